@@ -1,0 +1,164 @@
+package sdk
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// An Event is what Claude Code sends a hook. Fields that the event does not have are zero;
+// fields that this package does not know are within reach of [Event.Decode].
+type Event struct {
+	Name           EventName `json:"hook_event_name"`
+	SessionID      string    `json:"session_id"`
+	TranscriptPath string    `json:"transcript_path"`
+	// Cwd is where Claude is now, which changes when it runs cd. See [Event.Root].
+	Cwd            string `json:"cwd"`
+	PromptID       string `json:"prompt_id"`
+	PermissionMode string `json:"permission_mode"`
+	// AgentID and AgentType are set inside a subagent, and when one starts or stops.
+	AgentID   string `json:"agent_id"`
+	AgentType string `json:"agent_type"`
+
+	// The call, on events that are [EventName.AboutTool].
+	ToolName  string    `json:"tool_name"`
+	ToolUseID string    `json:"tool_use_id"`
+	ToolInput ToolInput `json:"tool_input"`
+	// ToolResponse is set on PostToolUse: an object, or an array for an MCP tool.
+	ToolResponse json.RawMessage `json:"tool_response"`
+	DurationMS   int64           `json:"duration_ms"`
+	// Error is set on PostToolUseFailure and StopFailure.
+	Error string `json:"error"`
+
+	// Prompt is set on UserPromptSubmit and UserPromptExpansion; the latter names the typed /command.
+	Prompt        string `json:"prompt"`
+	CommandName   string `json:"command_name"`
+	CommandArgs   string `json:"command_args"`
+	CommandSource string `json:"command_source"`
+
+	// Source is set on SessionStart, ConfigChange, DirectoryAdded and the model switches.
+	Source string `json:"source"`
+	// Trigger is set on Setup, PreCompact and PostCompact.
+	Trigger string `json:"trigger"`
+	// Reason is set on SessionEnd and PermissionDenied.
+	Reason string `json:"reason"`
+
+	// StopHookActive is true on Stop and SubagentStop when Claude is only still working because
+	// a hook refused the previous stop. Refusing again makes a loop.
+	StopHookActive       bool   `json:"stop_hook_active"`
+	LastAssistantMessage string `json:"last_assistant_message"`
+
+	// Message is set on Notification and Elicitation.
+	Message          string `json:"message"`
+	NotificationType string `json:"notification_type"`
+	// FilePath is set on FileChanged, ConfigChange and InstructionsLoaded. A tool's file is in ToolInput.
+	FilePath string `json:"file_path"`
+
+	payload  []byte
+	hook     string
+	guard    bool
+	process  Process
+	deadline *deadline
+}
+
+// ToolInput holds the arguments of Claude Code's own tools. For the rest, and for MCP tools,
+// see [Event.RawToolInput].
+type ToolInput struct {
+	Command      string `json:"command,omitempty"`       // Bash, Monitor
+	Description  string `json:"description,omitempty"`   // Bash, Monitor, Agent
+	FilePath     string `json:"file_path,omitempty"`     // Read, Write, Edit; absolute
+	Content      string `json:"content,omitempty"`       // Write
+	OldString    string `json:"old_string,omitempty"`    // Edit
+	NewString    string `json:"new_string,omitempty"`    // Edit
+	ReplaceAll   bool   `json:"replace_all,omitempty"`   // Edit
+	NotebookPath string `json:"notebook_path,omitempty"` // NotebookEdit
+	NewSource    string `json:"new_source,omitempty"`    // NotebookEdit
+	Pattern      string `json:"pattern,omitempty"`       // Glob, Grep
+	Path         string `json:"path,omitempty"`          // Glob, Grep
+	URL          string `json:"url,omitempty"`           // WebFetch
+	Prompt       string `json:"prompt,omitempty"`        // WebFetch, Agent
+	Query        string `json:"query,omitempty"`         // WebSearch
+	Skill        string `json:"skill,omitempty"`         // Skill
+	Args         string `json:"args,omitempty"`          // Skill
+}
+
+// File returns the file that a Read, Write, Edit or NotebookEdit call is about.
+func (in ToolInput) File() string { return cmp.Or(in.FilePath, in.NotebookPath) }
+
+// RunsShell reports whether the call runs ToolInput.Command in a POSIX shell. Monitor does too,
+// and arrives under its own name when the matcher selects it.
+func (e *Event) RunsShell() bool { return e.ToolName == "Bash" || e.ToolName == "Monitor" }
+
+// Decode unmarshals the whole event into v.
+func (e *Event) Decode(v any) error { return json.Unmarshal(e.payload, v) }
+
+// RawToolInput returns all of the call's arguments, as Claude Code sent them.
+func (e *Event) RawToolInput() json.RawMessage {
+	var call struct {
+		Input json.RawMessage `json:"tool_input"`
+	}
+	_ = e.Decode(&call) // the runner has decoded these bytes before
+	return call.Input
+}
+
+// Getenv returns a variable of the hook's environment. Prefer it to [os.Getenv], so that tests
+// can give a hook an environment of its own.
+func (e *Event) Getenv(name string) string { return e.process.Getenv(name) }
+
+// Context ends shortly before the deadline, which leaves a hook time to answer with what it has.
+func (e *Event) Context() context.Context { return e.deadline.ctx }
+
+// SetDeadline gives the hook d from now, in place of [DefaultDeadline].
+func (e *Event) SetDeadline(d time.Duration) { e.deadline.reset(d) }
+
+// parse fills the event from a payload, and rejects one that a guard could not judge.
+func (e *Event) parse(payload []byte) error {
+	e.payload = bytes.TrimPrefix(payload, byteOrderMark)
+	if len(bytes.TrimSpace(e.payload)) == 0 {
+		return errors.New("no event arrived on stdin")
+	}
+	// An MCP tool may use a field's name for another type, so a mismatch alone is no fault.
+	var mismatch *json.UnmarshalTypeError
+	if err := e.Decode(e); err != nil && !errors.As(err, &mismatch) {
+		return fmt.Errorf("the event on stdin is not JSON: %w", err)
+	}
+	if field := e.missingField(); field != "" {
+		return fmt.Errorf("the event on stdin has no %s", field)
+	}
+	return nil
+}
+
+func (e *Event) missingField() string {
+	switch {
+	case e.Name == "":
+		return "hook_event_name"
+	case !e.Name.AboutTool():
+		return ""
+	}
+	switch e.ToolName {
+	case "":
+		return "tool_name"
+	case "Bash":
+		if e.ToolInput.Command == "" && !e.hasEmptyCommand() {
+			return "tool_input.command"
+		}
+	case "Read", "Write", "Edit", "NotebookEdit":
+		if e.ToolInput.File() == "" {
+			return "file in its tool_input"
+		}
+	}
+	return ""
+}
+
+func (e *Event) hasEmptyCommand() bool {
+	var input struct {
+		Command *string `json:"command"`
+	}
+	return json.Unmarshal(e.RawToolInput(), &input) == nil && input.Command != nil
+}
+
+var byteOrderMark = []byte("\ufeff")

@@ -1,0 +1,117 @@
+package sdk
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+// Root returns the project's root folder. It stays put when Claude runs cd, and follows Claude
+// into another git worktree of the same repository, where CLAUDE_PROJECT_DIR stays behind.
+func (e *Event) Root() string {
+	project := e.settingsRoot()
+	if e.Cwd == "" || e.Cwd == project {
+		return project
+	}
+	home, ok := FindRepository(project)
+	if !ok {
+		return project
+	}
+	current, ok := FindRepository(e.Cwd)
+	if !ok || !current.SharesHistory(home) || RealPath(current.Root) == RealPath(home.Root) {
+		return project
+	}
+	// The project may be a folder of the repository, which the other worktree has too.
+	folder, _ := filepath.Rel(home.Root, project) // home.Root is an ancestor of project
+	return filepath.Join(current.Root, folder)
+}
+
+// settingsRoot returns the folder whose .claude holds the project's settings. Claude Code names
+// the folder it was started in, which may lie below that.
+func (e *Event) settingsRoot() string {
+	started, _ := filepath.Abs(cmp.Or(e.Getenv("CLAUDE_PROJECT_DIR"), e.Cwd, "."))
+	if isDir(filepath.Join(started, ".claude")) {
+		return started
+	}
+	repo, ok := FindRepository(started)
+	if ok && isDir(filepath.Join(repo.Root, ".claude")) && RealPath(repo.Root) != RealPath(e.Home()) {
+		return repo.Root
+	}
+	return started
+}
+
+// Home returns the user's home folder, or "" when the environment names none.
+func (e *Event) Home() string {
+	if runtime.GOOS == "windows" {
+		return cmp.Or(e.Getenv("USERPROFILE"), e.Getenv("HOME"))
+	}
+	return e.Getenv("HOME")
+}
+
+// ConfigDir returns the folder of the user's own Claude Code settings, or "" when there is none.
+func (e *Event) ConfigDir() string {
+	if dir := e.Getenv("CLAUDE_CONFIG_DIR"); dir != "" || e.Home() == "" {
+		return dir
+	}
+	return filepath.Join(e.Home(), ".claude")
+}
+
+// A Repository is one git worktree.
+type Repository struct {
+	// Root is the top folder of the worktree.
+	Root string
+	// CommonDir is the .git folder that all worktrees of the repository share.
+	CommonDir string
+}
+
+// FindRepository returns the worktree that an absolute path lies in. It does not run git.
+func FindRepository(path string) (Repository, bool) {
+	for dir := filepath.Clean(path); ; dir = filepath.Dir(dir) {
+		dotGit := filepath.Join(dir, ".git")
+		if info, err := os.Stat(dotGit); err == nil {
+			if info.Mode().IsRegular() {
+				dotGit = commonDir(dir, dotGit)
+			}
+			return Repository{Root: dir, CommonDir: dotGit}, true
+		}
+		if dir == filepath.Dir(dir) {
+			return Repository{}, false
+		}
+	}
+}
+
+// SharesHistory reports whether two worktrees belong to one repository.
+func (r Repository) SharesHistory(other Repository) bool {
+	return r.CommonDir != "" && RealPath(r.CommonDir) == RealPath(other.CommonDir)
+}
+
+// commonDir follows the .git file of a linked worktree or a submodule.
+func commonDir(worktree, dotGit string) string {
+	gitDir, ok := readPointer(dotGit, "gitdir: ", worktree)
+	if !ok {
+		return dotGit
+	}
+	if common, ok := readPointer(filepath.Join(gitDir, "commondir"), "", gitDir); ok {
+		return common
+	}
+	return gitDir
+}
+
+func readPointer(file, prefix, base string) (string, bool) {
+	data, err := os.ReadFile(file)
+	target, ok := strings.CutPrefix(strings.TrimSpace(string(data)), prefix)
+	if err != nil || !ok {
+		return "", false
+	}
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(base, target)
+	}
+	return filepath.Clean(target), true
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
