@@ -1,0 +1,173 @@
+package journal
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// recent is how many bytes at the end of a log are searched for an event: some hundreds of
+// records. Copies of an event arrive together, and a longer search would slow every call.
+const recent = 128 << 10
+
+// Append adds a record as a line of JSON, unless a recent line has the same id. The record must
+// marshal to an object, which gains the field "id". An empty id is never a repeat.
+func (f *File) Append(id string, record any) error {
+	line, err := marshalLine(id, record)
+	if err != nil {
+		return err
+	}
+	return f.AppendText(idField(id), string(line))
+}
+
+// AppendText adds lines of text, unless mark occurs among the recent ones. The mark is the part
+// of the text that tells its event from any other. An empty mark is never a repeat.
+func (f *File) AppendText(mark, text string) error {
+	return f.edit(func(file *os.File) error {
+		tail, offset, err := readTail(file, recent)
+		if err != nil || mark != "" && bytes.Contains(tail, []byte(mark)) {
+			return err
+		}
+		if mark != "" && offset == 0 && f.movedRecently(mark) {
+			return nil
+		}
+		return f.add(file, tail, offset, []byte(text))
+	})
+}
+
+// Amend changes the recent record that has an id, so that something that takes several events
+// takes one line. If there is none, it changes a zero T and appends that.
+func Amend[T any](f *File, id string, change func(record *T)) error {
+	return f.edit(func(file *os.File) error {
+		tail, offset, err := readTail(file, recent)
+		if err != nil {
+			return err
+		}
+		var record T
+		start, end := findLine(tail, idField(id))
+		found := json.Unmarshal(tail[start:end], &record) == nil
+		change(&record)
+		line, err := marshalLine(id, record)
+		switch {
+		case err != nil:
+			return err
+		case !found:
+			return f.add(file, tail, offset, line)
+		case bytes.Equal(line, tail[start:end]):
+			return nil
+		}
+		return replaceFrom(file, offset+int64(start), slices.Concat(line, tail[end:]))
+	})
+}
+
+// Older returns where a log's earlier lines are kept: tools.1.jsonl for tools.jsonl.
+func Older(path string) string {
+	extension := filepath.Ext(path)
+	return strings.TrimSuffix(path, extension) + ".1" + extension
+}
+
+// ReadLog returns all that is kept of the log at a path, oldest first. A missing log is empty.
+func ReadLog(path string) ([]byte, error) {
+	var all bytes.Buffer
+	err := withLock(path, os.O_RDONLY, func(file *os.File) error {
+		older, err := os.ReadFile(Older(path))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		all.Write(older)
+		all.WriteString(missingNewline(older))
+		_, err = all.ReadFrom(file)
+		return err
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return all.Bytes(), err
+}
+
+// add writes text after the tail, which starts at offset, or at the start of a log that was full.
+func (f *File) add(file *os.File, tail []byte, offset int64, text []byte) error {
+	size := offset + int64(len(tail))
+	if size > 0 && size+int64(len(text)) > f.MaxSize {
+		if err := f.copyToOlder(file); err != nil {
+			return err
+		}
+		return replaceFrom(file, 0, text)
+	}
+	// A line that a crash cut off must not take the next one with it.
+	_, err := file.WriteAt(append([]byte(missingNewline(tail)), text...), size)
+	return err
+}
+
+func (f *File) copyToOlder(file *os.File) error {
+	return withLock(Older(f.Path), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, func(older *os.File) error {
+		if _, err := io.Copy(older, file); err != nil {
+			return err
+		}
+		return older.Sync()
+	})
+}
+
+// movedRecently reports whether mark is among the last lines that moved to the older file.
+func (f *File) movedRecently(mark string) bool {
+	var tail []byte
+	err := withLock(Older(f.Path), os.O_RDONLY, func(older *os.File) (err error) {
+		tail, _, err = readTail(older, recent)
+		return err
+	})
+	return err == nil && bytes.Contains(tail, []byte(mark))
+}
+
+// findLine returns the bounds of the last line that holds mark, which are empty if none does.
+func findLine(text []byte, mark string) (start, end int) {
+	at := bytes.LastIndex(text, []byte(mark))
+	if at < 0 || mark == "" {
+		return 0, 0
+	}
+	start = bytes.LastIndexByte(text[:at], '\n') + 1
+	line, _, _ := bytes.Cut(text[start:], []byte("\n"))
+	return start, min(start+len(line)+1, len(text))
+}
+
+func marshalLine(id string, record any) ([]byte, error) {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false) // so that grep finds a && b
+	if err := encoder.Encode(record); err != nil {
+		return nil, err
+	}
+	fields, isObject := bytes.CutSuffix(line.Bytes(), []byte("}\n"))
+	switch {
+	case !isObject:
+		return nil, fmt.Errorf("a log's record must marshal to a JSON object, which this %T does not", record)
+	case id == "":
+		return line.Bytes(), nil
+	case len(fields) > len("{"):
+		fields = append(fields, ',')
+	}
+	return append(fields, idField(id)+"\n"...), nil
+}
+
+// idField is how a record's line ends. No text inside the record can imitate it, as quotes are
+// escaped there.
+func idField(id string) string {
+	if id == "" {
+		return ""
+	}
+	quoted, _ := json.Marshal(id) // a string always marshals
+	return `"id":` + string(quoted) + "}"
+}
+
+func missingNewline(text []byte) string {
+	if len(text) == 0 || text[len(text)-1] == '\n' {
+		return ""
+	}
+	return "\n"
+}
