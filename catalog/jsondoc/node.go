@@ -1,0 +1,115 @@
+package jsondoc
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Kind is the type of a JSON value.
+type Kind int
+
+// The kinds of value.
+const (
+	Null Kind = iota
+	Bool
+	Number
+	String
+	Array
+	Object
+)
+
+// String names the kind in plain words, for messages.
+func (k Kind) String() string {
+	return [...]string{"null", "true or false", "a number", "text", "a list", "an object"}[k]
+}
+
+// A Node is a value, or an object's key, with its place in the document. The methods that look
+// things up accept a nil Node, so they can be chained.
+type Node struct {
+	Kind Kind
+	// Start and End are byte offsets in the document's Data.
+	Start, End int
+	// Text is a string's value, or the spelling of a number, true, false or null.
+	Text string
+	// Key is set on the members of an object.
+	Key    *Node
+	Parent *Node
+	// Children are a list's items or an object's members, repeated keys included.
+	Children []*Node
+}
+
+// Is reports whether the node exists and has the given kind.
+func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
+
+// Get returns an object's member, or nil. Of repeated keys the last counts, as in JavaScript.
+func (n *Node) Get(key string) *Node {
+	for _, member := range slices.Backward(n.children(Object)) {
+		if member.Key.Text == key {
+			return member
+		}
+	}
+	return nil
+}
+
+// Members returns the members of an object that count: the last of each key.
+func (n *Node) Members() []*Node {
+	all := n.children(Object)
+	last := make(map[string]*Node, len(all))
+	for _, member := range all {
+		last[member.Key.Text] = member
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(member *Node) bool { return last[member.Key.Text] != member })
+}
+
+// Items returns the items of a list, and nothing for any other value.
+func (n *Node) Items() []*Node { return n.children(Array) }
+
+// Str returns a string's value, and "" for any other value.
+func (n *Node) Str() string {
+	if !n.Is(String) {
+		return ""
+	}
+	return n.Text
+}
+
+// Find returns the value at a JSON pointer below the node, or nil.
+func (n *Node) Find(pointer string) *Node {
+	if pointer == "" {
+		return n
+	}
+	for step := range strings.SplitSeq(strings.TrimPrefix(pointer, "/"), "/") {
+		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(n.Items()) {
+			n = n.Children[i]
+		} else {
+			n = n.Get(strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~"))
+		}
+	}
+	return n
+}
+
+// Pointer returns the node's JSON pointer, by which it can be found again after an edit.
+func (n *Node) Pointer() string {
+	switch {
+	case n.Parent == nil:
+		return ""
+	case n.Key != nil:
+		return n.Parent.Pointer() + "/" + strings.ReplaceAll(strings.ReplaceAll(n.Key.Text, "~", "~0"), "/", "~1")
+	}
+	return n.Parent.Pointer() + "/" + strconv.Itoa(slices.Index(n.Parent.Children, n))
+}
+
+func (n *Node) children(kind Kind) []*Node {
+	if !n.Is(kind) {
+		return nil
+	}
+	return n.Children
+}
+
+// first returns the offset at which the node begins, its key included.
+func (n *Node) first() int {
+	if n.Key != nil {
+		return n.Key.Start
+	}
+	return n.Start
+}
