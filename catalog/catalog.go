@@ -1,0 +1,225 @@
+// Package catalog loads entries, which are standalone hooks and bundles, from a file system.
+// The packages below it do one job each with them.
+package catalog
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/rba/rba"
+	"github.com/rba/rba/internal/suggest"
+)
+
+// ErrNoCatalog is the error of a folder that holds no entry and is not laid out to hold any.
+var ErrNoCatalog = errors.New("no catalog here: expected a hooks/ or plugins/ folder")
+
+// A Catalog is a set of entries: a folder with hooks/ or plugins/, a marketplace, or one plugin.
+type Catalog struct {
+	FS fs.FS
+	// Dir is the absolute path of the folder, or "" when the catalog is not on disk.
+	Dir  string
+	Info Info
+	// Entries are sorted by name. One that cannot be read is among them, with its Err set.
+	Entries []*Entry
+	// Err is what is wrong with catalog.json or marketplace.json.
+	Err error
+}
+
+// Builtin returns the catalog that is embedded in rba.
+var Builtin = sync.OnceValue(func() *Catalog { return read(rba.Files, "") })
+
+// Open loads the catalog in a folder. No path or symbolic link can lead out of that folder.
+func Open(dir string) (*Catalog, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	c := read(root.FS(), dir)
+	if len(c.Entries) == 0 && c.Err == nil && !IsCatalog(c.FS) {
+		return nil, fmt.Errorf("%s: %w", dir, ErrNoCatalog)
+	}
+	return c, nil
+}
+
+// Load reads the catalog at the top of a file system.
+func Load(fsys fs.FS) *Catalog { return read(fsys, "") }
+
+// Enclosing returns the folder of the catalog that dir lies in. It looks no higher than the root
+// of a git repository.
+func Enclosing(dir string) (string, bool) {
+	dir, err := filepath.Abs(dir)
+	for ; err == nil; dir = filepath.Dir(dir) {
+		fsys := os.DirFS(dir)
+		if IsCatalog(fsys) {
+			return dir, true
+		}
+		if exists(fsys, ".git") || dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	return "", false
+}
+
+// IsCatalog reports whether the top of a file system has a hooks/ or plugins/ folder of entries,
+// as opposed to one of React hooks, say.
+func IsCatalog(fsys fs.FS) bool {
+	if IsPlugin(fsys, ".") {
+		return false
+	}
+	return exists(fsys, InfoFile) && (exists(fsys, "hooks") || exists(fsys, "plugins")) ||
+		slices.ContainsFunc(subfolders(fsys, "hooks"), func(dir string) bool { return IsHook(fsys, dir) }) ||
+		slices.ContainsFunc(subfolders(fsys, "plugins"), func(dir string) bool { return IsPlugin(fsys, dir) })
+}
+
+// IsHook reports whether a folder is laid out as a standalone hook.
+func IsHook(fsys fs.FS, dir string) bool {
+	return exists(fsys, path.Join(dir, HooksFile)) || exists(fsys, path.Join(dir, MetaFile))
+}
+
+// IsPlugin reports whether a folder is laid out as a Claude Code plugin.
+func IsPlugin(fsys fs.FS, dir string) bool {
+	return slices.ContainsFunc([]string{PluginFile, PluginHooksFile, BundleMetaFile}, func(file string) bool {
+		return exists(fsys, path.Join(dir, file))
+	})
+}
+
+// Find returns the entry with this name. Its error suggests another name.
+func (c *Catalog) Find(name string) (*Entry, error) {
+	switch found := c.named(name); len(found) {
+	case 0:
+		return nil, fmt.Errorf("%s has no entry named %q; %s", c, name, suggest.Hint(name, c.Names()))
+	case 1:
+		return found[0], nil
+	default:
+		return nil, fmt.Errorf("%s and %s are both named %q; rename one", found[0].Path("."), found[1].Path("."), name)
+	}
+}
+
+// Select returns the entries with these names, or all of them when no name is given.
+func (c *Catalog) Select(names []string) ([]*Entry, error) {
+	if len(names) == 0 {
+		names = c.Names()
+	}
+	var entries []*Entry
+	seen := map[string]bool{}
+	for _, name := range names {
+		entry, err := c.Find(name)
+		if err != nil {
+			return nil, err
+		}
+		if !seen[name] {
+			entries, seen[name] = append(entries, entry), true
+		}
+	}
+	return entries, nil
+}
+
+// FindHook returns the standalone hook that a bundle of this catalog means by a name: the
+// catalog's own, or else the built-in one.
+func (c *Catalog) FindHook(name string) (*Entry, error) {
+	catalogs := []*Catalog{c, Builtin()}
+	for _, from := range catalogs {
+		for _, entry := range from.named(name) {
+			if entry.Kind == Hook {
+				return entry, nil
+			}
+		}
+	}
+	var names []string
+	for _, entry := range slices.Concat(c.Entries, Builtin().Entries) {
+		if entry.Kind == Hook {
+			names = append(names, entry.Name)
+		}
+	}
+	slices.Sort(names)
+	return nil, fmt.Errorf("there is no hook named %q; %s", name, suggest.Hint(name, slices.Compact(names)))
+}
+
+// Names returns the names of the entries.
+func (c *Catalog) Names() []string {
+	names := make([]string, len(c.Entries))
+	for i, entry := range c.Entries {
+		names[i] = entry.Name
+	}
+	return slices.Compact(names)
+}
+
+// IsBuiltin reports whether this is the catalog that is embedded in rba.
+func (c *Catalog) IsBuiltin() bool { return c == Builtin() }
+
+// String names the catalog in a message.
+func (c *Catalog) String() string {
+	if c.IsBuiltin() {
+		return "the built-in catalog"
+	}
+	return strings.TrimSpace("the catalog " + c.Dir)
+}
+
+func (c *Catalog) named(name string) []*Entry {
+	first, _ := slices.BinarySearchFunc(c.Entries, name, func(e *Entry, name string) int { return cmp.Compare(e.Name, name) })
+	end := first
+	for end < len(c.Entries) && c.Entries[end].Name == name {
+		end++
+	}
+	return c.Entries[first:end]
+}
+
+func read(fsys fs.FS, dir string) *Catalog {
+	c := &Catalog{FS: fsys, Dir: dir}
+	top := &Entry{Catalog: c, Dir: "."}
+	top.decode(InfoFile, &c.Info)
+	var market Marketplace
+	top.decode(MarketplaceFile, &market)
+	c.Info.Name = cmp.Or(c.Info.Name, market.Name)
+	c.Info.Owner = cmp.Or(c.Info.Owner, market.Owner.Name)
+	c.Err = top.Err
+
+	listed := market.localPlugins()
+	if IsPlugin(fsys, ".") {
+		listed["."] = cmp.Or(listed["."], filepath.Base(dir))
+	} else {
+		for _, folder := range subfolders(fsys, "hooks") {
+			if IsHook(fsys, folder) {
+				c.Entries = append(c.Entries, readHook(c, folder))
+			}
+		}
+	}
+	for _, folder := range subfolders(fsys, "plugins") {
+		if _, err := fs.Stat(fsys, folder); err != nil || IsPlugin(fsys, folder) || exists(fsys, path.Join(folder, "skills")) {
+			listed[folder] = cmp.Or(listed[folder], path.Base(folder))
+		}
+	}
+	for folder, name := range listed {
+		c.Entries = append(c.Entries, readPlugin(c, folder, name))
+	}
+	slices.SortFunc(c.Entries, func(a, b *Entry) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Dir, b.Dir)) })
+	return c
+}
+
+func subfolders(fsys fs.FS, dir string) []string {
+	children, _ := fs.ReadDir(fsys, dir) // a catalog need not have both folders
+	var folders []string
+	for _, child := range children {
+		if !child.Type().IsRegular() && !strings.HasPrefix(child.Name(), ".") {
+			folders = append(folders, path.Join(dir, child.Name()))
+		}
+	}
+	return folders
+}
+
+func exists(fsys fs.FS, name string) bool {
+	_, err := fs.Lstat(fsys, name)
+	return err == nil
+}

@@ -1,0 +1,133 @@
+package catalog
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/catalog/jsondoc"
+)
+
+// Plugin is the part of a plugin.json that rba reads and writes.
+type Plugin struct {
+	Name        string `json:"name"`
+	Version     string `json:"version,omitempty"`
+	Description string `json:"description,omitempty"`
+	Author      Person `json:"author,omitzero"`
+}
+
+// A Person is the author of a plugin or the owner of a marketplace.
+type Person struct {
+	Name string `json:"name"`
+}
+
+// Marketplace is the part of a marketplace.json that rba reads and writes.
+type Marketplace struct {
+	Name     string `json:"name"`
+	Owner    Person `json:"owner"`
+	Metadata struct {
+		Description string `json:"description,omitempty"`
+		// PluginRoot is the folder that relative sources start from.
+		PluginRoot string `json:"pluginRoot,omitempty"`
+	} `json:"metadata,omitzero"`
+	Plugins []Listing `json:"plugins"`
+}
+
+// A Listing is one plugin of a marketplace.
+type Listing struct {
+	Name string `json:"name"`
+	// Source is a path, as a string, or an object that names a remote source.
+	Source      json.RawMessage `json:"source"`
+	Description string          `json:"description,omitempty"`
+}
+
+// localPlugins maps the folder of each plugin that is on disk to its name.
+func (m Marketplace) localPlugins() map[string]string {
+	folders := map[string]string{}
+	for _, listing := range m.Plugins {
+		var source string
+		if json.Unmarshal(listing.Source, &source) != nil {
+			continue
+		}
+		if path.Base(source) == source && source != "." {
+			source = path.Join(m.Metadata.PluginRoot, source)
+		}
+		folders[path.Clean(source)] = listing.Name
+	}
+	return folders
+}
+
+func readPlugin(c *Catalog, dir, name string) *Entry {
+	e := &Entry{Catalog: c, Dir: dir, Name: name, Kind: Bundle}
+	if !fs.ValidPath(dir) {
+		e.Err = fmt.Errorf("the source of %s, %s, leads outside %s", name, dir, c)
+		return e
+	}
+	if _, err := fs.Stat(c.FS, dir); err != nil {
+		e.Err = e.fileError(".", err)
+		return e
+	}
+	var plugin Plugin
+	var bundle BundleMeta
+	manifest := e.decode(PluginFile, &plugin)
+	e.decode(BundleMetaFile, &bundle)
+	e.Name, e.Includes, e.Built = cmp.Or(plugin.Name, name), bundle.Hooks, e.Has(BuildIDFile) && e.Has(LauncherFile)
+	e.Meta = Meta{
+		Name: e.Name, Version: plugin.Version, Description: plugin.Description,
+		Primitive: bundle.Primitive, Facets: bundle.Facets, Waivers: bundle.Waivers,
+	}
+	e.readPluginHooks(manifest)
+	e.checkName()
+	if e.Built && slices.Equal(e.Includes, []string{e.Name}) {
+		e.Kind, e.Includes = Hook, nil
+		e.decode(path.Join("hooks", e.Name, MetaFile), &e.Meta)
+	}
+	return e
+}
+
+// readPluginHooks reads hooks/hooks.json, and the further files or inline event maps that
+// plugin.json names.
+func (e *Entry) readPluginHooks(manifest *jsondoc.Doc) {
+	e.readWrapped(PluginHooksFile)
+	if manifest == nil {
+		return
+	}
+	sources := []*jsondoc.Node{manifest.Root.Get("hooks")}
+	if sources[0].Is(jsondoc.Array) {
+		sources = sources[0].Items()
+	}
+	for _, source := range sources {
+		switch file := path.Clean(source.Str()); {
+		case !source.Is(jsondoc.String):
+			e.readEventMap(PluginFile, manifest, source)
+		case !fs.ValidPath(file) || !e.Has(file):
+			e.fail(PluginFile, manifest.Errorf(source, "the plugin has no file %s", source.Text))
+		case file != PluginHooksFile:
+			e.readWrapped(file)
+		}
+	}
+}
+
+func (e *Entry) readWrapped(file string) {
+	doc := e.parse(file)
+	if doc == nil {
+		return
+	}
+	if doc.Root.Get("hooks") == nil && doc.Root.Get("modules") == nil {
+		e.fail(file, doc.Errorf(doc.Root, `a plugin's events must be wrapped in {"hooks": ...}`))
+	}
+	e.readEventMap(file, doc, doc.Root.Get("hooks"))
+}
+
+// builtHook returns one of the hooks of a built bundle, which carries their meta.json files.
+func (e *Entry) builtHook(name string) *Entry {
+	hook := &Entry{Catalog: e.Catalog, Dir: path.Join(e.Dir, "hooks", name), Name: name, Kind: Hook, Built: true}
+	hook.checkName()
+	hook.decode(MetaFile, &hook.Meta)
+	hook.Handlers = slices.DeleteFunc(slices.Clone(e.Handlers), func(r claude.Registration) bool { return HookOf(r.Handler) != name })
+	return hook
+}

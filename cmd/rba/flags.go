@@ -1,0 +1,109 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/internal/suggest"
+	"github.com/rba/rba/sdk"
+)
+
+// A choice is a flag that takes one of a few words.
+type choice struct {
+	value   string
+	choices []string
+}
+
+// choiceFlag adds a flag whose default is the first of its choices.
+func choiceFlag(cmd *cobra.Command, name, usage string, choices ...string) *string {
+	c := &choice{value: choices[0], choices: choices}
+	cmd.Flags().Var(c, name, usage)
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+	return &c.value
+}
+
+func (c *choice) String() string { return c.value }
+func (c *choice) Type() string   { return strings.Join(c.choices, "|") }
+
+func (c *choice) Set(value string) error {
+	if !slices.Contains(c.choices, value) {
+		return errors.New(suggest.Choices(c.choices))
+	}
+	c.value = value
+	return nil
+}
+
+// formatFlag adds --format, with text, json and any further formats.
+func formatFlag(cmd *cobra.Command, further ...string) *string {
+	return choiceFlag(cmd, "format", "form of the report", append([]string{"text", "json"}, further...)...)
+}
+
+// facetFlags adds a repeatable flag for each facet. The usage has a %s for the facet's name.
+func facetFlags(cmd *cobra.Command, facets *catalog.Facets, usage string) {
+	for _, facet := range facets.All() {
+		cmd.Flags().StringSliceVar(facet.Values, facet.Singular, nil, fmt.Sprintf(usage, facet.Singular))
+	}
+}
+
+// projectFlag adds --project, and returns the function that gives the project's absolute path.
+func projectFlag(cmd *cobra.Command) func() (string, error) {
+	given := cmd.Flags().String("project", "", "the project's `folder` (default: the enclosing git root, else the current folder)")
+	_ = cmd.MarkFlagDirname("project")
+	return func() (string, error) {
+		dir, err := filepath.Abs(*given)
+		if err != nil {
+			return "", err
+		}
+		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+			return "", fmt.Errorf("the project %s is not a folder", dir)
+		}
+		if repo, ok := sdk.FindRepository(dir); ok && *given == "" {
+			return repo.Root, nil
+		}
+		return dir, nil
+	}
+}
+
+// enclosingCatalog returns the catalog that the current folder lies in.
+func enclosingCatalog() (*catalog.Catalog, error) {
+	dir, ok := catalog.Enclosing(".")
+	if !ok {
+		c, err := catalog.Open(".")
+		if errors.Is(err, catalog.ErrNoCatalog) {
+			return nil, fmt.Errorf("%w; start one with rba init or rba new hook", catalog.ErrNoCatalog)
+		}
+		return c, err
+	}
+	return catalog.Open(dir)
+}
+
+// catalogOrBuiltin returns the enclosing catalog, or the built-in one when there is none.
+func catalogOrBuiltin() (*catalog.Catalog, error) {
+	c, err := enclosingCatalog()
+	if errors.Is(err, catalog.ErrNoCatalog) {
+		return catalog.Builtin(), nil
+	}
+	return c, err
+}
+
+// completeEntries completes the names of the entries in the enclosing or built-in catalog.
+func completeEntries(_ *cobra.Command, _ []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	c, err := catalogOrBuiltin()
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveError
+	}
+	var completions []cobra.Completion
+	for _, entry := range c.Entries {
+		if entry.Err == nil {
+			completions = append(completions, cobra.CompletionWithDesc(entry.Name, plain(entry.Meta.Description)))
+		}
+	}
+	return completions, cobra.ShellCompDirectiveNoFileComp
+}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/term"
+
+	"github.com/rba/rba/catalog/jsondoc"
+)
+
+// A printer writes to one stream, in colour when that is a terminal and NO_COLOR is not set.
+// Its styles make their text [plain], so anything that users wrote can be passed to them.
+type printer struct {
+	io.Writer
+	renderer *lipgloss.Renderer
+	// width is the terminal's, or 0 when the stream is not a terminal.
+	width int
+}
+
+func newPrinter(w io.Writer) *printer {
+	p := &printer{Writer: w, renderer: lipgloss.NewRenderer(w)}
+	if file, ok := w.(*os.File); ok {
+		p.width, _, _ = term.GetSize(file.Fd()) // a pipe has no size
+	}
+	return p
+}
+
+func (p *printer) linef(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
+
+func (p *printer) json(value any) error {
+	text, err := jsondoc.Marshal(value)
+	if err == nil {
+		_, err = p.Write(text)
+	}
+	return err
+}
+
+func (p *printer) bold(text string) string   { return p.style().Bold(true).Render(plain(text)) }
+func (p *printer) faint(text string) string  { return p.style().Faint(true).Render(plain(text)) }
+func (p *printer) bad(text string) string    { return p.colour("1").Bold(true).Render(plain(text)) }
+func (p *printer) good(text string) string   { return p.colour("2").Render(plain(text)) }
+func (p *printer) warn(text string) string   { return p.colour("3").Render(plain(text)) }
+func (p *printer) accent(text string) string { return p.colour("6").Render(plain(text)) }
+
+func (p *printer) style() lipgloss.Style {
+	return p.renderer.NewStyle().TabWidth(lipgloss.NoTabConversion)
+}
+
+// colour uses the terminal's own palette, which suits its background without asking what that is.
+func (p *printer) colour(ansi lipgloss.Color) lipgloss.Style { return p.style().Foreground(ansi) }
+
+// plain spells out the characters with which text could steer a terminal or forge a line of output.
+func plain(text string) string {
+	unsafe := func(r rune) bool { return r != '\t' && unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+	if !strings.ContainsFunc(text, unsafe) {
+		return text
+	}
+	var safe strings.Builder
+	for _, r := range text {
+		if unsafe(r) {
+			safe.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	return safe.String()
+}
+
+// plainLines is [plain] for a text of several lines.
+func plainLines(text string) string {
+	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+	for i, line := range lines {
+		lines[i] = plain(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// count writes a number with its noun, whose plural ends in s or ies.
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	if stem, ok := strings.CutSuffix(noun, "ry"); ok {
+		noun = stem + "rie"
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// shortPath spells a path from the current folder, when it lies in there.
+func shortPath(path string) string {
+	if cwd, err := os.Getwd(); err == nil {
+		if rel, err := filepath.Rel(cwd, path); err == nil && filepath.IsLocal(rel) {
+			return rel
+		}
+	}
+	return path
+}
