@@ -71,11 +71,14 @@ func (e *Event) optionsFiles() []optionsFile {
 	return append(files, optionsFile{path: filepath.Join(project, "rba.local.json"), ofProject: true})
 }
 
-// isUsersOwnGuard holds for a guard in the user's settings folder, where plugins are cached too.
-func (e *Event) isUsersOwnGuard() bool {
+// InstalledForUser reports whether the hook runs from the user's settings folder, where plugins
+// are cached too, and so may be called in projects that never asked for it.
+func (e *Event) InstalledForUser() bool {
 	executable, _ := filepath.Abs(e.process.Executable)
-	return e.guard && e.ConfigDir() != "" && Within(RealPath(e.ConfigDir()), RealPath(executable))
+	return e.ConfigDir() != "" && Within(RealPath(e.ConfigDir()), RealPath(executable))
 }
+
+func (e *Event) isUsersOwnGuard() bool { return e.guard && e.InstalledForUser() }
 
 // decode returns the file's value for a field, or the zero Value when it has none that counts.
 func (f optionsFile) decode(field reflect.StructField, section map[string]json.RawMessage, tightenOnly bool) (reflect.Value, error) {
