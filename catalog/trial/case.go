@@ -1,0 +1,102 @@
+// Package trial runs hooks as Claude Code would: on the cases that their authors wrote, and in
+// trials that need no help from them. It observes a hook, and is no sandbox.
+package trial
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/sdk"
+)
+
+// A Case is one item of a tests.yaml: an event, the project it happens in, and what must come of it.
+// Its strings are as written, with {project}, {home} and {repeat:TEXT:N} not yet expanded.
+type Case struct {
+	Name     string
+	Position jsondoc.Position
+
+	// Event and Tool may be empty; see [Case.Call].
+	Event sdk.EventName
+	Tool  string
+	// Input, Response and Payload go into the tool_input, the tool_response and the rest of a sample event.
+	Input    map[string]any
+	Response any
+	Payload  map[string]any
+
+	Files   map[string]string
+	Git     bool
+	Env     map[string]string
+	Options map[string]any
+	// Before are earlier events in the same project and session. They need no name and no expectation.
+	Before []Case
+
+	Expect Expectation
+	// Contains and Lacks are about all the text that Claude or the user is given.
+	Contains, Lacks []string
+	// Writes maps files that must exist afterwards to text that they must hold.
+	Writes map[string]string
+}
+
+// An Expectation is a kind of outcome.
+type Expectation string
+
+// What a case can expect.
+const (
+	Refused   Expectation = "refused"
+	Asks      Expectation = "asks"
+	Passes    Expectation = "passes"
+	Context   Expectation = "context"
+	Warning   Expectation = "warning"
+	Rewritten Expectation = "rewritten"
+	Fails     Expectation = "fails"
+)
+
+// Expectations lists what a case can expect.
+var Expectations = []Expectation{Refused, Asks, Passes, Context, Warning, Rewritten, Fails}
+
+// ReadCases returns the cases of an entry, which need not have a tests.yaml. Its error has every fault, with its place.
+func ReadCases(entry *catalog.Entry) ([]Case, error) {
+	if !entry.Has(catalog.TestsFile) {
+		return nil, nil
+	}
+	data, err := entry.ReadFile(catalog.TestsFile)
+	if err != nil {
+		return nil, err
+	}
+	cases, faults := ParseCases(data)
+	var errs []error
+	for _, fault := range faults {
+		errs = append(errs, jsondoc.InFile(entry.Path(catalog.TestsFile), fault))
+	}
+	return cases, errors.Join(errs...)
+}
+
+// Call returns the case's event and tool. Where it names none, they are the first that the hook's handlers take.
+func (c Case) Call(handlers []claude.Registration) (sdk.EventName, string) {
+	event, tool := c.Event, c.Tool
+	for _, r := range handlers {
+		if event == "" && (r.Event.AboutTool() || tool == "" && c.Input == nil) {
+			event = r.Event
+		}
+		if tools := matchingValues(r); tool == "" && r.Event == event && event.AboutTool() && len(tools) > 0 {
+			tool = tools[0]
+		}
+	}
+	if event = cmp.Or(event, sdk.PreToolUse); event.AboutTool() {
+		return event, cmp.Or(claude.ToolAliases[tool], tool, "Bash")
+	}
+	return event, ""
+}
+
+// ProvesGuard reports whether any case expects the hook to stop something.
+func ProvesGuard(cases []Case) bool {
+	for _, c := range cases {
+		if c.Expect == Refused || c.Expect == Asks {
+			return true
+		}
+	}
+	return false
+}
