@@ -95,6 +95,14 @@ func IsPlugin(fsys fs.FS, dir string) bool {
 	})
 }
 
+// ReadHook reads a folder of the catalog's file system as a standalone hook, listed or not.
+func (c *Catalog) ReadHook(dir string) *Entry { return readHook(c, dir) }
+
+// ReadPlugin reads a folder of the catalog's file system as a plugin, listed or not.
+func (c *Catalog) ReadPlugin(dir string) *Entry {
+	return readPlugin(c, dir, filepath.Base(filepath.Join(cmp.Or(c.Dir, "plugin"), dir)))
+}
+
 // Find returns the entry with this name. Its error suggests another name.
 func (c *Catalog) Find(name string) (*Entry, error) {
 	switch found := c.named(name); len(found) {

@@ -1,0 +1,317 @@
+package validate
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/claude"
+)
+
+// ErrNothing is the error of a path at which there is nothing to check.
+var ErrNothing = errors.New("nothing to check: expected a catalog, a hook, a plugin, a marketplace or a project with .claude/settings.json")
+
+// MaxSearchDepth is how many folders down the search for subjects goes.
+const MaxSearchDepth = 8
+
+// A finder turns paths into subjects, which it does not load.
+type finder struct {
+	subjects []Subject
+	// catalogs are those opened so far, by their folders.
+	catalogs map[string]*openCatalog
+}
+
+type openCatalog struct {
+	*catalog.Catalog
+	standard bool
+	byDir    map[string]*catalog.Entry
+}
+
+func indexCatalog(c *catalog.Catalog) *openCatalog {
+	open := &openCatalog{Catalog: c, standard: followsStandard(c), byDir: map[string]*catalog.Entry{}}
+	for _, e := range c.Entries {
+		open.byDir[e.Dir] = e
+	}
+	return open
+}
+
+// followsStandard reports whether a catalog has a standalone hook or a bundle with RBA's metadata.
+func followsStandard(c *catalog.Catalog) bool {
+	return slices.ContainsFunc(c.Entries, func(e *catalog.Entry) bool {
+		return e.Kind == catalog.Hook || e.Has(catalog.BundleMetaFile)
+	})
+}
+
+func entrySubject(e *catalog.Entry, standard bool) Subject {
+	s := Subject{Kind: Plugin, Name: e.Name, FS: e.Catalog.FS, Dir: e.Dir, Entry: e, Catalog: e.Catalog, root: e.Catalog.Dir}
+	if e.Kind == catalog.Hook && !e.Built {
+		s.Kind = Hook
+	}
+	// A built entry was held to the standard as source, which is where its author can mend it.
+	s.Standard = !e.Built && (standard || s.Kind == Hook || e.Has(catalog.BundleMetaFile))
+	return s
+}
+
+func projectSubject(fsys fs.FS, root, dir string) Subject {
+	s := Subject{Kind: Project, FS: fsys, Dir: dir, root: root}
+	s.Name = filepath.Base(s.osPath(path.Dir(dir)))
+	return s
+}
+
+// addPath adds what is at a path on disk.
+func (f *finder) addPath(given string) error {
+	name, err := filepath.Abs(given)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(name)
+	if _, linkErr := os.Lstat(name); linkErr != nil {
+		return fmt.Errorf("%s: %w", given, errors.Unwrap(linkErr))
+	}
+	before := len(f.subjects)
+	if err == nil && info.IsDir() {
+		err = f.addFolder(name)
+	} else {
+		err = f.addFile(name)
+	}
+	if err == nil && len(f.subjects) == before {
+		err = fmt.Errorf("%s: %w", given, ErrNothing)
+	}
+	return err
+}
+
+func (f *finder) addFolder(dir string) error {
+	parent, base := filepath.Dir(dir), filepath.Base(dir)
+	fsys := os.DirFS(parent)
+	switch {
+	case f.addListed(dir):
+	case isUsersFolder(dir) && isProject(fsys, base):
+		f.subjects = append(f.subjects, projectSubject(fsys, parent, base))
+	case base == ".claude-plugin", base == "hooks" && catalog.IsPlugin(fsys, ".") && exists(fsys, catalog.PluginHooksFile):
+		return f.addFolder(parent)
+	case base == configDir, isHook(fsys, base):
+		return f.search(&catalog.Catalog{FS: fsys, Dir: parent}, base, 0)
+	default:
+		return f.search(&catalog.Catalog{FS: os.DirFS(dir), Dir: dir}, ".", 0)
+	}
+	return nil
+}
+
+// addListed adds the entries at or directly in a folder, as their catalog has them.
+func (f *finder) addListed(dir string) bool {
+	for _, folder := range []string{filepath.Dir(dir), dir} {
+		top, base := filepath.Dir(folder), filepath.Base(folder)
+		if base != "hooks" && base != "plugins" || f.catalogs[top] == nil && !catalog.IsCatalog(os.DirFS(top)) {
+			continue
+		}
+		c, err := f.open(&catalog.Catalog{Dir: top}, ".")
+		if err != nil {
+			continue
+		}
+		if e := c.byDir[base+"/"+filepath.Base(dir)]; e != nil && folder != dir {
+			f.addEntry(e, c.standard)
+			return true
+		}
+		if folder == dir {
+			for _, e := range c.Entries {
+				if path.Dir(e.Dir) == base {
+					f.addEntry(e, c.standard)
+				}
+			}
+			return true
+		}
+	}
+	return false
+}
+
+// addFile adds the subject that a file belongs to, for that file's sake alone.
+func (f *finder) addFile(name string) error {
+	dir := filepath.Dir(name)
+	if isSettingsName(name) || isOptionsName(name) {
+		f.subjects = append(f.subjects, settingsSubject(name))
+		return nil
+	}
+	for range MaxSearchDepth {
+		if isSubject(dir) {
+			owner := finder{catalogs: f.catalogs}
+			err := owner.addFolder(dir)
+			f.addOwner(owner.subjects, name)
+			return err
+		}
+		dir = filepath.Dir(dir)
+	}
+	return nil
+}
+
+// addOwner adds the innermost of the subjects that hold a file.
+func (f *finder) addOwner(subjects []Subject, name string) {
+	var owner Subject
+	for _, s := range subjects {
+		within, err := filepath.Rel(s.osPath(s.Dir), name)
+		isCatalogs := within == catalog.InfoFile || filepath.ToSlash(within) == catalog.MarketplaceFile
+		if err == nil && filepath.IsLocal(within) && isCatalogs == (s.Kind == Catalog) {
+			owner, owner.only = s, path.Join(s.Dir, filepath.ToSlash(within))
+		}
+	}
+	if owner.only != "" {
+		f.subjects = append(f.subjects, owner)
+	}
+}
+
+func settingsSubject(name string) Subject {
+	dir := filepath.Dir(name)
+	s := projectSubject(os.DirFS(filepath.Dir(dir)), filepath.Dir(dir), filepath.Base(dir))
+	s.only = path.Join(s.Dir, filepath.Base(name))
+	return s
+}
+
+// search adds what is in a folder of a tree and, unless that is a catalog or an entry, below it.
+func (f *finder) search(tree *catalog.Catalog, dir string, depth int) error {
+	children, err := fs.ReadDir(tree.FS, dir)
+	if err != nil && depth == 0 {
+		return err
+	}
+	has := func(names ...string) bool {
+		return slices.ContainsFunc(children, func(child fs.DirEntry) bool { return slices.Contains(names, child.Name()) })
+	}
+	config := path.Join(dir, configDir)
+	if path.Base(dir) == configDir {
+		config = dir
+	}
+	if (has(configDir) || config == dir) && isProject(tree.FS, config) {
+		f.subjects = append(f.subjects, projectSubject(tree.FS, tree.Dir, config))
+	}
+	switch {
+	case config == dir:
+	case has(".claude-plugin") && exists(tree.FS, path.Join(dir, catalog.MarketplaceFile)):
+		return f.addCatalog(tree, dir)
+	case has(".claude-plugin", "hooks", catalog.BundleMetaFile) && isPlugin(tree.FS, dir):
+		f.addEntry(tree.ReadPlugin(dir), false)
+	case has("hooks", "plugins") && isCatalog(tree.FS, dir):
+		return f.addCatalog(tree, dir)
+	case has(catalog.HooksFile) && isHook(tree.FS, dir):
+		f.addEntry(tree.ReadHook(dir), true)
+	case depth < MaxSearchDepth:
+		for _, child := range children {
+			if child.IsDir() && !isSkipped(child.Name()) {
+				err = errors.Join(err, f.search(tree, path.Join(dir, child.Name()), depth+1))
+			}
+		}
+		if !errors.Is(err, fs.ErrPermission) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *finder) addCatalog(tree *catalog.Catalog, dir string) error {
+	c, err := f.open(tree, dir)
+	if err != nil {
+		return err
+	}
+	s := Subject{Kind: Catalog, Name: c.Info.Name, FS: c.FS, Dir: ".", Catalog: c.Catalog, Standard: c.standard, root: c.Dir}
+	f.subjects = append(f.subjects, s)
+	for _, e := range c.Entries {
+		if e.Err == nil || fs.ValidPath(e.Dir) && e.Has(".") { // the marketplace answers for a source that is not there
+			f.addEntry(e, c.standard)
+		}
+	}
+	return nil
+}
+
+func (f *finder) addEntry(e *catalog.Entry, standard bool) {
+	f.subjects = append(f.subjects, entrySubject(e, standard))
+}
+
+func (f *finder) open(tree *catalog.Catalog, dir string) (*openCatalog, error) {
+	if tree.Dir == "" {
+		fsys, err := fs.Sub(tree.FS, dir)
+		return indexCatalog(catalog.Load(fsys)), err
+	}
+	dir = filepath.Join(tree.Dir, dir)
+	if f.catalogs[dir] == nil {
+		c, err := catalog.Open(dir)
+		if errors.Is(err, catalog.ErrNoCatalog) { // a marketplace whose plugins are all remote
+			c = catalog.Load(os.DirFS(dir))
+			c.Dir = dir
+		} else if err != nil {
+			return nil, err
+		}
+		f.catalogs[dir] = indexCatalog(c)
+	}
+	return f.catalogs[dir], nil
+}
+
+// Enclosing returns the folder to check when none is named: the catalog, or else the plugin or
+// project, that dir lies in. It looks no higher than the root of a git repository.
+func Enclosing(dir string) string {
+	if top, ok := catalog.Enclosing(dir); ok {
+		return top
+	}
+	for up, err := filepath.Abs(dir); err == nil && up != filepath.Dir(up); up = filepath.Dir(up) {
+		fsys, config := os.DirFS(up), filepath.Join(up, configDir)
+		if isPlugin(fsys, ".") || exists(fsys, ".git") || isProject(fsys, configDir) && !isUsersFolder(config) {
+			return up
+		}
+	}
+	return dir
+}
+
+func isSubject(dir string) bool {
+	fsys, base := os.DirFS(filepath.Dir(dir)), filepath.Base(dir)
+	return base == configDir || isPlugin(fsys, base) || isHook(fsys, base) || isCatalog(fsys, base) ||
+		exists(fsys, path.Join(base, catalog.MarketplaceFile))
+}
+
+func isProject(fsys fs.FS, config string) bool {
+	names := []string{sharedSettings, localSettings, sharedOptions, localOptions, "skills", "agents"}
+	return slices.ContainsFunc(names, func(name string) bool { return exists(fsys, path.Join(config, name)) })
+}
+
+func isPlugin(fsys fs.FS, dir string) bool {
+	return exists(fsys, path.Join(dir, catalog.PluginFile)) || exists(fsys, path.Join(dir, catalog.BundleMetaFile)) ||
+		path.Base(dir) != configDir && isClaudes(fsys, path.Join(dir, catalog.PluginHooksFile))
+}
+
+func isHook(fsys fs.FS, dir string) bool {
+	file := path.Join(dir, catalog.HooksFile)
+	return path.Base(dir) != "hooks" && !strings.HasPrefix(path.Base(dir), ".") && exists(fsys, file) &&
+		(exists(fsys, path.Join(dir, catalog.MetaFile)) || isClaudes(fsys, file))
+}
+
+func isCatalog(fsys fs.FS, dir string) bool {
+	sub, err := fs.Sub(fsys, dir)
+	return err == nil && catalog.IsCatalog(sub)
+}
+
+// isClaudes tells Claude Code's hooks.json from another program's file of that name.
+func isClaudes(fsys fs.FS, name string) bool {
+	data, _ := readFile(fsys, name)
+	mentions := func(text string) bool { return bytes.Contains(data, []byte(text)) }
+	return mentions("CLAUDE_") || mentions(`"modules"`) || bytes.Count(data, []byte(`"hooks"`)) > 1 && mentions(`"type"`) ||
+		slices.ContainsFunc(claude.Events, func(e claude.Event) bool { return mentions(`"` + string(e.Name) + `"`) })
+}
+
+func isSettingsName(name string) bool {
+	return strings.Contains(filepath.Base(name), "settings") && filepath.Ext(name) == ".json"
+}
+
+func isOptionsName(name string) bool {
+	return filepath.Base(name) == sharedOptions || filepath.Base(name) == localOptions
+}
+
+// isSkipped holds for the folders of other tools, of dependencies and of tests, whose hooks are not the user's.
+func isSkipped(folder string) bool {
+	switch folder {
+	case "node_modules", "vendor", "testdata", "fixtures", "__fixtures__":
+		return true
+	}
+	return strings.HasPrefix(folder, ".")
+}

@@ -1,0 +1,189 @@
+package validate
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/rba/rba/catalog/jsondoc"
+)
+
+// MaxFileSize is the size in bytes of the largest file that rules read.
+const MaxFileSize = jsondoc.MaxSize
+
+// A Role is what a file is to the client or to rba.
+type Role int
+
+// The roles of a file.
+const (
+	// OtherFile is a script, a document or anything else that a rule has read.
+	OtherFile Role = iota
+	// StandaloneHooks is a standalone hook's hooks.json, bare or wrapped.
+	StandaloneHooks
+	// PluginHooks is a plugin's hooks/hooks.json, or another such file that its manifest names.
+	PluginHooks
+	// Manifest is plugin.json, which may hold hooks inline.
+	Manifest
+	// SettingsFile is a settings.json of any scope.
+	SettingsFile
+	// Frontmatter is a skill, agent or command, whose YAML header may hold hooks.
+	Frontmatter
+	// MarketplaceFile is marketplace.json, whose plugins may hold hooks inline.
+	MarketplaceFile
+	// HookMeta is a standalone hook's meta.json.
+	HookMeta
+	// BundleMeta is rba-meta.json.
+	BundleMeta
+	// CatalogInfo is catalog.json.
+	CatalogInfo
+	// OptionsFile is rba.json or rba.local.json.
+	OptionsFile
+)
+
+// A File is a file of a subject.
+type File struct {
+	// Path is its name in the subject's file system.
+	Path string
+	Role Role
+	Data []byte
+	// Root is the value of a JSON file or of frontmatter. It is nil for other files, and when Err is set.
+	Root *jsondoc.Node
+	// Doc is set for a JSON file that parses.
+	Doc *jsondoc.Doc
+	// Err says why the file could not be read or parsed.
+	Err error
+
+	lines *jsondoc.Lines
+}
+
+// A Span is a range of a file's bytes. With no range it stands for the whole file.
+type Span struct {
+	File       *File
+	Start, End int
+}
+
+// Whole returns the span that stands for the file itself.
+func (f *File) Whole() Span { return Span{File: f} }
+
+// Range returns the span between two offsets.
+func (f *File) Range(start, end int) Span { return Span{File: f, Start: start, End: end} }
+
+// At returns the span of a value or key. For nil it is the whole file.
+func (f *File) At(n *jsondoc.Node) Span {
+	if n == nil {
+		return f.Whole()
+	}
+	return f.Range(n.Start, n.End)
+}
+
+// Within returns the span of a string's Text[start:end], whatever escapes the file spells it with.
+func (f *File) Within(n *jsondoc.Node, start, end int) Span {
+	if !n.Is(jsondoc.String) {
+		return f.At(n)
+	}
+	if f.Doc != nil {
+		return f.Range(f.offsetOf(n, start), f.offsetOf(n, end))
+	}
+	if i := bytes.Index(f.Data[n.Start:n.End], []byte(n.Text)); i >= 0 {
+		return f.Range(n.Start+i+start, n.Start+i+end)
+	}
+	return f.At(n)
+}
+
+// Rewrite returns the fix that replaces a JSON string's Text[start:end]. It is nil for frontmatter,
+// which has too many ways to spell a string.
+func (f *File) Rewrite(n *jsondoc.Node, start, end int, text string) *Fix {
+	if f.Doc == nil {
+		return nil
+	}
+	quoted, _ := jsondoc.Marshal(text) // a string always marshals
+	return f.Within(n, start, end).Replace(string(quoted[1 : len(quoted)-len("\"\n")]))
+}
+
+// Replace returns the fix that puts text in place of the span.
+func (s Span) Replace(text string) *Fix {
+	return &Fix{Edits: []Edit{{Start: s.Start, End: s.End, Text: text}}}
+}
+
+// offsetOf returns where in the file a JSON string has the byte that is at index in its Text.
+func (f *File) offsetOf(n *jsondoc.Node, index int) int {
+	offset := n.Start + 1
+	for decoded := 0; decoded < index && offset < n.End-1; {
+		r, width := utf8.DecodeRune(f.Data[offset:])
+		if r == '\\' {
+			r, _ = utf8.DecodeRuneInString(n.Text[min(decoded, len(n.Text)):])
+			switch {
+			case f.Data[offset+1] != 'u':
+				width = len(`\n`)
+			case r > 0xFFFF:
+				width = len(`\ud83d\ude00`)
+			default:
+				width = len(`\u00e9`)
+			}
+		}
+		offset, decoded = offset+width, decoded+utf8.RuneLen(r)
+	}
+	return min(offset, n.End-1)
+}
+
+func (f *File) position(offset int) jsondoc.Position {
+	if f.lines == nil {
+		f.lines = jsondoc.NewLines(f.Data)
+	}
+	return f.lines.Position(offset)
+}
+
+// excerpt returns the first line of the span with some of what stands around it.
+func (s Span) excerpt() Excerpt {
+	const around, longest = 50, 80
+	data := s.File.Data
+	if s.End == 0 || bytes.IndexByte(data, 0) >= 0 {
+		return Excerpt{}
+	}
+	before := data[bytes.LastIndexByte(data[:s.Start], '\n')+1 : s.Start]
+	rest, _, _ := bytes.Cut(data[s.Start:], []byte("\n"))
+	rest = bytes.TrimSuffix(rest, []byte("\r"))
+	marked := min(s.End-s.Start, len(rest))
+	e := Excerpt{strings.TrimPrefix(string(before), "\ufeff"), string(rest[:marked]), string(rest[marked:])}
+	if len(e.Before) > around {
+		e.Before = "…" + strings.ToValidUTF8(e.Before[len(e.Before)-around:], "")
+	}
+	if len(e.Marked) > longest {
+		e.After = ""
+	}
+	e.Marked, e.After = shorten(e.Marked, longest), shorten(e.After, around)
+	return e
+}
+
+func shorten(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "…"
+}
+
+// valueOf returns a node as encoding/json would decode it, with numbers as they are spelled.
+func valueOf(n *jsondoc.Node) any {
+	switch n.Kind {
+	case jsondoc.Bool:
+		return n.Text == "true"
+	case jsondoc.Number:
+		return json.Number(n.Text)
+	case jsondoc.String:
+		return n.Text
+	case jsondoc.Array:
+		list := make([]any, len(n.Children))
+		for i, item := range n.Children {
+			list[i] = valueOf(item)
+		}
+		return list
+	case jsondoc.Object:
+		object := make(map[string]any, len(n.Children))
+		for _, member := range n.Children {
+			object[member.Key.Text] = valueOf(member)
+		}
+		return object
+	}
+	return nil
+}

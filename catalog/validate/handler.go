@@ -1,0 +1,125 @@
+package validate
+
+import (
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/sdk"
+)
+
+// An EventMap is an object with a list of groups for each event, and the file that holds it.
+type EventMap struct {
+	File *File
+	Node *jsondoc.Node
+}
+
+// A Group is a matcher with its handlers.
+type Group struct {
+	File *File
+	// Node is the group's object. Node.Get("matcher") may be nil, and Node.Parent.Key is the event's name.
+	Node *jsondoc.Node
+	// Event is the client's description of the event. Of one that it does not know, only Name is set.
+	Event   claude.Event
+	Matcher string
+}
+
+// A Handler is one item of a group's "hooks" list, as it is written. A field whose value has the
+// wrong type is left empty.
+type Handler struct {
+	claude.Handler
+	*Group
+	// Node is the handler's object.
+	Node *jsondoc.Node
+	// Roots are the folders that its command can name, the most specific first.
+	Roots []Root
+
+	Code handlerCode
+}
+
+// A Root says which folder of the subject's file system a path in a command stands for.
+type Root struct {
+	// Prefix spells its variable with braces, and has no slash at the end: ${CLAUDE_PLUGIN_ROOT},
+	// ${CLAUDE_PROJECT_DIR}/.claude/hooks/name or ${HOME}/.claude. It may be an absolute path.
+	Prefix string
+	Dir    string
+}
+
+// Locate returns the name, in the subject's file system, of a path that starts with one of the
+// handler's roots. A path with .. in it may come out above that root's Dir.
+func (h *Handler) Locate(spelled string) (name string, root Root, ok bool) {
+	for _, root := range h.Roots {
+		if rest, ok := strings.CutPrefix(spelled, root.Prefix); ok && (rest == "" || rest[0] == '/') {
+			return path.Join(root.Dir, rest), root, true
+		}
+	}
+	return "", Root{}, false
+}
+
+// Field returns the span of a field's value, or of the handler when it has no such field.
+func (h *Handler) Field(key string) Span {
+	if field := h.Node.Get(key); field != nil {
+		return h.File.At(field)
+	}
+	return h.File.At(h.Node)
+}
+
+// Registration returns the handler with its event and matcher.
+func (h *Handler) Registration() claude.Registration {
+	return claude.Registration{Event: h.Event.Name, Matcher: h.Matcher, Handler: h.Handler}
+}
+
+// addEvents notes an event map, with whatever groups and handlers can be made out in it.
+func (s *Subject) addEvents(file *File, events *jsondoc.Node, roots []Root) {
+	if events == nil {
+		return
+	}
+	s.EventMaps = append(s.EventMaps, EventMap{File: file, Node: events})
+	for _, list := range events.Members() {
+		event, _ := claude.LookupEvent(sdk.EventName(list.Key.Text))
+		event.Name = sdk.EventName(list.Key.Text)
+		for _, node := range list.Items() {
+			s.addGroup(&Group{File: file, Node: node, Event: event, Matcher: node.Get("matcher").Str()}, roots)
+		}
+	}
+}
+
+func (s *Subject) addGroup(group *Group, roots []Root) {
+	nodes := group.Node.Get("hooks").Items()
+	generated := 0
+	for _, node := range nodes {
+		h := &Handler{Handler: readHandler(node), Group: group, Node: node, Roots: roots}
+		if s.Entry != nil && !s.Entry.Built && s.Entry.IsGenerated(h.Handler) {
+			generated++
+		} else if node.Is(jsondoc.Object) {
+			s.Handlers = append(s.Handlers, h)
+		}
+	}
+	if group.Node.Is(jsondoc.Object) && (generated == 0 || generated < len(nodes)) {
+		s.Groups = append(s.Groups, group)
+	}
+}
+
+func readHandler(n *jsondoc.Node) claude.Handler {
+	isTrue := func(key string) bool { return n.Get(key).Is(jsondoc.Bool) && n.Get(key).Text == "true" }
+	h := claude.Handler{
+		Type: claude.HandlerType(n.Get("type").Str()), Command: n.Get("command").Str(), Shell: n.Get("shell").Str(),
+		URL: n.Get("url").Str(), Prompt: n.Get("prompt").Str(), If: n.Get("if").Str(), OnFailure: n.Get("onFailure").Str(),
+		Async: isTrue("async"), AsyncRewake: isTrue("asyncRewake"),
+	}
+	if timeout := n.Get("timeout"); timeout.Is(jsondoc.Number) {
+		h.Timeout, _ = strconv.ParseFloat(timeout.Text, 64) // out of range, it is infinite
+	}
+	if args := n.Get("args"); args.Is(jsondoc.Array) {
+		h.Args = make([]string, len(args.Children))
+		for i, arg := range args.Children {
+			h.Args[i] = arg.Str()
+		}
+	}
+	if hook := n.Get("x-rba"); hook.Is(jsondoc.String) {
+		h.SetOther("x-rba", []byte(strconv.Quote(hook.Text)))
+	}
+	return h
+}

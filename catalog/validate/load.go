@@ -1,0 +1,130 @@
+package validate
+
+import (
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/catalog/jsondoc"
+)
+
+// The folder of a project's configuration, and the files in it.
+const (
+	configDir = ".claude"
+
+	sharedSettings, localSettings = "settings.json", "settings.local.json"
+	sharedOptions, localOptions   = "rba.json", "rba.local.json"
+)
+
+// loadFiles reads the subject's configuration and metadata.
+func (s *Subject) loadFiles() {
+	switch s.Kind {
+	case Hook:
+		s.loadHook()
+	case Plugin:
+		s.loadPlugin()
+	case Project:
+		s.loadProject()
+	case Catalog:
+		s.loadCatalog()
+	}
+	if asked := s.read[s.only]; asked != nil && asked.Role != OtherFile {
+		s.Handlers = slices.DeleteFunc(s.Handlers, func(h *Handler) bool { return h.File != asked })
+	}
+}
+
+func (s *Subject) loadHook() {
+	s.load(catalog.MetaFile, HookMeta)
+	if file := s.load(catalog.HooksFile, StandaloneHooks); file.Root != nil {
+		installed := claude.ProjectDir + "/.claude/hooks"
+		s.addEvents(file, catalog.EventMap(file.Doc), []Root{
+			{installed + "/" + s.Name, s.Dir}, {installed, s.Dir}, {claude.PluginRoot, s.Dir},
+		})
+	}
+}
+
+func (s *Subject) loadPlugin() {
+	roots := []Root{{claude.PluginRoot, s.Dir}}
+	s.load(catalog.BundleMetaFile, BundleMeta)
+	manifest := s.load(catalog.PluginFile, Manifest)
+	files := []string{catalog.PluginHooksFile}
+	for _, source := range oneOrMany(manifest.Root.Get("hooks")) {
+		if source.Is(jsondoc.Object) {
+			s.addEvents(manifest, eventsOf(source), roots)
+		} else if name := path.Clean(source.Str()); fs.ValidPath(name) && name != "." {
+			files = append(files, name)
+		}
+	}
+	for _, name := range files {
+		file := s.load(name, PluginHooks)
+		s.addEvents(file, eventsOf(file.Root), roots)
+	}
+}
+
+func (s *Subject) loadProject() {
+	roots := []Root{{claude.ProjectDir, path.Dir(s.Dir)}}
+	if s.root != "" {
+		roots = append(roots, Root{filepath.ToSlash(s.osPath(path.Dir(s.Dir))), path.Dir(s.Dir)})
+	}
+	if path.Base(s.Dir) != configDir || isUsersFolder(s.osPath(s.Dir)) {
+		roots = nil // these hooks run in projects that are not at hand
+		if isUsersFolder(s.osPath(s.Dir)) {
+			roots = userRoots(s.osPath(s.Dir), s.Dir)
+		}
+	}
+	names := []string{sharedSettings, localSettings}
+	if path.Dir(s.only) == s.Dir && isSettingsName(s.only) {
+		names = []string{path.Base(s.only)}
+	}
+	for _, name := range names {
+		file := s.load(name, SettingsFile)
+		s.addEvents(file, file.Root.Get("hooks"), roots)
+	}
+	s.load(sharedOptions, OptionsFile)
+	s.load(localOptions, OptionsFile)
+}
+
+func (s *Subject) loadCatalog() {
+	s.load(catalog.InfoFile, CatalogInfo)
+	market := s.load(catalog.MarketplaceFile, MarketplaceFile)
+	for _, listing := range market.Root.Get("plugins").Items() {
+		var roots []Root
+		if dir, ok := listedFolder(market, listing); ok {
+			roots = []Root{{claude.PluginRoot, path.Join(s.Dir, dir)}}
+		}
+		if hooks := listing.Get("hooks"); hooks.Is(jsondoc.Object) {
+			s.addEvents(market, eventsOf(hooks), roots)
+		}
+	}
+}
+
+// listedFolder returns the folder of a marketplace's plugin, unless its source is remote or outside.
+func listedFolder(market *File, listing *jsondoc.Node) (string, bool) {
+	source := listing.Get("source").Str()
+	if path.Base(source) == source && source != "." {
+		source = path.Join(market.Root.Find("/metadata/pluginRoot").Str(), source)
+	}
+	return path.Clean(source), source != "" && fs.ValidPath(path.Clean(source))
+}
+
+// eventsOf returns the event map in a value that is one or wraps one, so that its handlers are
+// checked even where the wrapping is wrong.
+func eventsOf(n *jsondoc.Node) *jsondoc.Node {
+	if wrapped := n.Get("hooks"); wrapped != nil {
+		return wrapped
+	}
+	if slices.ContainsFunc(n.Members(), isEvent) {
+		return n
+	}
+	return nil
+}
+
+func oneOrMany(n *jsondoc.Node) []*jsondoc.Node {
+	if n == nil || n.Is(jsondoc.Array) {
+		return n.Items()
+	}
+	return []*jsondoc.Node{n}
+}

@@ -1,0 +1,62 @@
+package validate
+
+// mostFindings bounds what one rule reports in one subject, so that a huge file cannot flood the report.
+const mostFindings = 100
+
+// A Pass is one rule's look at one subject.
+type Pass struct {
+	*Subject
+
+	rule     *Rule
+	rules    []*Rule
+	result   *Result
+	findings []*Finding
+	spans    []Span
+}
+
+// Report adds a finding. The message gives the fact and its consequence, and the hint what to do;
+// neither starts with a capital or ends with a stop. The rule may go on to set the finding's Fix
+// or Severity.
+func (p *Pass) Report(at Span, message, hint string) *Finding {
+	f := &Finding{Severity: p.rule.Severity, Rule: p.rule.Name, Item: p.rule.Item, Message: message, Hint: hint}
+	if len(p.findings) < mostFindings {
+		p.findings, p.spans = append(p.findings, f), append(p.spans, at)
+	}
+	return f
+}
+
+// NotChecked says that reading cannot settle these items, as when a handler runs a program whose
+// code is not here. The checklist then shows them as not run.
+func (p *Pass) NotChecked(items ...Item) {
+	for _, item := range items {
+		p.result.unchecked[item] = true
+	}
+}
+
+// finish gives the findings their places, and hands them to the result.
+func (p *Pass) finish() {
+	const longestMessage = 500
+	for i, f := range p.findings {
+		at := p.spans[i]
+		at.End = min(max(at.End, 0), len(at.File.Data))
+		at.Start = min(max(at.Start, 0), at.End)
+		if !p.wants(at.File) {
+			continue
+		}
+		start := at.File.position(at.Start)
+		f.File, f.Line, f.Column, f.Excerpt = p.osPath(at.File.Path), start.Line, start.Column, at.excerpt()
+		if at.End > 0 {
+			end := at.File.position(at.End)
+			f.EndLine, f.EndColumn = end.Line, end.Column
+		}
+		f.Message, f.Hint = shorten(f.Message, longestMessage), shorten(f.Hint, 2*longestMessage)
+		if f.Fix != nil {
+			fix := *f.Fix
+			if fix.File == "" {
+				fix.File = at.File.Path
+			}
+			fix.File, f.Fix = p.osPath(fix.File), &fix
+		}
+		p.result.add(*f, at)
+	}
+}

@@ -1,0 +1,74 @@
+// Package validate finds the mistakes that keep hooks from loading, firing or blocking, and holds
+// entries to the standard. It reads files and executes nothing.
+//
+// [Paths], [Entry] and [Settings] are the ways in. Each finds subjects, runs all [Rules] on them,
+// and returns what was found.
+package validate
+
+import (
+	"io/fs"
+	"slices"
+	"testing/fstest"
+)
+
+// A Rule is one kind of mistake. Its check, its page and its test all come from this value.
+type Rule struct {
+	// Name is kebab-case, and names the mistake.
+	Name string
+	// Severity is that of its findings, unless one says otherwise.
+	Severity Severity
+	// Item is the item of the checklist that it bears on, if any.
+	Item Item
+	// Summary says in a line what is wrong, and Reason what follows from that.
+	Summary, Reason string
+	// Bad must break the rule. Good must keep it, and have no error of any other.
+	Bad, Good Example
+	// Check is called once for each subject, and for several at a time. It is nil where findings
+	// come from running a hook.
+	Check func(*Pass)
+}
+
+// Rules returns every rule, in the order of the manual.
+func Rules() []*Rule {
+	return slices.Concat(fileRules, commandRules)
+}
+
+// LookupRule returns the rule with this name.
+func LookupRule(name string) (*Rule, bool) {
+	for _, rule := range Rules() {
+		if rule.Name == name {
+			return rule, true
+		}
+	}
+	return nil, false
+}
+
+// An Example is the files of a small plugin, catalog or project.
+type Example []ExampleFile
+
+// An ExampleFile is one file of an [Example].
+type ExampleFile struct {
+	Path, Text string
+	Executable bool
+}
+
+// FS returns the example as a file system.
+func (e Example) FS() fs.FS {
+	files := fstest.MapFS{}
+	for _, file := range e {
+		files[file.Path] = &fstest.MapFile{Data: []byte(file.Text), Mode: 0o644}
+		if file.Executable {
+			files[file.Path].Mode = 0o755
+		}
+	}
+	return files
+}
+
+// pluginWith returns a plugin with one handler, which is given as JSON, and any further files.
+func pluginWith(event, matcher, handler string, files ...ExampleFile) Example {
+	if matcher != "" {
+		matcher = `"matcher": "` + matcher + `", `
+	}
+	hooks := "{\"hooks\": {\"" + event + "\": [{" + matcher + "\"hooks\": [\n  " + handler + "\n]}]}}\n"
+	return append(Example{{Path: "hooks/hooks.json", Text: hooks}}, files...)
+}

@@ -1,0 +1,54 @@
+package validate
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func findingsIn(t testing.TB, example Example) []Finding {
+	t.Helper()
+	report, err := FS(example.FS())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report.Findings()
+}
+
+func TestEveryRuleIsDocumented(t *testing.T) {
+	seen := map[string]bool{}
+	for _, rule := range Rules() {
+		if seen[rule.Name] || !regexp.MustCompile(`^[a-z]+(-[a-z0-9]+)+$`).MatchString(rule.Name) {
+			t.Errorf("%q is not a new kebab-case name", rule.Name)
+		}
+		seen[rule.Name] = true
+		if !strings.HasSuffix(rule.Summary, ".") || !strings.HasSuffix(rule.Reason, ".") || rule.Severity == "" {
+			t.Errorf("%s needs a severity, and a summary and a reason that are sentences", rule.Name)
+		}
+	}
+}
+
+func TestBadExamplesBreakTheirRuleAndGoodOnesKeepIt(t *testing.T) {
+	for _, rule := range Rules() {
+		if rule.Check == nil {
+			continue
+		}
+		t.Run(rule.Name, func(t *testing.T) {
+			bad := findingsIn(t, rule.Bad)
+			if !slices.ContainsFunc(bad, func(f Finding) bool { return f.Rule == rule.Name }) {
+				t.Errorf("the bad example does not break the rule; it has %v", bad)
+			}
+			for _, f := range bad {
+				if f.Hint == "" || f.Line < 1 || f.Column < 1 {
+					t.Errorf("%s lacks a hint or a place", f)
+				}
+			}
+			for _, f := range findingsIn(t, rule.Good) {
+				if f.Rule == rule.Name || f.Severity == Error {
+					t.Errorf("the good example has %s", f)
+				}
+			}
+		})
+	}
+}
