@@ -22,13 +22,23 @@ type Condition struct {
 
 var secondRule = regexp.MustCompile(`\)\s*(\|\|?|&&|,|\bor\b|\bOR\b)?\s*(mcp__\S+|[A-Z]\w+)\(`)
 
-// ParseCondition reads an "if". The client says nothing of one that this rejects, and never runs its handler.
+// ParseCondition reads an "if". The client says nothing of one that this rejects, and skips its handler.
 func ParseCondition(text string) (Condition, error) {
+	if secondRule.MatchString(text) {
+		return Condition{}, errSeveralRules
+	}
+	return parseOneRule(text)
+}
+
+var errSeveralRules = errors.New("it takes one rule, not several")
+
+// parseOneRule is what the client does: of several rules, all but the first tool's name become its pattern.
+func parseOneRule(text string) (Condition, error) {
 	tool, rest, hasPattern := strings.Cut(text, "(")
 	pattern, closed := strings.CutSuffix(rest, ")")
 	switch {
-	case secondRule.MatchString(text) || strings.ContainsAny(tool, "|,"):
-		return Condition{}, errors.New("it takes one rule, not several")
+	case strings.ContainsAny(tool, "|,"):
+		return Condition{}, errSeveralRules
 	case hasPattern && !closed || strings.Contains(tool, ")"):
 		return Condition{}, errors.New("its pattern must stand in one pair of parentheses at the end")
 	case tool == "" || strings.ContainsAny(tool, " \t\r\n"):
@@ -105,6 +115,8 @@ func commandMatches(pattern, line string) bool {
 	return false
 }
 
+var unescape = strings.NewReplacer(`\\`, `\`, `\`, "")
+
 // literalCommand returns a command's words without their quotes, and whether none holds an expansion.
 func literalCommand(call *syntax.CallExpr) (command string, known bool) {
 	known = true
@@ -114,7 +126,7 @@ func literalCommand(call *syntax.CallExpr) (command string, known bool) {
 		syntax.Walk(arg, func(node syntax.Node) bool {
 			switch node := node.(type) {
 			case *syntax.Lit:
-				word.WriteString(node.Value)
+				word.WriteString(unescape.Replace(node.Value))
 			case *syntax.SglQuoted:
 				word.WriteString(node.Value)
 			case *syntax.ParamExp, *syntax.CmdSubst:

@@ -83,11 +83,15 @@ func (s Selected) Outcome(a Answer) Outcome {
 	if s.Handler.Async || s.Handler.AsyncRewake {
 		return s.inBackground(o)
 	}
-	if len(o.Failures) > 0 && o.Decision != Refused && (s.Handler.OnFailure == "block" && event.CanBlock() && !endsWork(s.Event) ||
-		s.Event == sdk.WorktreeCreate) {
+	if len(o.Failures) > 0 && s.refusesOnFailure(event) {
 		return Outcome{Decision: Refused, Reasons: o.Failures, Failures: o.Failures}
 	}
 	return o
+}
+
+func (s Selected) refusesOnFailure(event Event) bool {
+	canRefuse := event.CanBlock() || event.Exit2 == Feedback
+	return s.Event == sdk.WorktreeCreate || s.Handler.OnFailure == "block" && canRefuse && !endsWork(s.Event)
 }
 
 // endsWork holds for the events on which a block keeps an agent working, so that a broken handler would loop.
@@ -114,7 +118,7 @@ func (s Selected) read(event Event, a Answer) Outcome {
 	case a.ExitCode == 0 || o.Decision == Refused:
 	case a.ExitCode == 2 && event.Exit2 != NoEffect && !s.scriptIsMissing(a):
 		o.Decision, o.Reasons = Refused, nonEmpty(stderr)
-	case out == nil || a.ExitCode == 2 || s.IsGuard():
+	case out == nil || a.ExitCode == 2 || s.refusesOnFailure(event):
 		o.Failures = nonEmpty(strings.TrimSuffix(fmt.Sprintf("it exited %d: %s", a.ExitCode, stderr), ": "))
 	}
 	return o
@@ -181,9 +185,19 @@ func (s Selected) readRewrites(o *Outcome, specific output) {
 		if o.Output == nil {
 			o.Output = specific["updatedMCPToolOutput"]
 		}
-	} else if o.Output != nil && !anyObject.accepts(o.Output) {
+	} else if o.Output != nil && !isResponse(s.Payload.Tool(), o.Output) {
 		o.Output, o.Ignored = nil, append(o.Ignored, `"updatedToolOutput" must have the shape of tool_response`)
 	}
+}
+
+// isResponse holds for an object with the fields that a tool's response cannot do without.
+func isResponse(tool string, value json.RawMessage) bool {
+	var response output
+	_ = json.Unmarshal(value, &response) // anything but an object leaves it nil
+	required := map[string][]string{
+		"Bash": {"stdout", "stderr", "interrupted"}, "Read": {"type", "file"}, "Grep": {"numFiles", "filenames"},
+	}
+	return response != nil && !slices.ContainsFunc(required[tool], func(field string) bool { return response[field] == nil })
 }
 
 // inBackground keeps what can still matter once the client has moved on.

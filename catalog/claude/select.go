@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rba/rba/sdk"
@@ -23,7 +25,7 @@ type Loaded struct {
 type Selected struct {
 	Loaded
 	Payload Payload
-	// Aliased is set when a Monitor call reaches the handler as a Bash call, which it cannot rewrite.
+	// Aliased is set when a Monitor call selects the handler only as a Bash call, which it then cannot rewrite.
 	Aliased bool
 }
 
@@ -32,12 +34,9 @@ type Selected struct {
 func Select(loaded []Loaded, payload Payload, home string) []Selected {
 	var selected []Selected
 	for _, l := range loaded {
-		s := Selected{Loaded: l, Payload: payload}
-		if !l.selects(payload, payload, home) {
-			s.Payload, s.Aliased = asBash(payload), true
-			if s.Payload == nil || !l.selects(s.Payload, s.Payload, home) && !l.selects(payload, s.Payload, home) {
-				continue
-			}
+		s, ok := l.selects(payload, home)
+		if !ok {
+			continue
 		}
 		if i := slices.IndexFunc(selected, func(earlier Selected) bool { return earlier.sameAs(l) }); i >= 0 {
 			selected[i] = s
@@ -48,22 +47,40 @@ func Select(loaded []Loaded, payload Payload, home string) []Selected {
 	return selected
 }
 
-// selects tests the matcher against one view of a call, and the "if" against another.
-func (r Registration) selects(forMatcher, forCondition Payload, home string) bool {
-	if r.Event != forMatcher.Event() {
-		return false
+func (l Loaded) selects(payload Payload, home string) (Selected, bool) {
+	s := Selected{Loaded: l, Payload: payload}
+	if l.Event != payload.Event() {
+		return s, false
 	}
-	event, _ := LookupEvent(r.Event)
-	matcher, err := ParseMatcher(r.Event, r.Matcher)
-	if err != nil || !matcher.Matches(forMatcher.Text(event.MatchField)) {
-		return false
+	event, _ := LookupEvent(l.Event)
+	matcher, err := ParseMatcher(l.Event, l.Matcher)
+	if err != nil {
+		return s, false
 	}
-	if r.Handler.If == "" {
-		return true
+	bash := asBash(payload)
+	if !matcher.Matches(payload.Text(event.MatchField)) {
+		// A matcher that excludes tools gets the alias only if it also names Bash.
+		onlyExcludes := exclusion.MatchString(l.Matcher) && !strings.Contains(l.Matcher, "Bash")
+		if bash == nil || !matcher.Matches("Bash") || onlyExcludes {
+			return s, false
+		}
+		s.Payload, s.Aliased = bash, true
 	}
-	condition, err := ParseCondition(r.Handler.If)
-	return err == nil && r.Event.AboutTool() && condition.Holds(forCondition, home)
+	if l.Handler.If == "" {
+		return s, true
+	}
+	condition, err := parseOneRule(l.Handler.If)
+	if err != nil || !l.Event.AboutTool() {
+		return s, false
+	}
+	if bash != nil && condition.Tool == "Bash" {
+		s.Aliased = true
+		return s, condition.Holds(bash, home)
+	}
+	return s, condition.Holds(s.Payload, home)
 }
+
+var exclusion = regexp.MustCompile(`\(\?<?!|\[\^`)
 
 // asBash returns a Monitor call as handlers of Bash see it before it runs, and nil for anything else.
 func asBash(p Payload) Payload {

@@ -39,7 +39,8 @@ func (m *model) session() *Session {
 
 func (m *model) callID(i int) string { return fmt.Sprintf("toolu_%s_%d", m.id, i) }
 
-func callIndex(id string) (int, bool) {
+// CallIndex returns the place in the script of the call with this tool_use_id.
+func CallIndex(id string) (int, bool) {
 	i, err := strconv.Atoi(id[strings.LastIndex(id, "_")+1:])
 	return i, err == nil
 }
@@ -136,7 +137,7 @@ func (m *model) record(news content) {
 	var context []string
 	for _, b := range news {
 		text := b.Text
-		if i, ok := callIndex(b.ToolUseID); ok && b.ToolUseID == m.callID(i) {
+		if i, ok := CallIndex(b.ToolUseID); ok && b.ToolUseID == m.callID(i) {
 			result = &m.seen.Calls[i]
 			result.Answered, result.Text, result.IsError = true, b.Content.text(), b.IsError
 			_, text, _ = strings.Cut(result.Text, "<system-reminder>")

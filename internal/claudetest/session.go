@@ -158,7 +158,7 @@ func (s *Session) readEvent(kind, subtype string, event []byte) (err error) {
 		err = json.Unmarshal(event, &end)
 		s.Final = end.Result
 		for _, denial := range end.Denials {
-			if i, ok := callIndex(denial.ID); ok && i < len(s.Calls) {
+			if i, ok := CallIndex(denial.ID); ok && i < len(s.Calls) {
 				s.Calls[i].Refused = true
 			}
 		}

@@ -1,0 +1,150 @@
+package conformance
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/internal/claudetest"
+	"github.com/rba/rba/sdk"
+)
+
+// In these files WITNESS is a sound SessionStart handler, which shows whether the file loaded.
+var configurations = []string{
+	`{"hooks": {WITNESS}}`,
+	"\ufeff" + `{"hooks": {WITNESS}}`,
+	`{WITNESS}`,
+	`{"hooks": {WITNESS}, "PreToolUse": [{"hooks": [{"type": "command", "command": "true"}]}]}`,
+	`{"hooks": {WITNESS}, "Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}`,
+	`{"hooks": {WITNESS}, "x-ledger": {"PreToolUse": [{"hooks": [{"type": "command", "command": "true"}]}]}}`,
+	`{"hooks": {WITNESS}, "x-note": [{"event": "PreToolUse"}]}`,
+	`{"hooks": {WITNESS,}}`,
+	`{"hooks": {WITNESS}} // a comment`,
+	`{"hooks": {WITNESS, "preToolUse": [{"hooks": [{"type": "command", "command": "true"}]}]}}`,
+	`{"hooks": {WITNESS, "PreToolUse": null}}`,
+	`{"hooks": {WITNESS, "PreToolUse": {"hooks": [{"type": "command", "command": "true"}]}}}`,
+	`{"hooks": {WITNESS, "PreToolUse": [{"type": "command", "command": "true"}]}}`,
+	`{"hooks": {WITNESS, "PreToolUse": [{"matcher": null, "hooks": [{"type": "command", "command": "true"}]}]}}`,
+	`{"hooks": {WITNESS, "PreToolUse": [{"matcher": "(", "x": 1, "hooks": [{"type": "command", "command": "true", "x": null}]}]}}`,
+	`{"hooks": {WITNESS, "PreToolUse": [{"hooks": [{"type": "command"}]}]}}`,
+	`{"hooks": {WITNESS, "PreToolUse": [{"hooks": [{"command": "true"}]}]}}`,
+	`{"hooks": {WITNESS, "PreToolUse": [{"hooks": [{"type": "shell", "command": "true"}]}]}}`,
+	`{"hooks": {WITNESS, "PreToolUse": [{"hooks": [{"type": "command", "command": "true", "timeout": 0}]}]}}`,
+	`{"hooks": {WITNESS, "PreToolUse": [{"hooks": [{"type": "command", "command": "true", "timeout": "5"}]}]}}`,
+	`{"hooks": {WITNESS, "PreToolUse": [{"hooks": [{"type": "command", "command": "true", "args": null}]}]}}`,
+	`{"hooks": {WITNESS, "PreToolUse": [{"hooks": [{"type": "command", "command": "true", "onFailure": "stop"}]}]}}`,
+	`{"hooks": {WITNESS, "PreToolUse": [{"hooks": [{"type": "command", "command": "true", "shell": "zsh"}]}]}}`,
+	`{"hooks": {WITNESS, "PermissionRequest": [{"hooks": [{"type": "command"}]}]}}`,
+	`{"hooks": {WITNESS, "PostToolUse": [{"hooks": [{"type": "command"}]}]}}`,
+	`{"hooks": {WITNESS, "Stop": {"hooks": []}}}`,
+}
+
+func witnessed(text string, i int) string {
+	return strings.Replace(text, "WITNESS", fmt.Sprintf(`"SessionStart": [{"hooks": [{"type": "command", "command": "echo file %d."}]}]`, i), 1)
+}
+
+func compareLoading(t *testing.T, session *claudetest.Session, i int, load func(*jsondoc.Doc) ([]claude.Registration, error)) {
+	t.Helper()
+	var handlers []claude.Registration
+	doc, err := jsondoc.Parse([]byte(witnessed(configurations[i], i)))
+	if err == nil {
+		handlers, err = load(doc)
+	}
+	predicted := slices.ContainsFunc(handlers, func(r claude.Registration) bool { return r.Event == sdk.SessionStart })
+	if loaded := session.ModelSaw(fmt.Sprintf("file %d.", i)); loaded != predicted {
+		t.Errorf("%s\nloads in the client: %t; in the model: %t (%v)", configurations[i], loaded, predicted, err)
+	}
+}
+
+func TestTheSameSettingsLoad(t *testing.T) {
+	t.Parallel()
+	client := claudetest.New(t)
+	for first := 0; first < len(configurations); first += 3 {
+		project := claudetest.Dir(t, "my project")
+		client.Home = claudetest.Dir(t, "home")
+		scopes := [][2]string{{client.Home, "settings.json"}, {project, "settings.json"}, {project, "settings.local.json"}}
+		scopes = scopes[:min(len(scopes), len(configurations)-first)]
+		for i, scope := range scopes {
+			claudetest.WriteFiles(t, scope[0], map[string]string{".claude/" + scope[1]: witnessed(configurations[first+i], first+i)})
+		}
+		session := client.Run(project)
+		for i := range scopes {
+			compareLoading(t, session, first+i, claude.LoadSettings)
+		}
+	}
+}
+
+func TestTheSamePluginsLoad(t *testing.T) {
+	t.Parallel()
+	client := claudetest.New(t)
+	for i, text := range configurations {
+		plugin := claudetest.Dir(t, fmt.Sprint("plugin-", i))
+		claudetest.WriteFiles(t, plugin, map[string]string{
+			".claude-plugin/plugin.json": fmt.Sprintf(`{"name": "plugin-%d"}`, i), "hooks/hooks.json": witnessed(text, i),
+		})
+		client.PluginDirs = append(client.PluginDirs, plugin)
+	}
+	session := client.Run(claudetest.Dir(t, "my project"))
+	for i := range configurations {
+		compareLoading(t, session, i, claude.LoadPluginHooks)
+	}
+}
+
+func TestTheSameHandlersAreDuplicates(t *testing.T) {
+	t.Parallel()
+	client, project, plugin := claudetest.New(t), claudetest.Dir(t, "my project"), claudetest.Dir(t, "kit")
+	record := filepath.Join(t.TempDir(), "record")
+	note := func(word string, change func(*claude.Registration)) claude.Registration {
+		r := claude.Registration{Event: sdk.PreToolUse, Handler: claude.Handler{Type: claude.Command, Command: fmt.Sprintf("echo %s >> '%s'", word, record)}}
+		if change != nil {
+			change(&r)
+		}
+		return r
+	}
+	words := []string{"same", "matcher", "timeout", "onFailure", "space", "if", "shell", "async", "plugin", "twice-in-plugin"}
+	var user []claude.Registration
+	for _, word := range words[:len(words)-1] {
+		user = append(user, note(word, nil))
+	}
+	shared := []claude.Registration{
+		note("same", nil), note("same", nil),
+		note("matcher", func(r *claude.Registration) { r.Matcher = "Bash" }),
+		note("timeout", func(r *claude.Registration) { r.Handler.Timeout = 50 }),
+		note("onFailure", func(r *claude.Registration) { r.Handler.OnFailure = "block" }),
+		note("space", func(r *claude.Registration) { r.Handler.Command += " " }),
+		note("if", func(r *claude.Registration) { r.Handler.If = "Bash" }),
+		note("shell", func(r *claude.Registration) { r.Handler.Shell = "bash" }),
+		note("async", func(r *claude.Registration) { r.Handler.AsyncRewake = true }),
+	}
+	bundled := []claude.Registration{note("plugin", nil), note("twice-in-plugin", nil), note("twice-in-plugin", nil)}
+	claudetest.WriteFiles(t, client.Home, map[string]string{".claude/settings.json": settings(t, user...)})
+	claudetest.WriteFiles(t, project, map[string]string{".claude/settings.json": settings(t, shared...)})
+	claudetest.WriteFiles(t, plugin, map[string]string{"hooks/hooks.json": settings(t, bundled...)})
+	client.PluginDirs = []string{plugin}
+	call := claudetest.Bash("true")
+	client.Run(project, call)
+
+	var predicted []string
+	for _, s := range claude.Select(slices.Concat(loaded("", user...), loaded("", shared...), loaded(plugin, bundled...)), payload(sdk.PreToolUse, project, call), "") {
+		predicted = append(predicted, strings.Fields(s.Handler.Command)[1])
+	}
+	data, err := os.ReadFile(record)
+	got := strings.Fields(string(data))
+	slices.Sort(got)
+	slices.Sort(predicted)
+	if err != nil || !slices.Equal(got, predicted) {
+		t.Errorf("the client ran %v (%v)\nthe model ran %v", got, err, predicted)
+	}
+}
+
+func loaded(pluginRoot string, handlers ...claude.Registration) (all []claude.Loaded) {
+	for _, r := range handlers {
+		all = append(all, claude.Loaded{Registration: r, PluginRoot: pluginRoot})
+	}
+	return all
+}
