@@ -1,0 +1,110 @@
+package secret
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+func TestMaskReplacesExactlyTheSecret(t *testing.T) {
+	const begin, end = "-----BEGIN OPENSSH PRIVATE KEY-----", "-----END OPENSSH PRIVATE KEY-----"
+	for kind, formats := range map[string][]string{
+		"github-token": {
+			"GITHUB_TOKEN=«ghp_{A36}»", `{"log":"token\n«ghp_{A36}»"}`, "?q=key%20«ghp_{A36}»&x=1", "Authorization: Bearer «ghp_{A36}»",
+			"https://x-access-token:«ghs_{A36}»@github.com/a/b", "https://«ghp_{A36}»@github.com", "It is «ghp_{A36}».", "é«ghp_{A36}»é",
+		},
+		"jwt":          {"Bearer «eyJ{W20}.eyJ{W40}.{A43}».", "https://a.io/#id_token=«eyJ{W20}.eyJ{W40}.{A43}»&state=1"},
+		"url-password": {"mongodb+srv://app:" + "«correcthorsebattery»@c0.mongodb.net", "mysql://root:" + "«Wint3r@2024»@10.0.0.5/db", "amqp://a:«{A20}»@localhost"},
+		"secret-value": {
+			"export API_KEY='«{A32}»'", `apiKey := "«{A32}»"`, `const apiKey: string = "«{A32}»";`, `var token string = "«{A32}»"`,
+			`'secret' => '«{A32}»',`, `os.environ["API_TOKEN"] = "«{A32}»"`, `{\"password\":\"«{A20}»\"}`, "<password>«{A20}»</password>",
+			"https://a.io/v1?api_key=«{H32}»&page=2", "https://a.io/?a=1&token=short&access_token=«{A30}»", `-H "X-Api-Key: «{A32}»"`,
+			"DB_PASSWORD=«{A6}#!{A8}&7»\r\n", "PGPASSWORD=«{A16}» psql", "mysql --password=«{A16}» app", "curl -u 'me:«{A20}»' a.io",
+			"//registry.npmjs.org/:_authToken=«{A40}»", "  secret_key_base: «{H128}»", "STRIPE_KEY=«{A32}»", ".env:3:JWT_SECRET=«{B43}=»",
+			`SECRET_KEY = "«django-insecure-{A12}(*{A12})={A20}»"`, "spring.datasource.password=«{A18}»", "\ufeffAPI_KEY=«{A32}»",
+			"db_password: «Xk9#mP2$vL7q»\n", "API_KEY=\"«{A32}»\"",
+		},
+		"private-key": {
+			begin + "\r\n«{B70}\r\n{B70}\r\n{B8}=»\r\n" + end,
+			begin + "\n«{B70}\n{B70}»\n",
+			"«{B70}\n{B70}\n{B9}»\n" + end,
+			"key: |\n  " + begin + "\n  «{B70}\n  {B20}»\n  " + end + "\nnext: 1",
+			"id:1:" + begin + "\nid:2:«{B70}\nid:3:{B70}»\n",
+			"-----BEGIN PGP PRIVATE KEY BLOCK-----\nVersion: 2\n\n«{B64}\n={B4}»\n-----END PGP PRIVATE KEY BLOCK-----",
+		},
+	} {
+		for _, format := range formats {
+			text, start, end := unmark(fill(rand.New(rand.NewPCG(3, 4)), format))
+			want := text[:start] + "[masked:" + kind + "]" + strings.Repeat("\n", strings.Count(text[start:end], "\n")) + text[end:]
+			if got := Mask(text); got != want {
+				t.Errorf("%q\n got %q\nwant %q", format, got, want)
+			}
+			if again := Mask(want); again != want || CountMasks(want) != 1 {
+				t.Errorf("%q: the mask is masked again or not recognised: %q", format, again)
+			}
+		}
+	}
+}
+
+func TestOrdinaryTextIsLeftAlone(t *testing.T) {
+	for _, format := range []string{
+		// Placeholders.
+		"AKIA" + "IOSFODNN7EXAMPLE", "ghp_" + strings.Repeat("x", 36), "sk-ant-" + "your-api-key-goes-here-please", "API_KEY=your_api_key_here_123",
+		"API_KEY=${API_KEY}", "token: ${{ secrets.GITHUB_TOKEN }}", "PASSWORD=$(cat /run/secrets/db2_x9)", "API_KEY=<paste-key-here>", "password: 'Password123!'",
+		"postgres://user:password@db.acme.io", "postgres://postgres:postgres@db.acme.io", "postgres://app:hunter22@localhost/app",
+		"https://u:${TOKEN}@acme.io", "https://u:%s@acme.io", "https://user:DB_PASSWORD@acme.io", "Authorization: Bearer $ACCESS_TOKEN_FOR_STAGING_2",
+		// Hashes, ids and public values.
+		"commit {H40}", "sha256: {H64}", `"integrity": "sha512-{B86}=="`, "golang.org/x/oauth2 v0.1.0 h1:{B43}=", "token_hash = '{H64}'",
+		"token: {H8}-{H4}-{H4}-{H4}-{H12}", `"registry-auth-token": "^5.0.2"`, "key: {H40}", "CACHE_KEY={H40}", "nextPageToken={A40}",
+		"NEXT_PUBLIC_API_KEY={A32}", "STRIPE_KEY=pk_live_{A24}", "public_key = '{B43}='", "data:application/json;base64,eyJ{A200}",
+		"-----BEGIN CERTIFICATE-----\n{B64}\n-----END CERTIFICATE-----", "https://registry.npmjs.org:443/@types/node", "git@github.com:a/b.git",
+		// Code.
+		"token = base64.urlsafe_b64encode(raw)", "password = request.form.password2", "cfg.PrivateKey = testRSAPSS2048PrivateKey", "token=e.x1.tk2n.q9z.a8b7",
+		`const ACCESS_TOKEN = "oauth2_access_token_v2"`, `secret: "projects/my-app-42/secrets/db"`, "PWD=/home/dev/x9k2/q7z1w", "PRIVATE_KEY=./keys/x509_p256.pem",
+		`password: "Must be 8 characters long"`, `if pem.startswith("-----BEGIN RSA PRIVATE KEY-----"):`, "risk-assessment-for-the-third-quarter-2026",
+		"npm_config_registry npm_package_json", "hf_hub_download", "Basic authentication/authorization", "docker run -u 1000:1000 app", "[masked:KIND]",
+	} {
+		text := fill(rand.New(rand.NewPCG(5, 6)), format)
+		if found := Find(text); len(found) > 0 || CountMasks(text) > 0 {
+			t.Errorf("%q: found %v", text, found)
+		}
+	}
+}
+
+func FuzzFind(f *testing.F) {
+	for _, kind := range Kinds() {
+		text, _, _ := unmark(fill(rand.New(rand.NewPCG(7, 8)), formats[kind][0]))
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		found, done := Find(text), 0
+		for _, m := range found {
+			if m.Start < done || m.End <= m.Start || m.End > len(text) {
+				t.Fatalf("matches are out of order or out of bounds: %v", found)
+			}
+			done = m.End
+		}
+		masked := Mask(text)
+		if strings.Count(masked, "\n") != strings.Count(text, "\n") || CountMasks(masked) < len(found) {
+			t.Fatalf("masking lost a line or a mask: %q", masked)
+		}
+	})
+}
+
+// BenchmarkFind shows that the cost per byte does not grow with the text, even for text made of near misses.
+func BenchmarkFind(b *testing.B) {
+	for name, unit := range map[string]string{
+		"code": "\tif err := load(cfg.Token, \"key\"); err != nil { // retry: a=b\n", "prefixes": "sk-ant-", "names": "token=", "urls": "a://b:", "colons": "a:",
+		"headers": "-----BEGIN PRIVATE KEY-----", "footers": "-----END PRIVATE KEY-----", "labels": "AccountKey=", "flags": " --token", "jwts": "eyJ-",
+	} {
+		for size, bytes := range map[string]int{"1MB": 1 << 20, "10MB": 10 << 20} {
+			b.Run(name+"/"+size, func(b *testing.B) {
+				text := strings.Repeat(unit, bytes/len(unit))
+				b.SetBytes(int64(len(text)))
+				for b.Loop() {
+					Find(text)
+				}
+			})
+		}
+	}
+}
