@@ -89,3 +89,8 @@ func (r *Result) status(item Item) Status {
 	}
 	return status
 }
+
+// HasChecklist reports whether the subject has any hook to hold to the checklist.
+func (r *Result) HasChecklist() bool {
+	return r.Handlers > 0 || len(r.Includes) > 0 || r.Kind == Hook
+}

@@ -23,6 +23,8 @@ type Result struct {
 	// Includes are the results of a bundle's standalone hooks.
 	Includes []*Result
 
+	// bounds is the folder outside which a fix may not write.
+	bounds    string
 	waivers   []waiver
 	unchecked [len(items)]bool
 }

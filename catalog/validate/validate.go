@@ -124,6 +124,9 @@ func checkInParallel(subjects []Subject) []*Result {
 func check(s Subject, rules []*Rule) *Result {
 	s.loadFiles()
 	result := &Result{Kind: s.Kind, Name: s.Name, Path: s.osPath(s.Dir), Entry: s.Entry, Handlers: len(s.Handlers), waivers: s.waivers()}
+	if result.bounds = result.Path; s.Kind == Project && filepath.Base(s.Dir) == configDir {
+		result.bounds = filepath.Dir(result.Path)
+	}
 	broken := slices.ContainsFunc(s.Files, func(file *File) bool { return file.Err != nil })
 	for item := ReadsStdin; item <= WritesInside; item++ {
 		needsStandard := item == HasMetadata || item == Documented

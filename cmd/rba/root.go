@@ -59,7 +59,7 @@ func (a *app) rootCommand() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	group("Use hooks:")// list, show
+	group("Use hooks:") // list, show
 
 	// install, update, uninstall, disable, enable
 
@@ -69,15 +69,17 @@ func (a *app) rootCommand() *cobra.Command {
 
 	// log
 
-	group("Write hooks:")// new
+	group("Write hooks:",
+		// new
 
-	// init, import
+		// init, import
 
-	// validate
+		a.validateCommand(),
 
-	// test
+		// test
+	)
 
-	group("Publish hooks:")// build
+	group("Publish hooks:") // build
 
 	// catalog
 
