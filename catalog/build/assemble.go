@@ -1,0 +1,152 @@
+package build
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/templates"
+)
+
+// A CRLF checkout would break the launcher and every digest.
+const gitAttributes = "* -text\nsrc/vendor/** linguist-generated\n"
+
+func (f *Folder) assemble(ctx context.Context, hooks []*catalog.Entry) error {
+	if f.entry.Kind == catalog.Bundle {
+		own, err := bundleFiles(f.entry)
+		if err != nil {
+			return err
+		}
+		f.Files = own
+		for _, r := range f.entry.OwnHandlers() {
+			r.Handler = launch(f.Name, rewriteWords(r.Handler, canonicalRoot))
+			f.Handlers = append(f.Handlers, r)
+		}
+	}
+	for _, hook := range hooks {
+		files, err := hookFiles(f.entry, hook)
+		if err != nil {
+			return err
+		}
+		if err := f.add(files...); err != nil {
+			return err
+		}
+		f.Handlers = append(f.Handlers, hookHandlers(f.entry, hook)...)
+	}
+	id := f.newBuildID(hooks)
+	if compiled := slices.DeleteFunc(slices.Clone(hooks), func(hook *catalog.Entry) bool { return !isCompiled(hook) }); len(compiled) > 0 {
+		source, err := sourceFiles(ctx, compiled)
+		if err != nil {
+			return err
+		}
+		if err := f.reserve(catalog.SourceDir, catalog.LibexecDir); err != nil {
+			return err
+		}
+		f.Files, f.sourceDigest = append(f.Files, source...), digest(source)
+		id.digest = f.sourceDigest
+	}
+	err := f.add(
+		catalog.File{Path: catalog.LauncherFile, Data: templates.Launcher, Executable: true},
+		catalog.File{Path: catalog.BuildIDFile, Data: id.text()},
+		catalog.File{Path: ".gitattributes", Data: []byte(gitAttributes)},
+	)
+	if err != nil {
+		return err
+	}
+	return f.describe(hooks)
+}
+
+// bundleFiles returns what a bundle's author wrote.
+func bundleFiles(bundle *catalog.Entry) ([]catalog.File, error) {
+	files, err := bundle.Files(func(name string) bool {
+		// A plugin may be the whole of a repository, with that project's settings and builds in it.
+		return isGitControl(name) || name == catalog.TestsFile || name == ".claude" || name == catalog.MarketplaceFile ||
+			bundle.Has(path.Join(name, markerFile))
+	})
+	files = slices.DeleteFunc(files, func(file catalog.File) bool {
+		return file.Path == catalog.LauncherFile && IsLauncher(file.Data)
+	})
+	return asScripts(files), err
+}
+
+// hookFiles returns a hook's metadata, manual and scripts, where they go in the built entry.
+func hookFiles(entry, hook *catalog.Entry) ([]catalog.File, error) {
+	hasScripts := slices.ContainsFunc(hook.Handlers, isScript)
+	files, err := hook.Files(func(name string) bool {
+		if name == catalog.MetaFile || name == catalog.ReadmeFile {
+			return false
+		}
+		return !hasScripts || isGitControl(name) || name == catalog.HooksFile || name == catalog.TestsFile ||
+			name == "testdata" || isCompiled(hook) && strings.HasSuffix(name, ".go")
+	})
+	for i, file := range files {
+		dir := scriptDir(entry, hook)
+		if file.Path == catalog.MetaFile || file.Path == catalog.ReadmeFile {
+			dir, files[i].Data = path.Join("hooks", hook.Name), unixLines(file.Data)
+		}
+		files[i].Path = path.Join(dir, file.Path)
+	}
+	return asScripts(files), err
+}
+
+// scriptDir returns the folder of a hook's scripts in a built entry.
+func scriptDir(entry, hook *catalog.Entry) string {
+	if entry == hook {
+		return ""
+	}
+	return path.Join("hooks", hook.Name)
+}
+
+// asScripts makes scripts runnable even if their catalog was checked out on Windows.
+func asScripts(files []catalog.File) []catalog.File {
+	for i, file := range files {
+		shebang := bytes.HasPrefix(file.Data, []byte("#!"))
+		files[i].Executable = file.Executable || shebang
+		if (shebang || path.Ext(file.Path) == ".sh") && bytes.IndexByte(file.Data, 0) < 0 {
+			files[i].Data = unixLines(file.Data)
+		}
+	}
+	return files
+}
+
+func unixLines(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
+
+// isGitControl selects the files that could keep part of a built entry out of a commit, or alter it.
+func isGitControl(name string) bool {
+	return path.Base(name) == ".gitignore" || path.Base(name) == ".gitattributes"
+}
+
+// IsLauncher reports whether a file is the launcher, of this or any other version.
+func IsLauncher(data []byte) bool {
+	return bytes.Contains(data[:min(len(data), 100)], []byte("# rba launcher"))
+}
+
+func (f *Folder) add(files ...catalog.File) error {
+	names := make([]string, len(files))
+	for i, file := range files {
+		names[i] = file.Path
+	}
+	if err := f.reserve(names...); err != nil {
+		return err
+	}
+	f.Files = append(f.Files, files...)
+	return nil
+}
+
+// reserve fails if the author has used any of these paths for a file or a folder.
+func (f *Folder) reserve(names ...string) error {
+	taken := map[string]bool{}
+	for _, file := range f.Files {
+		for name := file.Path; name != "." && !taken[name]; name = path.Dir(name) {
+			taken[name] = true
+		}
+	}
+	if i := slices.IndexFunc(names, func(name string) bool { return taken[name] }); i >= 0 {
+		return fmt.Errorf("%s: a built entry needs this name for a file of its own; rename yours", f.entry.Path(names[i]))
+	}
+	return nil
+}
