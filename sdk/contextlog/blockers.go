@@ -44,48 +44,45 @@ func openBlockers(standing []line, newestFirst []section) []string {
 	return open
 }
 
-// mentions finds the lines that are labelled ("Blocker: ..."), and those listed under a heading or
-// a label that stands alone.
+// mentions finds the lines that are labelled ("Blocker: ..."), and the top items of the list under
+// a heading or a label that stands alone.
 func mentions(lines []line) []mention {
 	var found []mention
+	list := -1 // the line that heads the list being read, if any
 	for i, l := range lines {
-		if l.level > 0 {
-			if isBlockersHeading(l.text) {
-				found = append(found, listedUnder(l, lines[i+1:])...)
-			}
-			continue
+		if list >= 0 && endsList(lines[list], l, i == list+1) {
+			list = -1
 		}
 		text, ticked := cutClosed(l.text)
 		switch label, rest := cutLabel(text); {
+		case l.level > 0:
+			if isBlockersHeading(l.text) {
+				list = i
+			}
 		case namesBlockers(label) && rest == "":
-			found = append(found, listedUnder(l, lines[i+1:])...)
-		case label == "blocked on" || label == "blocked by" || namesBlockers(label):
+			list = i
+		case namesBlockers(label) || label == "blocked on" || label == "blocked by":
 			rest, closed := cutClosed(rest)
 			found = append(found, mention{rest, closed || ticked})
 		case namesResolution(label):
 			found = append(found, mention{rest, true})
+		case list < 0 || l.indent > lines[list+1].indent:
+		// Prose may be the whole of it, unless it only leads in to items.
+		case l.item || i == list+1 && (i+1 == len(lines) || !lines[i+1].item):
+			found = append(found, mention{text, ticked})
 		}
 	}
 	return found
 }
 
-// listedUnder returns the top items of the list that follows a heading or a label.
-func listedUnder(head line, lines []line) []mention {
-	var found []mention
-	for _, l := range lines {
-		label, _ := cutLabel(strings.TrimPrefix(l.text, "[ ] "))
-		switch {
-		case l.level > 0, head.item && l.indent <= head.indent, head.isProse() && l.isProse() && len(found) > 0:
-			return found
-		case namesBlockers(label): // mentions reads this line itself
-			return found
-		case l.indent > lines[0].indent, namesResolution(label):
-		case l.item || meansNone(gist(l.text)) || len(lines) == 1 || !lines[1].item && len(found) == 0:
-			text, closed := cutClosed(l.text)
-			found = append(found, mention{text, closed})
-		}
+func endsList(head, l line, adjacent bool) bool {
+	switch {
+	case l.level > 0:
+		return true
+	case head.item:
+		return l.indent <= head.indent
 	}
-	return found
+	return l.isProse() && l.indent == 0 && !adjacent
 }
 
 // cutLabel splits "**Blocker:** no key" into "blocker" and "no key". A line that is a label and

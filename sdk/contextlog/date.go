@@ -13,13 +13,15 @@ import (
 type writtenDate struct {
 	text                 string
 	dayFirst, monthFirst time.Time
+	// clock is the time of day, if the heading gives one.
+	clock time.Duration
 }
 
 func (d writtenDate) read(dayFirst bool) time.Time {
 	if d.monthFirst.IsZero() || dayFirst && !d.dayFirst.IsZero() {
-		return d.dayFirst
+		return d.dayFirst.Add(d.clock)
 	}
-	return d.monthFirst
+	return d.monthFirst.Add(d.clock)
 }
 
 // A token is a run of digits or of ASCII letters.
@@ -39,12 +41,31 @@ func findDate(heading string) (writtenDate, bool) {
 				date, end = spelledDate(heading, tokens[i:i+3], yearDigits), tokens[i+2].end
 			}
 			if date != (writtenDate{}) {
-				date.text = heading[first.start:end]
+				date.text, date.clock = heading[first.start:end], clockAt(heading[end:])
 				return date, true
 			}
 		}
 	}
 	return writtenDate{}, false
+}
+
+// clockAt reads the 14:05 or 2:05 pm that text starts with.
+func clockAt(text string) time.Duration {
+	hours, rest, _ := strings.Cut(strings.TrimLeft(text, "T,( "), ":")
+	if len(hours) > 2 || len(rest) < 2 {
+		return 0
+	}
+	clock, err := time.ParseDuration(hours + "h" + rest[:2] + "m")
+	if err != nil {
+		return 0
+	}
+	switch half, _, _ := strings.Cut(strings.TrimLeft(rest, "0123456789: "), " "); gist(half) {
+	case "am":
+		return clock % (12 * time.Hour)
+	case "pm":
+		return clock%(12*time.Hour) + 12*time.Hour
+	}
+	return clock
 }
 
 // compactDate reads 20260304.

@@ -15,6 +15,7 @@ type line struct {
 func scan(text string) []line {
 	lines := make([]line, 0, strings.Count(text, "\n")+1)
 	afterProse := false
+	text = afterFrontmatter(text)
 	for text != "" {
 		var raw string
 		raw, text, _ = strings.Cut(text, "\n")
@@ -37,6 +38,16 @@ func scan(text string) []line {
 		afterProse = false
 	}
 	return lines
+}
+
+// afterFrontmatter skips a block whose last field would else read as an underlined heading.
+func afterFrontmatter(text string) string {
+	rest, opened := strings.CutPrefix(text, "---\n")
+	fields, body, closed := strings.Cut(rest, "\n---")
+	if !opened || !closed || strings.Contains("\n"+fields, "\n#") {
+		return text
+	}
+	return body
 }
 
 func (l line) isProse() bool { return l.level == 0 && !l.item }

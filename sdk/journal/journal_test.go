@@ -3,7 +3,6 @@ package journal_test
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -141,15 +140,8 @@ func TestStateThatIsMissingOrDamagedStartsAfresh(t *testing.T) {
 
 func TestGitIgnoresLogsAndNothingElse(t *testing.T) {
 	p := newProject(t)
-	git := func(args ...string) string {
-		cmd := exec.Command("git", args...)
-		cmd.Dir, cmd.Env = p.Root, []string{"HOME=" + p.Home}
-		out, err := cmd.CombinedOutput()
-		check(t, err)
-		return string(out)
-	}
 	check(t, open(t, p, journal.Dir+"/before-init.jsonl").Append("a", note{}))
-	git("init", "-q")
+	p.Git("init", "-q")
 	p.Write("docs/.gitignore", "*.tmp")
 	for _, path := range []sdk.Path{"top.jsonl", "docs/beside.jsonl", "new/[odd] name.jsonl"} {
 		log := open(t, p, path)
@@ -158,7 +150,7 @@ func TestGitIgnoresLogsAndNothingElse(t *testing.T) {
 		check(t, log.Append("b", note{}))
 	}
 	p.Write("new/mine.md", "")
-	if got, want := git("status", "--porcelain", "-uall"), "?? docs/.gitignore\n?? new/mine.md\n"; got != want {
+	if got, want := p.Git("status", "--porcelain", "-uall"), "?? docs/.gitignore\n?? new/mine.md\n"; got != want {
 		t.Errorf("git sees\n%swant\n%s", got, want)
 	}
 	if got := p.Read("docs/.gitignore"); got != "*.tmp" {
