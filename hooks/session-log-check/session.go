@@ -1,0 +1,90 @@
+package sessionlogcheck
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/rba/rba/sdk"
+	"github.com/rba/rba/sdk/git"
+	"github.com/rba/rba/sdk/journal"
+)
+
+// A moment is how things stand at one time.
+type moment struct {
+	LogSize int64 `json:"log_size"`
+	// Work changes whenever HEAD or a file does.
+	Work string `json:"work"`
+}
+
+// noRepository is a moment's Work where git cannot tell.
+const noRepository = ""
+
+// A session is what the hook remembers of a conversation.
+type session struct {
+	ID    string  `json:"id"`
+	Start *moment `json:"start,omitempty"`
+	// Said identifies the notices that held at the last Stop.
+	Said []string `json:"said,omitempty"`
+}
+
+// A notice is shown again only when its message or what it is about has changed.
+type notice struct{ message, about string }
+
+// sessions are the latest conversations, the most recently heard from last.
+type sessions []session
+
+const maxSessions = 100
+
+func (all *sessions) find(id string) *session {
+	found := session{ID: id}
+	if i := slices.IndexFunc(*all, func(s session) bool { return s.ID == id }); i >= 0 {
+		found = (*all)[i]
+		*all = slices.Delete(*all, i, i+1)
+	}
+	*all = append((*all)[max(len(*all)+1-maxSessions, 0):], found)
+	return &(*all)[len(*all)-1]
+}
+
+// begin notes the start, unless a known conversation is only being resumed or compacted.
+func (s *session) begin(now moment, source string) {
+	if s.Start == nil && source != "compact" || source == "startup" || source == "clear" {
+		s.Start, s.Said = &now, nil
+	}
+}
+
+// unsaid returns the messages that the user has yet to see, and takes them as seen.
+func (s *session) unsaid(notices []notice) []string {
+	var messages, said []string
+	for _, n := range notices {
+		id := journal.ID(n.message, n.about)
+		if !slices.Contains(s.Said, id) {
+			messages = append(messages, n.message)
+		}
+		said = append(said, id)
+	}
+	s.Said = said
+	return messages
+}
+
+// fingerprintWork covers the size and time of each uncommitted file, so that it notices an edit
+// to one that was already modified when the conversation began.
+func fingerprintWork(e *sdk.Event) (string, error) {
+	repo, ok := sdk.FindRepository(e.Root())
+	if !ok {
+		return noRepository, nil
+	}
+	status, err := git.ReadStatus(e.Context(), repo.Root)
+	if err != nil {
+		return "", err
+	}
+	parts := []string{status.Head}
+	for _, name := range status.Changed {
+		if info, err := os.Lstat(filepath.Join(repo.Root, name)); err == nil {
+			name = fmt.Sprintln(name, info.Size(), info.ModTime().UnixNano())
+		}
+		parts = append(parts, name)
+	}
+	return journal.ID(parts...), nil
+}
