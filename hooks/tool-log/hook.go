@@ -1,0 +1,68 @@
+// Package toollog keeps an audit trail with one line for each tool call.
+package toollog
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/rba/rba/sdk"
+	"github.com/rba/rba/sdk/journal"
+	"github.com/rba/rba/sdk/records"
+	"github.com/rba/rba/sdk/textfile"
+)
+
+type options struct {
+	Log   sdk.Path `json:"log"`
+	MaxMB int64    `json:"maxMB"`
+}
+
+// maxQuoted is how many bytes of a command or a path are kept. The hash covers all of it.
+const maxQuoted = 1000
+
+// Hook records a call. A command is recorded before it runs too, since a refused one has no later
+// event; its result then completes the same line.
+func Hook(e *sdk.Event) sdk.Verdict {
+	finished := e.Name == sdk.PostToolUse || e.Name == sdk.PostToolUseFailure
+	if !finished && e.Name != sdk.PreToolUse {
+		return sdk.Pass()
+	}
+	opts := options{Log: records.ToolLog, MaxMB: journal.DefaultMaxSize >> 20}
+	if err := e.Options(&opts); err != nil {
+		return sdk.Fail(err)
+	}
+	log, err := journal.Open(e, opts.Log)
+	if err != nil {
+		return sdk.Fail(err)
+	}
+	log.MaxSize = max(opts.MaxMB, 1) << 20
+
+	input := maskedInput(e.RawToolInput())
+	call := records.ToolCall{
+		Time:       time.Now().UTC().Truncate(time.Millisecond),
+		SessionID:  e.SessionID,
+		AgentID:    e.AgentID,
+		Tool:       e.ToolName,
+		InputHash:  input.hash(),
+		DurationMS: e.DurationMS,
+		IsError:    e.Name == sdk.PostToolUseFailure,
+		Unfinished: !finished,
+		Path:       textfile.Clip(input.text("file_path", "notebook_path", "path"), maxQuoted),
+	}
+	command := ""
+	if e.RunsShell() || e.ToolName == "PowerShell" {
+		command = input.text("command")
+		call.Command = textfile.Clip(command, maxQuoted)
+	}
+	// A Monitor call is announced as Bash, with other arguments but the same command.
+	id := journal.ID(e.SessionID, e.ToolUseID, cmp.Or(command, e.ToolName+call.InputHash))
+
+	return sdk.Fail(journal.Amend(log, id, func(line *records.ToolCall) {
+		switch {
+		case line.Tool == "":
+			*line = call
+		case line.Unfinished && finished:
+			call.Time = line.Time
+			*line = call
+		}
+	}))
+}
