@@ -59,15 +59,17 @@ func (a *app) rootCommand() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	group("Use hooks:") // list, show
+	group("Use hooks:",
+		// list, show
 
-	// install, update, uninstall, disable, enable
+		// install, update, uninstall, disable, enable
 
-	// doctor
+		// doctor
 
-	// try
+		// try
 
-	// log
+		a.logCommand(),
+	)
 
 	group("Write hooks:",
 		// new
