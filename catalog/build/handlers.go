@@ -11,8 +11,8 @@ import (
 	"github.com/rba/rba/catalog/claude"
 )
 
-// compiledTimeout, in seconds, leaves time to compile on a first call. The runner keeps the real deadline.
-const compiledTimeout = 120
+// CompiledTimeout, in seconds, leaves time to compile on a first call. The runner keeps the real deadline.
+const CompiledTimeout = 120
 
 // hookHandlers returns a standalone hook's handlers as they stand in a built entry.
 func hookHandlers(entry, hook *catalog.Entry) []claude.Registration {
@@ -25,7 +25,7 @@ func hookHandlers(entry, hook *catalog.Entry) []claude.Registration {
 			script.Command, script.Args = "", nil
 		}
 		if script.Type == claude.Command && script.Command == "" {
-			script.Timeout = max(script.Timeout, compiledTimeout)
+			script.Timeout = max(script.Timeout, CompiledTimeout)
 		}
 		handlers[i].Handler = launch(hook.Name, rewriteWords(script, func(text string) string {
 			return relocate(canonicalRoot(text), hook, scriptDir(entry, hook))

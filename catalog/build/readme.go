@@ -18,7 +18,7 @@ const (
 
 // withHooksSection returns a README with that section brought up to date, or added at its end.
 func withHooksSection(readme []byte, entry *catalog.Entry, hooks []*catalog.Entry) []byte {
-	text := cmp.Or(string(readme), fmt.Sprintf("# %s\n\n%s\n", entry.Name, prose(entry.Meta.Description)))
+	text := cmp.Or(string(readme), fmt.Sprintf("# %s\n\n%s\n", entry.Name, Prose(entry.Meta.Description)))
 	newline := "\n"
 	if strings.Contains(text, "\r\n") {
 		newline = "\r\n"
@@ -43,12 +43,12 @@ func hooksSection(hooks []*catalog.Entry) string {
 	text.WriteString("## Hooks\n")
 	for _, hook := range hooks {
 		meta := hook.Meta
-		fmt.Fprintf(&text, "\n### %s\n\n%s\n\n- **Event and matcher:** %s\n", hook.Name, prose(meta.Description), firings(hook))
+		fmt.Fprintf(&text, "\n### %s\n\n%s\n\n- **Event and matcher:** %s\n", hook.Name, Prose(meta.Description), firings(hook))
 		if meta.Why != "" {
-			fmt.Fprintf(&text, "- **Why:** %s\n", prose(meta.Why))
+			fmt.Fprintf(&text, "- **Why:** %s\n", Prose(meta.Why))
 		}
-		fmt.Fprintf(&text, "- **Side effects:** %s\n- **To disable:** %s\n", prose(meta.SideEffects.String()),
-			prose(cmp.Or(meta.Disable, "Run rba disable "+hook.Name+".")))
+		fmt.Fprintf(&text, "- **Side effects:** %s\n- **To disable:** %s\n", Prose(meta.SideEffects.String()),
+			Prose(cmp.Or(meta.Disable, "Run rba disable "+hook.Name+".")))
 	}
 	return text.String()
 }
@@ -67,8 +67,8 @@ func firings(hook *catalog.Entry) string {
 	return strings.ReplaceAll(strings.Join(strings.Fields(strings.Join(firings, "; ")), " "), "<!--", "<! --")
 }
 
-// prose keeps an author's text from becoming a tag, a link or a heading. Code spans stay as they are.
-func prose(text string) string {
+// Prose keeps an author's text from becoming, in Markdown, a tag, a link or a heading. Code spans stay as they are.
+func Prose(text string) string {
 	text = strings.ReplaceAll(strings.Join(strings.Fields(text), " "), "<!--", "<! --")
 	escape := strings.NewReplacer(`\`, `\\`, "<", `\<`, "[", `\[`, "*", `\*`, "`", "\\`")
 	spans := strings.Split(text, "`")

@@ -28,9 +28,13 @@ type sourceTree struct {
 	foreign map[string]*goModule
 }
 
+func newSourceTree() *sourceTree {
+	return &sourceTree{copied: map[string]bool{}, foreign: map[string]*goModule{}}
+}
+
 // sourceFiles returns src/, sorted: a Go module that builds the hooks with no network.
 func sourceFiles(ctx context.Context, hooks []*catalog.Entry) ([]catalog.File, error) {
-	tree := &sourceTree{copied: map[string]bool{}, foreign: map[string]*goModule{}}
+	tree := newSourceTree()
 	modules := map[*catalog.Catalog]*goModule{catalog.Builtin(): ownModule()}
 	for _, hook := range hooks {
 		if modules[hook.Catalog] == nil {
@@ -47,15 +51,11 @@ func sourceFiles(ctx context.Context, hooks []*catalog.Entry) ([]catalog.File, e
 	if err := tree.addPackage(ownModule(), "sdk"); err != nil {
 		return nil, err
 	}
-	license, err := rba.Files.ReadFile("LICENSE")
-	if err != nil {
-		return nil, err
-	}
 	main, err := mainFile(hooks)
 	if err != nil {
 		return nil, err
 	}
-	tree.files = append(tree.files, main, catalog.File{Path: "sdk/LICENSE", Data: unixLines(license)})
+	tree.files = append(tree.files, main, license("sdk/LICENSE"))
 	dependencies, err := tree.vendor(ctx, newestGo(slices.Collect(maps.Values(modules))))
 	if err != nil {
 		return nil, err

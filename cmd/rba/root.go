@@ -72,7 +72,7 @@ func (a *app) rootCommand() *cobra.Command {
 	)
 
 	group("Write hooks:",
-		// new
+		a.newCommand(),
 
 		// init, import
 
