@@ -81,9 +81,11 @@ func (a *app) rootCommand() *cobra.Command {
 		// test
 	)
 
-	group("Publish hooks:") // build
+	group("Publish hooks:",
+		a.buildCommand(),
 
-	// catalog
+		// catalog
+	)
 
 	return root
 }
