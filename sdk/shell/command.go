@@ -1,0 +1,118 @@
+package shell
+
+import (
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// A Command is one run of a program or a builtin.
+type Command struct {
+	// Program is empty where there are only redirects, as in > log or around a block.
+	Program Word
+	Args    []Word
+	// Dir is the working directory. Away from this machine, ~ stands for the home folder.
+	Dir Word
+	// Env holds what the line itself exports or assigns for the command, latest last.
+	Env       []Assignment
+	Redirects []Redirect
+	// Stdin is the text of a here-document or an echo, with gaps for what other commands print.
+	Stdin Word
+	Place Place
+	// Launcher is the command that started this one, such as sudo, xargs or bash -c, or nil.
+	Launcher *Command
+	// Line counts from 1 in the text given to Parse. Code in a string has its launcher's line.
+	Line int
+}
+
+// A Place is the machine on which a command runs.
+type Place int
+
+const (
+	// Local is this machine.
+	Local Place = iota
+	// Remote is another host or a running container: ssh, docker exec, kubectl exec.
+	Remote
+	// NewContainer is a container that is made for the command: docker run, kubectl run.
+	NewContainer
+)
+
+// An Assignment sets an environment variable.
+type Assignment struct {
+	Name  string
+	Value Word
+}
+
+// A Redirect connects a command to a file. Copies of a descriptor, such as 2>&1, are left out.
+type Redirect struct {
+	Mode Mode
+	File Word
+}
+
+// A Mode is what a redirect does to its file.
+type Mode int
+
+// The modes of <, > and >>.
+const (
+	Read Mode = iota
+	Overwrite
+	Append
+)
+
+// Name returns the program's name without its folder or .exe: git for /usr/bin/git.
+func (c *Command) Name() string {
+	name := c.Program.Text
+	return strings.TrimSuffix(name[strings.LastIndexByte(name, '/')+1:], ".exe")
+}
+
+// Getenv returns the value that the line gives the command for an environment variable.
+func (c *Command) Getenv(name string) (Word, bool) {
+	for _, assigned := range slices.Backward(c.Env) {
+		if assigned.Name == name {
+			return assigned.Value, true
+		}
+	}
+	return Word{}, false
+}
+
+// Path returns the file that an argument names, from the command's working directory. It keeps
+// any "..", whose meaning depends on symbolic links. An argument that starts with a gap may be
+// absolute already, and is returned as it is.
+func (c *Command) Path(arg Word) Word {
+	if runtime.GOOS == "windows" && c.Place == Local {
+		arg = withDriveLetter(arg)
+	}
+	if isRooted(arg.Text, c.Place) || len(arg.Gaps) > 0 && arg.Gaps[0].Start == 0 {
+		return arg
+	}
+	if c.Dir.Text == "/" {
+		return concat(c.Dir, arg)
+	}
+	return concat(c.Dir, Word{Text: "/"}, arg)
+}
+
+// String returns the program and its arguments for a message, quoted where they hold spaces.
+func (c *Command) String() string {
+	words := []string{c.Program.Text}
+	for _, arg := range c.Args {
+		if arg.Text == "" || strings.ContainsAny(arg.Text, " \t\n") {
+			arg.Text = "'" + strings.ReplaceAll(arg.Text, "'", `'\''`) + "'"
+		}
+		words = append(words, arg.Text)
+	}
+	return strings.Join(words, " ")
+}
+
+func isRooted(name string, place Place) bool {
+	hasDrive := len(name) > 2 && name[1] == ':' && (name[2] == '/' || name[2] == '\\')
+	return path.IsAbs(name) || hasDrive || place != Local && (name == "~" || strings.HasPrefix(name, "~/"))
+}
+
+// withDriveLetter turns Git Bash's /c/Users into c:/Users.
+func withDriveLetter(w Word) Word {
+	if len(w.Text) > 2 && w.Text[0] == '/' && w.Text[2] == '/' {
+		w.Text = w.Text[1:2] + ":" + w.Text[2:]
+	}
+	return w
+}

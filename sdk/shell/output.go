@@ -1,0 +1,157 @@
+package shell
+
+import (
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/rba/rba/sdk"
+)
+
+// predictOutput returns what a command prints, for the few that lines build paths and code with.
+func (r *reader) predictOutput(c *Command, s *scope, f frame) (string, bool) {
+	switch c.Name() {
+	case "true", ":", "exit", "return", "test", "[", "mkdir", "sleep":
+		return "", true
+	case "echo":
+		return r.echo(c.Args), true
+	case "printf":
+		return r.printf(c.Args, s), true
+	case "pwd":
+		return r.marked(c.Dir) + "\n", true
+	case "whoami":
+		return s.inherited["USER"] + "\n", s.inherited["USER"] != ""
+	case "tee":
+		return f.stdin, true
+	case "cat":
+		return f.stdin, len(c.Args) == 0 || len(c.Args) == 1 && c.Args[0].Text == "-"
+	case "mktemp":
+		return r.mktemp(c, s) + "\n", true
+	case "git":
+		return repositoryPath(c)
+	case "dirname", "basename", "realpath", "readlink", "which":
+		return r.pathTool(c)
+	}
+	return "", false
+}
+
+func (r *reader) echo(args []Word) string {
+	var flags string
+	for len(args) > 0 && len(args[0].Text) > 1 && args[0].Text[0] == '-' && strings.Trim(args[0].Text[1:], "neE") == "" {
+		flags, args = flags+args[0].Text, args[1:]
+	}
+	text := r.joined(args)
+	if strings.Contains(flags, "e") {
+		text = unescape(text)
+	}
+	if strings.Contains(flags, "n") {
+		return text
+	}
+	return text + "\n"
+}
+
+// printf puts each argument in the place of a verb, whatever its width or kind.
+func (r *reader) printf(words []Word, s *scope) string {
+	args := SplitLeading(words, "-v")
+	if len(args.Operands) == 0 {
+		return ""
+	}
+	format, values := unescape(r.marked(args.Operands[0])), r.fields(args.after(1))
+	var output strings.Builder
+	for r.err == nil {
+		unused := len(values)
+		for rest := format; rest != ""; {
+			text, verb, _ := strings.Cut(rest, "%")
+			r.collect(&output, text)
+			if verb = strings.TrimLeft(verb, "-+ #.0123456789"); verb == "" {
+				break
+			}
+			if rest = verb[1:]; verb[0] == '%' {
+				r.collect(&output, "%")
+			} else if len(values) > 0 {
+				r.collect(&output, values[0].text)
+				values = values[1:]
+			}
+		}
+		if !r.spend(len(format)) || len(values) == 0 || len(values) == unused {
+			break
+		}
+	}
+	if name, ok := args.Value("-v"); ok {
+		r.set(s, name.Text, false, field{text: output.String()})
+		return ""
+	}
+	return output.String()
+}
+
+// unescape reads the backslashes of $'...', printf and echo -e.
+func unescape(text string) string {
+	var plain strings.Builder
+	for {
+		before, _, found := strings.Cut(text, `\`)
+		plain.WriteString(before)
+		if text = text[len(before):]; !found {
+			return plain.String()
+		}
+		if char, _, rest, err := strconv.UnquoteChar(text, '\''); err == nil {
+			plain.WriteRune(char)
+			text = rest
+		} else if rest, ok := strings.CutPrefix(text, `\0`); ok {
+			plain.WriteByte(0)
+			text = rest
+		} else {
+			plain.WriteByte('\\')
+			text = text[1:]
+		}
+	}
+}
+
+func (r *reader) mktemp(c *Command, s *scope) string {
+	args := Split(c.Args, "-p --suffix")
+	name, dir := "tmp.", field{text: s.text("TMPDIR")}
+	if len(args.Operands) > 0 {
+		name = strings.TrimRight(r.marked(args.Operands[0]), "X")
+		if !args.Has("-t", "-p", "--tmpdir") {
+			dir.text = r.marked(c.Dir)
+		}
+	}
+	if chosen, _ := args.Value("-p", "--tmpdir"); chosen.Text != "" {
+		dir = r.resolve(field{text: r.marked(c.Dir)}, field{text: r.marked(chosen)}, c.Place)
+	}
+	return r.resolve(dir, field{text: name + "X"}, c.Place).text + r.unknown("XXXXX")
+}
+
+// repositoryPath answers git rev-parse --show-toplevel and --git-dir.
+func repositoryPath(c *Command) (string, bool) {
+	if len(c.Args) != 2 || c.Args[0].Text != "rev-parse" || c.Place != Local || !c.Dir.Known() {
+		return "", false
+	}
+	switch c.Args[1].Text {
+	case "--show-toplevel":
+		repository, ok := sdk.FindRepository(c.Dir.Text)
+		return filepath.ToSlash(repository.Root) + "\n", ok
+	case "--git-dir", "--git-common-dir", "--absolute-git-dir":
+		repository, ok := sdk.FindRepository(c.Dir.Text)
+		return filepath.ToSlash(repository.CommonDir) + "\n", ok
+	}
+	return "", false
+}
+
+func (r *reader) pathTool(c *Command) (string, bool) {
+	args := Split(c.Args, "")
+	if len(args.Operands) != 1 || !args.Operands[0].Known() || args.Operands[0].Glob {
+		return "", false
+	}
+	name := args.Operand(0)
+	switch c.Name() {
+	case "dirname":
+		return path.Dir(path.Clean(name)) + "\n", true
+	case "basename":
+		return path.Base(name) + "\n", true
+	case "which":
+		return r.unknown("$(which)") + "/" + name + "\n", true
+	}
+	absolute := r.resolve(field{text: r.marked(c.Dir)}, field{text: name}, c.Place)
+	return absolute.text + "\n", c.Name() == "realpath" && !args.Has("--relative-to") || args.Has("-f", "-e", "-m")
+}

@@ -1,0 +1,80 @@
+package shell
+
+import "fmt"
+
+// Expansion is paid for in bytes, so that no line makes more work than its length justifies.
+const (
+	baseBudget    = 32 << 20
+	budgetPerByte = 8
+	wordCost      = 64
+)
+
+// A reader walks one line and everything that it hands to other shells.
+type reader struct {
+	found  Script
+	err    error
+	gaps   []markedGap
+	traps  []trap
+	depth  int
+	budget int
+}
+
+// A frame is what a statement inherits from the one around it.
+type frame struct {
+	stdin    string
+	place    Place
+	launcher *Command
+	call     *call
+}
+
+type trap struct {
+	code  string
+	scope *scope
+	frame frame
+}
+
+func newReader(size int) *reader { return &reader{budget: baseBudget + budgetPerByte*size} }
+
+func (r *reader) giveUp(format string, args ...any) {
+	if r.err == nil {
+		r.err = fmt.Errorf("%w: %s", ErrLimit, fmt.Sprintf(format, args...))
+	}
+}
+
+// spend reports whether reading may go on.
+func (r *reader) spend(bytes int) bool {
+	if r.budget -= bytes; r.budget < 0 {
+		r.giveUp("it expands to too much text")
+	}
+	return r.err == nil
+}
+
+// enter reports whether reading may go one level deeper. Either way, leave must follow.
+func (r *reader) enter() bool {
+	if r.depth++; r.depth > MaxDepth {
+		r.tooDeep()
+	}
+	return r.spend(wordCost)
+}
+
+func (r *reader) leave() { r.depth-- }
+
+func (r *reader) tooDeep() { r.giveUp("it nests more than %d levels deep", MaxDepth) }
+
+func (r *reader) tooLong() { r.giveUp("it runs more than %d commands", MaxCommands) }
+
+func (r *reader) record(c *Command) {
+	if len(r.found.Commands) == MaxCommands {
+		r.tooLong()
+	}
+	if r.spend(wordCost * len(c.Args)) {
+		r.found.Commands = append(r.found.Commands, c)
+	}
+}
+
+// runTraps comes last, because a trap sees the variables as they are when the shell exits.
+func (r *reader) runTraps() {
+	for i := 0; i < len(r.traps) && r.err == nil; i++ {
+		r.script(r.traps[i].code, r.traps[i].scope, r.traps[i].frame)
+	}
+}

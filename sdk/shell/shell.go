@@ -1,0 +1,69 @@
+// Package shell reads a command line and lists the commands that it would really run. It runs
+// nothing.
+//
+// It looks inside lists, pipes, loops, substitutions, traps and called functions, follows cd,
+// variables, braces and ~, and reads code that is handed to a shell (sh -c, eval, a pipe, ssh).
+// Text that is only printed or written to a file yields no command.
+//
+// A launcher is listed, and then the command that it launches: sudo npx rimraf dist gives sudo,
+// npx and rimraf, and python -m pip gives python and pip. So a hook looks only for the programs
+// that it cares about, by [Command.Name].
+//
+// Every branch is listed, since any may be taken, and cd is taken to succeed. What only running
+// would tell is marked as a [Gap] in a [Word].
+package shell
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+
+	"github.com/rba/rba/sdk"
+)
+
+// The limits past which [Parse] gives up.
+const (
+	// MaxDepth is how deeply substitutions, blocks, functions, launchers and shells may nest.
+	MaxDepth = 64
+	// MaxCommands is how many commands a line may run, with its loops unrolled.
+	MaxCommands = 50_000
+)
+
+// ErrLimit is wrapped by the error for a line that nests too deeply or expands too far.
+var ErrLimit = errors.New("the command is too complex to read")
+
+// A Start is the state of the shell that is given a line. Any field may be empty.
+type Start struct {
+	// Dir is the working directory, and Home what ~ and $HOME stand for.
+	Dir, Home string
+	// TempDir is $TMPDIR, where mktemp puts its files. It defaults to /tmp.
+	TempDir string
+	Place   Place
+}
+
+// A Script is what a line would do.
+type Script struct {
+	// Commands are in the order in which they would start.
+	Commands []*Command
+	// Unparsed holds the stretches of text that are neither Bash nor zsh. The statements before
+	// and after them are still read.
+	Unparsed []string
+}
+
+// Parse reads a line, which may be a whole script. Its only error wraps [ErrLimit], and comes
+// with the commands that were found up to that point.
+func Parse(line string, start Start) (Script, error) {
+	r := newReader(len(line))
+	r.script(withoutMarks(line), r.firstScope(start), frame{place: start.Place})
+	r.runTraps()
+	return r.found, r.err
+}
+
+// ParseEvent reads the command of a Bash call, from where Claude is now.
+func ParseEvent(e *sdk.Event) (Script, error) {
+	return Parse(e.ToolInput.Command, Start{
+		Dir:     filepath.ToSlash(cmp.Or(e.Cwd, e.Root())),
+		Home:    filepath.ToSlash(e.Home()),
+		TempDir: filepath.ToSlash(e.Getenv("TMPDIR")),
+	})
+}
