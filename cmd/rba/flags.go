@@ -56,19 +56,21 @@ func facetFlags(cmd *cobra.Command, facets *catalog.Facets, usage string) {
 func projectFlag(cmd *cobra.Command) func() (string, error) {
 	given := cmd.Flags().String("project", "", "the project's `folder` (default: the enclosing git root, else the current folder)")
 	_ = cmd.MarkFlagDirname("project")
-	return func() (string, error) {
-		dir, err := filepath.Abs(*given)
-		if err != nil {
-			return "", err
-		}
-		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-			return "", fmt.Errorf("the project %s is not a folder", dir)
-		}
-		if repo, ok := sdk.FindRepository(dir); ok && *given == "" {
-			return repo.Root, nil
-		}
-		return dir, nil
+	return func() (string, error) { return projectDir(*given) }
+}
+
+func projectDir(given string) (string, error) {
+	dir, err := filepath.Abs(given)
+	if err != nil {
+		return "", err
 	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return "", fmt.Errorf("the project %s is not a folder", dir)
+	}
+	if repo, ok := sdk.FindRepository(dir); ok && given == "" {
+		return repo.Root, nil
+	}
+	return dir, nil
 }
 
 // enclosingCatalog returns the catalog that the current folder lies in.

@@ -62,7 +62,11 @@ func (a *app) rootCommand() *cobra.Command {
 	group("Use hooks:",
 		// list, show
 
-		// install, update, uninstall, disable, enable
+		a.installCommand(),
+		a.updateCommand(),
+		a.uninstallCommand(),
+		a.disableCommand(),
+		a.enableCommand(),
 
 		// doctor
 

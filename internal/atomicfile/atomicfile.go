@@ -44,3 +44,10 @@ func Edit(path string, data []byte) error {
 	}
 	return Write(path, data, mode)
 }
+
+// IsTemporary reports whether a file's name is one that [Write] uses on the way, and leaves behind
+// when its process is killed.
+func IsTemporary(name string) bool {
+	matched, _ := filepath.Match(".*.rba-[0-9]*", name) // the pattern is valid
+	return matched
+}

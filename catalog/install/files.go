@@ -1,0 +1,191 @@
+package install
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/internal/atomicfile"
+)
+
+// A filePlan is the changes to the files of one entry.
+type filePlan struct {
+	*planner
+	name string
+	// owned has the digests that the lock allows each file.
+	owned map[string][]string
+	// adopts is set where the entry's folder is rba's but the lock has lost it, as in a bad merge.
+	adopts bool
+	// inTheWay are old files that must go before a new one can be written.
+	inTheWay []string
+	changes  []FileChange
+}
+
+// planFiles makes an entry's files the wanted ones. Those to keep are neither written nor removed.
+func (p *planner) planFiles(name string, wanted []catalog.File, keep []string) ([]FileChange, error) {
+	f := filePlan{planner: p, name: name, owned: p.lock.Entries[name].allFiles()}
+	names := slices.Clone(keep)
+	for _, file := range wanted {
+		names = append(names, file.Path)
+	}
+	all := sortedSet(slices.Concat(names, sortedKeys(f.owned)))
+	for _, file := range append(all, f.libexec()) {
+		if err := p.scope.checkLinks(file); err != nil {
+			return nil, err
+		}
+	}
+	if p.lock.Entries[name] == nil {
+		f.claimFolders(names)
+	}
+	if err := f.planRemovals(names); err != nil {
+		return nil, err
+	}
+	f.claimSkills(names)
+	for _, file := range wanted {
+		if err := f.planWrite(file); err != nil {
+			return nil, err
+		}
+	}
+	f.planLitter(all, names)
+	p.touched = append(p.touched, all...)
+	return f.changes, nil
+}
+
+func (f *filePlan) libexec() string { return path.Join(f.scope.folder(f.name), catalog.LibexecDir) }
+
+// claimFolders checks that a new entry's folder is free.
+func (f *filePlan) claimFolders(names []string) {
+	folder := f.scope.folder(f.name)
+	id := path.Join(folder, catalog.BuildIDFile)
+	_, err := os.Lstat(f.scope.Path(id))
+	if f.adopts = err == nil && slices.Contains(names, id); !f.adopts && f.isTaken(folder) {
+		f.clashes[folder] = f.name
+	}
+}
+
+// claimSkills checks that the entry does not move into a skill of someone else's.
+func (f *filePlan) claimSkills(names []string) {
+	owned := parents(sortedKeys(f.owned))
+	for _, folder := range parents(names) {
+		if path.Dir(folder) == "skills" && !f.adopts && !slices.Contains(owned, folder) && f.isTaken(folder) {
+			f.clashes[folder] = f.name
+		}
+	}
+}
+
+func (f *filePlan) isTaken(folder string) bool {
+	children, err := os.ReadDir(f.scope.Path(folder))
+	if _, statErr := os.Lstat(f.scope.Path(folder)); err != nil && statErr == nil {
+		return true
+	}
+	return len(children) > 0
+}
+
+func (f *filePlan) planRemovals(names []string) error {
+	wanted, folded, folders := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	for _, name := range names {
+		wanted[name], folded[strings.ToLower(name)] = true, true
+	}
+	for _, folder := range parents(names) {
+		folders[folder] = true
+	}
+	for _, name := range sortedKeys(f.owned) {
+		if wanted[name] || folders[name] && isDir(f.scope.Path(name)) {
+			continue
+		}
+		data, exists, err := readFile(f.scope.Path(name))
+		if err != nil {
+			return err
+		}
+		if !exists {
+			continue
+		}
+		if !slices.Contains(f.owned[name], digest(data)) {
+			f.edited(f.scope.Path(name))
+		}
+		f.changes = append(f.changes, FileChange{Path: name, Action: Removed, old: data})
+		// On macOS and Windows, two names that differ only in case are one file.
+		if folders[name] || folded[strings.ToLower(name)] || slices.ContainsFunc(parents([]string{name}), func(dir string) bool { return wanted[dir] }) {
+			f.inTheWay = append(f.inTheWay, name)
+		} else {
+			f.removals = append(f.removals, name)
+		}
+	}
+	f.clearances = append(f.clearances, f.inTheWay...)
+	return nil
+}
+
+func (f *filePlan) planWrite(file catalog.File) error {
+	if other := f.claims[strings.ToLower(file.Path)]; other != "" && other != f.name {
+		return fmt.Errorf("%s and %s both have %s, and only one can be installed; uninstall the other first", f.name, other, file.Path)
+	}
+	f.claims[strings.ToLower(file.Path)] = f.name
+
+	var data []byte
+	var exists bool
+	cleared := func(old string) bool { return strings.EqualFold(old, file.Path) || inFolder(file.Path, old) }
+	if !slices.ContainsFunc(f.inTheWay, cleared) {
+		var err error
+		if data, exists, err = readFile(f.scope.Path(file.Path)); err != nil {
+			return err
+		}
+	}
+	change := FileChange{Path: file.Path, Action: Changed, old: data, new: file.Data}
+	digests, owned := f.owned[file.Path]
+	same := exists && digest(data) == digest(file.Data)
+	switch {
+	case !exists:
+		change.Action = Added
+	case !owned && inFolder(f.libexec(), file.Path): // the launcher built it
+	case !owned && !f.adopts:
+		f.clashes[file.Path] = f.name
+	case same && f.isUsable(file, data):
+		return nil
+	case !same && !slices.Contains(digests, digest(data)):
+		f.edited(f.scope.Path(file.Path))
+	}
+	f.changes, f.writes = append(f.changes, change), append(f.writes, file)
+	return nil
+}
+
+// isUsable reports whether a file with the right digest needs no repair. Line endings matter in
+// the entry's folder, which git leaves alone, and not in the shared ones, where it converts them.
+func (f *filePlan) isUsable(file catalog.File, data []byte) bool {
+	if inFolder(f.scope.folder(f.name), file.Path) && !bytes.Equal(data, file.Data) {
+		return false
+	}
+	info, err := os.Stat(f.scope.Path(file.Path))
+	return !file.Executable || runtime.GOOS == "windows" || err == nil && info.Mode()&0o100 != 0
+}
+
+// planLitter removes what nobody wrote by hand: the temporary files of an rba that was killed and,
+// once the entry changes or goes, what its launcher and its interpreter have cached.
+func (f *filePlan) planLitter(all, wanted []string) {
+	old, next := f.lock.Entries[f.name], f.next.Entries[f.name]
+	outdated := old != nil && (next == nil || old.Digest != next.Digest || old.Superseded != nil)
+	folder := f.scope.folder(f.name)
+	for _, dir := range parents(append(slices.Clone(all), f.libexec()+"/.keep", f.scope.lock)) {
+		children, _ := os.ReadDir(f.scope.Path(dir)) // a folder that is missing has no litter
+		for _, child := range children {
+			name := path.Join(dir, child.Name())
+			_, listed := slices.BinarySearch(all, name)
+			cached := dir == f.libexec() || inFolder(folder, name) && isCache(child)
+			if atomicfile.IsTemporary(child.Name()) || outdated && cached && !listed && !slices.Contains(parents(wanted), name) {
+				f.removals = append(f.removals, name)
+			}
+		}
+	}
+	if outdated {
+		f.touched = append(f.touched, f.libexec()+"/.keep")
+	}
+}
+
+func isCache(child fs.DirEntry) bool {
+	return child.Name() == "__pycache__" || child.Name() == ".DS_Store"
+}

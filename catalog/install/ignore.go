@@ -1,0 +1,165 @@
+package install
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/sdk"
+)
+
+// entryIgnoreFile returns the .gitignore of an entry's folder. It overrides the project's patterns,
+// such as vendor/, for the entry's own files. Any other, such as a .env, stays ignored.
+func entryIgnoreFile(files []catalog.File, prebuilt bool) catalog.File {
+	patterns := []string{"!/" + ignoreName}
+	if prebuilt {
+		files = append(slices.Clone(files), catalog.File{Path: catalog.LibexecDir + "/executable"})
+	}
+	for _, file := range files {
+		top, _, nested := strings.Cut(file.Path, "/")
+		if patterns = append(patterns, "!"+ignorePattern(top)); nested {
+			patterns = append(patterns, "!"+ignorePattern(top)+"/**")
+		}
+	}
+	patterns = append(sortedSet(patterns), "__pycache__/", ".DS_Store")
+	if !slices.Contains(patterns, "!/"+catalog.LibexecDir) {
+		patterns = append(patterns, "/"+catalog.LibexecDir+"/")
+	}
+	text := "# Written by rba, so that every clone gets all of this entry, whatever the project ignores.\n" + strings.Join(patterns, "\n") + "\n"
+	return catalog.File{Path: ignoreName, Data: []byte(text)}
+}
+
+// ignorePattern returns the pattern that matches just one path.
+func ignorePattern(name string) string {
+	return "/" + strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, " ", `\ `, "\n", "?").Replace(name)
+}
+
+const localIgnoreFile = localDir + "/" + ignoreName
+
+// planIgnores hides the local scope from git before any of it is written. Its folder ignores
+// itself; its files in shared folders go in the repository's own list, which is never committed.
+func (p *planner) planIgnores(during *Lock) error {
+	if p.scope.Name != Local || len(during.Entries) == 0 {
+		return nil
+	}
+	if err := p.scope.checkLinks(localIgnoreFile); err != nil {
+		return err
+	}
+	if _, exists, _ := readFile(p.scope.Path(localIgnoreFile)); !exists {
+		p.step(func(d Disk) error { return d.Write(p.scope.Path(localIgnoreFile), []byte("*\n"), 0o644) })
+	}
+	return p.planExclude(nil, p.scope.sharedFiles(during, true))
+}
+
+// planUnignore stops hiding what the plan removes.
+func (p *planner) planUnignore() error {
+	if p.scope.Name != Local || len(p.lock.Entries) == 0 {
+		return nil
+	}
+	if len(p.next.Entries) == 0 {
+		p.planRemove(localIgnoreFile, nil)
+	}
+	during := p.next.clone()
+	for name, record := range p.lock.Entries {
+		during.Entries["old "+name] = record
+	}
+	return p.planExclude(p.scope.sharedFiles(during, true), p.scope.sharedFiles(p.next, p.after.exists || len(p.next.Entries) > 0))
+}
+
+func (s *Scope) sharedFiles(lock *Lock, withSettings bool) []string {
+	var files []string
+	if withSettings {
+		files = append(files, s.settings)
+	}
+	for _, record := range lock.Entries {
+		files = append(files, slices.DeleteFunc(sortedKeys(record.allFiles()), func(file string) bool { return !isComponent(file) })...)
+	}
+	return sortedSet(files)
+}
+
+// planExclude makes the scope's block in .git/info/exclude list the files. Worktrees share that
+// file, so each has a block of its own. Where an earlier step has set the block, from is what it lists.
+func (p *planner) planExclude(from, files []string) error {
+	repo, ok := sdk.FindRepository(p.scope.Site.Project)
+	if !ok {
+		return nil
+	}
+	name := filepath.Join(repo.CommonDir, "info", "exclude")
+	data, _, err := readFile(name)
+	if err != nil {
+		return err
+	}
+	if text := p.scope.exclude(string(data), repo, files); from == nil && text == string(data) || slices.Equal(from, files) {
+		return nil
+	}
+	p.step(func(d Disk) error {
+		data, _, err := readFile(name)
+		if err != nil {
+			return err
+		}
+		return d.Edit(name, []byte(p.scope.exclude(string(data), repo, files)))
+	})
+	return nil
+}
+
+func (s *Scope) exclude(text string, repo sdk.Repository, files []string) string {
+	start, end := fmt.Sprintf("# rba: the local scope of %q\n", s.Site.Project), "# rba: end\n"
+	var block string
+	for _, file := range files {
+		relative, _ := filepath.Rel(sdk.RealPath(repo.Root), sdk.RealPath(filepath.Dir(s.Path(file)))) // both are absolute
+		block += ignorePattern(path.Join(filepath.ToSlash(relative), path.Base(file))) + "\n"
+	}
+	if block != "" {
+		block = start + block + end
+	}
+	before, rest, _ := strings.Cut(text, start)
+	_, after, closed := strings.Cut(rest, end)
+	if !closed {
+		after = rest
+	}
+	if block != "" && before != "" && !strings.HasSuffix(before, "\n") {
+		before += "\n"
+	}
+	return before + block + after
+}
+
+// An Ignored is a pattern that keeps some of a project's installed files out of git.
+type Ignored struct {
+	// Rule is the pattern with its place, as .gitignore:3:.claude/
+	Rule  string
+	Files []string
+}
+
+// Ignored returns the patterns that keep a project's install from reaching other clones. Where git
+// cannot tell, as outside a repository, there are none.
+func (s *Scope) Ignored(ctx context.Context, lock *Lock) []Ignored {
+	if _, inRepository := sdk.FindRepository(s.Site.Project); s.Name != Project || len(lock.Entries) == 0 || !inRepository {
+		return nil
+	}
+	files := []string{s.settings, s.lock}
+	for _, name := range lock.Names() {
+		files = append(files, sortedKeys(lock.Entries[name].Files)...)
+	}
+	var input []byte
+	for _, file := range files {
+		input = fmt.Appendf(input, "%s\x00", sdk.RealPath(filepath.Dir(s.Path(file)))+string(filepath.Separator)+path.Base(file))
+	}
+	output, _ := git(ctx, s.Site.Project, input, "check-ignore", "--stdin", "--verbose", "-z") // it fails when nothing is ignored
+	var ignored []Ignored
+	for match := range slices.Chunk(strings.Split(output, "\x00"), 4) {
+		if len(match) < 4 || strings.HasPrefix(match[2], "!") {
+			continue
+		}
+		rule := strings.Join(match[:3], ":")
+		i := slices.IndexFunc(ignored, func(other Ignored) bool { return other.Rule == rule })
+		if i < 0 {
+			i, ignored = len(ignored), append(ignored, Ignored{Rule: rule})
+		}
+		ignored[i].Files = append(ignored[i].Files, match[3])
+	}
+	return ignored
+}

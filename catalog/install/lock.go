@@ -1,0 +1,207 @@
+package install
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/claude"
+)
+
+// Format is the version of the lock that rba writes. It rises with every new field, so that an
+// older rba never rewrites a lock and drops what it does not know.
+const Format = 1
+
+// A Lock records what is installed in a scope: enough to check it and remove it with no catalog.
+type Lock struct {
+	Format  int                `json:"format"`
+	Entries map[string]*Record `json:"entries"`
+	// Disabled names the hooks that stay unregistered, whichever entry brings them.
+	Disabled []string `json:"disabled,omitempty"`
+	Found    Found    `json:"found,omitzero"`
+}
+
+// A Record is one installed entry.
+type Record struct {
+	Version string `json:"version,omitempty"`
+	Source  Source `json:"source"`
+	// Digest identifies the entry as it was built, whatever its version says.
+	Digest string `json:"digest"`
+	// Prebuilt lists the platforms, as os/arch, whose executables are among the Files.
+	Prebuilt []string        `json:"prebuilt,omitempty"`
+	Hooks    map[string]Hook `json:"hooks"`
+	// Files maps the name of each file in the scope to its digest.
+	Files map[string]string `json:"files"`
+	// Superseded is there only while an update is under way, or after one was interrupted.
+	Superseded *Superseded `json:"superseded,omitempty"`
+}
+
+// A Hook is one hook of an installed entry. A bundle's own handlers count as a hook of its name.
+type Hook struct {
+	// SideEffects is nil where the author has not declared them.
+	SideEffects *catalog.SideEffects `json:"sideEffects,omitempty"`
+	// Handlers are as they stand in the settings, when the hook is enabled and this entry owns it.
+	Handlers []claude.Registration `json:"handlers"`
+}
+
+// Superseded is what earlier versions of an entry may have left, which is still rba's to replace.
+type Superseded struct {
+	Files    map[string][]string   `json:"files,omitempty"`
+	Handlers []claude.Registration `json:"handlers,omitempty"`
+}
+
+// Found is what rba found empty and filled, so that uninstalling can leave it as it was.
+// Whatever else is empty by then, rba made.
+type Found struct {
+	// NoSettings is set when there was no settings file.
+	NoSettings bool `json:"noSettings,omitempty"`
+	// BlankSettings is the text of a settings file that held only space.
+	BlankSettings *string `json:"blankSettings,omitempty"`
+	// EmptyValues maps the JSON pointer of an empty object or list in the settings to its text.
+	EmptyValues  map[string]string `json:"emptyValues,omitempty"`
+	EmptyFolders []string          `json:"emptyFolders,omitempty"`
+}
+
+// IsZero reports whether there is nothing to restore.
+func (f Found) IsZero() bool {
+	return !f.NoSettings && f.BlankSettings == nil && len(f.EmptyValues)+len(f.EmptyFolders) == 0
+}
+
+// Names returns the names of the entries, sorted.
+func (l *Lock) Names() []string { return sortedKeys(l.Entries) }
+
+// IsDisabled reports whether a hook has been turned off.
+func (l *Lock) IsDisabled(hook string) bool { return slices.Contains(l.Disabled, hook) }
+
+// Owner returns the entry whose copy of a hook is the one to register, or "" when none has it.
+// That is the standalone hook if it is installed, else the first bundle by name. The order of
+// installing plays no part, so that two branches' locks merge.
+func (l *Lock) Owner(hook string) string {
+	if l.Entries[hook].has(hook) {
+		return hook
+	}
+	for _, name := range l.Names() {
+		if l.Entries[name].has(hook) {
+			return name
+		}
+	}
+	return ""
+}
+
+// Handlers returns the handlers that the settings should hold for a hook.
+func (l *Lock) Handlers(hook string) []claude.Registration {
+	owner := l.Owner(hook)
+	if owner == "" || l.IsDisabled(hook) {
+		return nil
+	}
+	return l.Entries[owner].Hooks[hook].Handlers
+}
+
+// HookNames returns the names of all the entries' hooks, sorted.
+func (l *Lock) HookNames() []string {
+	var names []string
+	for _, record := range l.Entries {
+		names = append(names, record.HookNames()...)
+	}
+	return sortedSet(names)
+}
+
+// knows reports whether rba wrote a handler just so, for any entry.
+func (l *Lock) knows(r claude.Registration) bool {
+	for _, record := range l.Entries {
+		if slices.ContainsFunc(record.allHandlers(), r.Equal) {
+			return true
+		}
+	}
+	return false
+}
+
+// clone copies all that a plan changes. Records are replaced, never changed.
+func (l *Lock) clone() *Lock {
+	c := *l
+	c.Entries, c.Disabled = maps.Clone(l.Entries), slices.Clone(l.Disabled)
+	c.Found.EmptyValues, c.Found.EmptyFolders = maps.Clone(l.Found.EmptyValues), slices.Clone(l.Found.EmptyFolders)
+	return &c
+}
+
+// HookNames returns the names of the entry's hooks, sorted. A nil Record has none.
+func (r *Record) HookNames() []string {
+	if r == nil {
+		return nil
+	}
+	return sortedKeys(r.Hooks)
+}
+
+func (r *Record) has(hook string) bool {
+	if r == nil {
+		return false
+	}
+	_, ok := r.Hooks[hook]
+	return ok
+}
+
+// allHandlers returns every handler of the entry that the settings may hold.
+func (r *Record) allHandlers() []claude.Registration {
+	var all []claude.Registration
+	for _, name := range r.HookNames() {
+		all = append(all, r.Hooks[name].Handlers...)
+	}
+	if r != nil && r.Superseded != nil {
+		all = append(all, r.Superseded.Handlers...)
+	}
+	return all
+}
+
+// allFiles returns every file of the entry that may be on disk, with each digest that it may have.
+func (r *Record) allFiles() map[string][]string {
+	all := map[string][]string{}
+	if r == nil {
+		return all
+	}
+	if r.Superseded != nil {
+		maps.Copy(all, r.Superseded.Files)
+	}
+	for name, digest := range r.Files {
+		all[name] = append(slices.Clone(all[name]), digest)
+	}
+	return all
+}
+
+// superseding returns the record as it stands while it takes the place of an old one.
+func (r *Record) superseding(old *Record) *Record {
+	left := Superseded{Files: map[string][]string{}}
+	for name, digests := range old.allFiles() {
+		if digests = slices.DeleteFunc(sortedSet(digests), func(d string) bool { return d == r.Files[name] }); len(digests) > 0 {
+			left.Files[name] = digests
+		}
+	}
+	left.Handlers = without(old.allHandlers(), r.allHandlers())
+	if len(left.Files)+len(left.Handlers) == 0 {
+		return r
+	}
+	during := *r
+	during.Superseded = &left
+	return &during
+}
+
+// digest identifies a file's content. A text has the same digest with either kind of line ending.
+func digest(data []byte) string {
+	if isText(data) {
+		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	}
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(data))
+}
+
+func isText(data []byte) bool { return bytes.IndexByte(data, 0) < 0 }
+
+// without returns the handlers that are not among the others.
+func without(handlers, others []claude.Registration) []claude.Registration {
+	return slices.DeleteFunc(slices.Clone(handlers), func(r claude.Registration) bool { return slices.ContainsFunc(others, r.Equal) })
+}
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
+
+func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }

@@ -1,0 +1,156 @@
+package install
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/jsondoc"
+)
+
+// ReadLock returns the scope's lock, which is empty when there is no such file.
+func (s *Scope) ReadLock() (*Lock, error) {
+	data, exists, err := readFile(s.LockPath())
+	if err != nil || !exists {
+		return &Lock{Format: Format, Entries: map[string]*Record{}}, err
+	}
+	lock, err := s.parseLock(data)
+	if err != nil {
+		return nil, jsondoc.InFile(s.LockPath(), err)
+	}
+	return lock, nil
+}
+
+func (s *Scope) parseLock(data []byte) (*Lock, error) {
+	doc, err := parseJSON(data)
+	if err != nil {
+		return nil, err
+	}
+	format := doc.Root.Get("format")
+	if !format.Is(jsondoc.Number) {
+		return nil, doc.Errorf(doc.Root, `this is not a lock of rba's: it has no "format" number`)
+	}
+	if n, _ := strconv.ParseFloat(format.Text, 64); n > Format {
+		return nil, doc.Errorf(format, "the lock has format %s, and this rba reads up to %d; upgrade rba", format.Text, Format)
+	} else if n != Format {
+		return nil, doc.Errorf(format, "there is no format %s of the lock; restore the file from git", format.Text)
+	}
+	lock := &Lock{}
+	if err := doc.Decode(doc.Root, lock); err != nil {
+		return nil, err
+	}
+	strict := json.NewDecoder(bytes.NewReader(doc.Raw(doc.Root)))
+	strict.DisallowUnknownFields()
+	if err := strict.Decode(&Lock{}); err != nil {
+		return nil, fmt.Errorf("%s, which rba would lose when it writes the lock; remove it", strings.TrimPrefix(err.Error(), "json: "))
+	}
+	if lock.Entries == nil {
+		lock.Entries = map[string]*Record{}
+	}
+	for _, name := range lock.Names() {
+		if err := s.checkRecord(name, lock.Entries[name]); err != nil {
+			return nil, doc.Errorf(doc.Root, "%v; restore the lock from git", err)
+		}
+	}
+	for pointer, text := range lock.Found.EmptyValues {
+		if bare := strings.Join(strings.Fields(text), ""); bare != "{}" && bare != "[]" {
+			return nil, doc.Errorf(doc.Root.Get("found"), "the value found at %q is not an empty one", pointer)
+		}
+	}
+	if blank := lock.Found.BlankSettings; blank != nil && !isBlank([]byte(*blank)) {
+		return nil, doc.Errorf(doc.Root.Get("found"), "blankSettings holds more than space")
+	}
+	return lock, nil
+}
+
+// checkRecord makes sure that a lock, which arrives with a clone, claims only what an entry can own.
+func (s *Scope) checkRecord(name string, record *Record) error {
+	if err := checkEntryName(name); err != nil {
+		return err
+	}
+	if record == nil {
+		return fmt.Errorf("the entry %s is null", name)
+	}
+	for file := range record.allFiles() {
+		if !isPlainPath(file) || !isComponent(file) && !inFolder(s.folder(name), file) {
+			return fmt.Errorf("%s lists the file %q, which is outside its folders", name, file)
+		}
+	}
+	for hook, h := range record.Hooks {
+		for _, r := range h.Handlers {
+			if catalog.HookOf(r.Handler) != hook {
+				return fmt.Errorf("%s lists a handler that rba did not write for %q", name, hook)
+			}
+		}
+	}
+	return record.Source.check()
+}
+
+func checkEntryName(name string) error {
+	if !catalog.IsSafeName(name) || strings.EqualFold(name, lockName) {
+		return fmt.Errorf("%q cannot be the name of an entry", name)
+	}
+	return nil
+}
+
+// isPlainPath reports whether a name stays below its folder on every system, and out of git's own.
+func isPlainPath(name string) bool {
+	return fs.ValidPath(name) && filepath.IsLocal(name) && !strings.ContainsAny(name, "\\\x00\r\n") &&
+		!slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git")
+}
+
+func inFolder(folder, name string) bool { return strings.HasPrefix(name, folder+"/") }
+
+// parseJSON names an unfinished merge as such, where a parser would see only a stray character.
+func parseJSON(data []byte) (*jsondoc.Doc, error) {
+	doc, err := jsondoc.Parse(data)
+	if marker := bytes.Index(slices.Concat([]byte("\n"), data), []byte("\n<<<<<<<")); err != nil && marker >= 0 {
+		return nil, &jsondoc.Error{Offset: marker, Position: jsondoc.NewLines(data).Position(marker),
+			Message: "the file has merge markers; resolve the conflict, keeping the entries of both sides, then run rba install"}
+	}
+	return doc, err
+}
+
+func isBlank(data []byte) bool {
+	return len(bytes.Trim(bytes.TrimPrefix(data, []byte("\ufeff")), " \t\r\n")) == 0
+}
+
+// readFile reads a regular file that need not exist.
+func readFile(name string) (data []byte, exists bool, err error) {
+	data, err = catalog.ReadFile(os.DirFS(filepath.Dir(name)), filepath.Base(name))
+	if isMissing(err) {
+		return nil, false, nil
+	}
+	if pathError := (*fs.PathError)(nil); errors.As(err, &pathError) {
+		err = fmt.Errorf("%s: %w", name, pathError.Err)
+	}
+	return data, err == nil, err
+}
+
+func isMissing(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// parents returns the folders that the files lie in, up to ".", each before the one that holds it.
+func parents(files []string) []string {
+	seen := map[string]bool{".": true}
+	for _, file := range files {
+		for dir := path.Dir(file); !seen[dir]; dir = path.Dir(dir) {
+			seen[dir] = true
+		}
+	}
+	delete(seen, ".")
+	folders := sortedKeys(seen)
+	slices.Reverse(folders)
+	return append(folders, ".")
+}

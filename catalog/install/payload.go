@@ -1,0 +1,221 @@
+package install
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/build"
+)
+
+// A payload is an entry made ready for a scope.
+type payload struct {
+	name string
+	// record lacks the digests of executables, which are known only once they are compiled.
+	record Record
+	// files are named as they lie in the scope.
+	files       []catalog.File
+	executables []*executable
+	warnings    []string
+}
+
+// An executable is compiled only when a plan needs it and is applied.
+type executable struct {
+	folder   *build.Folder
+	platform build.Platform
+	path     string
+	// committed is set on a prebuilt one, which the lock lists. Any other is only a cache.
+	committed bool
+	file      *catalog.File
+}
+
+// prepare checks an entry and lays it out. With no platforms, its executable is this machine's alone.
+func (in *Installer) prepare(ctx context.Context, from origin, name string, prebuilt []build.Platform) (*payload, error) {
+	entry, err := from.find(name)
+	if err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(checkEntryName(entry.Name), checkEntry(entry)); err != nil {
+		return nil, from.explain(err)
+	}
+	folder, err := build.Assemble(ctx, entry)
+	if err != nil {
+		return nil, from.explain(err)
+	}
+	plugin := readPlugin(entry, folder.Files)
+	if err := plugin.checkPortable(entry, from); err != nil {
+		return nil, err
+	}
+	p := &payload{name: name, warnings: plugin.limits(), record: Record{
+		Version: folder.Version, Source: from.source, Digest: folder.Digest, Hooks: in.Scope.hooksOf(entry, folder),
+	}}
+	if from.source.Type == Folder && isBuiltinCopy(entry) {
+		p.record.Source = Source{Type: Builtin}
+	}
+	p.addExecutables(in.Scope, folder, prebuilt)
+	if p.files, err = plugin.flatten(in.Scope); err != nil {
+		return nil, err
+	}
+	own := folder.Files
+	if in.Scope.Name != Local {
+		own = append(slices.Clone(own), entryIgnoreFile(own, len(p.record.Prebuilt) > 0))
+	}
+	for _, file := range own {
+		file.Path = path.Join(in.Scope.folder(name), file.Path)
+		p.files = append(p.files, file)
+	}
+	return p, p.recordFiles()
+}
+
+func (s *Scope) hooksOf(entry *catalog.Entry, folder *build.Folder) map[string]Hook {
+	hooks := map[string]Hook{}
+	included, _ := entry.Hooks() // Assemble has read them
+	for _, hook := range included {
+		hooks[hook.Name] = Hook{SideEffects: hook.Meta.SideEffects}
+	}
+	for _, r := range folder.HandlersAt(s.root(entry.Name)) {
+		name := catalog.HookOf(r.Handler)
+		if hook := hooks[name]; !slices.ContainsFunc(hook.Handlers, r.Equal) {
+			hooks[name] = Hook{SideEffects: hook.SideEffects, Handlers: append(hook.Handlers, r)}
+		}
+	}
+	return hooks
+}
+
+func (p *payload) addExecutables(s *Scope, folder *build.Folder, prebuilt []build.Platform) {
+	if !folder.HasGo() {
+		return
+	}
+	p.record.Prebuilt = nil
+	for _, platform := range prebuilt {
+		p.record.Prebuilt = append(p.record.Prebuilt, platform.String())
+	}
+	platforms := prebuilt
+	if len(prebuilt) == 0 {
+		platforms = []build.Platform{build.Host()}
+	}
+	for _, platform := range platforms {
+		name := path.Join(s.folder(p.name), folder.ExecutablePath(platform))
+		p.executables = append(p.executables, &executable{folder: folder, platform: platform, path: name, committed: len(prebuilt) > 0})
+	}
+}
+
+func (p *payload) recordFiles() error {
+	p.record.Files = map[string]string{}
+	folded := map[string]string{}
+	for _, file := range p.files {
+		if !isPlainPath(file.Path) {
+			return fmt.Errorf("%s has a file named %q, which cannot be installed on every system; rename it", p.name, file.Path)
+		}
+		if other, taken := folded[strings.ToLower(file.Path)]; taken {
+			return fmt.Errorf("%s has both %s and %s, which are one file on macOS and Windows; rename one", p.name, other, file.Path)
+		}
+		p.record.Files[file.Path], folded[strings.ToLower(file.Path)] = digest(file.Data), file.Path
+	}
+	if _, unmarked := p.record.Hooks[""]; unmarked {
+		return fmt.Errorf("%s has handlers that rba build did not write; build it again from its catalog", p.name)
+	}
+	return nil
+}
+
+func (p *payload) newRecord() *Record {
+	record := p.record
+	record.Files = maps.Clone(record.Files)
+	return &record
+}
+
+// restore returns an entry just as the lock records it. It needs the source only for what is not
+// already in place.
+func (in *Installer) restore(ctx context.Context, name string, record *Record) (*payload, error) {
+	prebuilt, err := record.platforms()
+	if err != nil {
+		return nil, err
+	}
+	if p, ok := in.Scope.inPlace(ctx, name, record, prebuilt); ok {
+		return p, nil
+	}
+	var p *payload
+	from, err := in.open(ctx, record.Source, "")
+	if err == nil {
+		p, err = in.prepare(ctx, from, name, prebuilt)
+	}
+	if err == nil && p.record.Digest != record.Digest {
+		err = fmt.Errorf("%s now gives other files than the lock records; restore them from git, or move on with %s",
+			record.Source, in.Scope.Command("update", name))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s has missing or edited files, and they cannot be restored: %w", name, err)
+	}
+	p.record.Source = record.Source
+	return p, nil
+}
+
+// inPlace reads an entry back from the scope, if all of it is there and works where it now lies.
+func (s *Scope) inPlace(ctx context.Context, name string, record *Record, prebuilt []build.Platform) (*payload, bool) {
+	if record.Superseded != nil || s.hasMoved(name, record) {
+		return nil, false
+	}
+	p := &payload{name: name, record: *record}
+	for _, file := range sortedKeys(record.Files) {
+		data, state := s.inspect(file, record.Files[file])
+		if state != intact {
+			return nil, false
+		}
+		if len(prebuilt) == 0 || !inFolder(path.Join(s.folder(name), catalog.LibexecDir), file) {
+			p.files = append(p.files, catalog.File{Path: file, Data: data, Executable: bytes.HasPrefix(data, []byte("#!"))})
+		}
+	}
+	installed := catalog.Load(os.DirFS(s.Path(s.folder(name))))
+	if len(installed.Entries) != 1 || !installed.Entries[0].Built {
+		return nil, false
+	}
+	folder, err := build.Assemble(ctx, installed.Entries[0])
+	if err != nil {
+		return nil, false
+	}
+	p.addExecutables(s, folder, prebuilt)
+	return p, true
+}
+
+func (r *Record) platforms() ([]build.Platform, error) {
+	if r == nil || len(r.Prebuilt) == 0 {
+		return nil, nil
+	}
+	return build.ParsePlatforms(r.Prebuilt)
+}
+
+// reuse returns the digest of what is in the executable's place, and whether that will do. An
+// executable is named after its source, so one that is there need not be compiled again.
+func (e *executable) reuse(s *Scope, old *Record) (sum string, ok bool) {
+	known, listed := old.allFiles()[e.path]
+	if !listed {
+		info, err := os.Lstat(s.Path(e.path))
+		return "", !e.committed && err == nil && info.Mode().IsRegular() && info.Size() > 0
+	}
+	data, exists, _ := readFile(s.Path(e.path)) // the plan reports a file that it cannot read
+	if !exists {
+		return "", false
+	}
+	return digest(data), slices.Contains(known, digest(data))
+}
+
+func (in *Installer) compile(ctx context.Context, executables []*executable) error {
+	for _, e := range executables {
+		if in.Compiling != nil && !e.folder.Prebuilt(e.platform) {
+			in.Compiling(e.folder.Name, e.platform)
+		}
+		file, err := e.folder.Executable(ctx, e.platform)
+		if err != nil {
+			return err
+		}
+		file.Path, e.file = e.path, &file
+	}
+	return nil
+}

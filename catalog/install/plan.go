@@ -1,0 +1,220 @@
+package install
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/sdk"
+)
+
+// A Plan is what a request would change.
+type Plan struct {
+	Entries []EntryChange
+	// Register and Unregister are the handlers that the settings gain and lose.
+	Register, Unregister []claude.Registration
+	// Before and After are the scope's lock as it is and as it will be.
+	Before, After *Lock
+	Warnings      []string
+
+	installer *Installer
+	request   request
+	// compile are the executables that are needed and that nothing has yet provided.
+	compile []*executable
+	steps   []step
+}
+
+// Empty reports whether there is nothing to do.
+func (p *Plan) Empty() bool { return len(p.steps)+len(p.compile) == 0 }
+
+// A request is the state that the user asked for, with every source already read.
+type request struct {
+	add             []*payload
+	remove          []string
+	disable, enable []string
+}
+
+// A planner works out a plan from a request and the state of the scope. It writes nothing.
+type planner struct {
+	plan       *Plan
+	scope      *Scope
+	lock, next *Lock
+
+	before, after settings
+	writes        []catalog.File
+	// clearances are removed before the writes, and removals once no handler needs them.
+	clearances, removals []string
+	// touched are all files of the entries concerned, old and new, present or not.
+	touched []string
+	// claims maps each file, in lower case, to the entry that has it.
+	claims map[string]string
+
+	// edits are places that the user changed, and clashes maps what stands in an entry's way to that entry.
+	edits   []string
+	clashes map[string]string
+}
+
+// planLocked plans a request. The caller holds the scope's mutex.
+func (in *Installer) planLocked(r request) (*Plan, error) {
+	p, err := newPlanner(in.Scope)
+	if err != nil {
+		return nil, err
+	}
+	p.plan = &Plan{Before: p.lock, After: p.next, installer: in, request: r}
+	hooks := slices.Concat(r.disable, r.enable)
+	for _, name := range r.remove {
+		if err := p.remove(name); err != nil {
+			return nil, err
+		}
+	}
+	for _, entry := range r.add {
+		if err := p.add(entry); err != nil {
+			return nil, err
+		}
+	}
+	for _, change := range p.plan.Entries {
+		for _, handler := range slices.Concat(change.Old.allHandlers(), change.New.allHandlers()) {
+			hooks = append(hooks, catalog.HookOf(handler.Handler))
+		}
+	}
+	p.next.Disabled = slices.DeleteFunc(sortedSet(slices.Concat(p.next.Disabled, r.disable)), func(hook string) bool {
+		return slices.Contains(r.enable, hook) || p.next.Owner(hook) == ""
+	})
+	p.noteEmptyFolders()
+	found, err := p.planSettings(sortedSet(hooks))
+	if err == nil {
+		err = p.conflicts(in.Force)
+	}
+	if err == nil {
+		err = p.planSteps(found)
+	}
+	if err != nil {
+		return nil, err
+	}
+	p.warn()
+	return p.plan, nil
+}
+
+func newPlanner(s *Scope) (*planner, error) {
+	if err := errors.Join(s.checkDir(), s.checkLinks(s.lock)); err != nil {
+		return nil, err
+	}
+	lock, err := s.ReadLock()
+	if err != nil {
+		return nil, err
+	}
+	p := &planner{scope: s, lock: lock, next: lock.clone(), claims: map[string]string{}, clashes: map[string]string{}}
+	for name, record := range lock.Entries {
+		for file := range record.Files {
+			p.claims[strings.ToLower(file)] = name
+		}
+	}
+	p.before, err = s.readSettings()
+	return p, err
+}
+
+func (p *planner) remove(name string) error {
+	old := p.lock.Entries[name]
+	if old == nil {
+		return nil // another rba was quicker
+	}
+	delete(p.next.Entries, name)
+	files, err := p.planFiles(name, nil, nil)
+	p.plan.Entries = append(p.plan.Entries, EntryChange{Name: name, Old: old, Files: files})
+	return err
+}
+
+func (p *planner) add(entry *payload) error {
+	old := p.lock.Entries[entry.name]
+	record, files := entry.newRecord(), slices.Clone(entry.files)
+	var keep []string
+	var pending []FileChange
+	for _, exe := range entry.executables {
+		sum, reusable := exe.reuse(p.scope, old)
+		switch {
+		case exe.file != nil:
+			files, sum = append(files, *exe.file), digest(exe.file.Data)
+		case reusable:
+			keep = append(keep, exe.path)
+		default:
+			keep, p.plan.compile = append(keep, exe.path), append(p.plan.compile, exe)
+			pending = append(pending, FileChange{Path: exe.path, Action: Added})
+			if known, listed := old.allFiles()[exe.path]; listed && sum != "" && !slices.Contains(known, sum) {
+				p.edited(p.scope.Path(exe.path))
+			}
+		}
+		if exe.committed {
+			record.Files[exe.path] = sum
+		}
+	}
+	p.next.Entries[entry.name] = record
+	changes, err := p.planFiles(entry.name, files, keep)
+	p.plan.Entries = append(p.plan.Entries, EntryChange{
+		Name: entry.name, Old: old, New: record, Files: append(changes, pending...), HasGo: len(entry.executables) > 0,
+	})
+	p.plan.Warnings = append(p.plan.Warnings, entry.warnings...)
+	return err
+}
+
+// noteEmptyFolders records the folders that are empty until the plan fills them, so that they are
+// not later taken for rba's own.
+func (p *planner) noteEmptyFolders() {
+	var fresh, owned []string
+	for _, file := range p.writes {
+		fresh = append(fresh, file.Path)
+	}
+	for _, record := range p.lock.Entries {
+		owned = append(owned, sortedKeys(record.allFiles())...)
+	}
+	ours := parents(owned)
+	for _, folder := range parents(fresh) {
+		children, err := os.ReadDir(p.scope.Path(folder))
+		if err == nil && len(children) == 0 && len(fresh) > 0 && !slices.Contains(ours[:len(ours)-1], folder) {
+			p.next.Found.EmptyFolders = sortedSet(append(p.next.Found.EmptyFolders, folder))
+		}
+	}
+}
+
+func (p *planner) edited(place string) { p.edits = append(p.edits, place) }
+
+// conflicts refuses to lose anything of the user's. Force gives up their edits, but never their files.
+func (p *planner) conflicts(force bool) error {
+	var clashes []error
+	for _, file := range sortedKeys(p.clashes) {
+		if !slices.ContainsFunc(parents([]string{file}), func(folder string) bool { return p.clashes[folder] != "" }) {
+			clashes = append(clashes, fmt.Errorf("%s would take the place of %s, which is not its own; rename or remove that first", p.clashes[file], p.scope.Path(file)))
+		}
+	}
+	if len(clashes) > 0 {
+		return errors.Join(clashes...)
+	}
+	if len(p.edits) > 0 && !force {
+		return fmt.Errorf("this would discard edits that were made after installing:\n  %s\nMove them to the catalog or undo them, or discard them with --force",
+			strings.Join(p.edits, "\n  "))
+	}
+	for _, place := range p.edits {
+		p.warnf("the edits to %s are discarded", place)
+	}
+	return nil
+}
+
+func (p *planner) warn() {
+	if p.after.equal(p.before) {
+		return
+	}
+	name := p.scope.SettingsPath()
+	if p.scope.Name != User && !p.scope.inProject(name) {
+		p.warnf("%s is a symbolic link, so the change goes to %s", name, sdk.RealPath(name))
+	}
+	if off := p.after.doc.Root.Get("disableAllHooks"); off != nil && off.Text == "true" && len(p.plan.Register) > 0 {
+		p.warnf("%s sets disableAllHooks, so no hook runs until that is removed", name)
+	}
+}
+
+func (p *planner) warnf(format string, args ...any) {
+	p.plan.Warnings = append(p.plan.Warnings, fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,198 @@
+// Package install puts entries into a project or a user's settings, and takes them out again.
+//
+// An [Installer] turns each request into a [Plan], which only reads. [Plan.Apply] carries it out
+// in an order that is safe to interrupt at any point. The [Lock] of each [Scope] lists all that
+// rba owns there, and nothing else is ever touched.
+package install
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/sdk"
+)
+
+// A ScopeName says whom an install serves.
+type ScopeName string
+
+// The scopes.
+const (
+	// Project serves everyone who clones the project.
+	Project ScopeName = "project"
+	// Local serves one user in one project.
+	Local ScopeName = "local"
+	// User serves one user in every project.
+	User ScopeName = "user"
+)
+
+// A Site is a project as one user sees it. Its paths are absolute.
+type Site struct {
+	Project, Home string
+	// ConfigDir holds the user's own settings.
+	ConfigDir string
+}
+
+// Locate returns the site of a project for the user that this process runs as.
+func Locate(project string) Site {
+	site := Site{Project: project}
+	site.Home, _ = os.UserHomeDir() // with no home there is no user scope
+	if dir := os.Getenv("CLAUDE_CONFIG_DIR"); dir != "" {
+		site.ConfigDir, _ = filepath.Abs(dir)
+	} else if site.Home != "" {
+		site.ConfigDir = filepath.Join(site.Home, ".claude")
+	}
+	return site
+}
+
+// Scopes returns the scopes that the site has, in the order in which their copies of a hook count.
+func (s Site) Scopes() []*Scope {
+	var scopes []*Scope
+	for _, name := range []ScopeName{Project, Local, User} {
+		if scope, err := s.Scope(name); err == nil {
+			scopes = append(scopes, scope)
+		}
+	}
+	return scopes
+}
+
+// Scope returns one of the site's scopes.
+func (s Site) Scope(name ScopeName) (*Scope, error) {
+	scope := &Scope{Name: name, Site: s, Dir: filepath.Join(s.Project, ".claude"),
+		settings: "settings.json", lock: lockName, entries: "hooks"}
+	switch {
+	case name == User && s.ConfigDir == "":
+		return nil, errors.New("there is no user scope, since neither HOME nor CLAUDE_CONFIG_DIR is set")
+	case name == User:
+		scope.Dir = s.ConfigDir
+	case samePlace(s.Project, s.Home) || samePlace(scope.Dir, s.ConfigDir):
+		return nil, fmt.Errorf("%s holds your own settings, not a project's; use --scope user, or name a project with --project", scope.Dir)
+	case name == Local:
+		scope.settings, scope.lock, scope.entries = "settings.local.json", localDir+"/"+lockName, localDir
+	}
+	return scope, nil
+}
+
+func samePlace(a, b string) bool { return sdk.RealPath(a) == sdk.RealPath(b) }
+
+const (
+	lockName   = "rba.lock.json"
+	localDir   = "hooks.local"
+	ignoreName = ".gitignore"
+)
+
+// A Scope is one place to install. Its files are named from Dir, with forward slashes.
+type Scope struct {
+	Name ScopeName
+	Site Site
+	// Dir is the project's .claude, or the user's.
+	Dir string
+
+	settings, lock, entries string
+}
+
+// Path returns the absolute path of one of the scope's files.
+func (s *Scope) Path(file string) string { return filepath.Join(s.Dir, filepath.FromSlash(file)) }
+
+// SettingsPath returns the file that the scope's handlers go to.
+func (s *Scope) SettingsPath() string { return s.Path(s.settings) }
+
+// LockPath returns the file of the scope's [Lock].
+func (s *Scope) LockPath() string { return s.Path(s.lock) }
+
+// EntriesPath returns the folder that holds a folder for each entry.
+func (s *Scope) EntriesPath() string { return s.Path(s.entries) }
+
+// Command returns the command line that runs a verb of rba on this scope.
+func (s *Scope) Command(words ...string) string {
+	if s.Name != Project {
+		words = append(words, "--scope", string(s.Name))
+	}
+	return "rba " + strings.Join(words, " ")
+}
+
+func (s *Scope) folder(entry string) string { return path.Join(s.entries, entry) }
+
+// root spells an entry's folder for its handlers. A local one is absolute, because the client
+// loads local settings also from a subfolder, and then takes that for the project.
+func (s *Scope) root(entry string) string {
+	folder := s.Path(s.folder(entry))
+	switch {
+	case s.Name == Project:
+		return claude.ProjectDir + "/.claude/" + s.folder(entry)
+	case s.Name == User && sdk.Within(s.Site.Home, folder):
+		below, _ := filepath.Rel(s.Site.Home, folder) // Within has done the same
+		return "${HOME}/" + filepath.ToSlash(below)
+	}
+	return filepath.ToSlash(folder)
+}
+
+// checkDir refuses a project whose .claude is a link to somewhere else.
+func (s *Scope) checkDir() error {
+	if s.Name != User && !s.inProject(s.Dir) {
+		return fmt.Errorf("%s is a symbolic link to %s, and rba changes nothing outside the project", s.Dir, sdk.RealPath(s.Dir))
+	}
+	return nil
+}
+
+// checkLinks refuses a file that a symbolic link would place elsewhere. Only a folder at the top,
+// such as skills, may be a link: in a project, to another folder of that project.
+func (s *Scope) checkLinks(file string) error {
+	for name := file; name != "."; name = path.Dir(name) {
+		info, err := os.Lstat(s.Path(name))
+		if err != nil || info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) == 0 {
+			continue
+		}
+		atTop := name != file && path.Dir(name) == "."
+		if !atTop || s.Name != User && !s.inProject(s.Path(name)) {
+			return fmt.Errorf("%s is a symbolic link, and rba does not write or delete through one; move it aside", s.Path(name))
+		}
+	}
+	return nil
+}
+
+func (s *Scope) inProject(path string) bool {
+	project, target := sdk.RealPath(s.Site.Project), sdk.RealPath(path)
+	return target != project && sdk.Within(project, target) && !sdk.Within(filepath.Join(project, ".git"), target)
+}
+
+// An Installed is an entry that one of a site's scopes holds.
+type Installed struct {
+	Name    string    `json:"name"`
+	Scope   ScopeName `json:"scope"`
+	Version string    `json:"version,omitempty"`
+	Source  Source    `json:"source"`
+	// Hooks names the hooks that the entry brings, and Disabled those of them that are off.
+	Hooks    []string `json:"hooks"`
+	Disabled []string `json:"disabled,omitempty"`
+}
+
+// Installed lists what the site's locks record, by scope and then by name. It reads nothing else.
+// The error is that of the first lock that cannot be read, and the rest are listed all the same.
+func (s Site) Installed() ([]Installed, error) {
+	var all []Installed
+	var fault error
+	for _, scope := range s.Scopes() {
+		lock, err := scope.ReadLock()
+		if fault = cmp.Or(fault, err); err != nil {
+			continue
+		}
+		for _, name := range lock.Names() {
+			record := lock.Entries[name]
+			entry := Installed{Name: name, Scope: scope.Name, Version: record.Version, Source: record.Source, Hooks: record.HookNames()}
+			for _, hook := range entry.Hooks {
+				if lock.IsDisabled(hook) {
+					entry.Disabled = append(entry.Disabled, hook)
+				}
+			}
+			all = append(all, entry)
+		}
+	}
+	return all, fault
+}

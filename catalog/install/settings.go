@@ -1,0 +1,198 @@
+package install
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/sdk"
+)
+
+// newSettings stands in for a settings file that is missing or blank.
+const newSettings = "{}\n"
+
+// settings are the content of a scope's settings file, before or after an edit.
+type settings struct {
+	exists bool
+	data   []byte
+	doc    *jsondoc.Doc
+}
+
+func (s *Scope) readSettings() (settings, error) {
+	name := s.SettingsPath()
+	data, exists, err := readFile(name)
+	if err != nil {
+		return settings{}, err
+	}
+	if _, err := os.Lstat(name); err == nil && !exists {
+		return settings{}, fmt.Errorf("%s is a symbolic link to %s, which does not exist; create that file, or remove the link", name, sdk.RealPath(name))
+	}
+	text := data
+	if isBlank(data) {
+		text = []byte(newSettings)
+	}
+	doc, err := parseJSON(text)
+	if err == nil && !doc.Root.Is(jsondoc.Object) {
+		err = doc.Errorf(doc.Root, "the file must hold an object")
+	}
+	if err != nil {
+		return settings{}, fmt.Errorf("%w\nClaude Code ignores the whole file as it is. Fix it and run this again; rba has changed nothing", jsondoc.InFile(name, err))
+	}
+	return settings{exists: exists, data: data, doc: doc}, nil
+}
+
+func (s settings) equal(other settings) bool {
+	return s.exists == other.exists && bytes.Equal(s.data, other.data)
+}
+
+func (s settings) handlers() []claude.Listed {
+	listed, _ := claude.ReadEventMap(s.doc, s.doc.Root.Get("hooks")) // what is malformed is not rba's
+	return listed
+}
+
+// register adds handlers, and notes in found each empty thing that they fill.
+func (s settings) register(handlers []claude.Registration, found *Found) (settings, error) {
+	if len(handlers) == 0 {
+		return s, nil
+	}
+	containers := []*jsondoc.Node{s.doc.Root, s.doc.Root.Get("hooks")}
+	for _, r := range handlers {
+		containers = append(containers, s.doc.Root.Get("hooks").Get(string(r.Event)))
+	}
+	if len(s.doc.Root.Children) == 0 {
+		found.NoSettings, found.BlankSettings, found.EmptyValues = !s.exists, nil, nil
+	}
+	if isBlank(s.data) {
+		if containers = nil; s.exists {
+			found.BlankSettings = new(string(s.data))
+		}
+	}
+	for _, container := range containers {
+		if isEmpty(container) {
+			if found.EmptyValues == nil {
+				found.EmptyValues = map[string]string{}
+			}
+			found.EmptyValues[container.Pointer()] = string(s.doc.Raw(container))
+		}
+	}
+	doc, err := claude.Register(s.doc, handlers)
+	if err != nil {
+		return s, err
+	}
+	return settings{exists: true, data: doc.Data, doc: doc}, nil
+}
+
+// unregister removes handlers, and puts back as it was found each thing that this empties.
+func (s settings) unregister(handlers []claude.Registration, found Found) (settings, error) {
+	if len(handlers) == 0 {
+		return s, nil
+	}
+	unwanted := func(r claude.Registration) bool { return slices.ContainsFunc(handlers, r.Equal) }
+	doc, err := claude.Unregister(s.doc, unwanted, sortedKeys(found.EmptyValues)...)
+	if err != nil {
+		return s, err
+	}
+	for pointer, text := range found.EmptyValues {
+		if n := doc.Root.Find(pointer); isEmpty(n) && !isEmpty(s.doc.Root.Find(pointer)) && doc.Data[n.Start] == text[0] {
+			if doc, err = doc.Splice(n.Start, n.End, text); err != nil {
+				return s, err
+			}
+		}
+	}
+	after := settings{exists: true, data: doc.Data, doc: doc}
+	switch {
+	case !isEmpty(doc.Root):
+	case found.NoSettings:
+		after.exists, after.data = false, nil
+	case found.BlankSettings != nil:
+		after.data = []byte(*found.BlankSettings)
+	}
+	return after, nil
+}
+
+// stillFilled returns the part of found that there may yet be a need to restore.
+func (s settings) stillFilled(found Found) Found {
+	filled := map[string]string{}
+	for pointer, text := range found.EmptyValues {
+		if n := s.doc.Root.Find(pointer); n != nil && !isEmpty(n) {
+			filled[pointer] = text
+		}
+	}
+	if found.EmptyValues = filled; isEmpty(s.doc.Root) {
+		found.NoSettings, found.BlankSettings = false, nil
+	}
+	return found
+}
+
+func isEmpty(n *jsondoc.Node) bool {
+	return (n.Is(jsondoc.Object) || n.Is(jsondoc.Array)) && len(n.Children) == 0
+}
+
+// isEditedHandler reports whether a handler that the lock does not know is one of an entry's all
+// the same: it runs something in the entry's folder, or bears the mark of one of its hooks.
+func (s *Scope) isEditedHandler(entry string, record *Record, h claude.Handler) bool {
+	if _, launches := catalog.ParseLaunch(h); !launches && record.has(catalog.HookOf(h)) {
+		return true
+	}
+	return s.runsIn(entry, h)
+}
+
+// runsIn reports whether a handler names something in an entry's folder, however it is quoted.
+func (s *Scope) runsIn(entry string, h claude.Handler) bool {
+	bare := strings.NewReplacer("{", "", "}", "", `"`, "", "'", "", `\`, "").Replace
+	return strings.Contains(bare(h.Command+" "+strings.Join(h.Args, " ")), bare(s.root(entry))+"/")
+}
+
+// planSettings makes the settings hold just the handlers that the next lock gives the hooks.
+// It returns what it found empty on the way.
+func (p *planner) planSettings(hooks []string) (Found, error) {
+	var wanted, present, unwanted []claude.Registration
+	for _, hook := range hooks {
+		wanted = append(wanted, p.next.Handlers(hook)...)
+	}
+	for _, l := range p.before.handlers() {
+		switch {
+		case slices.ContainsFunc(wanted, l.Equal):
+			present = append(present, l.Registration)
+		case p.lock.knows(l.Registration):
+			if slices.Contains(hooks, catalog.HookOf(l.Handler)) {
+				unwanted = append(unwanted, l.Registration)
+			}
+		case p.isEdited(hooks, l.Handler):
+			at := p.before.doc.Position(l.Node.Start)
+			p.edited(fmt.Sprintf("%s:%d", p.scope.SettingsPath(), at.Line))
+			unwanted = append(unwanted, l.Registration)
+		}
+	}
+	p.plan.Register, p.plan.Unregister = without(wanted, present), unwanted
+
+	// Adding first keeps a list that is only changing hands from being emptied and made anew.
+	during := p.next.clone().Found
+	after, err := p.before.register(p.plan.Register, &during)
+	if err == nil {
+		after, err = after.unregister(unwanted, during)
+	}
+	if err != nil {
+		return during, jsondoc.InFile(p.scope.SettingsPath(), err)
+	}
+	p.after, p.next.Found = after, after.stillFilled(during)
+	if len(p.plan.Register) > 0 {
+		err = checkSettings(p.scope.SettingsPath(), p.before, after)
+	}
+	return during, err
+}
+
+// isEdited reports whether a handler is an edited one of the hooks, or would lose its files.
+func (p *planner) isEdited(hooks []string, h claude.Handler) bool {
+	for name, record := range p.lock.Entries {
+		if p.scope.isEditedHandler(name, record, h) && (p.next.Entries[name] == nil || slices.Contains(hooks, catalog.HookOf(h))) {
+			return true
+		}
+	}
+	return false
+}

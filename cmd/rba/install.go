@@ -1,0 +1,112 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/build"
+	"github.com/rba/rba/catalog/install"
+)
+
+func (a *app) installCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "install [NAME...]",
+		Short: "Install hooks and bundles",
+		Long: `Install entries from the catalog that you are in, the built-in one, a folder or a git repository.
+Commit .claude afterwards, and every clone has them. With no name, restore what the lock records.`,
+		Example: `  rba install guardrails
+  rba install no-force-push --from https://example.com/team/hooks.git#v2
+  rba install secret-guard --scope user
+  rba install`,
+		ValidArgsFunction: completeEntries,
+	}
+	options := sourceFlags(cmd)
+	a.runPlan(cmd, func(in *install.Installer, names []string) (*install.Plan, error) {
+		o, err := options()
+		if err != nil {
+			return nil, err
+		}
+		o.Nearby, _ = catalog.Enclosing(".")
+		return in.Install(cmd.Context(), names, o)
+	})
+	return cmd
+}
+
+// sourceFlags adds the flags that install and update share.
+func sourceFlags(cmd *cobra.Command) func() (install.Options, error) {
+	from := cmd.Flags().String("from", "", "a catalog's folder, or its git URL with an optional #ref, as the `source`")
+	prebuilt := cmd.Flags().Bool("prebuilt", false, "commit the executables too, for teammates without Go; --prebuilt=false undoes it")
+	platforms := cmd.Flags().StringSlice("platforms", []string{"all"}, "with --prebuilt, a `list` of os/arch")
+	return func() (o install.Options, err error) {
+		o.From = *from
+		switch {
+		case *prebuilt:
+			o.Prebuilt, err = build.ParsePlatforms(*platforms)
+		case cmd.Flags().Changed("platforms"):
+			err = errors.New("--platforms goes with --prebuilt")
+		case cmd.Flags().Changed("prebuilt"):
+			o.Prebuilt = []build.Platform{}
+		}
+		return o, err
+	}
+}
+
+// runPlan gives a command the flags and the course of every change: plan, show, apply.
+func (a *app) runPlan(cmd *cobra.Command, plan func(in *install.Installer, names []string) (*install.Plan, error)) {
+	scopeName := choiceFlag(cmd, "scope", "for everyone in the project, for you in it, or for you everywhere",
+		string(install.Project), string(install.Local), string(install.User))
+	project := projectFlag(cmd)
+	dryRun := cmd.Flags().Bool("dry-run", false, "show the plan and change nothing")
+	force := cmd.Flags().Bool("force", false, "discard edits to the files and handlers that rba installed")
+	cmd.RunE = func(cmd *cobra.Command, names []string) error {
+		dir, err := project()
+		if err != nil {
+			return err
+		}
+		scope, err := install.Locate(dir).Scope(install.ScopeName(*scopeName))
+		if err != nil {
+			return err
+		}
+		in := &install.Installer{Scope: scope, Force: *force, Compiling: a.compiling, Fetching: func(source install.Source) {
+			a.err.linef("%s", a.err.faint("fetching "+source.String()+"..."))
+		}}
+		defer in.Close()
+		p, err := plan(in, names)
+		if err != nil {
+			return err
+		}
+		view := planView{printer: a.out, err: a.err, scope: scope, plan: p}
+		view.show(*dryRun)
+		if *dryRun {
+			return nil
+		}
+		if err := p.Apply(cmd.Context()); err != nil {
+			return err
+		}
+		view.applied(scope.Ignored(cmd.Context(), p.After))
+		return nil
+	}
+}
+
+// completeInstalled completes the names of installed entries and, if asked, those of their hooks.
+func completeInstalled(withHooks bool) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, _ []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		dir, err := projectDir(cmd.Flag("project").Value.String())
+		if err != nil {
+			return nil, cobra.ShellCompDirectiveError
+		}
+		installed, _ := install.Locate(dir).Installed() // offer what can be read
+		var names []cobra.Completion
+		for _, entry := range installed {
+			if string(entry.Scope) != cmd.Flag("scope").Value.String() {
+				continue
+			}
+			if names = append(names, entry.Name); withHooks {
+				names = append(names, entry.Hooks...)
+			}
+		}
+		return names, cobra.ShellCompDirectiveNoFileComp
+	}
+}

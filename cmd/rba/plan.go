@@ -1,0 +1,208 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/catalog/install"
+)
+
+// A planView prints what install, update, uninstall, disable and enable will do, and have done.
+type planView struct {
+	*printer
+	err   *printer
+	scope *install.Scope
+	plan  *install.Plan
+}
+
+func (v planView) show(dryRun bool) {
+	for _, change := range v.plan.Entries {
+		v.entry(change, dryRun)
+	}
+	v.hooks()
+	for _, warning := range v.plan.Warnings {
+		v.warning(warning)
+	}
+	switch {
+	case v.plan.Empty():
+		v.linef("Nothing to change.")
+	case dryRun:
+		v.linef("\n%s would gain %s and lose %d. This was a dry run; nothing has changed.",
+			plain(shortPath(v.scope.SettingsPath())), count(len(v.plan.Register), "handler"), len(v.plan.Unregister))
+	}
+}
+
+func (v planView) entry(c install.EntryChange, dryRun bool) {
+	switch {
+	case c.Old == nil:
+		v.linef("%s %s %s from %s", v.good("install"), v.bold(c.Name), plain(c.New.Version), plain(c.New.Source.String()))
+	case c.New == nil:
+		v.linef("%s %s %s", v.warn("uninstall"), v.bold(c.Name), plain(c.Old.Version))
+	case c.Old.Digest != c.New.Digest:
+		version := c.Old.Version + " → " + c.New.Version
+		if c.Old.Version == c.New.Version {
+			version = c.New.Version + " (changed, under the same version)"
+		}
+		v.linef("%s %s %s from %s", v.accent("update"), v.bold(c.Name), plain(version), plain(c.New.Source.String()))
+	case c.Old.Source != c.New.Source:
+		v.linef("%s %s is the same, and now comes from %s", v.bold(c.Name), plain(c.New.Version), plain(c.New.Source.String()))
+	case len(c.Files) > 0:
+		v.linef("%s %s %s", v.accent("refresh"), v.bold(c.Name), plain(c.New.Version))
+	default:
+		v.linef("%s %s is up to date", v.bold(c.Name), plain(c.New.Version))
+	}
+	for _, hook := range c.Hooks() {
+		v.hook(hook)
+	}
+	if c.Old == nil {
+		for _, component := range c.New.Components() {
+			v.linef("  %s %s", v.mark(install.Added), plain(component))
+		}
+	}
+	v.files(c, dryRun)
+}
+
+func (v planView) hook(h install.HookChange) {
+	v.linef("  %s %s", v.mark(h.Action), v.bold(h.Name))
+	if h.Action == install.Removed {
+		return
+	}
+	for _, r := range h.Lost {
+		v.linef("      %s %s", v.mark(install.Removed), plain(describeHandler(r, true)))
+	}
+	for _, r := range h.Gained {
+		if h.Action == install.Changed {
+			v.linef("      %s %s", v.mark(install.Added), plain(describeHandler(r, true)))
+		} else {
+			v.linef("      %s", plain(describeHandler(r, false)))
+		}
+	}
+	if h.Action == install.Added {
+		v.linef("      %s", v.faint("side effects: "+h.NewEffects.String()))
+	} else if h.OldEffects.String() != h.NewEffects.String() {
+		v.linef("      %s", v.warn("side effects: "+h.OldEffects.String()+" → "+h.NewEffects.String()))
+	}
+}
+
+// describeHandler says when a handler fires and, unless it is compiled, what it runs.
+func describeHandler(r claude.Registration, inDetail bool) string {
+	text, h := string(r.Event), r.Handler
+	if r.Matcher != "" {
+		text += " on " + r.Matcher
+	}
+	if h.If != "" {
+		text += " if " + h.If
+	}
+	if r.IsGuard() {
+		text += ", as a guard"
+	}
+	if h.Async || h.AsyncRewake {
+		text += ", in the background"
+	}
+	if inDetail && h.Timeout > 0 {
+		text += fmt.Sprintf(", within %g s", h.Timeout)
+	}
+	if launch, ok := catalog.ParseLaunch(h); ok {
+		if h = launch.Script; launch.Compiled() {
+			return text
+		}
+	}
+	action := cmp.Or(strings.TrimSpace(h.Command+" "+strings.Join(h.Args, " ")), h.URL, h.Prompt, string(h.Other["tool"]))
+	if h.Type != claude.Command {
+		action = string(h.Type) + " " + action
+	}
+	return text + ": " + action
+}
+
+// files lists the files that change, with a diff of those that someone wrote by hand.
+func (v planView) files(c install.EntryChange, dryRun bool) {
+	if c.Old == nil || c.New == nil {
+		for _, file := range c.Files {
+			if dryRun {
+				v.linef("  %s %s", v.mark(file.Action), v.faint(shortPath(v.scope.Path(file.Path))))
+			}
+		}
+		return
+	}
+	for _, file := range c.Files {
+		v.linef("  %s %s", v.mark(file.Action), plain(shortPath(v.scope.Path(file.Path))))
+		generated := strings.Contains(file.Path, "/src/vendor/") || path.Base(file.Path) == catalog.BuildIDFile
+		if generated && !dryRun || file.Action != install.Changed && c.Old.Digest == c.New.Digest {
+			continue
+		}
+		lines := strings.Split(strings.TrimSuffix(file.Diff(), "\n"), "\n")
+		for _, line := range lines[min(2, len(lines)):] { // the first two name the file
+			style := plain
+			if i := strings.IndexAny("+-@", line[:min(1, len(line))]); i >= 0 {
+				style = []func(string) string{v.good, v.bad, v.faint}[i]
+			}
+			v.linef("      %s", style(line))
+		}
+	}
+}
+
+// hooks tells of the hooks that are switched on or off, or that two entries bring.
+func (v planView) hooks() {
+	before, after := v.plan.Before, v.plan.After
+	for _, hook := range after.HookNames() {
+		concerned := slices.ContainsFunc(v.plan.Entries, func(c install.EntryChange) bool { return slices.Contains(c.New.HookNames(), hook) })
+		shared := slices.ContainsFunc(v.plan.Entries, func(c install.EntryChange) bool {
+			return c.Old == nil && c.Name != after.Owner(hook) && slices.Contains(c.New.HookNames(), hook)
+		})
+		switch {
+		case after.IsDisabled(hook) && !before.IsDisabled(hook):
+			v.linef("%s %s", v.warn("disable"), v.bold(hook))
+		case before.IsDisabled(hook) && !after.IsDisabled(hook):
+			v.linef("%s %s", v.good("enable"), v.bold(hook))
+		case after.IsDisabled(hook) && concerned:
+			v.linef("%s stays disabled; %s turns it on", v.bold(hook), plain(v.scope.Command("enable", hook)))
+		case after.IsDisabled(hook):
+		case shared || before.Owner(hook) != "" && before.Owner(hook) != after.Owner(hook):
+			v.linef("%s runs once, from %s", v.bold(hook), plain(shortPath(v.scope.EntriesPath()+"/"+after.Owner(hook))))
+		case len(before.Handlers(hook)) > 0 && v.onlyRegisters(hook):
+			v.linef("%s %s", v.accent("register again"), v.bold(hook))
+		}
+	}
+}
+
+// onlyRegisters reports whether the plan puts back a handler that the settings had lost.
+func (v planView) onlyRegisters(hook string) bool {
+	return slices.ContainsFunc(v.plan.Register, func(r claude.Registration) bool { return slices.ContainsFunc(v.plan.Before.Handlers(hook), r.Equal) })
+}
+
+func (v planView) applied(ignored []install.Ignored) {
+	for _, i := range ignored {
+		v.warning(fmt.Sprintf("%s keeps %s out of git, such as %s, so other clones will not have these hooks; narrow that pattern, or use --scope local",
+			i.Rule, count(len(i.Files), "installed file"), shortPath(i.Files[0])))
+	}
+	if v.plan.Empty() {
+		return
+	}
+	dir := plain(shortPath(v.scope.Dir))
+	if v.scope.Name != install.Project {
+		v.linef("\n%s The %s scope in %s is up to date.", v.good("Done."), v.scope.Name, dir)
+		return
+	}
+	v.linef("\n%s Commit %s so that every clone has the same.", v.good("Done."), dir)
+	if slices.ContainsFunc(v.plan.Entries, func(c install.EntryChange) bool { return c.Old == nil && c.HasGo && len(c.New.Prebuilt) == 0 }) {
+		v.linef("%s", v.faint("A clone compiles Go hooks at their first call. For teammates without Go, add --prebuilt,"))
+		v.linef("%s", v.faint("or let them install from a folder that rba build --platforms all wrote."))
+	}
+}
+
+func (v planView) warning(text string) { v.err.linef("%s %s", v.err.warn("warning:"), plain(text)) }
+
+func (v planView) mark(action install.Action) string {
+	switch action {
+	case install.Added:
+		return v.good("+")
+	case install.Removed:
+		return v.bad("-")
+	}
+	return v.warn("~")
+}
