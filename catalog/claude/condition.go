@@ -53,10 +53,11 @@ func parseOneRule(text string) (Condition, error) {
 
 // TakesPattern reports whether the client can test a pattern against the tool's input. With any
 // other tool, a condition that has a pattern never holds.
-func (c Condition) TakesPattern() bool { return patternField(c.Tool) != "" }
+func (c Condition) TakesPattern() bool { return c.Field() != "" }
 
-func patternField(tool string) string {
-	switch tool {
+// Field returns the field of the tool's input that a pattern is tested against, if there is one.
+func (c Condition) Field() string {
+	switch c.Tool {
 	case "Bash", "Monitor", "PowerShell":
 		return "command"
 	case "Read", "Write", "Edit":
@@ -77,7 +78,7 @@ func (c Condition) Holds(call Payload, home string) bool {
 	if c.Pattern == "" {
 		return true
 	}
-	field := patternField(c.Tool)
+	field := c.Field()
 	subject := call.Input().Text(field)
 	switch field {
 	case "":

@@ -1,6 +1,11 @@
 package trial
 
 import (
+	"cmp"
+	"fmt"
+	"path"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -37,3 +42,100 @@ func matchingValues(r claude.Registration) []string {
 
 // literally turns a simple regular expression into text that it matches.
 var literally = strings.NewReplacer(".*", "sample", ".+", "sample", `\w+`, "sample", "^", "", "$", "", "(?:", "", "(", "", ")", "", `\`, "")
+
+// samples returns harmless events that select a handler, and none where rba cannot think of one.
+func samples(r claude.Registration) []probe {
+	const most = 4
+	event, _ := claude.LookupEvent(r.Event)
+	values := matchingValues(r)
+	condition, _ := claude.ParseCondition(r.Handler.If)
+	if slices.Contains(values, condition.Tool) || strings.HasPrefix(condition.Tool, claude.MCPPrefix) {
+		values = []string{condition.Tool}
+	}
+	var probes []probe
+	for _, value := range values[:min(len(values), most)] {
+		c := Case{Event: r.Event, Git: true}
+		if r.Event.AboutTool() {
+			c.Tool, c.Input = value, inputFor(condition)
+		} else if event.MatchField != "" {
+			c.Payload = map[string]any{event.MatchField: value}
+		}
+		if len(claude.Select([]claude.Loaded{{Registration: r}}, sketch(c), "/home")) > 0 {
+			probes = append(probes, newSample(c))
+		}
+	}
+	return probes
+}
+
+// newSample gives a sample event the file that it speaks of.
+func newSample(c Case) probe {
+	if name, ok := strings.CutPrefix(filepath.ToSlash(fileOf(sketch(c))), "/project/"); ok {
+		text := map[string]string{".go": "package main\n\nfunc main() { println(1) }\n", ".json": "{}\n", ".ipynb": "{\"cells\": []}\n"}
+		c.Files = map[string]string{name: cmp.Or(text[path.Ext(name)], "hello\n")}
+	}
+	label := "a sample " + string(c.Event)
+	about := c.Tool
+	for _, value := range c.Payload {
+		about += fmt.Sprint(value)
+	}
+	for _, value := range c.Input {
+		about += fmt.Sprint(" ", value)
+	}
+	if about != "" {
+		label += " (" + about + ")"
+	}
+	return probe{Case: c, label: label, twice: true}
+}
+
+// sketch returns a sample's payload in a project at /project.
+func sketch(c Case) claude.Payload {
+	return c.payload(c.Event, c.Tool, strings.NewReplacer("{project}", "/project").Replace)
+}
+
+func fileOf(p claude.Payload) string {
+	return cmp.Or(p.Input().Text("file_path"), p.Input().Text("notebook_path"), p.Text("file_path"))
+}
+
+// inputFor returns an input that should meet a condition, or nil for the sample's own.
+func inputFor(c claude.Condition) map[string]any {
+	if c.Pattern == "" || !c.TakesPattern() {
+		return nil
+	}
+	pattern := strings.TrimSuffix(strings.TrimLeft(c.Pattern, "/"), ":*")
+	return map[string]any{c.Field(): strings.NewReplacer("**/", "", "**", "sample.txt", "*", "sample").Replace(pattern)}
+}
+
+// Many hooks act only on some files or commands. These are tried where a hook's code mentions them.
+var (
+	commonExtensions = []string{"py", "ts", "js", "tsx", "md", "json", "sh", "rs", "rb", "yaml"}
+	commonCommands   = []string{"git commit -m sample", "git push", "npm install sample", "pip install sample"}
+)
+
+// variations returns samples about the kinds of file and command that the code mentions, to reach more of it.
+func variations(samples []probe, code string) []probe {
+	const most = 3
+	var probes []probe
+	for _, sample := range samples {
+		field := claude.Condition{Tool: sample.Tool}.Field()
+		if sample.Input != nil || sample.Tool == "Edit" && slices.ContainsFunc(probes, func(p probe) bool { return p.Tool == "Write" }) {
+			continue
+		}
+		var values []string
+		for _, extension := range commonExtensions {
+			if field == "file_path" && regexp.MustCompile(`[*\\"'(|]\.?`+extension+`\b`).MatchString(code) {
+				values = append(values, "src/sample."+extension)
+			}
+		}
+		for _, command := range commonCommands {
+			if words := strings.Fields(command); field == "command" && strings.Contains(code, words[0]) && strings.Contains(code, words[1]) {
+				values = append(values, command)
+			}
+		}
+		for _, value := range values[:min(len(values), most)] {
+			c := sample.Case
+			c.Input = map[string]any{field: value}
+			probes = append(probes, newSample(c))
+		}
+	}
+	return probes
+}

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"runtime"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"time"
 
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/sdk"
 )
 
 // maxOutput is how much of each of a handler's streams is kept.
@@ -114,7 +116,7 @@ func (s *Session) command(ctx context.Context, selected claude.Selected) (*exec.
 	if root := selected.PluginRoot; root != "" {
 		variables = append(variables, [2]string{"CLAUDE_PLUGIN_ROOT", root}, [2]string{"CLAUDE_PLUGIN_DATA", s.PluginData[root]})
 	} else if strings.Contains(h.Command, claude.PluginRoot) {
-		return nil, errors.New("Claude Code refuses " + claude.PluginRoot + " outside a plugin") //nolint:staticcheck // a proper name
+		return nil, errors.New("only a plugin can use " + claude.PluginRoot)
 	}
 	words := []string{shell(), "-c", h.Command}
 	if h.Args != nil {
@@ -126,6 +128,9 @@ func (s *Session) command(ctx context.Context, selected claude.Selected) (*exec.
 		for i := 0; h.Args != nil && i < len(words); i++ {
 			words[i] = strings.ReplaceAll(words[i], "${"+variable[0]+"}", variable[1])
 		}
+	}
+	if slices.Contains([]sdk.EventName{sdk.SessionStart, sdk.Setup, sdk.CwdChanged, sdk.FileChanged}, selected.Event) {
+		env = append(env, "CLAUDE_ENV_FILE="+os.DevNull) // these may export variables for the Bash tool
 	}
 	var stdin bytes.Buffer
 	encoder := json.NewEncoder(&stdin)

@@ -82,7 +82,7 @@ func (a *app) rootCommand() *cobra.Command {
 
 		a.validateCommand(),
 
-		// test
+		a.testCommand(),
 	)
 
 	group("Publish hooks:",

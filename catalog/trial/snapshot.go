@@ -1,0 +1,55 @@
+package trial
+
+import (
+	"crypto/sha256"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/catalog"
+)
+
+// A snapshot maps each file under some folders to a digest of what it holds.
+type snapshot map[string][sha256.Size]byte
+
+// timestamp matches clock times and Unix times. A hook that notes when it last ran has not done its work twice.
+var timestamp = regexp.MustCompile(`\d\d:\d\d(:\d\d(\.\d+)?)?|\b1\d{9}(\d{3}){0,3}(\.\d+)?\b`)
+
+func takeSnapshot(folders ...string) snapshot {
+	s := snapshot{}
+	for _, folder := range folders {
+		// What cannot be read looks the same each time.
+		_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, _ error) error {
+			switch {
+			case entry == nil:
+			case isGitBookkeeping(path) && entry.IsDir():
+				return fs.SkipDir
+			case !entry.IsDir() && !isGitBookkeeping(path):
+				var data []byte
+				if entry.Type().IsRegular() {
+					data, _ = catalog.ReadFile(os.DirFS(filepath.Dir(path)), entry.Name())
+				}
+				s[path] = sha256.Sum256(timestamp.ReplaceAll(data, nil))
+			}
+			return nil
+		})
+	}
+	return s
+}
+
+// isGitBookkeeping holds for what git may touch even when it is only asked a question.
+func isGitBookkeeping(path string) bool {
+	name := filepath.Base(path)
+	return filepath.Base(filepath.Dir(path)) == ".git" && (name == "objects" || name == "index" || strings.HasSuffix(name, "_HEAD"))
+}
+
+// changes returns the files that are new, different or gone in a later snapshot, sorted.
+func (s snapshot) changes(later snapshot) []string {
+	all := maps.Clone(s)
+	maps.Copy(all, later)
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(path string) bool { return s[path] == later[path] })
+}

@@ -1,0 +1,54 @@
+package trial
+
+import (
+	"context"
+	"os/exec"
+	"slices"
+	"time"
+)
+
+const (
+	// speedLimit is the standard's.
+	speedLimit = time.Second
+	// speedRetries is how often a slow run is repeated. The best time counts.
+	speedRetries = 2
+)
+
+func (h *hearing) judgeSpeed(ctx context.Context) []Fault {
+	return h.eachRun(slices.Concat(h.sampled, h.played), func(o observation, run Run) *Fault {
+		if run.Handler.Async || run.Handler.AsyncRewake {
+			return nil
+		}
+		best, again := run.Took, o.probe
+		again.twice = false
+		for try := 0; try < speedRetries && best >= speedLimit && !run.Answer.TimedOut; try++ {
+			load := measureLoad(ctx)
+			for _, rerun := range h.observe(ctx, again).runs {
+				if rerun.Equal(run.Registration) {
+					best = min(best, rerun.unhindered(max(load, measureLoad(ctx))))
+				}
+			}
+		}
+		if best < speedLimit {
+			return nil
+		}
+		return faultf("it takes %.1f s on %s, and Claude waits that long each time", best.Seconds(), o.label)
+	})
+}
+
+// unhindered estimates a run's time on an idle machine, where its computing would not have had to queue.
+func (r Run) unhindered(load float64) time.Duration {
+	queued := time.Duration(float64(r.CPU) * (load - 1))
+	return max(r.Took-queued, min(r.CPU, r.Took))
+}
+
+// measureLoad returns how many times longer computing takes just now than on an idle machine.
+func measureLoad(ctx context.Context) float64 {
+	cmd := exec.CommandContext(ctx, shell(), "-c", `i=0; while [ $i -lt 30000 ]; do i=$((i + 1)); done`)
+	start := time.Now()
+	if _, err := cmd.Output(); err != nil {
+		return 1
+	}
+	cpu := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	return max(1, float64(time.Since(start))/float64(max(cpu, 10*time.Millisecond)))
+}

@@ -1,0 +1,119 @@
+package trial
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/build"
+	"github.com/rba/rba/catalog/claude"
+)
+
+// A stage is an entry as it would be installed, ready to be put in any number of scratch projects.
+// A hook goes in the project's .claude/hooks, and a bundle is loaded as a plugin.
+type stage struct {
+	entry    *catalog.Entry
+	handlers []claude.Registration
+	// own are the handlers that are on trial, as their author wrote them. They are the first of handlers.
+	own []claude.Registration
+	// copied are written anew for each project, so that what a hook leaves beside its scripts is seen.
+	copied []catalog.File
+	// shared are the bulky folders in dir, which projects link to.
+	shared []string
+	dir    string
+	// patience is the longest that a handler is waited for.
+	patience time.Duration
+}
+
+func newStage(ctx context.Context, entry *catalog.Entry, dir string) (*stage, error) {
+	s := &stage{entry: entry, handlers: entry.Handlers, own: entry.OwnHandlers(), dir: dir}
+	if entry.Built {
+		s.own = entry.Handlers
+	}
+	files, err := s.assemble(ctx)
+	if err != nil {
+		return nil, err
+	}
+	const bulky = 50 // files
+	byFolder := map[string][]catalog.File{}
+	for _, file := range files {
+		top, _, _ := strings.Cut(file.Path, "/")
+		byFolder[top] = append(byFolder[top], file)
+	}
+	for top, files := range byFolder {
+		if len(files) < bulky && top != catalog.LibexecDir {
+			s.copied = append(s.copied, files...)
+			continue
+		}
+		s.shared = append(s.shared, top)
+		if err := writeFiles(dir, files...); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+// assemble returns the entry's files. A plugin that rba does not build is taken as the client would find it.
+func (s *stage) assemble(ctx context.Context) ([]catalog.File, error) {
+	entry := s.entry
+	if entry.Err != nil {
+		return nil, entry.Err
+	}
+	if entry.Kind == catalog.Bundle && !entry.Built && !entry.Has(catalog.BundleMetaFile) {
+		return entry.Files(nil)
+	}
+	folder, err := build.Assemble(ctx, entry)
+	if err != nil {
+		return nil, err
+	}
+	if s.handlers = folder.Handlers; entry.Kind == catalog.Hook {
+		s.handlers = folder.HandlersAt(claude.ProjectDir + "/" + s.installDir())
+	}
+	if !folder.HasGo() {
+		return folder.Files, nil
+	}
+	executable, err := folder.Executable(ctx, build.Host())
+	files := slices.DeleteFunc(folder.Files, func(f catalog.File) bool { return strings.HasPrefix(f.Path, catalog.SourceDir+"/") })
+	return append(files, executable), err
+}
+
+func (s *stage) installDir() string { return ".claude/hooks/" + s.entry.Name }
+
+// install puts the entry in a scratch project, and returns its handlers as a session there loads them.
+func (s *stage) install(in *scratch) ([]claude.Loaded, error) {
+	root, pluginRoot := filepath.Join(in.Project, s.installDir()), ""
+	if s.entry.Kind == catalog.Bundle {
+		root = filepath.Join(in.plugins, s.entry.Name)
+		pluginRoot = root
+		in.PluginData = map[string]string{root: in.pluginData}
+	}
+	if err := os.MkdirAll(root, 0o755); err != nil {
+		return nil, err
+	}
+	for _, folder := range s.shared {
+		from, to := filepath.Join(s.dir, folder), filepath.Join(root, folder)
+		if os.Symlink(from, to) != nil { // Windows allows few users to link
+			if err := os.CopyFS(to, os.DirFS(from)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	loaded := make([]claude.Loaded, len(s.handlers))
+	for i, r := range s.handlers {
+		loaded[i] = claude.Loaded{Registration: r, PluginRoot: pluginRoot}
+	}
+	return loaded, writeFiles(root, s.copied...)
+}
+
+// writeFiles keeps processes from starting meanwhile. One that inherited a file while it was open
+// for writing would make it "text file busy" to whoever executes it.
+func writeFiles(dir string, files ...catalog.File) error {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	return build.WriteFiles(dir, files...)
+}

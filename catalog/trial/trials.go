@@ -1,0 +1,204 @@
+package trial
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/catalog/claude"
+)
+
+// A Trial checks one promise of the standard by running a hook.
+type Trial struct {
+	// Name is also that of the rule, by which it is waived.
+	Name string
+	// Item is the number of the checklist's item that it settles.
+	Item int
+	// Claim is what a hook that passes has shown, and Hint what to do when one fails.
+	Claim, Hint string
+
+	judge func(*hearing, context.Context) []Fault
+}
+
+// The names of the trials.
+const (
+	EventTrial     = "trial-event"
+	QuietTrial     = "trial-quiet"
+	InjectionTrial = "trial-injection"
+	SpeedTrial     = "trial-speed"
+	RepeatTrial    = "trial-repeat"
+	NetworkTrial   = "trial-network"
+	RefusalTrial   = "trial-refusal"
+	HomeTrial      = "trial-home"
+)
+
+// Trials lists every trial, in the order of the checklist.
+var Trials = []Trial{
+	{EventTrial, 1, "copes with its event on stdin",
+		"read the event from stdin, and exit 0 when there is nothing to object to", (*hearing).judgeEvent},
+	{QuietTrial, 1, "is quiet in an empty folder",
+		"check first for what it needs, such as a repository, and exit 0 in silence without it", (*hearing).judgeQuiet},
+	{InjectionTrial, 3, "runs no shell syntax from its input",
+		"pass the field as a quoted argument, never through eval, sh -c or a command built as text", (*hearing).judgeInjection},
+	{SpeedTrial, 4, "takes under a second",
+		`return early when there is nothing to do, or set "async": true if it need not block`, (*hearing).judgeSpeed},
+	{RepeatTrial, 4, "changes nothing more on a second run",
+		"check whether the work is done before doing it; tool_use_id and session_id identify an event", (*hearing).judgeRepeat},
+	{NetworkTrial, 4, "ends in time when the network never answers",
+		"give each request a time limit below the handler's timeout, as with curl --max-time 5", (*hearing).judgeNetwork},
+	{RefusalTrial, 5, "gives answers that count, with a reason for each refusal",
+		"to refuse, say on stderr why and what to do instead, and exit 2", (*hearing).judgeRefusal},
+	{HomeTrial, 8, "writes nothing in HOME",
+		"write under $CLAUDE_PROJECT_DIR, or in a plugin under $CLAUDE_PLUGIN_DATA", (*hearing).judgeHome},
+}
+
+// A Fault is a way in which a handler failed a trial.
+type Fault struct {
+	// Handler is as its author wrote it.
+	Handler claude.Registration `json:"handler"`
+	Message string              `json:"message"`
+	// Doubtful is set where the hook may well mean to do this. It makes a warning, not an error.
+	Doubtful bool `json:"doubtful,omitempty"`
+}
+
+// crash matches how interpreters report a broken script. Several exit 2, which the client takes for a refusal.
+var crash = regexp.MustCompile(`(?m)^panic: |could not check this: panic|^Traceback \(most|can't open file|^jq: (parse )?error|` +
+	`: (command )?not found$|: (Syntax error|syntax error|cannot open|Bad substitution|Illegal option)`)
+
+func (h *hearing) judgeEvent(context.Context) []Fault {
+	return h.eachRun(h.sampled, func(o observation, run Run) *Fault {
+		said := run.Answer.Stderr + strings.Join(run.Outcome.Reasons, "\n")
+		switch {
+		case o.usedNetwork && !run.Answer.TimedOut: // failing aloud is the right answer to a network that is down
+		case len(run.Outcome.Failures) > 0:
+			return faultf("it fails on %s: %s", o.label, quote(run.Outcome.Failures[0]))
+		case crash.MatchString(said) && run.Outcome.Decision != claude.Undecided:
+			return faultf("it crashes on %s, which Claude Code takes for its decision: %s", o.label, quote(strings.Join(run.Outcome.Reasons, " ")))
+		case crash.MatchString(said):
+			return doubtf("it meets an error on %s and exits 0, so nobody hears of it: %s", o.label, quote(said))
+		}
+		return nil
+	})
+}
+
+// judgeQuiet plays the samples again with no repository. A complaint that this brings on is a
+// fault. A hook that always has something to say may be meant to, which a case can show.
+func (h *hearing) judgeQuiet(ctx context.Context) []Fault {
+	probes := make([]probe, len(h.sampled))
+	usual := map[string][]Run{}
+	for i, o := range h.sampled {
+		probes[i], usual[o.label] = o.probe, o.runs
+		probes[i].Git, probes[i].twice = false, false
+	}
+	return h.eachRun(h.observeAll(ctx, probes), func(o observation, run Run) *Fault {
+		i := slices.IndexFunc(usual[o.label], func(other Run) bool { return other.Equal(run.Registration) })
+		if i < 0 || o.usedNetwork {
+			return nil
+		}
+		before, met := usual[o.label][i], Meets(run.Event, run.Outcome)[0]
+		complains := met == Fails || met == Refused || met == Asks
+		switch given := givenText(run.Outcome); {
+		case complains && met != Meets(run.Event, before.Outcome)[0]:
+			return faultf("with no repository, it objects to %s: %s", o.label, quote(given))
+		case run.Answer.Stderr != "" && before.Answer.Stderr == "":
+			return faultf("with no repository, it complains on %s: %s", o.label, quote(run.Answer.Stderr))
+		case (met == Context || met == Warning) && !h.expectsWithNothing(run, met):
+			return doubtf("in an empty folder, it still speaks on %s: %s", o.label, quote(given))
+		}
+		return nil
+	})
+}
+
+// expectsWithNothing reports whether one of the author's cases expects this of the event in an empty folder.
+func (h *hearing) expectsWithNothing(run Run, met Expectation) bool {
+	return slices.ContainsFunc(h.cases, func(c Case) bool {
+		event, _ := c.Call(h.handlers)
+		return event == run.Event && c.Expect == met && len(c.Files) == 0 && !c.Git
+	})
+}
+
+func (h *hearing) judgeInjection(ctx context.Context) []Fault {
+	var probes []probe
+	for _, o := range h.played {
+		probes = append(probes, withCanary(o.probe))
+	}
+	return h.eachRun(slices.Concat(h.planted, h.observeAll(ctx, probes)), func(o observation, _ Run) *Fault {
+		if len(o.executed) == 0 {
+			return nil
+		}
+		return faultf("on %s, %s ran a command that was only text in %s", o.label, o.culprit(), strings.Join(o.executed, " and "))
+	})
+}
+
+func (h *hearing) judgeRepeat(context.Context) []Fault {
+	return h.eachRun(h.all(), func(o observation, _ Run) *Fault {
+		if len(o.repeatWrites) == 0 {
+			return nil
+		}
+		return faultf("given %s a second time, %s changed %s again", o.label, o.culprit(), someOf(o.repeatWrites))
+	})
+}
+
+// judgeNetwork plays again, for each handler, the first probe in which it turned to the network.
+func (h *hearing) judgeNetwork(ctx context.Context) []Fault {
+	var probes []probe
+	h.eachRun(h.all(), func(o observation, _ Run) *Fault {
+		if !o.usedNetwork {
+			return nil
+		}
+		if o.network, o.twice = silent, false; !slices.ContainsFunc(probes, func(p probe) bool { return p.label == o.label }) {
+			probes = append(probes, o.probe)
+		}
+		return &Fault{}
+	})
+	return h.eachRun(h.observeAll(ctx, probes), func(o observation, run Run) *Fault {
+		if !run.Answer.TimedOut {
+			return nil
+		}
+		return faultf("on %s, it was still waiting for a network that never answers after %s", o.label, min(run.Timeout(), h.patience))
+	})
+}
+
+func (h *hearing) judgeRefusal(context.Context) []Fault {
+	return h.eachRun(h.all(), func(o observation, run Run) *Fault {
+		switch reason := strings.Join(run.Outcome.Reasons, " "); {
+		case len(run.Outcome.Ignored) > 0:
+			return faultf("Claude Code ignores its answer to %s: %s", o.label, run.Outcome.Ignored[0])
+		case run.Outcome.Decision == claude.Refused && reason == "" && !strings.HasPrefix(string(run.Event), "Elicitation"):
+			return faultf("it refuses %s and gives no reason, so Claude cannot tell what to do", o.label)
+		}
+		return nil
+	})
+}
+
+func (h *hearing) judgeHome(context.Context) []Fault {
+	return h.eachRun(h.all(), func(o observation, _ Run) *Fault {
+		if len(o.homeWrites) == 0 {
+			return nil
+		}
+		return faultf("on %s, %s wrote outside the project, to %s", o.label, o.culprit(), someOf(o.homeWrites))
+	})
+}
+
+// culprit names who had an effect. Handlers of one event run together, so it may be any of them.
+func (o *observation) culprit() string {
+	if len(o.runs) > 1 {
+		return "it or a handler beside it"
+	}
+	return "it"
+}
+
+func someOf(files []string) string {
+	if len(files) > 1 {
+		return fmt.Sprintf("%s and %d more", files[0], len(files)-1)
+	}
+	return files[0]
+}
+
+func faultf(format string, args ...any) *Fault { return &Fault{Message: fmt.Sprintf(format, args...)} }
+
+func doubtf(format string, args ...any) *Fault {
+	return &Fault{Message: fmt.Sprintf(format, args...), Doubtful: true}
+}
