@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/semver"
@@ -108,7 +109,8 @@ func (m *goModule) replacements() (lines []byte, localPaths map[string]string) {
 			}
 			localPaths[target] = "./vendor/" + r.Old.Path
 		}
-		lines = fmt.Appendf(lines, "\nreplace %s %s => %s %s\n", r.Old.Path, r.Old.Version, modfile.AutoQuote(target), r.New.Version)
+		lines = fmt.Appendf(lines, "\nreplace %s => %s\n",
+			strings.TrimSpace(r.Old.Path+" "+r.Old.Version), strings.TrimSpace(modfile.AutoQuote(target)+" "+r.New.Version))
 	}
 	return lines, localPaths
 }
