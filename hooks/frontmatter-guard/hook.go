@@ -18,7 +18,7 @@ type options struct {
 	Required map[string][]string `json:"required"`
 	Dates    []string            `json:"dates"`
 	// Allowed lists values by field.
-	Allowed map[string][]any `json:"allowed"`
+	Allowed map[string]choices `json:"allowed"`
 }
 
 // maxShown keeps a page with hundreds of faults from filling Claude's context.

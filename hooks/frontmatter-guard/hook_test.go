@@ -82,9 +82,9 @@ func TestOptions(t *testing.T) {
 		"files": ["docs/**/*.md"],
 		"required": {"docs/api/**": ["since"], "docs/api/v2/*": ["author.name", "since"], "docs/free/*": []},
 		"dates": ["since"],
-		"allowed": {"tags": ["go", "git"], "level": [1, 2]}
+		"allowed": {"tags": ["go", "git"], "level": [true, 2000000]}
 	}`
-	wantFaults(t, save(t, options, "docs/api/v2/a.md", "---\nauthor: {url: x}\nlevel: 2\ndate: soon\ntags:\n- go\n- rust\n---\n"),
+	wantFaults(t, save(t, options, "docs/api/v2/a.md", "---\nauthor: {url: x}\nlevel: 2000000\ndate: soon\ntags:\n- go\n- rust\n---\n"),
 		`1: the required field "author.name"`, `1: the required field "since"`, `7: "tags" cannot be "rust"; choose from go, git`)
 	wantFaults(t, save(t, options, "docs/a.md", "---\ntitle: T\nsince: soon\n---\n"), `1: the required field "description"`, `3: "since" is "soon"`)
 	for _, name := range []string{"docs/free/a.md", post} {
@@ -105,7 +105,7 @@ func TestWhatItCannotCheckIsSaid(t *testing.T) {
 
 func FuzzCheck(f *testing.F) {
 	f.Add(sound + "a: &x {b: [*x]}\n<<: *x\ndate: 2026-03-04\ntags: [go]\n---\n")
-	s := schema{required: []string{"title", "a.b"}, dates: []string{"date"}, allowed: map[string][]any{"tags": {"go"}}}
+	s := schema{required: []string{"title", "a.b"}, dates: []string{"date"}, allowed: map[string]choices{"tags": {"go"}}}
 	f.Fuzz(func(t *testing.T, page string) {
 		for _, fault := range s.check(page) {
 			if fault.line < 1 || strings.Contains(fault.message, "\n") {

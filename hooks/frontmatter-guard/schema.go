@@ -2,6 +2,7 @@ package frontmatterguard
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,7 +15,22 @@ import (
 // A schema is what one page's frontmatter must satisfy.
 type schema struct {
 	required, dates []string
-	allowed         map[string][]any
+	allowed         map[string]choices
+}
+
+// choices are a field's allowed values, as they are spelled in YAML.
+type choices []string
+
+// UnmarshalJSON takes numbers and booleans as well as strings.
+func (c *choices) UnmarshalJSON(data []byte) error {
+	var values []json.RawMessage
+	err := json.Unmarshal(data, &values)
+	for _, value := range values {
+		text := string(value)
+		_ = json.Unmarshal(value, &text) // anything but a string stays as it was written
+		*c = append(*c, text)
+	}
+	return err
 }
 
 // check returns a page's faults in the order of their lines.
@@ -92,17 +108,13 @@ func (s schema) strayValues(found fields) []fault {
 		if value == nil || value.Tag == "!!null" {
 			continue
 		}
-		choices := make([]string, len(allowed))
-		for i, choice := range allowed {
-			choices[i] = fmt.Sprint(choice)
-		}
 		items := []*yaml.Node{value}
 		if value.Kind == yaml.SequenceNode {
 			items = value.Content
 		}
 		for _, item := range items {
-			if !slices.Contains(choices, resolve(item).Value) {
-				faults = append(faults, faultAt(item.Line, "%q cannot be %s; choose from %s", name, describe(resolve(item)), strings.Join(choices, ", ")))
+			if !slices.Contains(allowed, resolve(item).Value) {
+				faults = append(faults, faultAt(item.Line, "%q cannot be %s; choose from %s", name, describe(resolve(item)), strings.Join(allowed, ", ")))
 			}
 		}
 	}

@@ -18,8 +18,8 @@ import (
 
 type options struct {
 	Log        sdk.Path `json:"log"`
-	MaxEntryKB int64    `json:"maxEntryKB"`
-	MaxLogKB   int64    `json:"maxLogKB"`
+	MaxEntryKB float64  `json:"maxEntryKB"`
+	MaxLogKB   float64  `json:"maxLogKB"`
 }
 
 const kb = 1024
@@ -37,37 +37,45 @@ func Hook(e *sdk.Event) sdk.Verdict {
 	if err != nil {
 		return sdk.Fail(err)
 	}
-	info, err := os.Stat(log)
-	if errors.Is(err, fs.ErrNotExist) {
-		return sdk.Pass()
-	} else if err != nil {
+	var now moment
+	switch info, err := os.Stat(log); {
+	case err == nil:
+		now.LogSize = info.Size()
+	case !errors.Is(err, fs.ErrNotExist):
 		return sdk.Fail(err)
+	case e.Name == sdk.Stop || !mayStartLog(e):
+		return sdk.Pass()
 	}
+	var gitErr error
+	now.Work, gitErr = fingerprintWork(e)
+
 	state, err := journal.Open(e, journal.Dir+"/session-log-check.json")
 	if err != nil {
 		return sdk.Fail(err)
 	}
-	work, err := fingerprintWork(e)
-	if err != nil {
-		return sdk.Fail(err)
-	}
-	now := moment{LogSize: info.Size(), Work: work}
-
-	var verdict sdk.Verdict
+	var messages []string
 	err = journal.Update(state, func(all *sessions) {
 		s := all.find(e.SessionID)
 		if e.Name == sdk.SessionStart {
 			s.begin(now, e.Source)
 			return
 		}
-		for _, message := range s.unsaid(opts.notices(s.Start, now, log)) {
-			verdict = verdict.Warn("%s", message)
+		notices := opts.notices(s.Start, now, log)
+		if gitErr != nil {
+			notices = append(notices, notice{message: "session-log-check cannot tell whether files changed: " + gitErr.Error()})
 		}
+		messages = s.unsaid(notices)
 	})
-	if err != nil {
+	if err != nil || len(messages) == 0 {
 		return sdk.Fail(err)
 	}
-	return verdict
+	return sdk.Warn("%s", strings.Join(messages, "\n"))
+}
+
+// mayStartLog holds in a repository that installed this hook, where a first entry is to be expected.
+func mayStartLog(e *sdk.Event) bool {
+	_, inRepository := sdk.FindRepository(e.Root())
+	return inRepository && !e.InstalledForUser()
 }
 
 // notices compares the log with how the conversation found it. Start is nil when that is not
@@ -81,15 +89,15 @@ func (o options) notices(start *moment, now moment, log string) []notice {
 		case added == 0 && worked:
 			found = append(found, notice{about: now.Work, message: fmt.Sprintf(
 				"Nothing was added to %s in this conversation. Ask Claude for an entry: a dated heading and 5 to 8 bullets.", o.Log)})
-		case added > o.MaxEntryKB*kb:
+		case float64(added) > o.MaxEntryKB*kb:
 			found = append(found, notice{message: fmt.Sprintf(
-				"This conversation added %s to %s, more than %d KB. Ask Claude to cut the entry to 5 to 8 bullets.", size(added), o.Log, o.MaxEntryKB)})
+				"This conversation added %s to %s, more than %g KB. Ask Claude to cut the entry to 5 to 8 bullets.", size(added), o.Log, o.MaxEntryKB)})
 		}
 	}
-	if now.LogSize > o.MaxLogKB*kb {
+	if float64(now.LogSize) > o.MaxLogKB*kb {
 		archive := filepath.Join(filepath.Dir(string(o.Log)), archiveName(log, time.Now()))
 		found = append(found, notice{message: fmt.Sprintf(
-			"%s is %s, past %d KB. Ask Claude to move the older entries to a new file, %s.", o.Log, size(now.LogSize), o.MaxLogKB, archive)})
+			"%s is %s, past %g KB. Ask Claude to move the older entries to a new file, %s.", o.Log, size(now.LogSize), o.MaxLogKB, archive)})
 	}
 	return found
 }

@@ -95,7 +95,7 @@ func TestTheStartSurvivesResumeCompactionAndOtherConversations(t *testing.T) {
 func TestWithNoKnownStartOnlyTheSizeIsJudged(t *testing.T) {
 	p := newProject(t)
 	p.stop("")
-	p.SetOptions(`{"log": "docs/log.md", "maxLogKB": 1}`)
+	p.SetOptions(`{"log": "docs/log.md", "maxLogKB": 1.5}`)
 	p.Write("docs/log.md", strings.Repeat("x", 2*kb))
 	p.stop("log-archive-")
 }
@@ -107,6 +107,24 @@ func TestWithNoLogItLeavesNoTrace(t *testing.T) {
 	if files, _ := os.ReadDir(p.Root); len(files) > 0 {
 		t.Errorf("it made %v", files)
 	}
+}
+
+func TestAFirstEntryIsMeasuredToo(t *testing.T) {
+	p := project{hooktest.New(t, "session-log-check", Hook), t}
+	p.Commit("Start")
+	p.start("startup")
+	p.Write("main.go", "")
+	p.stop("")
+	p.setLogSize(5 * kb)
+	p.stop("added 5.0 KB")
+}
+
+func TestAFailureOfGitIsToldOnce(t *testing.T) {
+	p := newProject(t)
+	p.Write(".git/HEAD", "damaged")
+	p.start("startup")
+	p.stop("cannot tell whether files changed")
+	p.stop("")
 }
 
 func TestTheArchiveIsANewFile(t *testing.T) {

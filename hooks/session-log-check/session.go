@@ -77,7 +77,7 @@ func fingerprintWork(e *sdk.Event) (string, error) {
 	}
 	status, err := git.ReadStatus(e.Context(), repo.Root)
 	if err != nil {
-		return "", err
+		return noRepository, err
 	}
 	parts := []string{status.Head}
 	for _, name := range status.Changed {

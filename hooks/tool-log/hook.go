@@ -13,7 +13,7 @@ import (
 
 type options struct {
 	Log   sdk.Path `json:"log"`
-	MaxMB int64    `json:"maxMB"`
+	MaxMB float64  `json:"maxMB"`
 }
 
 // maxQuoted is how many bytes of a command or a path are kept. The hash covers all of it.
@@ -34,7 +34,7 @@ func Hook(e *sdk.Event) sdk.Verdict {
 	if err != nil {
 		return sdk.Fail(err)
 	}
-	log.MaxSize = max(opts.MaxMB, 1) << 20
+	log.MaxSize = int64(max(opts.MaxMB, 1) * (1 << 20))
 
 	input := maskedInput(e.RawToolInput())
 	call := records.ToolCall{

@@ -109,7 +109,7 @@ func TestFiftyAtOnceLoseNoLine(t *testing.T) {
 
 func TestAFullLogStartsAfresh(t *testing.T) {
 	p := newProject(t)
-	p.SetOptions(`{"maxMB": 1}`)
+	p.SetOptions(`{"maxMB": 1.0}`)
 	full := strings.Repeat("{ }\n", 1<<18)
 	p.Write(records.ToolLog, full)
 	if calls := record(t, p, hooktest.Bash("make")); len(calls) != 1 || p.Read(".claude/logs/tools.1.jsonl") != full {

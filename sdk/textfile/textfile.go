@@ -27,7 +27,7 @@ func Read(path string) (string, error) {
 		return "", err
 	}
 	text := strings.TrimPrefix(string(data), "\ufeff")
-	if strings.Contains(text, "\x00") {
+	if strings.Count(text, "\x00") > len(text)/10 { // a stray one does no harm
 		return "", fmt.Errorf("%s is UTF-16 or not text at all; save it as UTF-8", path)
 	}
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")

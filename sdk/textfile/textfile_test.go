@@ -23,6 +23,9 @@ func TestReadGivesTheSameTextHoweverItWasSaved(t *testing.T) {
 	if _, err := read("\xff\xfea\x00"); err == nil || !strings.Contains(err.Error(), "save it as UTF-8") {
 		t.Errorf("UTF-16 gives %v", err)
 	}
+	if _, err := read("a line with a stray \x00 in it"); err != nil {
+		t.Error(err)
+	}
 	if _, err := Read(filepath.Dir(path)); err == nil {
 		t.Error("a folder was read")
 	}
