@@ -12,14 +12,14 @@ import (
 	"github.com/rba/rba/sdk/hooktest"
 )
 
-func picked(skill, args string) hooktest.Payload {
-	return hooktest.Tool("Skill", sdk.ToolInput{Skill: skill, Args: args}).Returning(nil)
+func deploy(args string) hooktest.Payload {
+	return hooktest.Tool("Skill", sdk.ToolInput{Skill: "deploy", Args: args}).Returning(nil)
 }
 
 func TestEachUseGetsOneStub(t *testing.T) {
 	p := hooktest.New(t, "skill-log", Hook)
 	typed := hooktest.Event(sdk.UserPromptExpansion).With("command_name", "deploy").With("prompt_id", "1")
-	for _, event := range []hooktest.Payload{picked("deploy", "staging"), typed, typed, picked("deploy", "staging")} {
+	for _, event := range []hooktest.Payload{deploy("staging"), typed, typed, deploy("staging")} {
 		if got := p.Run(event); !strings.Contains(got.Context, "receipts-drafts/deploy.md") {
 			t.Errorf("got %+v", got)
 		}
@@ -33,7 +33,7 @@ func TestEachUseGetsOneStub(t *testing.T) {
 
 func TestArgumentsStayTextAndHoldNoSecret(t *testing.T) {
 	p := hooktest.New(t, "skill-log", Hook)
-	p.Run(picked("deploy", "`\n## 2026-01-01\n"+"gh"+"p_"+"R7dK2mQ9xT4vB8nL1cZ6"+"wY3hJ5sF0aGe9uPi"))
+	p.Run(deploy("`\n## 2026-01-01\n"+"gh"+"p_"+"R7dK2mQ9xT4vB8nL1cZ6"+"wY3hJ5sF0aGe9uPi"))
 	if got := p.Read("receipts-drafts/deploy.md"); !strings.Contains(got, "`/deploy ' ## 2026-01-01 [masked:") {
 		t.Errorf("got\n%s", got)
 	}
@@ -59,12 +59,12 @@ func TestFileNamesAreSafe(t *testing.T) {
 func TestTheUsersCopyWritesOnlyWhereTheFolderExists(t *testing.T) {
 	p := hooktest.New(t, "skill-log", Hook)
 	p.ForUser = true
-	got := p.Run(picked("deploy", ""))
+	got := p.Run(deploy(""))
 	if files, _ := os.ReadDir(p.Root); got != sdk.Pass() || len(files) > 0 {
 		t.Errorf("got %+v, with files %v", got, files)
 	}
 	p.Write("receipts-drafts/deploy.md", "Notes with no last newline")
-	p.Run(picked("deploy", ""))
+	p.Run(deploy(""))
 	if got := p.Read("receipts-drafts/deploy.md"); !strings.HasPrefix(got, "Notes with no last newline\n## ") {
 		t.Errorf("got\n%s", got)
 	}
@@ -74,7 +74,7 @@ func TestFiftyAtOnceLoseNoStub(t *testing.T) {
 	p := hooktest.New(t, "skill-log", Hook)
 	var uses sync.WaitGroup
 	for i := range 50 {
-		uses.Go(func() { p.Run(picked("deploy", "").With("tool_use_id", fmt.Sprint("toolu_", i))) })
+		uses.Go(func() { p.Run(deploy("").With("tool_use_id", fmt.Sprint("toolu_", i))) })
 	}
 	uses.Wait()
 	if n := strings.Count(p.Read("receipts-drafts/deploy.md"), "[PENDING]"); n != 50 {

@@ -54,11 +54,11 @@ func TestEntriesAreNewestFirst(t *testing.T) {
 		"month first, by one date": {"03/05/2026 b", "02/25/2026 a", "04/01/2026 c"},
 		"day first, by the order":  {"03/01/2026 a", "09/01/2026 b", "02/02/2026 c"},
 	} {
-		got := ""
+		var got []byte
 		for _, title := range titles("## " + strings.Join(headings, "\n- x\n## ")) {
-			got += title[len(title)-1:]
+			got = append(got, title[len(title)-1])
 		}
-		if got != "cba" {
+		if string(got) != "cba" {
 			t.Errorf("%s: got %s", name, got)
 		}
 	}
