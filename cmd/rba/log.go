@@ -127,7 +127,7 @@ func (p *printer) bill(judge logs.Judge) {
 func (p *printer) logHeading(title, path string, records int, hook string) bool {
 	p.linef("%s  %s", p.bold(title), p.faint(shortPath(path)))
 	if _, err := os.Stat(path); err != nil {
-		p.linef("  nothing recorded; it takes %s", p.accent("rba install "+hook))
+		p.linef("  nothing recorded; is %s installed?", p.accent(hook))
 	} else if records == 0 {
 		p.linef("  nothing recorded")
 	}
