@@ -12,6 +12,9 @@ import (
 	"github.com/rba/rba/catalog/jsondoc"
 )
 
+// WaiversKey holds waivers in a plugin's hooks.json, or in the metadata of its plugin.json.
+const WaiversKey = "x-rba-waivers"
+
 // Plugin is the part of a plugin.json that rba reads and writes.
 type Plugin struct {
 	Name        string `json:"name"`
@@ -80,6 +83,9 @@ func readPlugin(c *Catalog, dir, name string) *Entry {
 		Name: e.Name, Version: plugin.Version, Description: plugin.Description,
 		Primitive: bundle.Primitive, Facets: bundle.Facets, Waivers: bundle.Waivers,
 	}
+	if manifest != nil {
+		e.addWaivers(manifest.Root.Get("metadata"))
+	}
 	e.readPluginHooks(manifest)
 	e.checkName()
 	if e.Built && slices.Equal(e.Includes, []string{e.Name}) {
@@ -120,7 +126,18 @@ func (e *Entry) readWrapped(file string) {
 	if doc.Root.Get("hooks") == nil && doc.Root.Get("modules") == nil {
 		e.fail(file, doc.Errorf(doc.Root, `a plugin's events must be wrapped in {"hooks": ...}`))
 	}
+	e.addWaivers(doc.Root)
 	e.readEventMap(file, doc, doc.Root.Get("hooks"))
+}
+
+// addWaivers reads those that a plugin with no rba-meta.json keeps under a key that the client ignores.
+func (e *Entry) addWaivers(holder *jsondoc.Node) {
+	for _, waiver := range holder.Get(WaiversKey).Members() {
+		if e.Meta.Waivers == nil {
+			e.Meta.Waivers = map[string]string{}
+		}
+		e.Meta.Waivers[waiver.Key.Text] = waiver.Str()
+	}
 }
 
 // builtHook returns one of the hooks of a built bundle, which carries their meta.json files.

@@ -78,6 +78,13 @@ func (r *Result) Failed() bool {
 		slices.ContainsFunc(r.Trials, func(t TrialResult) bool { return t.Status == Failed })
 }
 
+// Settles reports whether an item of the checklist has been checked for all of the entry's handlers.
+func (r *Result) Settles(item int) bool {
+	tried := slices.ContainsFunc(r.Trials, func(t TrialResult) bool { return t.Item == item })
+	missed := slices.ContainsFunc(r.Trials, func(t TrialResult) bool { return t.Item == item && t.Status == NotRun })
+	return tried && !missed && len(r.Untried) == 0
+}
+
 // RanAnything reports whether any case or trial was run.
 func (r *Result) RanAnything() bool {
 	return len(r.Cases) > 0 || slices.ContainsFunc(r.Trials, func(t TrialResult) bool { return t.Status != NotRun })

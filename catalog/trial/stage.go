@@ -2,6 +2,7 @@ package trial
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -65,6 +66,9 @@ func (s *stage) assemble(ctx context.Context) ([]catalog.File, error) {
 		return nil, entry.Err
 	}
 	if entry.Kind == catalog.Bundle && !entry.Built && !entry.Has(catalog.BundleMetaFile) {
+		if err := pluginFault(entry); err != nil {
+			return nil, fmt.Errorf("%w; Claude Code loads none of the plugin's hooks", err)
+		}
 		return entry.Files(nil)
 	}
 	folder, err := build.Assemble(ctx, entry)

@@ -65,7 +65,7 @@ type Fault struct {
 
 // crash matches how interpreters report a broken script. Several exit 2, which the client takes for a refusal.
 var crash = regexp.MustCompile(`(?m)^panic: |could not check this: panic|^Traceback \(most|can't open file|^jq: (parse )?error|` +
-	`: (command )?not found$|: (Syntax error|syntax error|cannot open|Bad substitution|Illegal option)`)
+	`: (command )?not found$|: (Syntax error|syntax error|cannot open|Bad substitution|Illegal option|parameter not set|unbound variable)`)
 
 func (h *hearing) judgeEvent(context.Context) []Fault {
 	return h.eachRun(h.sampled, func(o observation, run Run) *Fault {

@@ -30,7 +30,7 @@ type Rule struct {
 
 // Rules returns every rule, in the order of the manual.
 func Rules() []*Rule {
-	return slices.Concat(fileRules, commandRules)
+	return slices.Concat(fileRules, commandRules, runRules)
 }
 
 // LookupRule returns the rule with this name.

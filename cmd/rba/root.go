@@ -70,7 +70,7 @@ func (a *app) rootCommand() *cobra.Command {
 
 		// doctor
 
-		// try
+		a.tryCommand(),
 
 		a.logCommand(),
 	)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rba/rba/catalog/trial"
 	"github.com/rba/rba/catalog/validate"
 )
 
@@ -24,9 +25,10 @@ the catalog, plugin or project that you are in. Nothing is executed unless you p
   rba validate --strict --format github   in CI`,
 	}
 	fix := cmd.Flags().Bool("fix", false, "repair what is mechanical, and keep every other byte")
+	run := cmd.Flags().Bool("run", false, "also run each entry's cases and the trials, as rba test does")
 	strict := cmd.Flags().Bool("strict", false, "fail on warnings too")
 	format := formatFlag(cmd, "sarif", "github")
-	cmd.RunE = func(_ *cobra.Command, paths []string) error {
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if len(paths) == 0 {
 			paths = []string{shortPath(validate.Enclosing("."))}
 		}
@@ -37,6 +39,10 @@ the catalog, plugin or project that you are in. Nothing is executed unless you p
 			repaired, report, err = validate.Repair(paths...)
 		} else {
 			report, err = validate.Paths(paths...)
+		}
+		if err == nil && *run {
+			a.err.status("building and running...")
+			err = report.Run(cmd.Context(), trial.Tester{})
 		}
 		if err != nil {
 			a.err.repairs(newValidation(&validate.Report{}, repaired).Fixed)

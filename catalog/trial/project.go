@@ -1,0 +1,182 @@
+package trial
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/catalog/jsondoc"
+)
+
+// A Project is a session as the client would start it in a real project, in the user's own environment.
+type Project struct {
+	Session
+	// Faults are the reasons for which handlers that someone wrote are not loaded.
+	Faults []error
+
+	configDir string
+}
+
+// settings are the keys of a settings file, besides hooks, that decide what runs.
+type settings struct {
+	DisableAllHooks *bool
+	EnabledPlugins  map[string]any
+	Env             map[string]any
+}
+
+// OpenProject loads the handlers of the user's, the project's and the local settings, and of the enabled plugins.
+func OpenProject(dir string) (*Project, error) {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return nil, err
+	}
+	p := &Project{
+		Session:   Session{Project: dir, Home: home, Env: os.Environ(), PluginData: map[string]string{}},
+		configDir: cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")),
+	}
+	var merged settings
+	p.loadSettings("user", filepath.Join(p.configDir, "settings.json"), &merged)
+	p.loadSettings("project", filepath.Join(dir, ".claude", "settings.json"), &merged)
+	p.loadSettings("local", filepath.Join(dir, ".claude", "settings.local.json"), &merged)
+	for name, value := range merged.Env {
+		p.Env = append(p.Env, fmt.Sprint(name, "=", value))
+	}
+	p.loadPlugins(merged.EnabledPlugins)
+	if merged.DisableAllHooks != nil && *merged.DisableAllHooks {
+		p.Handlers, p.Faults = nil, append(p.Faults, errors.New("disableAllHooks is set, so Claude Code runs no hook here"))
+	}
+	return p, nil
+}
+
+func (p *Project) loadSettings(scope, path string, merged *settings) {
+	data, err := catalog.ReadFile(os.DirFS(filepath.Dir(path)), filepath.Base(path))
+	if errors.Is(err, fs.ErrNotExist) || err == nil && strings.TrimSpace(string(data)) == "" {
+		return
+	}
+	var doc *jsondoc.Doc
+	var handlers []claude.Registration
+	if err == nil {
+		doc, err = jsondoc.Parse(data)
+	}
+	if err == nil {
+		handlers, err = claude.LoadSettings(doc)
+	}
+	if err == nil {
+		err = doc.Decode(doc.Root, merged)
+	}
+	if err != nil {
+		p.Faults = append(p.Faults, fmt.Errorf("%w; Claude Code ignores the whole file", jsondoc.InFile(path, err)))
+		return
+	}
+	for _, r := range handlers {
+		p.Handlers = append(p.Handlers, claude.Loaded{Registration: r, Source: scope})
+	}
+}
+
+// loadPlugins takes those that settings enable, and those in a skills folder that settings do not disable.
+func (p *Project) loadPlugins(enabled map[string]any) {
+	folders := map[string]string{}
+	for _, skills := range []string{filepath.Join(p.Project, ".claude", "skills"), filepath.Join(p.configDir, "skills")} {
+		children, _ := os.ReadDir(skills) // most have no such folder
+		for _, child := range children {
+			id, dir := child.Name()+"@skills-dir", filepath.Join(skills, child.Name())
+			if _, err := os.Stat(filepath.Join(dir, catalog.PluginFile)); err == nil && enabled[id] != false {
+				folders[id] = dir
+			}
+		}
+	}
+	for id, on := range enabled {
+		if on != false && folders[id] == "" && !strings.HasSuffix(id, "@builtin") {
+			folders[id] = p.installedAt(id)
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(folders)) {
+		if err := p.loadPlugin(id, folders[id]); err != nil {
+			p.Faults = append(p.Faults, fmt.Errorf("the hooks of the plugin %s are not loaded: %w", id, err))
+		}
+	}
+}
+
+var notInFolderName = regexp.MustCompile(`[^\w-]`)
+
+func (p *Project) loadPlugin(id, dir string) error {
+	if dir == "" {
+		return errors.New("it is enabled but not installed; run claude plugin install " + id)
+	}
+	c, err := catalog.Open(dir)
+	if errors.Is(err, catalog.ErrNoCatalog) {
+		return nil // it has only skills
+	} else if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(c.Entries, func(e *catalog.Entry) bool { return e.Dir == "." })
+	if i < 0 {
+		return nil
+	}
+	if err := pluginFault(c.Entries[i]); err != nil {
+		return err
+	}
+	for _, r := range c.Entries[i].Handlers {
+		p.Handlers = append(p.Handlers, claude.Loaded{Registration: r, PluginRoot: dir, Source: id})
+	}
+	p.PluginData[dir] = filepath.Join(p.configDir, "plugins", "data", notInFolderName.ReplaceAllString(id, "-"))
+	return nil
+}
+
+// pluginFault returns the reason for which the client would not load a plugin's hooks.
+func pluginFault(plugin *catalog.Entry) error {
+	if plugin.Err != nil || !plugin.Has(catalog.PluginHooksFile) {
+		return plugin.Err
+	}
+	data, err := plugin.ReadFile(catalog.PluginHooksFile)
+	if err != nil {
+		return err
+	}
+	doc, err := jsondoc.Parse(data)
+	if err == nil {
+		_, err = claude.LoadPluginHooks(doc)
+	}
+	if err != nil {
+		return jsondoc.InFile(plugin.Path(catalog.PluginHooksFile), err)
+	}
+	return nil
+}
+
+// installedAt returns the folder that a plugin runs from, or "". One from a marketplace in a folder runs in place.
+func (p *Project) installedAt(id string) string {
+	read := func(name string, into any) {
+		data, _ := os.ReadFile(filepath.Join(p.configDir, "plugins", name))
+		_ = json.Unmarshal(data, into) // with no readable record, nothing is installed
+	}
+	var marketplaces map[string]struct{ Source struct{ Source, Path string } }
+	read("known_marketplaces.json", &marketplaces)
+	name, marketplace, _ := strings.Cut(id, "@")
+	if from := marketplaces[marketplace].Source; from.Source == "directory" {
+		if c, err := catalog.Open(from.Path); err == nil {
+			if entry, err := c.Find(name); err == nil {
+				return entry.Path(".")
+			}
+		}
+	}
+	var installed struct {
+		Plugins map[string][]struct{ InstallPath, ProjectPath string }
+	}
+	read("installed_plugins.json", &installed)
+	dir := ""
+	for _, install := range installed.Plugins[id] {
+		if dir == "" || install.ProjectPath == p.Project {
+			dir = install.InstallPath
+		}
+	}
+	return dir
+}

@@ -1,0 +1,202 @@
+package trial
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/internal/claudetest"
+)
+
+// testScript tests a standalone hook whose handlers, one for each "Event matcher", run a shell script.
+func testScript(t *testing.T, tester Tester, listed []string, fields, script, cases string) *Result {
+	t.Helper()
+	var events []string
+	for _, each := range listed {
+		event, matcher, _ := strings.Cut(each, " ")
+		events = append(events, fmt.Sprintf(`%q: [{"matcher": %q, "hooks": [{"type": "command", "command": "$CLAUDE_PROJECT_DIR/.claude/hooks/hook.sh"%s}]}]`,
+			event, matcher, fields))
+	}
+	dir := t.TempDir()
+	claudetest.WriteFiles(t, dir, map[string]string{
+		"hooks/it/hooks.json": "{" + strings.Join(events, ",") + "}",
+		"hooks/it/meta.json":  `{"name": "it"}`,
+		"hooks/it/tests.yaml": "cases:\n" + cases,
+		"hooks/it/hook.sh": "#!/bin/sh\nevent=$(cat)\n" +
+			`field() { printf %s "$event" | sed -n "s/.*\"$1\":\"\([^\"]*\)\".*/\1/p"; }` + "\n" + script + "\n",
+	})
+	c, err := catalog.Open(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	results, err := tester.Run(t.Context(), c.Entries)
+	if err != nil || results[0].Err != nil {
+		t.Fatal(err, results[0].Err)
+	}
+	return results[0]
+}
+
+func TestTrialsCatchFaultyHooksAndPassTheirNearMisses(t *testing.T) {
+	const warn = `echo '{"systemMessage": "No log here."}'`
+	for _, test := range []struct{ name, on, fields, script, cases, want string }{
+		{name: "silent", on: "PreToolUse Bash", script: "true"},
+		{name: "exits 1", on: "PreToolUse Bash", script: "exit 1", want: "trial-event failed"},
+		{name: "syntax error", on: "PreToolUse Bash", script: "if then", want: "trial-event failed"},
+		{name: "swallowed error", on: "Stop", script: "no-such-program; true", want: "trial-event warned"},
+		{name: "broken JSON", on: "Stop", script: `echo '{"systemMessage": "a "b""}'`, want: "trial-event failed"},
+		{name: "fails on one of its tools", on: "PreToolUse Write|Edit", script: `[ -n "$(field content)" ]`, want: "trial-event failed"},
+		{name: "fails behind an if", on: "PreToolUse", fields: `, "if": "Bash(git push:*)"`, script: "exit 1", want: "trial-event failed"},
+		{name: "fails on an MCP tool", on: "PreToolUse mcp__github__.*", script: "exit 1", want: "trial-event failed"},
+		{name: "fails on a watched file", on: "FileChanged .envrc|.env", script: "exit 1", want: "trial-event failed"},
+		{name: "refuses all it matches", on: "PreToolUse WebFetch", script: "echo Use the mirror. >&2; exit 2"},
+
+		{name: "needs git", on: "Stop", script: "git status >/dev/null; true", want: "trial-quiet failed"},
+		{name: "always warns", on: "Stop", script: warn, want: "trial-quiet warned"},
+		{name: "is meant to warn", on: "Stop", script: warn, cases: "- {name: warns, expect: warning}"},
+		{name: "logs to stderr", on: "Stop", script: "echo checking >&2"},
+
+		{name: "eval", on: "UserPromptSubmit", script: `eval ": $(field prompt)"`, want: "trial-injection failed"},
+		{name: "single quotes", on: "PostToolUse Write", script: `sh -c "test -f '$(field file_path)'"; true`, want: "trial-injection failed"},
+		{name: "one kind of file", on: "PostToolUse Write", want: "trial-injection failed",
+			script: `f=$(field file_path); case $f in *.py) [ -f "$f" ] && sh -c ": \"$f\"" ;; esac; true`},
+		{name: "what only a case reaches", on: "PreToolUse Bash", want: "trial-injection failed",
+			script: `c=$(field command); case $c in deploy*) sh -c ": $c" ;; esac`, cases: "- {name: x, input: {command: deploy}, expect: passes}"},
+		{name: "passed as an argument", on: "PostToolUse Write", script: `sh -c 'test -f "$1"' sh "$(field file_path)"`},
+
+		{name: "appends", on: "PostToolUse Bash", script: "echo ran >>log", want: "trial-repeat failed"},
+		{name: "appends beside itself", on: "Stop", script: `echo ran >>"${0%/*}/log"`, want: "trial-repeat failed"},
+		{name: "counts", on: "Stop", script: `echo $(($(cat n 2>/dev/null) + 1)) >n`, want: "trial-repeat failed"},
+		{name: "commits", on: "Stop", script: "git commit -q --allow-empty -m save 2>/dev/null; true", want: "trial-repeat failed"},
+		{name: "appends once", on: "PostToolUse Bash", script: `id=$(field tool_use_id); grep -qs "$id" log || echo "$id" >>log`},
+		{name: "leaves temporary files", on: "Stop", script: "mktemp >/dev/null"},
+
+		{name: "mute", on: "PreToolUse Bash", script: "exit 2", want: "trial-refusal failed"},
+		{name: "misplaced decision", on: "PreToolUse Bash", script: `echo '{"permissionDecision": "deny"}'`, want: "trial-refusal failed"},
+		{name: "refuses too late", on: "PreToolUse Bash", fields: `, "async": true`, script: "echo No. >&2; exit 2", want: "trial-refusal failed"},
+
+		{name: "writes in HOME", on: "SessionEnd", script: "mkdir -p ~/.cache; : >~/.cache/seen", want: "trial-home failed"},
+		{name: "reads its transcript", on: "Stop", script: `grep -q assistant "$(field transcript_path)"`},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			t.Parallel()
+			result := testScript(t, Tester{}, []string{test.on}, test.fields, test.script, test.cases)
+			var got []string
+			for _, trial := range result.Trials {
+				if trial.Status != Passed {
+					got = append(got, trial.Name+" "+string(trial.Status))
+				}
+			}
+			if strings.Join(got, ", ") != test.want || len(result.Trials) != len(Trials) {
+				t.Errorf("got %q, want %q: %+v", got, test.want, result.Trials)
+			}
+		})
+	}
+}
+
+func TestCasesFailForTheRightReason(t *testing.T) {
+	const script = `case $(field command) in
+	*rm*) echo "Do not remove $(cat name.txt 2>/dev/null)$WHO." >&2; exit 2 ;;
+	ask) echo '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "ask", "permissionDecisionReason": "Sure?"}}' ;;
+	mask) echo '{"systemMessage": "Masked.", "hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": {"command": "a \"b\""}}}' ;;
+	crash) exit 1 ;;
+	print) echo Blocked! ;;
+	note) cat .claude/rba.json started >seen.txt; git log --format=%s >>seen.txt ;;
+esac
+case $event in *SessionStart*) echo "$(field source)" >started ;; esac`
+	tests := []struct{ text, problem string }{
+		{"input: {command: rm}, expect: refused, contains: Do not, lacks: Do so", ""},
+		{"input: {command: rm}, files: {name.txt: '{repeat:ab:2}'}, env: {WHO: '{home}'}, expect: refused, contains: 'abab{home}.'", ""},
+		{"tool: Monitor, input: {command: rm}, expect: refused", ""},
+		{"input: {command: ask}, expect: asks, contains: 'Sure?'", ""},
+		{`input: {command: mask}, expect: rewritten, contains: ['a "b"', Masked]`, ""},
+		{"input: {command: crash}, expect: fails", ""},
+		{"tool: Read, expect: passes", ""},
+		{"input: {command: note}, options: {a: 1}, git: true, before: [{event: SessionStart, payload: {source: clear}}], expect: passes," +
+			` writes: {seen.txt: "1\n    }\n  }\n}\nclear\nStart the project"}`, ""},
+
+		{"input: {command: ls}, expect: refused", "expected refused, got passes"},
+		{"input: {command: rm}, expect: passes", `expected passes, got refused: "Do not remove ."`},
+		{"input: {command: mask}, expect: passes", "expected passes, got rewritten"},
+		{"input: {command: crash}, expect: refused", `expected refused, got fails: "it exited 1"`},
+		{"input: {command: print}, expect: warning", `expected warning, got passes; nobody reads what it printed: "Blocked!"`},
+		{"tool: Write, expect: refused", "expected refused, but no handler matches this event"},
+		{"input: {command: rm}, expect: refused, contains: stash", `expected "stash" in "Do not remove ."`},
+		{"input: {command: rm}, expect: refused, lacks: remove", `expected no "remove"`},
+		{"input: {command: ls}, expect: passes, writes: {log: x}", "expected a file log"},
+		{"input: {command: ls}, files: {log: y}, expect: passes, writes: {log: x}", `expected "x" in log, which holds "y"`},
+		{"input: {command: ls}, before: [{input: {command: crash}}], expect: passes", "earlier event 1: it fails"},
+		{"files: {a: x, a/b: x}, expect: passes", "it cannot be set up"},
+	}
+	var cases strings.Builder
+	for _, test := range tests {
+		cases.WriteString("- {name: x, " + test.text + "}\n")
+	}
+	t.Setenv("WHO", "this leaked from the caller")
+	result := testScript(t, Tester{}, []string{"PreToolUse Bash", "SessionStart"}, `, "onFailure": "block"`, script, cases.String())
+	for i, test := range tests {
+		got := strings.Join(result.Cases[i].Problems, "; ")
+		if !strings.HasPrefix(got, test.problem) || got != "" && test.problem == "" {
+			t.Errorf("%s\ngot %q, want %q", test.text, got, test.problem)
+		}
+	}
+}
+
+func TestAHookThatExecutesItsInputNeverGetsTheCases(t *testing.T) {
+	victim := t.TempDir() + "/victim"
+	result := testScript(t, Tester{}, []string{"PreToolUse Bash"}, "", `eval "$(field command)"; true`,
+		"- {name: x, input: {command: touch "+victim+"}, expect: refused}")
+	if _, err := os.Stat(victim); err == nil || len(result.Cases) > 0 || !result.Failed() {
+		t.Errorf("the case ran, or the hook passed: %+v", result)
+	}
+}
+
+func TestAGuardNeedsACaseThatItStops(t *testing.T) {
+	for cases, untested := range map[string]bool{"- {name: x, expect: passes}": true, "- {name: x, expect: refused}": false} {
+		if result := testScript(t, Tester{}, []string{"PreToolUse Bash"}, `, "onFailure": "block"`, "true", cases); result.UntestedGuard != untested {
+			t.Errorf("with %s, UntestedGuard is %t", cases, !untested)
+		}
+	}
+}
+
+func TestAHandlerThatNothingSelectsSettlesNothing(t *testing.T) {
+	result := testScript(t, Tester{}, []string{"PreToolUse bash"}, "", "true", "")
+	if result.RanAnything() || result.Settles(4) || len(result.Untried) != 1 {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestAHookThatNeverEndsIsCutShort(t *testing.T) {
+	result := testScript(t, Tester{Patience: 200 * time.Millisecond}, []string{"Stop"}, "", "sleep 600 & wait", "")
+	if faults := result.Trials[0].Faults; len(faults) != 1 || !strings.Contains(faults[0].Message, "did not end within 200ms") {
+		t.Errorf("got %+v", result.Trials)
+	}
+}
+
+func TestOneSlowRunIsForgiven(t *testing.T) {
+	once := t.TempDir() + "/once"
+	result := testScript(t, Tester{}, []string{"Stop"}, "", "if mkdir '"+once+"' 2>/dev/null; then sleep 1.1; fi", "")
+	if slices.ContainsFunc(result.Trials, func(trial TrialResult) bool { return trial.Status != Passed }) {
+		t.Errorf("got %+v", result.Trials)
+	}
+}
+
+func TestOnlyTimeSpentQueuingIsDiscounted(t *testing.T) {
+	const ms = time.Millisecond
+	for _, test := range []struct {
+		took, cpu, want time.Duration
+		load            float64
+	}{
+		{took: 2000 * ms, cpu: 200 * ms, load: 10, want: 200 * ms},
+		{took: 2100 * ms, cpu: 10 * ms, load: 10, want: 2010 * ms},
+		{took: 3000 * ms, cpu: 1500 * ms, load: 10, want: 1500 * ms},
+		{took: 1200 * ms, cpu: 900 * ms, load: 1, want: 1200 * ms},
+	} {
+		if got := (Run{Took: test.took, CPU: test.cpu}).unhindered(test.load); got != test.want {
+			t.Errorf("%+v: got %s", test, got)
+		}
+	}
+}

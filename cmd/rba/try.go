@@ -1,0 +1,172 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/catalog/trial"
+	"github.com/rba/rba/sdk"
+)
+
+func (a *app) tryCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "try TOOL|EVENT [INPUT]",
+		Short: "Show what the hooks here would do with a call",
+		Long: `Give one tool call or event to the hooks of your user, project and local settings and of your
+enabled plugins. It shows which match, what each answers, and what Claude Code would then do.
+
+INPUT is the command, path, URL or prompt, or a JSON object of fields, or - to read it from stdin.
+The tool call is never run. The hooks are, in this project, so those that keep logs add to them.`,
+		Example: `  rba try Bash 'git reset --hard'
+  rba try Write '{"file_path": "../notes.md", "content": "hello"}'
+  rba try Edit src/app.ts --event PostToolUse
+  rba try SessionStart resume`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) < 1 || len(args) > 2 {
+				return fmt.Errorf("name a tool or an event, then its input in quotes, as in rba try Bash 'git reset --hard'")
+			}
+			return nil
+		},
+		ValidArgsFunction: cobra.FixedCompletions(claude.Tools, cobra.ShellCompDirectiveDefault),
+	}
+	event := cmd.Flags().String("event", "", "the `event` of a tool call (default PreToolUse)")
+	projectDir, format := projectFlag(cmd), formatFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		input := strings.Join(args[1:], "")
+		if input == "-" {
+			data, err := io.ReadAll(io.LimitReader(a.in, sdk.MaxEventSize))
+			if input = strings.TrimSuffix(string(data), "\n"); err != nil {
+				return err
+			}
+		}
+		call, err := trial.ParseCall(args[0], input, sdk.EventName(*event))
+		if err != nil {
+			return err
+		}
+		dir, err := projectDir()
+		if err != nil {
+			return err
+		}
+		project, err := trial.OpenProject(dir)
+		if err != nil {
+			return err
+		}
+		attempt := project.Try(cmd.Context(), call)
+		if err = cmd.Context().Err(); err == nil && *format == "json" {
+			err = a.out.json(newTryReport(project, attempt))
+		} else if err == nil {
+			a.out.attempt(project, attempt)
+		}
+		if err == nil && len(project.Faults)+len(attempt.Outcome.Failures)+len(attempt.Outcome.Ignored) > 0 {
+			return errFindings
+		}
+		return err
+	}
+	return cmd
+}
+
+func (p *printer) attempt(project *trial.Project, a trial.Attempt) {
+	for _, fault := range project.Faults {
+		p.linef("%s %s\n", p.bad("error:"), plain(fault.Error()))
+	}
+	for _, run := range a.Runs {
+		p.handlerRun(run)
+	}
+	for _, l := range a.Unmatched {
+		why := "matcher " + cmp.Or(l.Matcher, "*")
+		if l.Handler.If != "" {
+			why += ", if " + l.Handler.If
+		}
+		p.linef("%s", p.faint(fmt.Sprintf("%-9s %s  %s, %s", "no match", handlerName(l.Handler), l.Source, why)))
+	}
+	if len(a.Runs)+len(a.Unmatched) == 0 {
+		p.linef("No %s handler is loaded in %s.", a.Payload.Event(), plain(project.Project))
+	}
+	p.linef("\nClaude Code would %s.", p.bold(a.Consequence()))
+}
+
+func (p *printer) handlerRun(run trial.Run) {
+	word, paint := string(trial.Meets(run.Event, run.Outcome)[0]), p.accent
+	note := fmt.Sprintf("%s, %d ms", run.Source, run.Took.Milliseconds())
+	switch {
+	case run.Skipped != "":
+		word, paint, note = "not run", p.faint, run.Source+", "+run.Skipped
+	case word == string(trial.Refused) || word == string(trial.Fails):
+		paint = p.bad
+	case word == string(trial.Asks):
+		paint = p.warn
+	case run.Outcome.Decision == claude.Allowed:
+		word, paint = "allows", p.warn
+	case word == string(trial.Passes):
+		paint = p.good
+	}
+	p.linef("%s %s  %s", paint(fmt.Sprintf("%-9s", word)), p.bold(handlerName(run.Handler)), p.faint(note))
+	o, margin := run.Outcome, strings.Repeat(" ", 10)
+	if len(o.Failures) > 0 {
+		o.Reasons = nil // they are the failures again
+	}
+	for _, said := range []struct {
+		label string
+		texts []string
+	}{
+		{"", o.Failures}, {"", o.Reasons}, {"to Claude: ", o.Context}, {"to you: ", o.Warnings}, {"ignored: ", o.Ignored},
+		{"new input: ", []string{string(o.Input)}}, {"new output: ", []string{string(o.Output)}},
+	} {
+		if text := strings.Join(said.texts, "\n"); text != "" {
+			p.linef("%s%s%s", margin, p.faint(said.label), strings.ReplaceAll(plainLines(text), "\n", "\n"+margin))
+		}
+	}
+}
+
+// handlerName is the name of the hook, where rba installed it, and else the start of what it runs.
+func handlerName(h claude.Handler) string {
+	const most = 70
+	command := strings.Join(append([]string{h.Command}, h.Args...), " ")
+	name := []rune(strings.Join(strings.Fields(cmp.Or(catalog.HookOf(h), command, h.URL, h.Prompt, string(h.Type))), " "))
+	if len(name) > most {
+		return string(name[:most]) + "…"
+	}
+	return string(name)
+}
+
+type tryReport struct {
+	Payload     claude.Payload `json:"payload"`
+	Handlers    []triedHandler `json:"handlers"`
+	Outcome     claude.Outcome `json:"outcome"`
+	Consequence string         `json:"consequence"`
+	Errors      []string       `json:"errors,omitempty"`
+}
+
+type triedHandler struct {
+	claude.Registration
+	Source       string          `json:"source"`
+	Matched      bool            `json:"matched"`
+	NotRun       string          `json:"notRun,omitempty"`
+	Milliseconds int64           `json:"milliseconds,omitempty"`
+	Answer       *claude.Answer  `json:"answer,omitempty"`
+	Outcome      *claude.Outcome `json:"outcome,omitempty"`
+}
+
+func newTryReport(project *trial.Project, a trial.Attempt) tryReport {
+	report := tryReport{Payload: a.Payload, Handlers: []triedHandler{}, Outcome: a.Outcome, Consequence: a.Consequence()}
+	for _, run := range a.Runs {
+		h := triedHandler{Registration: run.Registration, Source: run.Source, Matched: true, NotRun: run.Skipped}
+		if run.Skipped == "" {
+			h.Milliseconds, h.Answer, h.Outcome = run.Took.Milliseconds(), &run.Answer, &run.Outcome
+		}
+		report.Handlers = append(report.Handlers, h)
+	}
+	for _, l := range a.Unmatched {
+		report.Handlers = append(report.Handlers, triedHandler{Registration: l.Registration, Source: l.Source})
+	}
+	for _, fault := range project.Faults {
+		report.Errors = append(report.Errors, fault.Error())
+	}
+	return report
+}
