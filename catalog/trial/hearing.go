@@ -144,7 +144,7 @@ func (h *hearing) observeAll(ctx context.Context, probes []probe) []observation 
 	observed := make([]observation, len(probes))
 	var all sync.WaitGroup
 	for i, p := range probes {
-		if p.network == silent { // waiting takes no processor
+		if p.silentNetwork { // waiting takes no processor
 			all.Go(func() { observed[i] = h.observe(ctx, p) })
 			continue
 		}

@@ -19,8 +19,9 @@ type probe struct {
 	// label names it in a message, after "on".
 	label string
 	// hook, if set, is the one hook of a bundle that takes part.
-	hook    string
-	network network
+	hook string
+	// silentNetwork makes requests wait for ever, where they would be turned away.
+	silentNetwork bool
 	// twice repeats the event, to see what that changes.
 	twice bool
 	// disguise, if set, changes the event just before it is sent.
@@ -56,7 +57,7 @@ func (s *stage) observe(ctx context.Context, p probe) (o observation) {
 }
 
 func (s *stage) play(ctx context.Context, o *observation) error {
-	in, err := newScratch(s, o.network)
+	in, err := newScratch(s, o.silentNetwork)
 	if err != nil {
 		return err
 	}

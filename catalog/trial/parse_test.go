@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -49,9 +50,9 @@ func TestACaseReadsTheSameHoweverItIsSaved(t *testing.T) {
 
 func TestAFaultNamesItsPlaceAndItsCause(t *testing.T) {
 	const start = "cases:\n  - name: x\n    expect: passes\n"
-	bomb := "a: &a [x, x, x, x, x, x, x, x, x, x]\n"
+	bomb := []byte("a: &a [x]\n")
 	for name := 'b'; name < 'j'; name++ {
-		bomb += string(name) + ": &" + string(name) + " [" + strings.Repeat("*"+string(name-1)+", ", 9) + "x]\n"
+		bomb = fmt.Appendf(bomb, "%c: &%[1]c [%sx]\n", name, strings.Repeat("*"+string(name-1)+", ", 9))
 	}
 	for _, test := range []struct{ text, want string }{
 		{start + "    contain: a\n", `4:5: "contain" is not a key here; did you mean "contains"?`},
@@ -76,7 +77,7 @@ func TestAFaultNamesItsPlaceAndItsCause(t *testing.T) {
 		{start + "    lacks: '{repeat:ab:99999999999999999999}'\n", `4:12: {repeat:...} makes this text longer`},
 		{start + "---\ncases: []\n", `4:1: the cases must be in one document`},
 		{"cases:\n\t- name: x\n", `2:1: this is not valid YAML: it is indented with tabs`},
-		{bomb, "1:1: its aliases expand past the limit"},
+		{string(bomb), "1:1: its aliases expand past the limit"},
 		{"cases: &a [*a]", "1:1: its aliases expand past the limit"},
 	} {
 		cases, faults := ParseCases([]byte(test.text))

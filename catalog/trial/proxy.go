@@ -6,16 +6,6 @@ import (
 	"sync/atomic"
 )
 
-// A network is how a scratch session's proxy behaves. Neither kind forwards anything.
-type network int
-
-const (
-	// down turns each request away at once.
-	down network = iota
-	// silent accepts each request and never answers.
-	silent
-)
-
 // A proxy stands on loopback in place of the network, for the programs that honour HTTPS_PROXY.
 type proxy struct {
 	listener    net.Listener
@@ -23,7 +13,8 @@ type proxy struct {
 	connections atomic.Int64
 }
 
-func newProxy(kind network) (*proxy, error) {
+// newProxy returns one that turns each request away at once or, if it is silent, never answers. Neither forwards anything.
+func newProxy(silent bool) (*proxy, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
@@ -32,7 +23,7 @@ func newProxy(kind network) (*proxy, error) {
 	closed := make(chan struct{})
 	p.server.Handler = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		p.connections.Add(1)
-		if kind == silent {
+		if silent {
 			<-closed
 		}
 		http.Error(w, "rba test has no network", http.StatusForbidden) // which clients do not retry

@@ -74,15 +74,14 @@ func newSample(c Case) probe {
 		c.Files = map[string]string{name: cmp.Or(text[path.Ext(name)], "hello\n")}
 	}
 	label := "a sample " + string(c.Event)
-	about := c.Tool
-	for _, value := range c.Payload {
-		about += fmt.Sprint(value)
+	about := strings.Fields(c.Tool)
+	for _, fields := range []map[string]any{c.Payload, c.Input} { // a sample sets one field at most
+		for _, value := range fields {
+			about = append(about, fmt.Sprint(value))
+		}
 	}
-	for _, value := range c.Input {
-		about += fmt.Sprint(" ", value)
-	}
-	if about != "" {
-		label += " (" + about + ")"
+	if len(about) > 0 {
+		label += " (" + strings.Join(about, " ") + ")"
 	}
 	return probe{Case: c, label: label, twice: true}
 }

@@ -27,7 +27,7 @@ const transcript = `{"type":"user","message":{"role":"user","content":"Say hello
 `
 
 // newScratch gives the project a space in its path, as many have, so that a missing quote shows.
-func newScratch(s *stage, net network) (_ *scratch, err error) {
+func newScratch(s *stage, silentNetwork bool) (_ *scratch, err error) {
 	dir, err := tempDir()
 	if err != nil {
 		return nil, err
@@ -44,7 +44,7 @@ func newScratch(s *stage, net network) (_ *scratch, err error) {
 			in.close()
 		}
 	}()
-	if in.proxy, err = newProxy(net); err != nil {
+	if in.proxy, err = newProxy(silentNetwork); err != nil {
 		return nil, err
 	}
 	in.Env = in.cleanEnvironment()

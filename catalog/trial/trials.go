@@ -144,15 +144,17 @@ func (h *hearing) judgeRepeat(context.Context) []Fault {
 // judgeNetwork plays again, for each handler, the first probe in which it turned to the network.
 func (h *hearing) judgeNetwork(ctx context.Context) []Fault {
 	var probes []probe
-	h.eachRun(h.all(), func(o observation, _ Run) *Fault {
-		if !o.usedNetwork {
-			return nil
-		}
-		if o.network, o.twice = silent, false; !slices.ContainsFunc(probes, func(p probe) bool { return p.label == o.label }) {
+	var covered []claude.Registration
+	isNew := func(run Run) bool { return !slices.ContainsFunc(covered, run.Equal) }
+	for _, o := range h.all() {
+		if o.usedNetwork && slices.ContainsFunc(o.runs, isNew) {
+			o.silentNetwork, o.twice = true, false
 			probes = append(probes, o.probe)
+			for _, run := range o.runs {
+				covered = append(covered, run.Registration)
+			}
 		}
-		return &Fault{}
-	})
+	}
 	return h.eachRun(h.observeAll(ctx, probes), func(o observation, run Run) *Fault {
 		if !run.Answer.TimedOut {
 			return nil

@@ -89,7 +89,7 @@ func (c content) text() string {
 func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
 	if r.URL.Path != "/v1/messages" {
-		io.WriteString(w, `{"input_tokens": 1}`)
+		fmt.Fprint(w, `{"input_tokens": 1}`)
 		return
 	}
 	var req request
