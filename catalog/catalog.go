@@ -105,7 +105,7 @@ func (c *Catalog) ReadPlugin(dir string) *Entry {
 
 // Find returns the entry with this name. Its error suggests another name.
 func (c *Catalog) Find(name string) (*Entry, error) {
-	switch found := c.named(name); len(found) {
+	switch found := c.Named(name); len(found) {
 	case 0:
 		return nil, fmt.Errorf("%s has no entry named %q; %s", c, name, suggest.Hint(name, c.Names()))
 	case 1:
@@ -139,7 +139,7 @@ func (c *Catalog) Select(names []string) ([]*Entry, error) {
 func (c *Catalog) FindHook(name string) (*Entry, error) {
 	catalogs := []*Catalog{c, Builtin()}
 	for _, from := range catalogs {
-		for _, entry := range from.named(name) {
+		for _, entry := range from.Named(name) {
 			if entry.Kind == Hook {
 				return entry, nil
 			}
@@ -175,7 +175,8 @@ func (c *Catalog) String() string {
 	return strings.TrimSpace("the catalog " + c.Dir)
 }
 
-func (c *Catalog) named(name string) []*Entry {
+// Named returns the entries with this name, of which a sound catalog has at most one.
+func (c *Catalog) Named(name string) []*Entry {
 	first, _ := slices.BinarySearchFunc(c.Entries, name, func(e *Entry, name string) int { return cmp.Compare(e.Name, name) })
 	end := first
 	for end < len(c.Entries) && c.Entries[end].Name == name {

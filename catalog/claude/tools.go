@@ -11,7 +11,7 @@ var Tools = []string{
 }
 
 // RetiredTools once existed. Matching one is harmless, and fires nothing.
-var RetiredTools = []string{"MultiEdit", "LS", "NotebookRead", "TodoRead"}
+var RetiredTools = []string{"MultiEdit", "LS", "NotebookRead", "TodoRead", "BashOutput", "KillBash", "KillShell", "SlashCommand"}
 
 // ToolAliases maps former names, which matchers still accept, to the tool's name in a payload.
 var ToolAliases = map[string]string{"Task": "Agent"}

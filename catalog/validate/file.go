@@ -3,10 +3,10 @@ package validate
 import (
 	"bytes"
 	"encoding/json"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/sdk/secret"
 )
 
 // MaxFileSize is the size in bytes of the largest file that rules read.
@@ -55,6 +55,7 @@ type File struct {
 	Err error
 
 	lines *jsondoc.Lines
+	found []secret.Match
 }
 
 // A Span is a range of a file's bytes. With no range it stands for the whole file.
@@ -91,21 +92,6 @@ func (f *File) Within(n *jsondoc.Node, start, end int) Span {
 	return f.At(n)
 }
 
-// Rewrite returns the fix that replaces a JSON string's Text[start:end]. It is nil for frontmatter,
-// which has too many ways to spell a string.
-func (f *File) Rewrite(n *jsondoc.Node, start, end int, text string) *Fix {
-	if f.Doc == nil {
-		return nil
-	}
-	quoted, _ := jsondoc.Marshal(text) // a string always marshals
-	return f.Within(n, start, end).Replace(string(quoted[1 : len(quoted)-len("\"\n")]))
-}
-
-// Replace returns the fix that puts text in place of the span.
-func (s Span) Replace(text string) *Fix {
-	return &Fix{Edits: []Edit{{Start: s.Start, End: s.End, Text: text}}}
-}
-
 // offsetOf returns where in the file a JSON string has the byte that is at index in its Text.
 func (f *File) offsetOf(n *jsondoc.Node, index int) int {
 	offset := n.Start + 1
@@ -134,33 +120,17 @@ func (f *File) position(offset int) jsondoc.Position {
 	return f.lines.Position(offset)
 }
 
-// excerpt returns the first line of the span with some of what stands around it.
-func (s Span) excerpt() Excerpt {
-	const around, longest = 50, 80
-	data := s.File.Data
-	if s.End == 0 || bytes.IndexByte(data, 0) >= 0 {
-		return Excerpt{}
+// lineFrom returns the span from a position to the end of its line.
+func (f *File) lineFrom(at jsondoc.Position) Span {
+	start, number := 0, 1
+	for line := range bytes.Lines(f.Data) {
+		if number == at.Line {
+			runes := bytes.Runes(bytes.TrimRight(line, "\r\n"))
+			return f.Range(start+len(string(runes[:min(max(at.Column-1, 0), len(runes))])), start+len(string(runes)))
+		}
+		start, number = start+len(line), number+1
 	}
-	before := data[bytes.LastIndexByte(data[:s.Start], '\n')+1 : s.Start]
-	rest, _, _ := bytes.Cut(data[s.Start:], []byte("\n"))
-	rest = bytes.TrimSuffix(rest, []byte("\r"))
-	marked := min(s.End-s.Start, len(rest))
-	e := Excerpt{strings.TrimPrefix(string(before), "\ufeff"), string(rest[:marked]), string(rest[marked:])}
-	if len(e.Before) > around {
-		e.Before = "…" + strings.ToValidUTF8(e.Before[len(e.Before)-around:], "")
-	}
-	if len(e.Marked) > longest {
-		e.After = ""
-	}
-	e.Marked, e.After = shorten(e.Marked, longest), shorten(e.After, around)
-	return e
-}
-
-func shorten(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
+	return f.Whole()
 }
 
 // valueOf returns a node as encoding/json would decode it, with numbers as they are spelled.

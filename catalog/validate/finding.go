@@ -50,11 +50,6 @@ func (f Finding) String() string {
 	return fmt.Sprintf("%s:%d:%d: %s: %s [%s]", f.File, f.Line, f.Column, f.Severity, f.Message, f.Rule)
 }
 
-// An Excerpt is the line of a finding, cut to a readable length, with any secret hidden.
-type Excerpt struct {
-	Before, Marked, After string
-}
-
 // A Fix repairs one file.
 type Fix struct {
 	// Edits must not overlap. They apply to the file of the finding, unless File is set.
@@ -65,6 +60,8 @@ type Fix struct {
 	Mode fs.FileMode
 	// Remove deletes the file.
 	Remove bool
+	// Also repairs further files, each of which it names.
+	Also []Fix
 }
 
 // An Edit replaces the bytes from Start to End.

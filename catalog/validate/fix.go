@@ -21,7 +21,7 @@ func Repair(paths ...string) (repaired []Finding, left *Report, err error) {
 	const mostRounds = 20
 	for round := 0; ; round++ {
 		if left, err = Paths(paths...); err != nil || round == mostRounds {
-			return repaired, left, err
+			return sortFindings(repaired), left, err
 		}
 		before, byFile := len(repaired), left.fixable()
 		for _, file := range slices.Sorted(maps.Keys(byFile)) {
@@ -31,7 +31,7 @@ func Repair(paths ...string) (repaired []Finding, left *Report, err error) {
 			}
 		}
 		if len(repaired) == before {
-			return repaired, left, nil
+			return sortFindings(repaired), left, nil
 		}
 	}
 }
@@ -45,8 +45,11 @@ func (r *Report) fixable() map[string][]Finding {
 			if f.Fix == nil {
 				continue
 			}
-			if file := sdk.RealPath(f.Fix.File); sdk.Within(sdk.RealPath(result.bounds), file) {
-				byFile[file] = append(byFile[file], f)
+			for _, fix := range append([]Fix{*f.Fix}, f.Fix.Also...) {
+				if file := sdk.RealPath(fix.File); sdk.Within(sdk.RealPath(result.bounds), file) {
+					f.Fix = &fix
+					byFile[file] = append(byFile[file], f)
+				}
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package validate
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,6 +25,8 @@ type Group struct {
 	// Event is the client's description of the event. Of one that it does not know, only Name is set.
 	Event   claude.Event
 	Matcher string
+
+	problems []matcherProblem
 }
 
 // A Handler is one item of a group's "hooks" list, as it is written. A field whose value has the
@@ -73,8 +76,11 @@ func (h *Handler) Registration() claude.Registration {
 
 // addEvents notes an event map, with whatever groups and handlers can be made out in it.
 func (s *Subject) addEvents(file *File, events *jsondoc.Node, roots []Root) {
-	if events == nil {
+	if events == nil || events.Is(jsondoc.Null) {
 		return
+	}
+	if inner := events.Get("hooks"); inner.Is(jsondoc.Object) && !slices.ContainsFunc(events.Members(), isEvent) {
+		events = inner // wrapped once too often
 	}
 	s.EventMaps = append(s.EventMaps, EventMap{File: file, Node: events})
 	for _, list := range events.Members() {

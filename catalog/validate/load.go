@@ -19,8 +19,13 @@ const (
 	sharedOptions, localOptions   = "rba.json", "rba.local.json"
 )
 
+// components are the folders whose files may have hooks in their frontmatter.
+var components = []string{"skills", "agents", "commands"}
+
 // loadFiles reads the subject's configuration and metadata.
 func (s *Subject) loadFiles() {
+	s.children, _ = fs.ReadDir(s.FS, s.Dir) // a project need not have its folder yet
+	s.loadTests()
 	switch s.Kind {
 	case Hook:
 		s.loadHook()
@@ -53,7 +58,7 @@ func (s *Subject) loadPlugin() {
 	files := []string{catalog.PluginHooksFile}
 	for _, source := range oneOrMany(manifest.Root.Get("hooks")) {
 		if source.Is(jsondoc.Object) {
-			s.addEvents(manifest, eventsOf(source), roots)
+			s.addEvents(manifest, source, roots)
 		} else if name := path.Clean(source.Str()); fs.ValidPath(name) && name != "." {
 			files = append(files, name)
 		}
@@ -62,6 +67,16 @@ func (s *Subject) loadPlugin() {
 		file := s.load(name, PluginHooks)
 		s.addEvents(file, eventsOf(file.Root), roots)
 	}
+	for _, key := range components {
+		if s.has(key) {
+			s.loadComponents(path.Join(s.Dir, key), roots, 0)
+		}
+		for _, named := range oneOrMany(manifest.Root.Get(key)) {
+			if name := path.Clean(named.Str()); fs.ValidPath(name) && name != "." && name != key {
+				s.loadComponents(path.Join(s.Dir, name), roots, 1)
+			}
+		}
+	}
 }
 
 func (s *Subject) loadProject() {
@@ -69,11 +84,10 @@ func (s *Subject) loadProject() {
 	if s.root != "" {
 		roots = append(roots, Root{filepath.ToSlash(s.osPath(path.Dir(s.Dir))), path.Dir(s.Dir)})
 	}
-	if path.Base(s.Dir) != configDir || isUsersFolder(s.osPath(s.Dir)) {
-		roots = nil // these hooks run in projects that are not at hand
-		if isUsersFolder(s.osPath(s.Dir)) {
-			roots = userRoots(s.osPath(s.Dir), s.Dir)
-		}
+	if isUsersFolder(s.osPath(s.Dir)) {
+		roots = userRoots(s.osPath(s.Dir), s.Dir)
+	} else if path.Base(s.Dir) != configDir {
+		roots = nil // these hooks run in a project that is not at hand
 	}
 	names := []string{sharedSettings, localSettings}
 	if path.Dir(s.only) == s.Dir && isSettingsName(s.only) {
@@ -82,6 +96,14 @@ func (s *Subject) loadProject() {
 	for _, name := range names {
 		file := s.load(name, SettingsFile)
 		s.addEvents(file, file.Root.Get("hooks"), roots)
+	}
+	if isSettingsName(s.only) {
+		return
+	}
+	for _, folder := range components {
+		if s.has(folder) {
+			s.loadComponents(path.Join(s.Dir, folder), roots, 0)
+		}
 	}
 	s.load(sharedOptions, OptionsFile)
 	s.load(localOptions, OptionsFile)
@@ -96,7 +118,7 @@ func (s *Subject) loadCatalog() {
 			roots = []Root{{claude.PluginRoot, path.Join(s.Dir, dir)}}
 		}
 		if hooks := listing.Get("hooks"); hooks.Is(jsondoc.Object) {
-			s.addEvents(market, eventsOf(hooks), roots)
+			s.addEvents(market, hooks, roots)
 		}
 	}
 }
@@ -116,7 +138,7 @@ func eventsOf(n *jsondoc.Node) *jsondoc.Node {
 	if wrapped := n.Get("hooks"); wrapped != nil {
 		return wrapped
 	}
-	if slices.ContainsFunc(n.Members(), isEvent) {
+	if slices.ContainsFunc(n.Members(), looksLikeEvent) {
 		return n
 	}
 	return nil

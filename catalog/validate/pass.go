@@ -1,5 +1,11 @@
 package validate
 
+import (
+	"cmp"
+
+	"github.com/rba/rba/sdk/secret"
+)
+
 // mostFindings bounds what one rule reports in one subject, so that a huge file cannot flood the report.
 const mostFindings = 100
 
@@ -19,11 +25,14 @@ type Pass struct {
 // or Severity.
 func (p *Pass) Report(at Span, message, hint string) *Finding {
 	f := &Finding{Severity: p.rule.Severity, Rule: p.rule.Name, Item: p.rule.Item, Message: message, Hint: hint}
-	if len(p.findings) < mostFindings {
+	if !p.full() {
 		p.findings, p.spans = append(p.findings, f), append(p.spans, at)
 	}
 	return f
 }
+
+// full reports whether further findings would be left out, so that a rule need not work them out.
+func (p *Pass) full() bool { return len(p.findings) >= mostFindings }
 
 // NotChecked says that reading cannot settle these items, as when a handler runs a program whose
 // code is not here. The checklist then shows them as not run.
@@ -49,13 +58,13 @@ func (p *Pass) finish() {
 			end := at.File.position(at.End)
 			f.EndLine, f.EndColumn = end.Line, end.Column
 		}
-		f.Message, f.Hint = shorten(f.Message, longestMessage), shorten(f.Hint, 2*longestMessage)
+		f.Message, f.Hint = shorten(secret.Mask(f.Message), longestMessage), shorten(secret.Mask(f.Hint), 2*longestMessage)
 		if f.Fix != nil {
-			fix := *f.Fix
-			if fix.File == "" {
-				fix.File = at.File.Path
+			f.Fix = new(*f.Fix) // a rule may give one fix to several findings
+			f.Fix.File = p.osPath(cmp.Or(f.Fix.File, at.File.Path))
+			for i, also := range f.Fix.Also {
+				f.Fix.Also[i].File = p.osPath(also.File)
 			}
-			fix.File, f.Fix = p.osPath(fix.File), &fix
 		}
 		p.result.add(*f, at)
 	}

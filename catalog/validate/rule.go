@@ -30,7 +30,21 @@ type Rule struct {
 
 // Rules returns every rule, in the order of the manual.
 func Rules() []*Rule {
-	return slices.Concat(fileRules, commandRules, runRules)
+	return slices.Concat(
+		[]*Rule{unreadableFile, invalidSyntax, duplicateKey, wrongWrapper, strayHooks, handlerWithoutGroup, malformedHooks},
+		[]*Rule{unknownEvent, unknownKey, invalidSetting, hooksDisabled},
+		[]*Rule{invalidMatcher, miscasedMatcher, unknownMatcher, permissionRuleMatcher, incompleteMCPMatcher, unscopedMCPMatcher},
+		[]*Rule{ignoredMatcher, catchAllMatcher, deadCondition, guardWithCondition},
+		[]*Rule{unsupportedType, timeoutInMilliseconds, httpWithoutTimeout, ineffectiveField, duplicateHandler, unlistedVariable},
+		commandRules,
+		[]*Rule{hardcodedSecret}, // it also searches the scripts that the rules before it have read
+		[]*Rule{invalidManifest, missingComponent, unloadedHooks, duplicateName},
+		[]*Rule{missingMetadata, invalidMetadata, unlistedFacet, redeclaredPrimitive, incompleteDocs, misleadingDescription},
+		[]*Rule{unknownInclude, staleGenerated, staleSDK},
+		[]*Rule{invalidOptionsSchema, invalidOption, invalidTests, untestedGuard, invalidWaiver},
+		runRules,
+		[]*Rule{unloadableEntry}, // it speaks only when no rule before it has found an error
+	)
 }
 
 // LookupRule returns the rule with this name.

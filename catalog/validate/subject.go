@@ -1,11 +1,14 @@
 package validate
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/jsondoc"
@@ -52,6 +55,9 @@ type Subject struct {
 	// only, when set, is the one file that the user asked about.
 	only string
 	read map[string]*File
+	// children lists Dir, which spares asking for each file that a subject might have.
+	children []fs.DirEntry
+	tests    parsedTests
 }
 
 // ReadFile returns a file by its name in FS. It is read once. The file is never nil, so that even
@@ -107,13 +113,16 @@ func (s *Subject) File(role Role) *File {
 // load parses a JSON file of the subject's folder. For one that is absent or already loaded, it
 // returns a file with no value.
 func (s *Subject) load(name string, role Role) *File {
-	name = path.Join(s.Dir, name)
-	if s.read[name] == nil && !exists(s.FS, name) {
+	present, name := s.has(name), path.Join(s.Dir, name)
+	if s.read[name] == nil && !present {
 		return &File{Path: name}
 	}
 	file, err := s.ReadFile(name)
 	if file.Role != OtherFile {
 		return &File{Path: name}
+	}
+	if role == OptionsFile && err == nil && len(bytes.TrimSpace(file.Data)) == 0 {
+		return file // hooks take an empty file for no options
 	}
 	if err == nil {
 		if file.Doc, file.Err = jsondoc.ParseLoose(file.Data); file.Err == nil {
@@ -122,6 +131,24 @@ func (s *Subject) load(name string, role Role) *File {
 	}
 	file.Role, s.Files = role, append(s.Files, file)
 	return file
+}
+
+// peek returns the value of a JSON file that a rule only consults, or nil.
+func (s *Subject) peek(name string) *jsondoc.Node {
+	file, err := s.ReadFile(name)
+	if err == nil && file.Doc == nil {
+		if file.Doc, _ = jsondoc.Parse(file.Data); file.Doc != nil {
+			file.Root = file.Doc.Root
+		}
+	}
+	return file.Root
+}
+
+// has reports whether there is anything, even a broken link, at a path within the subject's folder.
+func (s *Subject) has(name string) bool {
+	first, _, nested := strings.Cut(name, "/")
+	_, listed := slices.BinarySearchFunc(s.children, first, func(child fs.DirEntry, name string) int { return strings.Compare(child.Name(), name) })
+	return listed && (!nested || exists(s.FS, path.Join(s.Dir, name)))
 }
 
 // wants reports whether findings in a file are wanted. One who asks about a single file of

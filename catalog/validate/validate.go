@@ -127,16 +127,21 @@ func check(s Subject, rules []*Rule) *Result {
 	if result.bounds = result.Path; s.Kind == Project && filepath.Base(s.Dir) == configDir {
 		result.bounds = filepath.Dir(result.Path)
 	}
-	broken := slices.ContainsFunc(s.Files, func(file *File) bool { return file.Err != nil })
 	for item := ReadsStdin; item <= WritesInside; item++ {
 		needsStandard := item == HasMetadata || item == Documented
-		result.unchecked[item] = broken || s.only != "" || item == FastAndIdempotent || needsStandard && !s.Standard
+		result.unchecked[item] = s.only != "" || item == FastAndIdempotent || needsStandard && !s.Standard
 	}
 	for _, rule := range rules {
 		if rule.Check != nil {
 			p := Pass{Subject: &s, rule: rule, rules: rules, result: result}
 			rule.Check(&p)
 			p.finish()
+		}
+	}
+	if slices.ContainsFunc(result.Findings, func(f Finding) bool { return f.Severity == Error && f.Item == 0 }) {
+		// What does not load or start has not been seen to behave.
+		for _, item := range []Item{ReadsStdin, NarrowMatchers, QuotesInput, BlocksClearly, WritesInside} {
+			result.unchecked[item] = true
 		}
 	}
 	result.Findings, result.Waived = sortFindings(result.Findings), sortFindings(result.Waived)

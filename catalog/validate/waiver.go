@@ -1,17 +1,28 @@
 package validate
 
 import (
+	"path"
 	"strings"
 
+	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/jsondoc"
 )
 
-// waiversKey holds the waivers of a hooks.json or settings file. The client ignores keys that it does not know.
+// waiversKey holds the waivers of a file that belongs to the client, which ignores keys that it does not know.
 const waiversKey = "x-rba-waivers"
 
 // A waiver is an author's reason why a rule does not apply.
 type waiver struct {
 	rule, reason string
+	// scope is nil when the waiver covers the whole subject.
+	scope *scope
+}
+
+// A scope is what a built hook brought into a subject: a group, and the folder of its files.
+type scope struct {
+	file       string
+	start, end int
+	dir        string
 }
 
 // waiversIn returns the object in which a file may list waivers.
@@ -29,20 +40,41 @@ func waiversIn(file *File) *jsondoc.Node {
 
 func (s *Subject) waivers() []waiver {
 	var waivers []waiver
+	add := func(listed *jsondoc.Node, scope *scope) {
+		for _, member := range listed.Members() {
+			if reason := strings.TrimSpace(member.Str()); reason != "" {
+				waivers = append(waivers, waiver{rule: member.Key.Text, reason: reason, scope: scope})
+			}
+		}
+	}
 	for _, file := range s.Files {
-		for _, member := range waiversIn(file).Members() {
-			waivers = append(waivers, waiver{rule: member.Key.Text, reason: strings.TrimSpace(member.Str())})
+		add(waiversIn(file), nil)
+	}
+	// A hook keeps its waivers when it is built and installed.
+	for _, h := range s.Handlers {
+		launch, launched := catalog.ParseLaunch(h.Handler)
+		if dir, _, found := h.Locate(launch.Root); launched && found && s.Kind != Hook {
+			brought := &scope{file: h.File.Path, start: h.Group.Node.Start, end: h.Group.Node.End, dir: dir}
+			add(s.peek(path.Join(dir, "hooks", launch.Hook, catalog.MetaFile)).Get("waivers"), brought)
+			add(s.peek(path.Join(dir, catalog.BundleMetaFile)).Get("waivers"), brought)
 		}
 	}
 	return waivers
 }
 
 // reasonToWaive returns "" for a finding that stands. No reason makes the client load a file that it drops.
-func (r *Result) reasonToWaive(f Finding, _ Span) string {
+func (r *Result) reasonToWaive(f Finding, at Span) string {
 	for _, w := range r.waivers {
-		if w.rule == f.Rule && w.reason != "" && !f.DropsFile {
+		if w.rule == f.Rule && !f.DropsFile && (w.scope == nil || at.File == nil || w.scope.holds(at)) {
 			return w.reason
 		}
 	}
 	return ""
+}
+
+func (s *scope) holds(at Span) bool {
+	if at.File.Path == s.file {
+		return s.start <= at.Start && at.Start < s.end
+	}
+	return s.dir == "." || strings.HasPrefix(at.File.Path, s.dir+"/")
 }

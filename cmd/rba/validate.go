@@ -84,9 +84,6 @@ func newValidation(report *validate.Report, repaired []validate.Finding) validat
 		return path
 	}
 	v := validation{Findings: report.Findings(), Waived: report.Waived(), Fixed: repaired}
-	for i, f := range v.Fixed {
-		v.Fixed[i].File = f.Fix.File
-	}
 	for _, findings := range [][]validate.Finding{v.Findings, v.Waived, v.Fixed} {
 		for i := range findings {
 			findings[i].File = spell(findings[i].File)

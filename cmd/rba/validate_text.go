@@ -22,7 +22,7 @@ func (p *printer) validation(v validation) {
 }
 
 func (p *printer) repairs(fixed []validate.Finding) {
-	for _, f := range fixed {
+	for _, f := range slices.CompactFunc(slices.Clone(fixed), func(a, b validate.Finding) bool { return a.File == b.File && a.Rule == b.Rule }) {
 		p.linef("%s %s %s", p.good("fixed"), plain(f.File), p.faint("["+f.Rule+"]"))
 	}
 	if len(fixed) > 0 {

@@ -1,0 +1,54 @@
+package validate
+
+import (
+	"bytes"
+	"strings"
+)
+
+const byteOrderMark = "\ufeff"
+
+// An Excerpt is the line of a finding, cut to a readable length, with any secret hidden.
+type Excerpt struct {
+	Before, Marked, After string
+}
+
+// excerpt returns the first line of the span with some of what stands around it.
+func (s Span) excerpt() Excerpt {
+	const around, longest = 50, 80
+	data := s.File.Data
+	if s.End == 0 || bytes.IndexByte(data, 0) >= 0 {
+		return Excerpt{}
+	}
+	start, end := bytes.LastIndexByte(data[:s.Start], '\n')+1, len(data)
+	if length := bytes.IndexAny(data[s.Start:], "\r\n"); length >= 0 {
+		end = s.Start + length
+	}
+	marked := min(s.End, end, s.Start+longest)
+	from, to := max(start, s.Start-around), min(end, marked+around)
+	e := Excerpt{s.File.masked(from, s.Start), s.File.masked(s.Start, marked), s.File.masked(marked, to)}
+	if from > start {
+		e.Before = "…" + e.Before
+	}
+	if to < end {
+		e.After += "…"
+	}
+	return e
+}
+
+// masked returns a range of the file with a star for each byte of a secret.
+func (f *File) masked(start, end int) string {
+	text := bytes.Clone(f.Data[start:end])
+	for _, found := range f.secrets() {
+		for i := max(found.Start, start); i < min(found.End, end); i++ {
+			text[i-start] = '*'
+		}
+	}
+	return strings.ToValidUTF8(strings.TrimPrefix(string(text), byteOrderMark), "")
+}
+
+func shorten(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "…"
+}

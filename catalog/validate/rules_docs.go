@@ -1,0 +1,121 @@
+package validate
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/build"
+	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/sdk"
+)
+
+var incompleteDocs = &Rule{
+	Name:     "incomplete-docs",
+	Severity: Warning,
+	Item:     Documented,
+	Summary:  "The documentation leaves out something that a reviewer needs.",
+	Reason: "Hooks run with the user's full rights. A standalone hook says in meta.json why it exists, what its side effects are and how " +
+		"to disable it. A bundle's README says that of the handlers that its author wrote, with their events and matchers.",
+	Bad:  hookWith(lintIdentity, lintTags),
+	Good: soundHook,
+	Check: func(p *Pass) {
+		if meta := p.File(HookMeta); meta != nil && meta.Root.Is(jsondoc.Object) {
+			var missing []string
+			for _, key := range []string{"why", "sideEffects", "disable"} {
+				if value := meta.Root.Get(key); value == nil || value.Is(jsondoc.String) && strings.TrimSpace(value.Text) == "" {
+					missing = append(missing, fmt.Sprintf("%q (%s)", key, describe(metaSchema().node.Get("properties").Get(key))))
+				}
+			}
+			if len(missing) > 0 {
+				p.Report(meta.At(meta.Root), "the hook is not fully documented, so a reviewer must read its code to know what it does",
+					"add "+strings.Join(missing, "; "))
+			}
+		}
+		if p.Standard && p.Kind == Plugin && len(p.Handlers) > 0 {
+			checkReadme(p)
+		}
+	},
+}
+
+// checkReadme holds a bundle's README to the handlers that its author wrote. rba writes the section about the others.
+func checkReadme(p *Pass) {
+	readme, err := p.ReadFile(path.Join(p.Dir, catalog.ReadmeFile))
+	if err != nil {
+		p.Report(readme.Whole(), "the bundle has no README.md, so nobody can review its hooks before installing them",
+			"give each hook's event, matcher, purpose and side effects, and how to disable it")
+		return
+	}
+	text := build.AuthorsText(readme.Data)
+	words, lower := wordsOf(text), strings.ToLower(text)
+	for _, g := range p.Groups {
+		if g.File.Role == Frontmatter || !g.Event.Name.Known() {
+			continue
+		}
+		if !words[string(g.Event.Name)] {
+			p.Report(readme.Whole(), fmt.Sprintf("the README does not say that a hook runs on %s", g.Event.Name), "describe that hook, and name its event")
+		} else if !documentsMatcher(g, text, words) {
+			p.Report(readme.Whole(), fmt.Sprintf("the README does not give the matcher %s of the %s hook", quote(g.Matcher), g.Event.Name),
+				"name what the hook really matches")
+		}
+	}
+	mentions := func(phrases ...string) bool {
+		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(lower, phrase) })
+	}
+	if !mentions("side effect", "side-effect", "writes", "network") {
+		p.Report(readme.Whole(), "the README does not give the hooks' side effects", "list the files written, commands run and network calls, or say that there are none")
+	}
+	if !mentions("disabl", "turn off", "turn it off", "turn them off", "switch off", "uninstall", "opt out") {
+		p.Report(readme.Whole(), "the README does not say how to disable the hooks", "add a line such as: rba disable "+p.Name)
+	}
+}
+
+func documentsMatcher(g *Group, text string, words map[string]bool) bool {
+	matcher, _ := claude.ParseMatcher(g.Event.Name, g.Matcher)
+	// In a Markdown table, a | is escaped.
+	return matcher.All || isCatchAll(g.Matcher) || strings.Contains(strings.ReplaceAll(text, `\|`, "|"), g.Matcher) ||
+		matcher.Names != nil && !slices.ContainsFunc(matcher.Names, func(name string) bool { return !words[name] })
+}
+
+func wordsOf(text string) map[string]bool {
+	words := map[string]bool{}
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }) {
+		words[word] = true
+	}
+	return words
+}
+
+var misleadingDescription = &Rule{
+	Name:     "misleading-description",
+	Severity: Warning,
+	Item:     Documented,
+	Summary:  "A hook's description names another event than the one that it runs on.",
+	Reason:   "Whoever reads PreToolUse trusts the hook to stop a call, which on PostToolUse has already run.",
+	Bad:      hookWith(`"name": "lint", "description": "PostToolUse: lints after each command."`, lintDocs, lintTags),
+	Good:     soundHook,
+	Check: func(p *Pass) {
+		meta := p.File(HookMeta)
+		if meta == nil || len(p.Groups) == 0 {
+			return
+		}
+		description := meta.Root.Get("description")
+		words := wordsOf(description.Str())
+		if slices.ContainsFunc(p.Groups, func(g *Group) bool { return words[string(g.Event.Name)] || !g.Event.Name.Known() }) {
+			return
+		}
+		for _, event := range claude.Events {
+			name := string(event.Name)
+			// These three are plain words too, as in "Stop force pushes".
+			plain := event.Name == sdk.Stop || event.Name == sdk.Setup || event.Name == sdk.Notification
+			if words[name] && (!plain || strings.Contains(description.Text, name+":") || strings.Contains(description.Text, name+" hook")) {
+				start := strings.Index(description.Text, name)
+				p.Report(meta.Within(description, start, start+len(name)),
+					fmt.Sprintf("the description says %s, and the hook runs on %s", name, p.Groups[0].Event.Name), "correct whichever is wrong")
+			}
+		}
+	},
+}
