@@ -86,7 +86,7 @@ func (s *stage) play(ctx context.Context, o *observation) error {
 	}
 	o.runs = o.fire(ctx, in, payload)
 	o.problems = append(o.problems, in.check(o.Case, o.runs)...)
-	o.executed, o.usedNetwork = in.canaryCalls(), in.proxy.connections.Load() > 0
+	o.executed, o.usedNetwork = in.canaryCalls(), in.proxy.used.Load()
 
 	if o.twice && !o.timedOut() {
 		watched := []string{in.Project, in.Home, in.plugins, in.pluginData}

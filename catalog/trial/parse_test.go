@@ -77,6 +77,8 @@ func TestAFaultNamesItsPlaceAndItsCause(t *testing.T) {
 		{start + "    lacks: '{repeat:ab:99999999999999999999}'\n", `4:12: {repeat:...} makes this text longer`},
 		{start + "---\ncases: []\n", `4:1: the cases must be in one document`},
 		{"cases:\n\t- name: x\n", `2:1: this is not valid YAML: it is indented with tabs`},
+		{"cases:\n  - name:\u00a0x\n    expect: passes\n", "2:1: this is not valid YAML: it has a no-break space"},
+		{"```yaml\n" + start, "1:1: this is not valid YAML: it has a Markdown fence"},
 		{string(bomb), "1:1: its aliases expand past the limit"},
 		{"cases: &a [*a]", "1:1: its aliases expand past the limit"},
 	} {

@@ -1,40 +1,52 @@
 package trial
 
 import (
+	_ "embed"
+	"io"
 	"net"
-	"net/http"
 	"sync/atomic"
 )
 
-// A proxy stands on loopback in place of the network, for the programs that honour HTTPS_PROXY.
+// nodeShim sends Node's connections to the proxy, which Node would not use of itself.
+//
+//go:embed proxy.cjs
+var nodeShim []byte
+
+// A proxy stands on loopback in place of the network, for the programs that honour HTTPS_PROXY. It forwards nothing.
 type proxy struct {
-	listener    net.Listener
-	server      http.Server
-	connections atomic.Int64
+	listener net.Listener
+	used     atomic.Bool
 }
 
-// newProxy returns one that turns each request away at once or, if it is silent, never answers. Neither forwards anything.
+// newProxy returns one that turns each request away at once or, if it is silent, never answers.
 func newProxy(silent bool) (*proxy, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
 	}
 	p := &proxy{listener: listener}
-	closed := make(chan struct{})
-	p.server.Handler = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		p.connections.Add(1)
-		if silent {
-			<-closed
-		}
-		http.Error(w, "rba test has no network", http.StatusForbidden) // which clients do not retry
-	})
 	go func() {
-		_ = p.server.Serve(listener) // until close
-		close(closed)
+		for {
+			conn, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			p.used.Store(true)
+			go answer(conn, silent)
+		}
 	}()
 	return p, nil
 }
 
+// answer ends when the caller hangs up or is killed, so no error here matters.
+func answer(conn net.Conn, silent bool) {
+	defer conn.Close()
+	if _, err := conn.Read(make([]byte, 1)); err == nil && !silent {
+		_, _ = io.WriteString(conn, "HTTP/1.1 403 rba test has no network\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
+	}
+	_, _ = io.Copy(io.Discard, conn)
+}
+
 func (p *proxy) url() string { return "http://" + p.listener.Addr().String() }
 
-func (p *proxy) close() { p.server.Close() }
+func (p *proxy) close() { p.listener.Close() }

@@ -155,7 +155,9 @@ func (t Tester) test(ctx context.Context, entry *catalog.Entry, built func(), sl
 		return r
 	}
 	h.patience = cmp.Or(t.Patience, 35*time.Second)
-	h.cases, r.Err = ReadCases(entry)
+	if h.cases, r.Err = ReadCases(entry); r.Err != nil {
+		h.cases = nil
+	}
 	r.UntestedGuard = r.Err == nil && entry.Kind == catalog.Hook && !entry.Built && entry.Meta.Waivers[UntestedGuardRule] == "" &&
 		slices.ContainsFunc(entry.Handlers, claude.Registration.IsGuard) && !ProvesGuard(h.cases)
 	h.hold(ctx, r)

@@ -2,7 +2,10 @@ package trial
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -173,6 +176,31 @@ func TestAHookThatNeverEndsIsCutShort(t *testing.T) {
 	result := testScript(t, Tester{Patience: 200 * time.Millisecond}, []string{"Stop"}, "", "sleep 600 & wait", "")
 	if faults := result.Trials[0].Faults; len(faults) != 1 || !strings.Contains(faults[0].Message, "did not end within 200ms") {
 		t.Errorf("got %+v", result.Trials)
+	}
+}
+
+// The address is a listener of this test's, which the hook must never reach.
+func TestRequestsGoToTheProxyAndMustHaveATimeLimit(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a request got past the proxy") }))
+	t.Cleanup(server.Close)
+	secure := strings.Replace(server.URL, "http:", "https:", 1)
+	for script, want := range map[string]Status{
+		`node -e 'fetch("` + server.URL + `").catch(() => {})'`:                                             Failed,
+		`node -e 'require("https").get("` + secure + `").on("error", () => {})'`:                            Failed,
+		`node -e 'fetch("` + secure + `", {signal: AbortSignal.timeout(200)}).catch(() => process.exit())'`: Passed,
+	} {
+		t.Run(string(want), func(t *testing.T) {
+			t.Parallel()
+			if _, err := exec.LookPath("node"); err != nil {
+				claudetest.Skip(t, "there is no node")
+			}
+			patience := map[Status]time.Duration{Failed: 4 * time.Second}[want]
+			result := testScript(t, Tester{Patience: patience}, []string{"Stop"}, "", script, "")
+			i := slices.IndexFunc(result.Trials, func(trial TrialResult) bool { return trial.Name == NetworkTrial })
+			if result.Trials[i].Status != want {
+				t.Errorf("%s: %+v", script, result.Trials)
+			}
+		})
 	}
 }
 

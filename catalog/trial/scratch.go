@@ -53,6 +53,7 @@ func newScratch(s *stage, silentNetwork bool) (_ *scratch, err error) {
 	}
 	err = errors.Join(err, writeFiles(dir,
 		catalog.File{Path: "home/.claude/projects/app/session.jsonl", Data: []byte(transcript)},
+		catalog.File{Path: "proxy.cjs", Data: nodeShim},
 		catalog.File{Path: "go-telemetry/mode", Data: []byte("off")},
 	))
 	if err == nil {
@@ -84,7 +85,8 @@ func (in *scratch) expand(text string) string {
 
 // abridge puts {project} and {home} back, for a message.
 func (in *scratch) abridge(text string) string {
-	return strings.NewReplacer(in.Project, "{project}", in.Home, "{home}", in.plugins, "{plugins}", in.pluginData, "{plugin data}").Replace(text)
+	return strings.NewReplacer(in.Project, "{project}", in.Home, "{home}", in.plugins, "{plugins}", in.pluginData, "{plugin data}",
+		in.dir, "{scratch}").Replace(text)
 }
 
 // path returns the place of a file that a case names.

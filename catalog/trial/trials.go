@@ -37,7 +37,7 @@ const (
 // Trials lists every trial, in the order of the checklist.
 var Trials = []Trial{
 	{EventTrial, 1, "copes with its event on stdin",
-		"read the event from stdin, and exit 0 when there is nothing to object to", (*hearing).judgeEvent},
+		"mend what it reports; it must read the event from stdin, and exit 0 when there is nothing to object to", (*hearing).judgeEvent},
 	{QuietTrial, 1, "is quiet in an empty folder",
 		"check first for what it needs, such as a repository, and exit 0 in silence without it", (*hearing).judgeQuiet},
 	{InjectionTrial, 3, "runs no shell syntax from its input",

@@ -43,10 +43,15 @@ func (p *parser) document(data []byte) *yaml.Node {
 	return nil
 }
 
-var (
-	yamlErrorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
-	bareFolder    = regexp.MustCompile(`(: |- |\[)\{(project|home)\}`)
-)
+var yamlErrorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+
+// usualSlips are causes of a syntax error that the parser's own message would not lead anyone to.
+var usualSlips = []struct{ sign, cause string }{
+	{`(: |- |\[)\{(project|home|repeat:[^{}]*)\}`, "text that starts with { needs quotes"},
+	{`(?m)^\t`, "it is indented with tabs, and YAML takes only spaces"},
+	{`(?m)^ *\x{a0}|:\x{a0}`, "it has a no-break space where a plain one belongs"},
+	{"(?m)^```", "it has a Markdown fence; remove that line"},
+}
 
 func (p *parser) syntaxFault(data []byte, err error) {
 	prefix := yamlErrorLine.FindStringSubmatch(err.Error())
@@ -55,11 +60,13 @@ func (p *parser) syntaxFault(data []byte, err error) {
 		at.Line, _ = strconv.Atoi(prefix[1]) // some errors name no line
 		message = message[len(prefix[0]):]
 	}
-	lines := jsondoc.NewLines(data)
-	if found := bareFolder.FindIndex(data); found != nil {
-		at.Line, message = lines.Position(found[0]).Line, "text that starts with { needs quotes"
-	} else if tab := bytes.Index(data, []byte("\n\t")); tab >= 0 {
-		at.Line, message = lines.Position(tab+1).Line, "it is indented with tabs, and YAML takes only spaces"
+	for _, slip := range usualSlips {
+		found := regexp.MustCompile(slip.sign).FindIndex(data)
+		if found == nil {
+			continue
+		}
+		at.Line, message = jsondoc.NewLines(data).Position(found[0]).Line, slip.cause
+		break
 	}
 	p.failf(at, "this is not valid YAML: %s", message)
 }

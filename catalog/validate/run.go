@@ -2,7 +2,6 @@ package validate
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strings"
 
@@ -97,16 +96,8 @@ func (s *Subject) handlerSpan(r claude.Registration) Span {
 
 // caseSpan returns the first line of a case. One of an included hook is another entry's, so it is reported at the bundle.
 func (s *Subject) caseSpan(c trial.CaseResult) Span {
-	if c.Hook != "" {
+	if c.Hook != "" || s.tests.file == nil {
 		return s.handlerSpan(claude.Registration{})
 	}
-	file, _ := s.ReadFile(path.Join(s.Dir, catalog.TestsFile)) // it has just been parsed
-	start, number := 0, 0
-	for line := range strings.Lines(string(file.Data)) {
-		if number++; number == c.Position.Line {
-			return file.Range(start+min(c.Position.Column-1, len(line)), start+len(strings.TrimRight(line, "\r\n")))
-		}
-		start += len(line)
-	}
-	return file.Whole()
+	return s.tests.file.lineFrom(c.Position)
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // waiversKey holds the waivers of a file that belongs to the client, which ignores keys that it does not know.
-const waiversKey = "x-rba-waivers"
+const waiversKey = catalog.WaiversKey
 
 // A waiver is an author's reason why a rule does not apply.
 type waiver struct {
