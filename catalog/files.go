@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
+	"strings"
 )
 
 // Limits on what an entry may hold.
@@ -97,6 +99,18 @@ func (w *fileWalk) visit(name string, depth int) error {
 	w.files = append(w.files, File{Path: name, Data: data, Executable: info.Mode()&0o100 != 0})
 	w.size += len(data)
 	return err
+}
+
+// IsPrivate reports whether a file's name is one under which people keep secrets beside a script.
+func IsPrivate(name string) bool {
+	base, ext := strings.ToLower(path.Base(name)), strings.ToLower(path.Ext(name))
+	if slices.Contains([]string{".example", ".sample", ".template", ".pub"}, ext) {
+		return false
+	}
+	isData := slices.Contains([]string{"", ".json", ".toml", ".yaml", ".yml", ".txt", ".ini"}, ext)
+	return strings.HasPrefix(base, ".env") || strings.HasPrefix(base, "id_") && ext == "" ||
+		slices.Contains([]string{".env", ".pem", ".key", ".p12", ".pfx", ".netrc", ".npmrc", ".token", ".secrets"}, ext) ||
+		isData && slices.Contains([]string{"credentials", "secret", "secrets", "token", "password"}, strings.TrimSuffix(base, ext))
 }
 
 func isClutter(name string) bool {

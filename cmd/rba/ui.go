@@ -34,6 +34,25 @@ func newPrinter(w io.Writer) *printer {
 
 func (p *printer) linef(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
 
+// hanging prints text after a label, and in a terminal wraps it to start under itself. Both are
+// printed as they are given, styles included.
+func (p *printer) hanging(label, text string) {
+	const narrowest, widest = 20, 110
+	indent := lipgloss.Width(label)
+	if room := min(p.width, widest) - indent; room >= narrowest {
+		text = p.style().Width(room).Render(text)
+	}
+	for line := range strings.SplitSeq(text, "\n") {
+		p.linef("%s", strings.TrimRight(label+line, " "))
+		label = strings.Repeat(" ", indent)
+	}
+}
+
+// padded fills a text with spaces up to a width.
+func padded(text string, width int) string {
+	return text + strings.Repeat(" ", max(width-lipgloss.Width(text), 0))
+}
+
 func (p *printer) json(value any) error {
 	text, err := jsondoc.Marshal(value)
 	if err == nil {

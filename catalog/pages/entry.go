@@ -1,0 +1,127 @@
+package pages
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/rba/rba/catalog"
+)
+
+// An Entry is a hook or a bundle, linked to the entries around it.
+type Entry struct {
+	*catalog.Entry
+	// Members are the hooks of a bundle, and Bundles are those that include a hook.
+	Members, Bundles []*Entry
+	// Borrowed marks a hook that a bundle brings from elsewhere, and the catalog does not list.
+	Borrowed bool
+	// Fault is why the entry cannot be shown in full.
+	Fault error
+}
+
+// Link returns the entries of a catalog in their order, and after them the hooks that its bundles borrow.
+func Link(c *catalog.Catalog) []*Entry {
+	entries := make([]*Entry, len(c.Entries))
+	hooks := map[string]*Entry{}
+	for i, entry := range c.Entries {
+		entries[i] = &Entry{Entry: entry, Fault: entry.Err}
+		if _, err := c.Find(entry.Name); err != nil && i > 0 && c.Entries[i-1].Name == entry.Name {
+			entries[i].Fault = err
+		}
+		if entry.Kind == catalog.Hook {
+			hooks[entry.Name] = entries[i]
+		}
+	}
+	for _, bundle := range entries[:len(c.Entries)] {
+		if bundle.Kind != catalog.Bundle {
+			continue
+		}
+		included, err := bundle.Hooks()
+		bundle.Fault = cmp.Or(bundle.Fault, err)
+		for _, hook := range included {
+			if hooks[hook.Name] == nil {
+				hooks[hook.Name] = &Entry{Entry: hook, Borrowed: true, Fault: hook.Err}
+				entries = append(entries, hooks[hook.Name])
+			}
+			member := hooks[hook.Name]
+			bundle.Members, member.Bundles = append(bundle.Members, member), append(member.Bundles, bundle)
+		}
+	}
+	return entries
+}
+
+// Listed returns the entries that are the catalog's own: the bundles, where most people start, then the hooks.
+func Listed(entries []*Entry) []*Entry {
+	listed := slices.DeleteFunc(slices.Clone(entries), func(e *Entry) bool { return e.Borrowed })
+	slices.SortStableFunc(listed, func(a, b *Entry) int { return cmp.Compare(a.Kind, b.Kind) })
+	return listed
+}
+
+func faults(entries []*Entry) error {
+	const most = 10
+	var all []error
+	for _, e := range entries {
+		if e.Fault != nil {
+			all = append(all, e.Fault)
+		}
+	}
+	if len(all) > most {
+		all = append(all[:most], fmt.Errorf("and %d more", len(all)-most))
+	}
+	return errors.Join(all...)
+}
+
+// Page returns the path of the entry's page, without an extension.
+func (e *Entry) Page() string { return path.Join(string(e.Kind)+"s", e.Name) }
+
+// unknownSource stands in an install command when catalog.json has no source.
+const unknownSource = "CATALOG"
+
+// Source returns what to pass to rba install --from, which is nothing for rba's own entries.
+func (e *Entry) Source() string {
+	info := e.Catalog.Info
+	if builtin := catalog.Builtin().Info; info.Source == "" && info.Name == builtin.Name && info.Owner == builtin.Owner {
+		return ""
+	}
+	return cmp.Or(info.PublicSource(), unknownSource)
+}
+
+// LacksSource reports whether the install command has a word that the reader must replace.
+func (e *Entry) LacksSource() bool { return e.Source() == unknownSource }
+
+// Install returns the command that installs the entry.
+func (e *Entry) Install() string { return e.InstallFrom(e.Source()) }
+
+// InstallFrom returns the command that installs the entry from a given place.
+func (e *Entry) InstallFrom(source string) string {
+	command := "rba install " + e.Name
+	if e.Borrowed && e.Built {
+		command = "rba install " + e.Bundles[0].Name
+	}
+	if source == "" {
+		return command
+	}
+	quoted, err := syntax.Quote(source, syntax.LangPOSIX)
+	if err != nil {
+		quoted = unknownSource
+	}
+	return command + " --from " + quoted
+}
+
+// Disabling says how to turn the entry off.
+func (e *Entry) Disabling() string {
+	return cmp.Or(e.Meta.Disable, fmt.Sprintf("Run `rba disable %[1]s`, or set `RBA_DISABLE=%[1]s` for one session.", e.Name))
+}
+
+// Parts returns the entries whose handlers make up this one: a bundle's hooks, then the entry
+// itself if it has handlers of its own.
+func (e *Entry) Parts() []*Entry {
+	if e.Kind == catalog.Bundle && len(e.OwnHandlers()) == 0 {
+		return e.Members
+	}
+	return append(slices.Clone(e.Members), e)
+}

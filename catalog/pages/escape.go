@@ -1,0 +1,50 @@
+package pages
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// markdownSyntax matches what could start markup: anywhere, or at the start of a line.
+var markdownSyntax = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("[\\\\`*_\\[\\]<>&|~$#]|^[-+=]|^\\d+[.)]")
+})
+
+// markdownText returns text on one line, which Markdown shows as it stands.
+func markdownText(text string) string { return escapeMarkdown(strings.TrimSpace(text)) }
+
+func escapeMarkdown(text string) string {
+	return markdownSyntax().ReplaceAllStringFunc(singleLine(text), func(syntax string) string {
+		return syntax[:len(syntax)-1] + `\` + syntax[len(syntax)-1:]
+	})
+}
+
+var lineBreaks = strings.NewReplacer("\r\n", " ", "\n", " ", "\t", " ")
+
+func singleLine(text string) string { return visible(lineBreaks.Replace(text)) }
+
+func markdownCode(code string) string {
+	code = singleLine(code)
+	ticks := longerTicks(code, "`")
+	if ticks != "`" {
+		code = " " + code + " "
+	}
+	return ticks + code + ticks
+}
+
+// markdownCell is markdownCode within a table, where a bar would end the cell.
+func markdownCell(code string) string { return strings.ReplaceAll(markdownCode(code), "|", `\|`) }
+
+func markdownFence(language, code string) string {
+	ticks := longerTicks(code, "```")
+	return ticks + language + "\n" + visible(code) + "\n" + ticks
+}
+
+// longerTicks returns a run of backticks that does not occur in the code.
+func longerTicks(code, ticks string) string {
+	for strings.Contains(code, ticks) {
+		ticks += ticks
+	}
+	return ticks
+}

@@ -1,0 +1,140 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/pages"
+	"github.com/rba/rba/catalog/validate"
+	"github.com/rba/rba/internal/suggest"
+)
+
+func (a *app) showCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "show NAME",
+		Aliases: []string{"info", "explain"},
+		Short:   "Describe a hook or a bundle, or explain a rule",
+		Long: `Describe an entry of the catalog that you are in or of the built-in one, or explain one of the rules
+of rba validate. For a rule that has the same name as an entry, write rules/NAME.`,
+		Example: `  rba show command-guard
+  rba show miscased-matcher`,
+		Args:              oneName,
+		ValidArgsFunction: completeEntriesAndRules,
+	}
+	project, format := projectFlag(cmd), formatFlag(cmd)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		name := args[0]
+		c, err := catalogOrBuiltin()
+		if err != nil {
+			return err
+		}
+		if !slices.Contains(c.Names(), name) {
+			if rule, ok := validate.LookupRule(strings.TrimPrefix(name, "rules/")); ok {
+				return a.showRule(pages.Rule{Rule: rule}, *format)
+			}
+			if !slices.Contains(catalog.Builtin().Names(), name) {
+				return unknownName(c, name)
+			}
+			c = catalog.Builtin()
+		}
+		if _, err := c.Find(name); err != nil {
+			return err
+		}
+		entries := pages.Link(c)
+		e := entries[slices.IndexFunc(entries, func(e *pages.Entry) bool { return e.Name == name })]
+		if e.Fault != nil {
+			return e.Fault
+		}
+		installed, err := a.installedIn(project)
+		if err != nil {
+			return err
+		}
+		shown := shownEntry{listing{e.Record(), installationsOf(name, installed)}, validate.Entry(e.Entry).Checklist()}
+		if e.LacksSource() {
+			shown.Install = e.InstallFrom(c.Dir)
+		}
+		if *format == "json" {
+			return a.out.json(shown)
+		}
+		a.out.entry(e, shown)
+		return nil
+	}
+	return cmd
+}
+
+type shownEntry struct {
+	listing
+	Checklist []validate.Check `json:"checklist"`
+}
+
+func unknownName(c *catalog.Catalog, name string) error {
+	names := slices.Concat(c.Names(), catalog.Builtin().Names())
+	for _, rule := range validate.Rules() {
+		names = append(names, rule.Name)
+	}
+	near, ok := suggest.Closest(name, names)
+	if i := slices.IndexFunc(names, func(known string) bool { return strings.Contains(known, name) }); !ok && i >= 0 {
+		near, ok = names[i], true
+	}
+	if ok {
+		return fmt.Errorf("there is no entry or rule named %q; did you mean %q?", name, near)
+	}
+	return fmt.Errorf("there is no entry or rule named %q; rba list shows the entries", name)
+}
+
+func completeEntriesAndRules(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	completions, _ := completeEntries(cmd, args, typed)
+	for _, rule := range validate.Rules() {
+		completions = append(completions, cobra.CompletionWithDesc(rule.Name, "rule: "+rule.Summary))
+	}
+	return completions, cobra.ShellCompDirectiveNoFileComp
+}
+
+func (a *app) showRule(r pages.Rule, format string) error {
+	if format == "json" {
+		return a.out.json(r.Record())
+	}
+	p := a.out
+	severity := map[validate.Severity]func(string) string{validate.Error: p.bad, validate.Warning: p.warn, validate.Info: p.accent}[r.Severity]
+	p.linef("%s  %s %s", p.bold(r.Name), p.faint("rule,"), severity(string(r.Severity)))
+	p.hanging("", plain(r.Summary))
+	p.section("Why it matters", plain(r.Reason))
+	p.exampleFiles("Example", r.Wrong(), p.bad("│"))
+	if f := r.Finding(); f != nil {
+		p.section("rba validate reports", plain(f.Message), p.accent("hint:")+" "+plain(f.Hint))
+	}
+	p.exampleFiles("Write instead", r.Right(), p.good("│"))
+	if r.Item != 0 {
+		p.section("Checklist", fmt.Sprintf("%d. %s", r.Item, r.Item.Title()))
+	}
+	return nil
+}
+
+func (p *printer) exampleFiles(title string, example validate.Example, bar string) {
+	if len(example) > 0 {
+		p.section(title)
+	}
+	for _, file := range example {
+		if file.Executable {
+			file.Path += " (executable)"
+		}
+		p.linef("  %s", p.faint(file.Path))
+		for line := range strings.SplitSeq(file.Text, "\n") {
+			p.linef("  %s %s", bar, plain(line))
+		}
+	}
+}
+
+func (p *printer) section(title string, paragraphs ...string) {
+	p.linef("\n%s", p.bold(title))
+	for _, paragraph := range paragraphs {
+		p.hanging("  ", paragraph)
+	}
+}
