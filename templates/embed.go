@@ -8,7 +8,7 @@ import "embed"
 //go:embed run
 var Launcher []byte
 
-// Scaffolds are the text templates of a new hook, in hook/, and of a new bundle, in plugin/.
+// Scaffolds are the templates of a new hook, bundle and catalog, in hook/, plugin/ and catalog/.
 //
-//go:embed hook plugin
+//go:embed hook plugin catalog
 var Scaffolds embed.FS

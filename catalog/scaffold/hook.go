@@ -127,7 +127,7 @@ func newMeta(h Hook, ex example, everyTool bool) catalog.Meta {
 		Description: cmp.Or(strings.TrimSpace(h.Description), fmt.Sprintf("On %s, %s.", ex.Event.Name, does)),
 		Why:         "This has to happen every time, which an instruction in CLAUDE.md cannot promise.",
 		SideEffects: &catalog.SideEffects{},
-		Disable:     fmt.Sprintf("Run rba disable %s, or set RBA_DISABLE=%[1]s for one session.", h.Name),
+		Disable:     disableSentence(h.Name),
 	}
 	if ex.Action() == "worktree" {
 		meta.SideEffects = &catalog.SideEffects{Writes: []string{".claude/worktrees/"}, Runs: []string{"git worktree add"}}
@@ -136,6 +136,10 @@ func newMeta(h Hook, ex example, everyTool bool) catalog.Meta {
 		meta.Waivers = map[string]string{"catch-all-matcher": "It is meant to see the calls of every tool."}
 	}
 	return meta
+}
+
+func disableSentence(name string) string {
+	return fmt.Sprintf("Run rba disable %s, or set RBA_DISABLE=%[1]s for one session.", name)
 }
 
 // goModuleFiles returns what the catalog still lacks for go test and editors to find the SDK.

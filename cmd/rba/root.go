@@ -60,7 +60,8 @@ func (a *app) rootCommand() *cobra.Command {
 		}
 	}
 	group("Use hooks:",
-		// list, show
+		a.listCommand(),
+		a.showCommand(),
 
 		a.installCommand(),
 		a.updateCommand(),
@@ -78,7 +79,8 @@ func (a *app) rootCommand() *cobra.Command {
 	group("Write hooks:",
 		a.newCommand(),
 
-		// init, import
+		a.initCommand(),
+		a.importCommand(),
 
 		a.validateCommand(),
 
@@ -88,7 +90,7 @@ func (a *app) rootCommand() *cobra.Command {
 	group("Publish hooks:",
 		a.buildCommand(),
 
-		// catalog
+		a.catalogCommand(),
 	)
 
 	return root

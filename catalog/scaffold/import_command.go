@@ -1,0 +1,193 @@
+package scaffold
+
+import (
+	"cmp"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/rba/rba/catalog/claude"
+)
+
+// A mention is a place where a handler names a file that should move with it.
+type mention struct {
+	file string
+	// start and end are a word's offsets in a command line, or in exec form its index and the next.
+	// They are equal for a path within a longer word, such as the script of sh -c.
+	start, end int
+}
+
+// A word is one of a command's words, with "" for a value that is not known until it runs.
+type word struct {
+	value      string
+	start, end int
+}
+
+var (
+	interpreters = lazyPattern(`^((ba|z|da|k)?sh|fish|python[\d.]*|node|deno|bun|tsx|ts-node|uv|ruby|perl|php|pwsh|source|\.)$`)
+	// preludes come before the program that a command is about.
+	preludes  = lazyPattern(`^(env|exec|command|nohup|time|timeout|nice|xargs|npx|bunx|uvx|-.*|\w+=.*|[\d.]+s?)$`)
+	plumbing  = lazyPattern(`^(jq|cat|cd|read|test|\[|true|exit|grep|echo|printf|sh|bash)$`)
+	hooksPath = lazyPattern(`\.claude/hooks/([\w@+./-]+)`)
+)
+
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// mentionsIn returns the scripts that a handler runs, and whatever else it names in a hooks folder.
+func (o Origin) mentionsIn(h claude.Handler) []mention {
+	var found []mention
+	cwd := o.Project
+	for _, call := range o.calls(h) {
+		if call[0].value == "cd" {
+			cwd = o.resolve(cwd, call[len(call)-1].value)
+			continue
+		}
+		runs, interpreted := true, false
+		for _, w := range call {
+			file := o.resolve(cwd, w.value)
+			// A bare word is a program on the PATH, whatever the project has of that name.
+			isPath := interpreted || strings.Contains(w.value, "/")
+			if isPath && (runs && o.isOwnScript(file) || o.hooksFolderOf(file) != "" && isMovable(file) && call[0].value != "tee") {
+				found, runs = append(found, mention{file, w.start, w.end}), false
+			}
+			interpreted = interpreted || interpreters().MatchString(path.Base(w.value))
+			runs = runs && (interpreted && !isFile(file) || interpreters().MatchString(path.Base(w.value)) || preludes().MatchString(w.value))
+		}
+	}
+	if o.Project != "" {
+		for _, file := range o.namedInHooksFolder(strings.Join(append([]string{h.Command}, h.Args...), " ")) {
+			found = append(found, mention{file: file})
+		}
+	}
+	return found
+}
+
+// calls returns the simple commands of a handler.
+func (o Origin) calls(h claude.Handler) [][]word {
+	const longest = 64 << 10 // the parser recurses
+	if h.Type != claude.Command || h.Shell == "powershell" || len(h.Command) > longest {
+		return nil
+	}
+	project := cmp.Or(filepath.ToSlash(o.Project), "/\x00")
+	if h.Args != nil {
+		var call []word
+		for i, arg := range append([]string{h.Command}, h.Args...) {
+			call = append(call, word{strings.ReplaceAll(arg, claude.ProjectDir, project), i, i + 1})
+		}
+		return [][]word{call}
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(h.Command), "")
+	if err != nil {
+		return nil
+	}
+	known := &expand.Config{Env: expand.ListEnviron("CLAUDE_PROJECT_DIR="+project, "HOME="+filepath.ToSlash(o.Home)), NoUnset: true}
+	var calls [][]word
+	for node := range syntax.Preorder(file) {
+		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
+			words := make([]word, len(call.Args))
+			for i, arg := range call.Args {
+				words[i] = word{literal(known, arg), int(arg.Pos().Offset()), int(arg.End().Offset())}
+			}
+			calls = append(calls, words)
+		}
+	}
+	return calls
+}
+
+// literal returns a word's value. With no way to run a command, expand fails on a substitution.
+func literal(known *expand.Config, arg *syntax.Word) string {
+	for node := range syntax.Preorder(arg) {
+		if _, ok := node.(*syntax.ProcSubst); ok {
+			return ""
+		}
+	}
+	value, err := expand.Literal(known, arg)
+	if err != nil {
+		return ""
+	}
+	if _, bare := arg.Parts[len(arg.Parts)-1].(*syntax.Lit); bare {
+		return strings.ReplaceAll(value, `\ `, " ")
+	}
+	return value
+}
+
+// resolve returns the absolute form of a path, or "" when it starts from a folder that is not known.
+func (Origin) resolve(cwd, name string) string {
+	switch {
+	case filepath.IsAbs(name):
+		return filepath.Clean(name)
+	case cwd == "" || name == "":
+		return ""
+	}
+	return filepath.Join(cwd, name)
+}
+
+// hooksFolder returns the folder in which the settings' own scripts usually are.
+func (o Origin) hooksFolder() string {
+	return filepath.Join(cmp.Or(o.Project, o.Home), ".claude", "hooks")
+}
+
+// namedInHooksFolder returns the files that a text names by a path through .claude/hooks.
+func (o Origin) namedInHooksFolder(text string) []string {
+	var files []string
+	for _, match := range hooksPath().FindAllStringSubmatch(text, -1) {
+		file := filepath.Join(o.hooksFolder(), match[1])
+		if _, err := os.Stat(file); err == nil && o.hooksFolderOf(file) != "" && !isState(file) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// mainProgram returns the name of the first program of a handler that does more than pass data along.
+func mainProgram(h claude.Handler) string {
+	var programs []string
+	for _, call := range (Origin{}).calls(h) {
+		if i := slices.IndexFunc(call, func(w word) bool { return !preludes().MatchString(w.value) }); i >= 0 && call[i].value != "" {
+			programs = append(programs, path.Base(call[i].value))
+		}
+	}
+	if len(programs) == 0 {
+		return ""
+	}
+	return programs[max(slices.IndexFunc(programs, func(name string) bool { return !plumbing().MatchString(name) }), 0)]
+}
+
+// handlers returns the draft's handlers as they stand in an entry, naming the copies of their files.
+func (d *draft) handlers(name string, load *luggage) []claude.Registration {
+	handlers := make([]claude.Registration, len(d.listed))
+	for i, l := range d.listed {
+		handlers[i] = l.Registration
+		h := &handlers[i].Handler
+		moved := slices.DeleteFunc(slices.Clone(d.mentions[i]), func(m mention) bool { return m.start == m.end || load.place(m.file) == "" })
+		slices.SortFunc(moved, func(a, b mention) int { return a.start - b.start })
+		installed := func(m mention) string { return path.Join("/.claude/hooks", name, load.place(m.file)) }
+		if h.Args != nil {
+			words := append([]string{h.Command}, h.Args...)
+			for j := range words {
+				words[j] = load.repoint(words[j], name)
+			}
+			for _, m := range moved {
+				words[m.start] = claude.ProjectDir + installed(m)
+			}
+			h.Command, h.Args = words[0], words[1:]
+			continue
+		}
+		command, done := "", 0
+		for _, m := range moved {
+			command += load.repoint(h.Command[done:m.start], name) + `"` + claude.ProjectDir + installed(m) + `"`
+			done = m.end
+		}
+		h.Command = command + load.repoint(h.Command[done:], name)
+	}
+	return handlers
+}
