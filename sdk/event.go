@@ -1,12 +1,9 @@
 package sdk
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"time"
 )
 
@@ -58,7 +55,8 @@ type Event struct {
 	// FilePath is set on FileChanged, ConfigChange and InstructionsLoaded. A tool's file is in ToolInput.
 	FilePath string `json:"file_path"`
 
-	payload  []byte
+	payload, rawToolInput []byte
+
 	hook     string
 	guard    bool
 	process  Process
@@ -97,13 +95,7 @@ func (e *Event) RunsShell() bool { return e.ToolName == "Bash" || e.ToolName == 
 func (e *Event) Decode(v any) error { return json.Unmarshal(e.payload, v) }
 
 // RawToolInput returns all of the call's arguments, as Claude Code sent them.
-func (e *Event) RawToolInput() json.RawMessage {
-	var call struct {
-		Input json.RawMessage `json:"tool_input"`
-	}
-	_ = e.Decode(&call) // the runner has decoded these bytes before
-	return call.Input
-}
+func (e *Event) RawToolInput() json.RawMessage { return e.rawToolInput }
 
 // Getenv returns a variable of the hook's environment. Prefer it to [os.Getenv], so that tests
 // can give a hook an environment of its own.
@@ -114,51 +106,3 @@ func (e *Event) Context() context.Context { return e.deadline.ctx }
 
 // SetDeadline gives the hook d from now, in place of [DefaultDeadline].
 func (e *Event) SetDeadline(d time.Duration) { e.deadline.reset(d) }
-
-// parse fills the event from a payload, and rejects one that a guard could not judge.
-func (e *Event) parse(payload []byte) error {
-	e.payload = bytes.TrimPrefix(payload, byteOrderMark)
-	if len(bytes.TrimSpace(e.payload)) == 0 {
-		return errors.New("no event arrived on stdin")
-	}
-	// An MCP tool may use a field's name for another type, so a mismatch alone is no fault.
-	var mismatch *json.UnmarshalTypeError
-	if err := e.Decode(e); err != nil && !errors.As(err, &mismatch) {
-		return fmt.Errorf("the event on stdin is not JSON: %w", err)
-	}
-	if field := e.missingField(); field != "" {
-		return fmt.Errorf("the event on stdin has no %s", field)
-	}
-	return nil
-}
-
-func (e *Event) missingField() string {
-	switch {
-	case e.Name == "":
-		return "hook_event_name"
-	case !e.Name.AboutTool():
-		return ""
-	}
-	switch e.ToolName {
-	case "":
-		return "tool_name"
-	case "Bash":
-		if e.ToolInput.Command == "" && !e.hasEmptyCommand() {
-			return "tool_input.command"
-		}
-	case "Read", "Write", "Edit", "NotebookEdit":
-		if e.ToolInput.File() == "" {
-			return "file in its tool_input"
-		}
-	}
-	return ""
-}
-
-func (e *Event) hasEmptyCommand() bool {
-	var input struct {
-		Command *string `json:"command"`
-	}
-	return json.Unmarshal(e.RawToolInput(), &input) == nil && input.Command != nil
-}
-
-var byteOrderMark = []byte("\ufeff")

@@ -82,7 +82,7 @@ func (e *Event) isUsersOwnGuard() bool { return e.guard && e.InstalledForUser() 
 
 // decode returns the file's value for a field, or the zero Value when it has none that counts.
 func (f optionsFile) decode(field reflect.StructField, section map[string]json.RawMessage, tightenOnly bool) (reflect.Value, error) {
-	key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	key := jsonName(field)
 	if key == "" {
 		key = strings.ToLower(field.Name[:1]) + field.Name[1:]
 	}
