@@ -3,7 +3,6 @@ package install
 import (
 	"bytes"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"runtime"
@@ -52,7 +51,7 @@ func (p *planner) planFiles(name string, wanted []catalog.File, keep []string) (
 			return nil, err
 		}
 	}
-	f.planLitter(all, names)
+	f.planLitter(all)
 	p.touched = append(p.touched, all...)
 	return f.changes, nil
 }
@@ -80,11 +79,8 @@ func (f *filePlan) claimSkills(names []string) {
 }
 
 func (f *filePlan) isTaken(folder string) bool {
-	children, err := os.ReadDir(f.scope.Path(folder))
-	if _, statErr := os.Lstat(f.scope.Path(folder)); err != nil && statErr == nil {
-		return true
-	}
-	return len(children) > 0
+	info, err := os.Lstat(f.scope.Path(folder))
+	return err == nil && (!info.IsDir() || len(f.children(folder)) > 0)
 }
 
 func (f *filePlan) planRemovals(names []string) error {
@@ -95,8 +91,10 @@ func (f *filePlan) planRemovals(names []string) error {
 	for _, folder := range parents(names) {
 		folders[folder] = true
 	}
+	ownedFolders := parents(sortedKeys(f.owned))
 	for _, name := range sortedKeys(f.owned) {
-		if wanted[name] || folders[name] && isDir(f.scope.Path(name)) {
+		// An interrupted update may already have turned a file into a folder.
+		if wanted[name] || isDir(f.scope.Path(name)) && (folders[name] || slices.Contains(ownedFolders, name)) {
 			continue
 		}
 		data, exists, err := readFile(f.scope.Path(name))
@@ -166,26 +164,48 @@ func (f *filePlan) isUsable(file catalog.File, data []byte) bool {
 
 // planLitter removes what nobody wrote by hand: the temporary files of an rba that was killed and,
 // once the entry changes or goes, what its launcher and its interpreter have cached.
-func (f *filePlan) planLitter(all, wanted []string) {
+func (f *filePlan) planLitter(all []string) {
 	old, next := f.lock.Entries[f.name], f.next.Entries[f.name]
 	outdated := old != nil && (next == nil || old.Digest != next.Digest || old.Superseded != nil)
-	folder := f.scope.folder(f.name)
-	for _, dir := range parents(append(slices.Clone(all), f.libexec()+"/.keep", f.scope.lock)) {
-		children, _ := os.ReadDir(f.scope.Path(dir)) // a folder that is missing has no litter
-		for _, child := range children {
-			name := path.Join(dir, child.Name())
+	folders := parents(all)
+	for _, dir := range sortedSet(append(slices.Clone(folders), f.libexec())) {
+		for _, name := range f.children(dir) {
 			_, listed := slices.BinarySearch(all, name)
-			cached := dir == f.libexec() || inFolder(folder, name) && isCache(child)
-			if atomicfile.IsTemporary(child.Name()) || outdated && cached && !listed && !slices.Contains(parents(wanted), name) {
+			cached := dir == f.libexec() || path.Dir(dir) != "." && slices.Contains(caches, path.Base(name))
+			switch {
+			case listed || slices.Contains(folders, name):
+			case atomicfile.IsTemporary(path.Base(name)) || outdated && cached:
 				f.removals = append(f.removals, name)
+			case next == nil && inFolder(f.scope.folder(f.name), name):
+				f.warnf("%s stays, since rba did not install it", f.scope.Path(name))
 			}
 		}
 	}
 	if outdated {
-		f.touched = append(f.touched, f.libexec()+"/.keep")
+		f.touched = append(f.touched, f.libexec()+"/executable") // so that the folder is pruned
 	}
 }
 
-func isCache(child fs.DirEntry) bool {
-	return child.Name() == "__pycache__" || child.Name() == ".DS_Store"
+// planLeftovers removes the temporary files that a killed rba left beside the lock and the settings.
+func (p *planner) planLeftovers() {
+	for _, dir := range parents([]string{p.scope.lock}) {
+		for _, name := range p.children(dir) {
+			if atomicfile.IsTemporary(path.Base(name)) {
+				p.removals = append(p.removals, name)
+			}
+		}
+	}
 }
+
+// children returns the names in a folder of the scope, which need not exist.
+func (p *planner) children(folder string) []string {
+	entries, _ := os.ReadDir(p.scope.Path(folder))
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = path.Join(folder, entry.Name())
+	}
+	return names
+}
+
+// caches are what interpreters and file managers leave in any folder.
+var caches = []string{"__pycache__", ".DS_Store"}

@@ -91,6 +91,17 @@ func git(ctx context.Context, dir string, stdin []byte, args ...string) (string,
 	return strings.TrimSpace(string(output)), err
 }
 
+// splitRef parts a repository from its #ref. A # before the @ of a URL belongs to a password.
+func splitRef(from string) (place, ref string) {
+	start := 0
+	if scheme, rest, ok := strings.Cut(from, "://"); ok {
+		authority, _, _ := strings.Cut(rest, "/")
+		start = len(scheme) + len("://") + strings.LastIndex(authority, "@") + 1
+	}
+	place, ref, _ = strings.Cut(from[start:], "#")
+	return from[:start] + place, ref
+}
+
 // isGitURL accepts scheme://host/path and host:path, but not a Windows drive.
 func isGitURL(text string) bool {
 	host, _, found := strings.Cut(text, ":")

@@ -25,7 +25,7 @@ func entryIgnoreFile(files []catalog.File, prebuilt bool) catalog.File {
 			patterns = append(patterns, "!"+ignorePattern(top)+"/**")
 		}
 	}
-	patterns = append(sortedSet(patterns), "__pycache__/", ".DS_Store")
+	patterns = append(sortedSet(patterns), caches...)
 	if !slices.Contains(patterns, "!/"+catalog.LibexecDir) {
 		patterns = append(patterns, "/"+catalog.LibexecDir+"/")
 	}

@@ -84,6 +84,7 @@ func (in *Installer) planLocked(r request) (*Plan, error) {
 	p.next.Disabled = slices.DeleteFunc(sortedSet(slices.Concat(p.next.Disabled, r.disable)), func(hook string) bool {
 		return slices.Contains(r.enable, hook) || p.next.Owner(hook) == ""
 	})
+	p.planLeftovers()
 	p.noteEmptyFolders()
 	found, err := p.planSettings(sortedSet(hooks))
 	if err == nil {

@@ -99,7 +99,7 @@ func (in *Installer) openGiven(ctx context.Context, from string) (origin, error)
 	if isDir(from) && !isBareRepository(from) {
 		return in.open(ctx, Source{Type: Folder, Path: in.Scope.sourcePath(from)}, "")
 	}
-	place, ref, _ := strings.Cut(from, "#")
+	place, ref := splitRef(from)
 	switch {
 	case isDir(place):
 		return in.open(ctx, Source{Type: Git, Path: in.Scope.sourcePath(place), Ref: ref}, "")

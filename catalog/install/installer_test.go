@@ -1,0 +1,235 @@
+package install
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestASecondRunHasNothingToDo(t *testing.T) {
+	for _, scope := range []ScopeName{Project, Local, User} {
+		w := newWorld(t, scope)
+		w.run("install kit gamma")
+		for _, command := range []string{"install kit", "install gamma kit", "restore", "update", "enable kit"} {
+			if plan, err := w.plan(command); err != nil || !plan.Empty() {
+				t.Errorf("%s in the %s scope has work to do, or fails: %v", command, scope, err)
+			}
+		}
+	}
+}
+
+func TestAHookHasOneOwner(t *testing.T) {
+	for _, order := range [][]string{{"install kit", "install alpha"}, {"install alpha", "install kit"}, {"install alpha kit"}} {
+		w := newWorld(t, Project)
+		w.run(order...)
+		w.registers("alpha/alpha", "kit/beta")
+		w.run("uninstall alpha")
+		w.registers("kit/alpha", "kit/beta")
+		w.run("install alpha", "uninstall kit")
+		w.registers("alpha/alpha")
+	}
+}
+
+func TestADisabledHookStaysOff(t *testing.T) {
+	w := newWorld(t, Project)
+	w.run("install kit", "disable alpha")
+	reviseCatalog(w)
+	for _, command := range []string{"update", "install kit", "restore", "install alpha", "uninstall alpha"} {
+		w.run(command)
+		w.registers("kit/beta")
+	}
+	w.run("enable alpha")
+	w.registers("kit/alpha", "kit/beta")
+	w.run("disable kit")
+	w.registers()
+	w.run("install gamma", "uninstall kit", "install kit")
+	w.registers("gamma/gamma", "kit/alpha", "kit/beta")
+}
+
+func TestEditsAreKeptUnlessForced(t *testing.T) {
+	edits := map[string]func(*world){
+		"hook.sh":        func(w *world) { w.replace("hooks/kit/hooks/alpha/hook.sh", "cat", "exit; cat") },
+		"SKILL.md":       func(w *world) { w.replace("skills/review/SKILL.md", "Read", "Skim") },
+		"settings.json:": func(w *world) { w.replace("settings.json", `"Bash"`, `"Bash|Read"`) },
+	}
+	for place, edit := range edits {
+		for _, command := range []string{"install kit", "update", "restore", "uninstall kit"} {
+			t.Run(place+" "+command, func(t *testing.T) {
+				w := newWorld(t, Project)
+				w.run("install kit")
+				edit(w)
+				w.refuses(command, place)
+				w.run("install gamma", "uninstall gamma") // other entries are not held up
+				w.force = true
+				if w.run(command); command == "uninstall kit" {
+					w.registers()
+				} else {
+					w.registers("kit/alpha", "kit/beta")
+				}
+			})
+		}
+	}
+}
+
+func TestUninstallLeavesNoHandlerOfTheUsersWithoutItsFile(t *testing.T) {
+	w := newWorld(t, Project)
+	w.run("install alpha")
+	w.replace("settings.json", `"hooks": {`, `"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/alpha/hook.sh"}]}],`)
+	w.run("update", "disable alpha")
+	w.refuses("uninstall alpha", "settings.json:2")
+}
+
+func TestLineEndingsAndModesAreNoEdit(t *testing.T) {
+	w := newWorld(t, Project)
+	before := w.tree()
+	w.run("install kit")
+	for _, name := range []string{"skills/review/SKILL.md", "hooks/kit/run", "rba.lock.json", "settings.json"} {
+		w.put(name, strings.ReplaceAll(w.get(name), "\n", "\r\n"))
+	}
+	must(t, os.Chmod(w.scope.Path("hooks/kit/hooks/alpha/hook.sh"), 0o644))
+	w.run("restore")
+	if strings.Contains(w.get("hooks/kit/run"), "\r") || !strings.Contains(w.get("skills/review/SKILL.md"), "\r") {
+		t.Error("the launcher, and only that, should have its line endings back")
+	}
+	if mode := w.tree()["my project/.claude/hooks/kit/hooks/alpha/hook.sh"]; !strings.HasPrefix(mode, "-rwx") {
+		t.Errorf("the script is %.10s", mode)
+	}
+	w.run("uninstall kit")
+	w.equals(before)
+}
+
+func TestTheUsersFilesAreNeverReplaced(t *testing.T) {
+	for _, name := range []string{"skills/review/SKILL.md", "skills/review/other.md", "skills/review", "hooks/kit/mine.sh", "hooks/kit"} {
+		w := newWorld(t, Project)
+		w.put(name, "mine")
+		w.force = true
+		w.refuses("install kit", "is not its own")
+	}
+	w := newWorld(t, Project)
+	w.run("install kit")
+	w.put("hooks/kit/new.txt", "mine")
+	w.write("catalog", files{"plugins/kit/new.txt": "theirs"})
+	w.refuses("update", "new.txt, which is not its own")
+}
+
+func TestTwoEntriesCannotShareASkill(t *testing.T) {
+	w := newWorld(t, Project)
+	w.write("catalog/plugins/other", files{"skills/review/SKILL.md": "---\nname: review\ndescription: Also reviews.\n---\n"})
+	w.refuses("install kit other", "both have skills/review/SKILL.md")
+	w.run("install kit")
+	w.refuses("install other", "both have skills/review/SKILL.md")
+}
+
+func TestUninstallTakesCachesAndKeepsTheUsersFiles(t *testing.T) {
+	w := newWorld(t, Project)
+	for _, name := range []string{"rba.json", "logs/calls.jsonl", "skills/mine/SKILL.md", "hooks/mine.sh"} {
+		w.put(name, "{}")
+	}
+	must(t, os.Mkdir(w.scope.Path("agents"), 0o755))
+	w.write("catalog", files{"plugins/kit/agents/helper.md": "---\nname: helper\ndescription: Helps.\n---\n"})
+	before := w.tree()
+	w.run("install kit")
+	w.put("hooks/kit/libexec/told-alpha/x", "")
+	w.put("hooks/kit/hooks/alpha/__pycache__/hook.pyc", "")
+	w.run("uninstall kit")
+	w.equals(before)
+
+	w.run("install kit")
+	w.put("hooks/kit/.env", "mine")
+	if w.run("uninstall kit"); w.get("hooks/kit/.env") != "mine" {
+		t.Error("a file of the user's is gone")
+	}
+}
+
+func TestRestoreNeedsTheSourceOnlyForFiles(t *testing.T) {
+	w := newWorld(t, Project)
+	w.run("install kit")
+	want := w.tree()
+	must(t, os.RemoveAll(w.scope.Path("hooks")))
+	w.run("restore")
+	w.equals(want)
+
+	reviseCatalog(w)
+	must(t, os.Remove(w.scope.SettingsPath()))
+	w.run("restore")
+	w.equals(want)
+
+	must(t, os.Remove(w.scope.Path("hooks/kit/run")))
+	w.refuses("restore", "other files than the lock records")
+}
+
+func TestALostLockIsRebuilt(t *testing.T) {
+	w := newWorld(t, Project)
+	w.run("install kit")
+	must(t, os.Remove(w.scope.LockPath()))
+	w.run("install kit")
+	w.registers("kit/alpha", "kit/beta")
+
+	must(t, os.Remove(w.scope.LockPath()))
+	w.replace("hooks/kit/notes", "Notes", "Mine")
+	w.refuses("install kit", "--force")
+}
+
+func TestALocalInstallFollowsItsProject(t *testing.T) {
+	w := newWorld(t, Local)
+	w.run("install kit")
+	moved := w.scope.Site
+	moved.Project += " 2"
+	must(t, os.Rename(w.scope.Site.Project, moved.Project))
+	w.scope, _ = moved.Scope(Local)
+	w.run("restore")
+	w.registers("kit/alpha", "kit/beta")
+	if skill := w.get("skills/review/SKILL.md"); !strings.Contains(skill, "my project 2/.claude/hooks.local/kit/notes") {
+		t.Errorf("the skill says %q", skill)
+	}
+}
+
+func TestUpdateReportsWhatChanges(t *testing.T) {
+	w := newWorld(t, Project)
+	w.run("install kit")
+	reviseCatalog(w)
+	w.write("catalog", files{"plugins/kit/rba-meta.json": `{"tags": ["test"], "hooks": ["alpha", "gamma"]}`})
+	plan, err := w.plan("update")
+	must(t, err)
+	var got []string
+	for _, hook := range plan.Entries[0].Hooks() {
+		got = append(got, hook.Name+" "+string(hook.Action))
+	}
+	if want := []string{"alpha changed", "beta removed", "gamma added"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	must(t, plan.Apply(background))
+	w.registers("kit/alpha", "kit/gamma")
+
+	direct := newWorld(t, Project)
+	must(t, os.RemoveAll(filepath.Join(direct.dir, "catalog")))
+	must(t, os.CopyFS(filepath.Join(direct.dir, "catalog"), os.DirFS(filepath.Join(w.dir, "catalog"))))
+	direct.run("install kit")
+	direct.put("settings.json", w.get("settings.json"))
+	w.equals(direct.tree())
+}
+
+func TestHomeIsNoProject(t *testing.T) {
+	home := t.TempDir()
+	site := Site{Project: home, Home: home, ConfigDir: filepath.Join(home, ".claude")}
+	if _, err := site.Scope(Project); err == nil || !strings.Contains(err.Error(), "--scope user") {
+		t.Errorf("got %v", err)
+	}
+	if scopes := site.Scopes(); len(scopes) != 1 || scopes[0].Name != User {
+		t.Errorf("got %v", scopes)
+	}
+}
+
+func TestInstalledListsEveryScope(t *testing.T) {
+	w := newWorld(t, Project)
+	w.run("install kit", "disable beta")
+	worldIn(t, w.dir, User).run("install gamma")
+	got, err := w.scope.Site.Installed()
+	must(t, err)
+	if len(got) != 2 || got[0].Source != (Source{Type: Folder, Path: "../catalog"}) || !slices.Equal(got[0].Disabled, []string{"beta"}) ||
+		got[1].Name != "gamma" || got[1].Scope != User {
+		t.Errorf("got %+v", got)
+	}
+}
