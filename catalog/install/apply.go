@@ -18,9 +18,9 @@ import (
 	"github.com/rba/rba/internal/atomicfile"
 )
 
-// reloadTime is how long a running client may take to notice that a handler is gone. Until then
-// it still runs the launcher, and a missing one would refuse every call.
-const reloadTime = 1500 * time.Millisecond
+// reloadTime covers the second that a running client takes to notice an edit of its settings, and
+// the 1.7 for their removal. Until then it still runs the launcher, and a missing one would refuse every call.
+const reloadTime = 2500 * time.Millisecond
 
 // A Disk is all that a plan does to the machine. Each write happens whole or not at all.
 type Disk interface {

@@ -167,8 +167,9 @@ func (f *filePlan) isUsable(file catalog.File, data []byte) bool {
 func (f *filePlan) planLitter(all []string) {
 	old, next := f.lock.Entries[f.name], f.next.Entries[f.name]
 	outdated := old != nil && (next == nil || old.Digest != next.Digest || old.Superseded != nil)
-	folders := parents(all)
-	for _, dir := range sortedSet(append(slices.Clone(folders), f.libexec())) {
+	executable := f.libexec() + "/executable" // stands for whatever the launcher has built
+	folders := parents(append(slices.Clone(all), executable))
+	for _, dir := range folders {
 		for _, name := range f.children(dir) {
 			_, listed := slices.BinarySearch(all, name)
 			cached := dir == f.libexec() || path.Dir(dir) != "." && slices.Contains(caches, path.Base(name))
@@ -182,7 +183,7 @@ func (f *filePlan) planLitter(all []string) {
 		}
 	}
 	if outdated {
-		f.touched = append(f.touched, f.libexec()+"/executable") // so that the folder is pruned
+		f.touched = append(f.touched, executable)
 	}
 }
 

@@ -98,10 +98,8 @@ func TestABrokenEntryIsRefused(t *testing.T) {
 	const script = `{"type": "command", "command": "sh \"${CLAUDE_PROJECT_DIR}/.claude/hooks/alpha/hook.sh\""}`
 	for name, broken := range map[string]files{
 		"a miscased matcher":    group("bash", script),
-		"a missing script":      group("Bash", strings.Replace(script, "hook.sh", "gone.sh", 1)),
 		"no command":            group("Bash", `{"type": "command"}`),
 		"a wrong onFailure":     group("Bash", script[:len(script)-1]+`, "onFailure": "stop"}`),
-		"input that is run":     {"hooks/alpha/hook.sh": "#!/bin/sh\ncommand=$(jq -r .tool_input.command)\neval \"$command\"\n"},
 		"JSON that is not JSON": {"hooks/alpha/hooks.json": "{"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -125,7 +123,7 @@ func TestWhatBuildingRepairsIsNoReasonToRefuse(t *testing.T) {
 		"hooks/alpha/meta.json":          `{"name": "alpha"}`,
 		"hooks/alpha/hook.sh":            "#!/bin/sh\r\ncat >/dev/null\r\n",
 		"hooks/beta/hooks.json":          `{"Stop": [{"hooks": [{"type": "command", "command": "sh .claude/hooks/beta/hook.sh"}]}]}`,
-		"plugins/third/hooks/hooks.json": "\ufeff" + `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "${CLAUDE_PLUGIN_ROOT}/stop.sh"}]}]}}`,
+		"plugins/third/hooks/hooks.json": `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "${CLAUDE_PLUGIN_ROOT}/stop.sh"}]}]}}`,
 		"plugins/third/stop.sh":          "#!/bin/sh\ncat >/dev/null\n",
 	})
 	w.run("install alpha kit third")

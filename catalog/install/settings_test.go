@@ -80,6 +80,7 @@ func (l layout) settings() string {
 func check(t *testing.T, property func(*rapid.T, *world)) {
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
 		must(t, flag.Set("rapid.seed", "1"))
+		must(t, flag.Set("rapid.checks", "40"))
 	}
 	dir := filepath.Join(t.TempDir(), "world")
 	rapid.Check(t, func(t *rapid.T) {

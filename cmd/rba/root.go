@@ -69,7 +69,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.disableCommand(),
 		a.enableCommand(),
 
-		// doctor
+		a.doctorCommand(),
 
 		a.tryCommand(),
 

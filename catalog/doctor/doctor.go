@@ -1,0 +1,125 @@
+// Package doctor answers "why is my hook not firing?" for one user in one project. It covers every
+// hook, rba's or not, in the user's, the project's and the local settings and in enabled plugins.
+// It runs none of them.
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/rba/rba/catalog/install"
+	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/catalog/validate"
+	"github.com/rba/rba/sdk"
+)
+
+// A Report is what the client would find in a project, and what is wrong with it.
+type Report struct {
+	// Findings are sorted by place. An error is a fault: a hook does not fire as written, or has drifted from its lock.
+	Findings []validate.Finding `json:"findings"`
+	Handlers []Handler          `json:"handlers"`
+}
+
+// A Handler is one handler that someone has registered.
+type Handler struct {
+	// Source is a scope's name or a plugin's.
+	Source  string        `json:"source"`
+	Event   sdk.EventName `json:"event"`
+	Matcher string        `json:"matcher,omitempty"`
+	// Hook and Version are known for what rba built. Any other handler has what it Runs.
+	Hook    string `json:"hook,omitempty"`
+	Version string `json:"version,omitempty"`
+	Runs    string `json:"runs,omitempty"`
+	// Loaded is false in a file that the client drops, and when all hooks are turned off.
+	Loaded bool `json:"loaded"`
+}
+
+// Count returns how many findings have a severity.
+func (r *Report) Count(severity validate.Severity) (n int) {
+	for _, f := range r.Findings {
+		if f.Severity == severity {
+			n++
+		}
+	}
+	return n
+}
+
+// An Exam is what to examine. Programs are looked for in this process's environment.
+type Exam struct {
+	Site install.Site
+	// StartedIn is the folder in which the user would start the client.
+	StartedIn string
+	// ManagedSettings is the file of an organisation's policy, if it is not the system's usual one.
+	ManagedSettings string
+}
+
+// A checkup is an exam under way.
+type checkup struct {
+	Exam
+	// files are the settings, in the order in which the client merges them.
+	files    []*settingsFile
+	handlers []*handler
+	env      map[string]string
+	findings []validate.Finding
+}
+
+// Run examines the site.
+func (e Exam) Run(ctx context.Context) *Report {
+	c := &checkup{Exam: e}
+	c.loadSettings()
+	c.loadPlugins()
+	allOff := c.checkSwitches()
+	c.checkStart()
+	for _, scope := range e.Site.Scopes() {
+		c.checkInstall(ctx, scope)
+	}
+	c.checkPrograms()
+	c.checkCopies()
+
+	report := &Report{Findings: append([]validate.Finding{}, c.findings...), Handlers: []Handler{}}
+	slices.SortStableFunc(report.Findings, func(a, b validate.Finding) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+	})
+	for _, h := range c.handlers {
+		row := Handler{Source: h.source, Event: h.Event, Matcher: h.Matcher, Hook: h.hook, Version: h.version, Loaded: !h.dropped && !allOff}
+		if h.hook == "" {
+			row.Runs = h.action()
+		}
+		report.Handlers = append(report.Handlers, row)
+	}
+	return report
+}
+
+// A place is where a finding points. With no position, it is the whole file.
+type place struct {
+	file string
+	jsondoc.Position
+}
+
+func (p place) String() string { return fmt.Sprintf("%s:%d", p.file, max(p.Line, 1)) }
+
+func (c *checkup) report(at place, severity validate.Severity, rule, message, hint string) {
+	f := validate.Finding{
+		File: at.file, Line: max(at.Line, 1), Column: max(at.Column, 1), Severity: severity, Rule: rule, Message: message, Hint: hint,
+	}
+	if !slices.Contains(c.findings, f) {
+		c.findings = append(c.findings, f)
+	}
+}
+
+// ofMachine is the severity of something that this machine lacks. No hook has to run on a CI
+// runner, so there it is no fault of the project's.
+func (c *checkup) ofMachine() validate.Severity {
+	if ci := os.Getenv("CI"); ci != "" && ci != "false" && ci != "0" {
+		return validate.Warning
+	}
+	return validate.Error
+}
+
+func exists(name string) bool {
+	_, err := os.Stat(name)
+	return err == nil
+}

@@ -1,0 +1,174 @@
+package doctor
+
+import (
+	"bytes"
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/catalog/install"
+	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/catalog/trial"
+	"github.com/rba/rba/catalog/validate"
+	"github.com/rba/rba/sdk/secret"
+)
+
+// A settingsFile is one that parses, comments aside.
+type settingsFile struct {
+	path    string
+	doc     *jsondoc.Doc
+	dropped bool
+}
+
+func (f *settingsFile) at(n *jsondoc.Node) place { return place{f.path, f.doc.Position(n.Start)} }
+
+// A handler is a registration, with where it stands and what it starts.
+type handler struct {
+	claude.Registration
+	source string
+	// scope is nil for a plugin's handler, and pluginRoot empty for any other.
+	scope      *install.Scope
+	pluginRoot string
+	start, end place
+	dropped    bool
+
+	// hook, version and folder are set for a handler that rba built.
+	hook, version, folder string
+	// script is the handler itself, or what its launcher runs.
+	script claude.Handler
+}
+
+// action says what the handler does, with any secret hidden.
+func (h *handler) action() string {
+	line := strings.TrimSpace(h.script.Command + " " + strings.Join(h.script.Args, " "))
+	return secret.Mask(cmp.Or(line, h.script.URL, string(h.script.Type)))
+}
+
+func (c *checkup) loadSettings() {
+	c.env = map[string]string{}
+	for _, variable := range os.Environ() {
+		name, value, _ := strings.Cut(variable, "=")
+		c.env[name] = value
+	}
+	c.env["CLAUDE_PROJECT_DIR"] = c.Site.Project
+	for _, name := range []install.ScopeName{install.User, install.Project, install.Local} {
+		if scope, err := c.Site.Scope(name); err == nil {
+			c.loadScope(scope)
+		}
+	}
+}
+
+func (c *checkup) loadScope(scope *install.Scope) {
+	options := "rba.json"
+	if scope.Name == install.Local {
+		options = "rba.local.json"
+	}
+	c.validate(scope.Path(options))
+	file := readSettings(scope.SettingsPath())
+	dropped := slices.ContainsFunc(c.validate(scope.SettingsPath()), func(f validate.Finding) bool { return f.DropsFile })
+	if file == nil {
+		return
+	}
+	file.dropped, c.files = dropped, append(c.files, file)
+	for _, variable := range file.doc.Root.Get("env").Members() {
+		if !dropped {
+			c.env[variable.Key.Text] = variable.Text
+		}
+	}
+	listed, _ := claude.ReadEventMap(file.doc, file.doc.Root.Get("hooks")) // validation has reported what is malformed
+	for _, l := range listed {
+		c.add(&handler{
+			Registration: l.Registration, source: string(scope.Name), scope: scope, dropped: dropped || !l.Event.Known(),
+			start: file.at(l.Node), end: place{file.path, file.doc.Position(l.Node.End)},
+		})
+	}
+}
+
+func readSettings(name string) *settingsFile {
+	doc, err := jsondoc.ParseLoose(read(name))
+	if err != nil {
+		return nil
+	}
+	return &settingsFile{path: name, doc: doc}
+}
+
+// read returns a file, or nothing where it cannot be read.
+func read(name string) []byte {
+	data, _ := catalog.ReadFile(os.DirFS(filepath.Dir(name)), filepath.Base(name))
+	return data
+}
+
+func (c *checkup) loadPlugins() {
+	project, err := trial.OpenProject(c.Site.Project)
+	if err != nil {
+		return // with no home there are no plugins
+	}
+	var roots []string
+	for _, l := range project.Handlers {
+		if l.PluginRoot == "" {
+			continue
+		}
+		at := place{file: filepath.Join(l.PluginRoot, catalog.PluginHooksFile)}
+		c.add(&handler{Registration: l.Registration, source: l.Source, pluginRoot: l.PluginRoot, start: at, end: at})
+		if !slices.Contains(roots, l.PluginRoot) {
+			roots = append(roots, l.PluginRoot)
+			c.validate(l.PluginRoot)
+		}
+	}
+	for _, fault := range project.Faults {
+		for _, file := range slices.Backward(c.files) {
+			enabled := file.doc.Root.Get("enabledPlugins").Members()
+			if i := slices.IndexFunc(enabled, func(n *jsondoc.Node) bool { return strings.Contains(fault.Error(), "plugin "+n.Key.Text+" ") }); i >= 0 {
+				c.report(file.at(enabled[i].Key), c.ofMachine(), "unloaded-plugin", fault.Error(), "install or update the plugin, or take it out of enabledPlugins")
+				break
+			}
+		}
+	}
+}
+
+func (c *checkup) add(h *handler) {
+	h.script, h.hook = h.Handler, catalog.HookOf(h.Handler)
+	if launch, ok := catalog.ParseLaunch(h.Handler); ok {
+		h.script = launch.Script
+		if calls := c.calls(h, h.Handler); len(calls) > 0 && len(calls[0]) > 1 && calls[0][1] != "" {
+			h.folder = filepath.Dir(calls[0][1])
+			h.version = cmp.Or(versionIn(h.folder, "hooks", h.hook, catalog.MetaFile), versionIn(h.folder, catalog.PluginFile))
+		}
+	}
+	c.handlers = append(c.handlers, h)
+}
+
+func versionIn(elements ...string) string {
+	doc, err := jsondoc.Parse(read(filepath.Join(elements...)))
+	if err != nil {
+		return ""
+	}
+	return doc.Root.Get("version").Str()
+}
+
+// validate adds what the rules find in a file or a plugin, as far as it bears on whether hooks fire.
+func (c *checkup) validate(name string) []validate.Finding {
+	if _, err := os.Lstat(name); err != nil {
+		return nil
+	}
+	if data, err := os.ReadFile(name); err == nil && len(bytes.TrimSpace(data)) == 0 {
+		return nil // an empty file has nothing to lose
+	}
+	report, err := validate.Paths(name)
+	if err != nil {
+		return nil // it is a plugin with nothing to check
+	}
+	findings := slices.DeleteFunc(report.Findings(), func(f validate.Finding) bool {
+		ofStandard := f.Item == validate.HasMetadata || f.Item == validate.Documented || slices.Contains(beyondFiring, f.Rule)
+		return ofStandard || f.Severity == validate.Info
+	})
+	c.findings = append(c.findings, findings...)
+	return findings
+}
+
+// beyondFiring names the rules that are about a hook's style, or that an exam has a better view of.
+var beyondFiring = []string{"catch-all-matcher", "hooks-disabled", "untested-guard"}

@@ -1,0 +1,116 @@
+package doctor
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/rba/rba/catalog/claude"
+)
+
+// longestParsed bounds the text that goes through the recursive shell parser, in bytes.
+const longestParsed = 64 << 10
+
+// A call is the words of one command. A word that only running could tell is empty.
+type call []string
+
+// calls returns the commands of a handler, in the order in which they are written.
+func (c *checkup) calls(h *handler, of claude.Handler) []call {
+	switch {
+	case of.Type != claude.Command || of.Shell == "powershell" || of.Command == "":
+		return nil
+	case of.Args == nil:
+		return c.callsIn(h, of.Command)
+	}
+	fill := strings.NewReplacer(claude.ProjectDir, c.Site.Project, claude.PluginRoot, h.pluginRoot).Replace
+	words := call{fill(of.Command)}
+	for _, arg := range of.Args {
+		words = append(words, fill(arg))
+	}
+	return []call{words}
+}
+
+// callsIn returns the commands of a shell text, less the calls of its own functions.
+func (c *checkup) callsIn(h *handler, text string) []call {
+	if len(text) > longestParsed {
+		return nil
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	if err != nil {
+		return nil // validation reports that
+	}
+	var calls []call
+	var functions []string
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.FuncDecl:
+			if node.Name != nil {
+				functions = append(functions, node.Name.Value)
+			}
+		case *syntax.CallExpr:
+			var words call
+			for _, word := range node.Args {
+				words = append(words, c.literal(h, word))
+			}
+			if words = unwrapped(words); len(words) > 0 {
+				calls = append(calls, words)
+			}
+		}
+		return true
+	})
+	return slices.DeleteFunc(calls, func(words call) bool { return slices.Contains(functions, words[0]) })
+}
+
+// literal expands a word that depends on nothing but the home and the roots.
+func (c *checkup) literal(h *handler, word *syntax.Word) string {
+	known := map[string]string{
+		"HOME": c.Site.Home, "CLAUDE_PROJECT_DIR": c.Site.Project, "CLAUDE_PLUGIN_ROOT": cmp.Or(h.pluginRoot, h.folder),
+	}
+	plain := true
+	syntax.Walk(word, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.ParamExp:
+			plain = plain && node.Param != nil && known[node.Param.Value] != ""
+		case *syntax.CmdSubst, *syntax.ProcSubst, *syntax.ArithmExp:
+			plain = false
+		}
+		return plain
+	})
+	if !plain {
+		return ""
+	}
+	text, _ := expand.Literal(&expand.Config{Env: expand.FuncEnviron(func(name string) string { return known[name] })}, word)
+	return text
+}
+
+// unwrapped drops the words that only start the next one, as env does.
+func unwrapped(words call) call {
+	for len(words) > 1 && (words[0] == "exec" || filepath.Base(words[0]) == "env") {
+		words = words[1:]
+		for len(words) > 0 && (strings.Contains(words[0], "=") || words[0] == "-S") {
+			words = words[1:]
+		}
+	}
+	if len(words) == 0 || strings.HasPrefix(words[0], "-") {
+		return nil
+	}
+	return words
+}
+
+func isBuiltin(name string) bool {
+	const builtins = ". : [ alias bg break builtin caller cd command compgen continue declare dirs disown echo enable eval exec exit " +
+		"export false fg getopts hash jobs kill let local mapfile popd printf pushd pwd read readarray readonly return set shift " +
+		"shopt source test times trap true type typeset ulimit umask unalias unset wait"
+	return slices.Contains(strings.Fields(builtins), name)
+}
+
+// probesFor reports whether any call asks if a program is there, as a script that copes without it does.
+func probesFor(calls []call, program string) bool {
+	return slices.ContainsFunc(calls, func(words call) bool {
+		return slices.Contains([]string{"command", "which", "type", "hash", "[", "test"}, words[0]) && slices.Contains(words[1:], program)
+	})
+}

@@ -1,0 +1,90 @@
+package doctor
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/catalog/install"
+	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/catalog/validate"
+	"github.com/rba/rba/sdk"
+)
+
+func systemManagedSettings() string {
+	switch runtime.GOOS {
+	case "darwin":
+		return "/Library/Application Support/ClaudeCode/managed-settings.json"
+	case "windows":
+		return `C:\Program Files\ClaudeCode\managed-settings.json`
+	}
+	return "/etc/claude-code/managed-settings.json"
+}
+
+// checkSwitches reports the settings and variables that turn hooks off, and whether all are.
+func (c *checkup) checkSwitches() (allOff bool) {
+	c.checkDisabledByName()
+	if managed := readSettings(cmp.Or(c.ManagedSettings, systemManagedSettings())); managed != nil {
+		for _, key := range []string{"disableAllHooks", "allowManagedHooksOnly"} {
+			if value := managed.doc.Root.Get(key); value.Is(jsondoc.Bool) && value.Text == "true" {
+				c.report(managed.at(value.Key), validate.Error, "hooks-disabled", "your organisation sets "+key+", so none of these hooks runs",
+					"ask whoever manages Claude Code there")
+				return true
+			}
+		}
+	}
+	for _, file := range slices.Backward(c.files) {
+		value := file.doc.Root.Get("disableAllHooks")
+		if file.dropped || !value.Is(jsondoc.Bool) {
+			continue
+		}
+		if value.Text == "true" {
+			c.report(file.at(value.Key), validate.Error, "hooks-disabled", "disableAllHooks turns off every hook, in every scope and plugin",
+				"remove it, and turn single hooks off with rba disable")
+		}
+		return value.Text == "true"
+	}
+	return false
+}
+
+func (c *checkup) checkDisabledByName() {
+	const variable = "RBA_DISABLE"
+	names := strings.FieldsFunc(c.env[variable], func(r rune) bool { return r == ',' || r == ' ' })
+	var setIn place
+	for _, file := range c.files {
+		if value := file.doc.Root.Get("env").Get(variable); value != nil && !file.dropped {
+			setIn = file.at(value)
+		}
+	}
+	for _, h := range c.handlers {
+		if h.folder != "" && (slices.Contains(names, h.hook) || slices.Contains(names, filepath.Base(h.folder))) {
+			c.report(cmp.Or(setIn, place{file: h.start.file}), validate.Warning, "disabled-by-variable",
+				fmt.Sprintf("%s=%s keeps %s from running", variable, c.env[variable], h.hook), "unset it, or take that name out of it")
+		}
+	}
+}
+
+// checkStart reports a start below the project's root, where the client does not look for its settings.
+func (c *checkup) checkStart() {
+	project, started := sdk.RealPath(c.Site.Project), sdk.RealPath(c.StartedIn)
+	if started == project || !sdk.Within(project, started) {
+		return
+	}
+	below, _ := filepath.Rel(project, started) // Within has done the same
+	for _, h := range c.handlers {
+		switch {
+		case h.scope == nil || h.scope.Name == install.User:
+		case h.scope.Name == install.Project:
+			c.report(place{file: h.start.file}, validate.Warning, "started-in-subfolder",
+				fmt.Sprintf("started in %s, Claude Code loads none of the hooks in this file", below),
+				fmt.Sprintf("start it in %s; hooks installed with --scope local or --scope user fire in subfolders too", c.Site.Project))
+		case strings.Contains(h.Handler.Command+strings.Join(h.Handler.Args, " "), "CLAUDE_PROJECT_DIR"):
+			c.report(h.start, validate.Warning, "started-in-subfolder",
+				fmt.Sprintf("started in %s, Claude Code makes that folder CLAUDE_PROJECT_DIR, so this handler looks in the wrong place", below),
+				fmt.Sprintf("start it in %s, or give the handler an absolute path", c.Site.Project))
+		}
+	}
+}
