@@ -10,7 +10,7 @@ import (
 // isPlaceholder reports whether a person typed value to stand for a secret.
 func isPlaceholder(value string) bool {
 	folded := strings.ToLower(value)
-	for _, mark := range [...]string{"example", "placeholder", "redacted", "changeme", "your_", "your-", "xxxxxx", "0000000000", "****", "..."} {
+	for _, mark := range [...]string{"example", "placeholder", "redacted", "changeme", "your_", "your-", "xxxxxx", "00000000", "****", "..."} {
 		if strings.Contains(folded, mark) {
 			return true
 		}
