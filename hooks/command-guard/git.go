@@ -1,0 +1,162 @@
+package commandguard
+
+import (
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/sdk"
+	"github.com/rba/rba/sdk/shell"
+)
+
+// A gitCall is a run of git, with its global options applied.
+type gitCall struct {
+	// command has the working directory that -C and --work-tree lead to.
+	command  shell.Command
+	verb     string
+	args     []shell.Word
+	settings []shell.Word
+}
+
+func asGit(c *shell.Command) (gitCall, bool) {
+	if verb, ok := strings.CutPrefix(c.Name(), "git-"); ok {
+		return gitCall{command: *c, verb: verb, args: c.Args}, true
+	} else if c.Name() != "git" {
+		return gitCall{}, false
+	}
+	global := shell.SplitLeading(c.Args, "-C -c --git-dir --work-tree --namespace --config-env")
+	git := gitCall{command: *c, verb: global.Operand(0), args: after(global.Operands, 1), settings: global.Values("-c")}
+	for _, dir := range global.Values("-C", "--work-tree") {
+		git.command.Dir = git.command.Path(dir)
+	}
+	return git, true
+}
+
+// sets reports whether -c gives a setting, written in lower case as name=value.
+func (git gitCall) sets(setting string) bool {
+	return slices.ContainsFunc(git.settings, func(w shell.Word) bool { return strings.EqualFold(w.Text, setting) })
+}
+
+func (g *guard) gitDiscard(c *shell.Command) *objection {
+	git, ok := asGit(c)
+	if !ok {
+		return nil
+	}
+	if o := git.discards(); o != nil && !g.inScratchClone(git) {
+		return o
+	}
+	return nil
+}
+
+func (git gitCall) discards() *objection {
+	const stashFirst = "Run git stash push first, which keeps the changes and leaves a clean tree."
+	const stashFiles = "Run git stash push -- <paths> instead, which keeps a copy, or undo your own edits with Edit."
+	args := shell.Split(git.args, "-b -B -c -C --orphan -s --source -e --exclude --pathspec-from-file")
+	forced := args.Has("-f", "--discard-changes") || hasLong(args, "--force")
+	// Taking one side of a conflict replaces only what git itself wrote, and -p asks for each change.
+	keeps := args.Has("--ours", "--theirs", "-2", "-3", "--conflict", "-p", "--patch")
+	switch git.verb {
+	case "reset":
+		if hasLong(args, "--hard") {
+			return refuse("throws away uncommitted changes", stashFirst+" To move the branch, use git reset --keep.")
+		}
+	case "checkout", "switch":
+		if forced {
+			return refuse("throws away uncommitted changes", stashFirst+" Then switch without force.")
+		}
+		if git.verb == "checkout" && !keeps && git.checksOutFiles(args) {
+			return refuse("overwrites uncommitted changes in those files", stashFiles)
+		}
+	case "restore":
+		if !keeps && (args.Has("-W") || hasLong(args, "--worktree") || !args.Has("-S") && !hasLong(args, "--staged")) {
+			return refuse("overwrites uncommitted changes in those files", stashFiles)
+		}
+	case "checkout-index", "read-tree":
+		if forced && !args.Has("--prefix") || args.Has("--reset") && args.Has("-u") {
+			return refuse("throws away uncommitted changes", stashFirst)
+		}
+	case "clean":
+		if args.Has("-n", "-i", "--interactive") || !forced && !git.sets("clean.requireforce=false") {
+			return nil
+		}
+		if args.Has("-X") {
+			return doubt("deletes ignored files, which may include .env and local settings", "List them with git clean -nX.")
+		}
+		return refuse("deletes untracked files, of which git has no copy",
+			"List them with git clean -n and delete yours by name, or keep them with git stash push -u.")
+	case "stash":
+		if listed(args.Operand(0), "drop clear") {
+			return refuse("deletes stashed work", "Leave the stash, or use git stash pop, which drops it only once it is applied.")
+		}
+	case "worktree":
+		if args.Operand(0) == "remove" && forced {
+			return refuse("deletes a worktree with its uncommitted changes", "Commit or stash there, then remove it without force.")
+		}
+	}
+	return nil
+}
+
+// checksOutFiles tells git checkout FILE from git checkout BRANCH.
+func (git gitCall) checksOutFiles(args shell.Arguments) bool {
+	if dashes := slices.IndexFunc(git.args, func(w shell.Word) bool { return w.Text == "--" }); dashes >= 0 {
+		return dashes < len(git.args)-1
+	}
+	if args.Has("--pathspec-from-file") {
+		return true
+	}
+	if len(args.Operands) == 0 || args.Has("-b", "-B", "--orphan", "-t", "--track", "-d", "--detach") {
+		return false
+	}
+	return len(args.Operands) > 1 || git.namesFile(args.Operands[0])
+}
+
+func (git gitCall) namesFile(arg shell.Word) bool {
+	for source := range arg.Sources() {
+		if listed(source.Name(), "find ls") || anyListed(source.Args, "ls-files status --name-only") {
+			return true
+		}
+	}
+	name := arg.Text
+	switch {
+	case !arg.Known():
+		return false
+	case strings.Contains(name, "*") || hasAnyPrefix(name, ". / :") || strings.HasSuffix(name, "/"):
+		return true // no branch can have such a name
+	case git.command.Place == shell.Local && git.command.Dir.Known():
+		if git.hasBranch(name) {
+			return false
+		}
+		if _, err := os.Lstat(git.command.Path(arg).Text); err == nil {
+			return true
+		}
+	}
+	folder, _, _ := strings.Cut(name, "/")
+	extension := strings.TrimPrefix(path.Ext(name), ".")
+	return listed(name, "Makefile Dockerfile Gemfile") ||
+		len(extension) <= len("svelte") && extension != "" && extension != "x" && strings.Trim(extension, "abcdefghijklmnopqrstuvwxyz") == "" &&
+			!listed(folder, "origin upstream feature feat fix bugfix hotfix chore release refactor renovate dependabot tags") &&
+			(len(folder) < 2 || folder[0] != 'v' || folder[1] > '9')
+}
+
+func (git gitCall) hasBranch(name string) bool {
+	repository, ok := sdk.FindRepository(git.command.Dir.Text)
+	if !ok {
+		return false
+	}
+	if info, err := os.Stat(repository.CommonDir + "/refs/heads/" + name); err == nil && !info.IsDir() {
+		return true
+	}
+	packed, _ := os.ReadFile(repository.CommonDir + "/packed-refs") // most clones have none
+	return strings.Contains(string(packed), " refs/heads/"+name+"\n")
+}
+
+// inScratchClone reports whether git works on a repository of its own in the temp directory.
+func (g *guard) inScratchClone(git gitCall) bool {
+	dirs := g.targets(&git.command, shell.Word{Text: "./"}, asName)
+	if len(dirs) != 1 || dirs[0].remote || g.where().zoneOf(dirs[0].path) != inTemp {
+		return false
+	}
+	repository, ok := sdk.FindRepository(dirs[0].path)
+	return !ok || g.where().zoneOf(realPath(repository.CommonDir)) == inTemp && realPath(repository.CommonDir) != g.where().gitDir
+}

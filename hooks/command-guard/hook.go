@@ -1,0 +1,147 @@
+// Package commandguard refuses shell commands that destroy work or data.
+//
+// Package shell works out what a line would run. Each rule here then looks at one command at a time.
+package commandguard
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/rba/rba/sdk"
+	"github.com/rba/rba/sdk/shell"
+)
+
+// Hook judges a Bash call by every command in it. A refusal outranks a question.
+func Hook(e *sdk.Event) sdk.Verdict {
+	if !e.RunsShell() {
+		return sdk.Pass()
+	}
+	g := &guard{event: e}
+	if err := g.options.load(e); err != nil {
+		return sdk.Fail(err)
+	}
+	script, limit := readCommands(e)
+
+	verdict := sdk.Pass()
+	for _, c := range script.Commands {
+		if v := g.judge(c); v.Decision == sdk.Refused {
+			return v
+		} else if verdict.Decision == sdk.Passed {
+			verdict = v
+		}
+	}
+	if limit != nil {
+		return sdk.Fail(fmt.Errorf("%w. Split it into simpler commands", limit))
+	}
+	if verdict.Decision == sdk.Passed {
+		return judgeUnparsed(script.Unparsed)
+	}
+	return verdict
+}
+
+type guard struct {
+	event   *sdk.Event
+	options options
+	folders *folders
+}
+
+type rule struct {
+	name  string
+	check func(*guard, *shell.Command) *objection
+}
+
+var rules = [...]rule{
+	{"empty-variable", (*guard).emptyVariable},
+	{"recursive-delete", (*guard).recursiveDelete},
+	{"git-discard", (*guard).gitDiscard},
+	{"git-history", (*guard).gitHistory},
+	{"machine", (*guard).machine},
+	{"database", (*guard).database},
+	{"infrastructure", (*guard).infrastructure},
+	{"download-run", (*guard).downloadRun},
+}
+
+// An objection is what a rule has against a command.
+type objection struct {
+	// harm follows "it", and instead is a sentence that gives a safer way.
+	harm, instead string
+	// doubtful is for a command that is often meant, so that the user decides.
+	doubtful bool
+	// subject is the command to name, where that is not the one that was checked.
+	subject *shell.Command
+}
+
+func refuse(harm, instead string) *objection { return &objection{harm: harm, instead: instead} }
+
+func doubt(harm, instead string) *objection {
+	return &objection{harm: harm, instead: instead, doubtful: true}
+}
+
+func (g *guard) judge(c *shell.Command) sdk.Verdict {
+	if reason, denied := g.options.denies(c); denied {
+		return sdk.Refuse("command-guard refused `%s`, which is on the deny list.\n%s", shortened(c.String()), reason)
+	}
+	verdict := sdk.Pass()
+	for _, rule := range rules {
+		if slices.Contains(g.options.Off, rule.name) {
+			continue
+		}
+		o := rule.check(g, c)
+		if o == nil || onlyLooks(c) {
+			continue
+		}
+		if o.subject == nil {
+			o.subject = c
+		}
+		if g.options.allows(o.subject) {
+			continue
+		}
+		if !o.doubtful {
+			return sdk.Refuse("command-guard refused `%s` (rule %s): it %s.\n%s If it is really wanted, ask the user to run it.",
+				describe(o.subject), rule.name, o.harm, o.instead)
+		}
+		verdict = sdk.Ask("command-guard asks about `%s` (rule %s): it %s.\n%s", describe(o.subject), rule.name, o.harm, o.instead)
+	}
+	return verdict
+}
+
+// onlyLooks reports whether the command asks for help or a dry run.
+func onlyLooks(c *shell.Command) bool {
+	if len(c.Redirects) > 0 && slices.ContainsFunc(c.Redirects, func(r shell.Redirect) bool { return isDisk(r.File.Text) }) {
+		return false
+	}
+	for _, arg := range c.Args {
+		switch arg.Text {
+		case "--":
+			return false
+		case "--help", "-help", "--dry-run", "--dryrun", "--dry-run=client", "--dry-run=server", "--dry-run=true",
+			"--preview-only", "--pretend", "--what-if", "--generate-cli-skeleton":
+			return true
+		case "-h": // to a database client, this names a host
+			if listed(c.Name(), "git git-filter-repo terraform tofu terragrunt pulumi cdk kubectl helm gcloud az gh prisma supabase rails") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// judgeUnparsed asks about text that could not be read, if it names a destructive program.
+func judgeUnparsed(stretches []string) sdk.Verdict {
+	const destructive = "rm rimraf shred rsync -delete dd mkfs wipefs chmod chown crontab dropdb psql mysql sqlite3 " +
+		"redis-cli mongosh terraform tofu pulumi cdk kubectl aws gcloud gsutil az eval"
+	const destructiveInGit = "reset checkout restore switch clean stash push filter-branch filter-repo reflog gc prune"
+	for _, text := range stretches {
+		git, download := false, false
+		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }) {
+			if listed(word, destructive) || git && listed(word, destructiveInGit) || download && listed(word, "sh bash zsh") {
+				return sdk.Ask("command-guard could not parse `%s`, which names %s.\nCheck its quotes and brackets, or write it in plain Bash.",
+					shortened(text), word)
+			}
+			git, download = git || word == "git", download || isDownloader(word)
+		}
+	}
+	return sdk.Pass()
+}

@@ -1,0 +1,91 @@
+package snippet
+
+import (
+	"iter"
+	"strings"
+)
+
+// A Call is a function's name, and what it is given.
+type Call struct {
+	Name string
+	// receiver is the name before the dot, or ")" for the result of another call.
+	receiver  string
+	arguments []Expression
+}
+
+// An Expression is a run of tokens.
+type Expression []token
+
+// Argument returns an argument, counting from 0, or nil when there are too few.
+func (c Call) Argument(i int) Expression {
+	if i >= len(c.arguments) {
+		return nil
+	}
+	return c.arguments[i]
+}
+
+// Source returns the expression without spaces or quotes.
+func (e Expression) Source() string {
+	var text strings.Builder
+	for _, t := range e {
+		text.WriteString(strings.TrimSpace(t.text))
+	}
+	return text.String()
+}
+
+// Calls yields the calls in code that are outside its strings and comments.
+func Calls(code string, language Language) iter.Seq[Call] {
+	return func(yield func(Call) bool) {
+		tokens := tokenize(code, language)
+		for i := range tokens {
+			if call, ok := callAt(tokens, i, language); ok && !yield(call) {
+				return
+			}
+		}
+	}
+}
+
+func callAt(tokens []token, i int, language Language) (Call, bool) {
+	if tokens[i].kind != identifier || i+1 == len(tokens) {
+		return Call{}, false
+	}
+	call, rest := Call{Name: tokens[i].text}, tokens[i+1:]
+	if rest[0].is("(") {
+		rest = rest[1:]
+	} else if language != Ruby || rest[0].kind == symbol {
+		return Call{}, false
+	}
+	if i >= 2 && tokens[i-1].is(".") {
+		call.receiver = tokens[i-2].text
+	}
+	ends := ";"
+	if !tokens[i+1].is("(") {
+		ends = ";\n"
+	}
+	call.arguments = splitAtCommas(rest, ends)
+	return call, true
+}
+
+// longestExpression, in tokens, keeps nested calls from each being read to the end of the code.
+const longestExpression = 128
+
+// splitAtCommas reads expressions up to one of the ends, or a bracket that closes an earlier one.
+func splitAtCommas(tokens []token, ends string) []Expression {
+	var expressions []Expression
+	start, end, depth := 0, 0, 0
+	for ; end < min(len(tokens), longestExpression); end++ {
+		t := tokens[end]
+		if depth == 0 && (t.is(")]}") || t.is(ends)) {
+			break
+		}
+		switch {
+		case t.is("([{"):
+			depth++
+		case t.is(")]}"):
+			depth--
+		case t.is(",") && depth == 0:
+			expressions, start = append(expressions, tokens[start:end]), end+1
+		}
+	}
+	return append(expressions, tokens[start:end])
+}

@@ -1,0 +1,73 @@
+package commandguard
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/sdk/shell"
+)
+
+// listed reports whether word is one of the words in list. Lists are constant strings, which
+// cost nothing when the hook starts.
+func listed(word, list string) bool {
+	for item := range strings.FieldsSeq(list) {
+		if item == word {
+			return true
+		}
+	}
+	return false
+}
+
+func anyListed(words []shell.Word, list string) bool {
+	return slices.ContainsFunc(words, func(w shell.Word) bool { return listed(w.Text, list) })
+}
+
+func hasAnyPrefix(text, prefixes string) bool {
+	for prefix := range strings.FieldsSeq(prefixes) {
+		if strings.HasPrefix(text, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasPhrase reports whether the words hold one of the comma-separated phrases, such as "db reset".
+func hasPhrase(words []shell.Word, phrases string) bool {
+	for phrase := range strings.SplitSeq(phrases, ",") {
+		wanted := strings.Fields(phrase)
+		for i := 0; len(wanted) > 0 && i+len(wanted) <= len(words); i++ {
+			if slices.EqualFunc(words[i:i+len(wanted)], wanted, func(w shell.Word, text string) bool { return w.Text == text }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// hasLong reports whether a long flag was given, perhaps cut short, as git and GNU tools allow.
+func hasLong(args shell.Arguments, name string) bool {
+	return slices.ContainsFunc(args.Flags, func(f shell.Flag) bool { return len(f.Name) > 3 && strings.HasPrefix(name, f.Name) })
+}
+
+// after returns the words that follow the first n.
+func after(words []shell.Word, n int) []shell.Word { return words[min(n, len(words)):] }
+
+// describe shows a command in a message, with the files that it writes.
+func describe(c *shell.Command) string {
+	text := c.String()
+	for _, redirect := range c.Redirects {
+		if redirect.Mode != shell.Read && redirect.File.Text != "/dev/null" {
+			text += " > " + redirect.File.Text
+		}
+	}
+	return shortened(text)
+}
+
+// shortened puts text on one line of a length that a message can carry.
+func shortened(text string) string {
+	const longest = 200
+	if len(text) > longest {
+		text = strings.ToValidUTF8(text[:longest], "") + "…"
+	}
+	return strings.Join(strings.Fields(text), " ")
+}
