@@ -56,6 +56,9 @@ func Open(dir string) (*Catalog, error) {
 // Load reads the catalog at the top of a file system.
 func Load(fsys fs.FS) *Catalog { return read(fsys, "") }
 
+// LoadAt is [Load] for a file system that stands for the folder with this absolute path.
+func LoadAt(fsys fs.FS, dir string) *Catalog { return read(fsys, dir) }
+
 // Enclosing returns the folder of the catalog that dir lies in. It looks no higher than the root
 // of a git repository.
 func Enclosing(dir string) (string, bool) {

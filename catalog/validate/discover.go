@@ -1,7 +1,6 @@
 package validate
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,10 +8,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/rba/rba/catalog"
-	"github.com/rba/rba/catalog/claude"
 )
 
 // ErrNothing is the error of a path at which there is nothing to check.
@@ -172,9 +169,9 @@ func settingsSubject(name string) Subject {
 	return s
 }
 
-// search adds what is in a folder of a tree and, unless that is a catalog or an entry, below it.
-func (f *finder) search(tree *catalog.Catalog, dir string, depth int) error {
-	children, err := fs.ReadDir(tree.FS, dir)
+// search adds what is in a folder and, unless that is a catalog or an entry, below it.
+func (f *finder) search(top *catalog.Catalog, dir string, depth int) error {
+	children, err := fs.ReadDir(top.FS, dir)
 	if err != nil && depth == 0 {
 		return err
 	}
@@ -185,23 +182,23 @@ func (f *finder) search(tree *catalog.Catalog, dir string, depth int) error {
 	if path.Base(dir) == configDir {
 		config = dir
 	}
-	if (has(configDir) || config == dir) && isProject(tree.FS, config) {
-		f.subjects = append(f.subjects, projectSubject(tree.FS, tree.Dir, config))
+	if (has(configDir) || config == dir) && isProject(top.FS, config) {
+		f.subjects = append(f.subjects, projectSubject(top.FS, top.Dir, config))
 	}
 	switch {
 	case config == dir:
-	case has(".claude-plugin") && exists(tree.FS, path.Join(dir, catalog.MarketplaceFile)):
-		return f.addCatalog(tree, dir)
-	case has(".claude-plugin", "hooks", catalog.BundleMetaFile) && isPlugin(tree.FS, dir):
-		f.addEntry(tree.ReadPlugin(dir), false)
-	case has("hooks", "plugins") && isCatalog(tree.FS, dir):
-		return f.addCatalog(tree, dir)
-	case has(catalog.HooksFile) && isHook(tree.FS, dir):
-		f.addEntry(tree.ReadHook(dir), true)
+	case has(".claude-plugin") && exists(top.FS, path.Join(dir, catalog.MarketplaceFile)):
+		return f.addCatalog(top, dir)
+	case has(".claude-plugin", "hooks", catalog.BundleMetaFile) && isPlugin(top.FS, dir):
+		f.addEntry(top.ReadPlugin(dir), false)
+	case has("hooks", "plugins") && isCatalog(top.FS, dir):
+		return f.addCatalog(top, dir)
+	case has(catalog.HooksFile) && isHook(top.FS, dir):
+		f.addEntry(top.ReadHook(dir), true)
 	case depth < MaxSearchDepth:
 		for _, child := range children {
 			if child.IsDir() && !isSkipped(child.Name()) {
-				err = errors.Join(err, f.search(tree, path.Join(dir, child.Name()), depth+1))
+				err = errors.Join(err, f.search(top, path.Join(dir, child.Name()), depth+1))
 			}
 		}
 		if !errors.Is(err, fs.ErrPermission) {
@@ -211,8 +208,8 @@ func (f *finder) search(tree *catalog.Catalog, dir string, depth int) error {
 	return nil
 }
 
-func (f *finder) addCatalog(tree *catalog.Catalog, dir string) error {
-	c, err := f.open(tree, dir)
+func (f *finder) addCatalog(top *catalog.Catalog, dir string) error {
+	c, err := f.open(top, dir)
 	if err != nil {
 		return err
 	}
@@ -230,88 +227,18 @@ func (f *finder) addEntry(e *catalog.Entry, standard bool) {
 	f.subjects = append(f.subjects, entrySubject(e, standard))
 }
 
-func (f *finder) open(tree *catalog.Catalog, dir string) (*openCatalog, error) {
-	if tree.Dir == "" {
-		fsys, err := fs.Sub(tree.FS, dir)
+func (f *finder) open(top *catalog.Catalog, dir string) (*openCatalog, error) {
+	if top.Dir == "" {
+		fsys, err := fs.Sub(top.FS, dir)
 		return indexCatalog(catalog.Load(fsys)), err
 	}
-	dir = filepath.Join(tree.Dir, dir)
+	dir = filepath.Join(top.Dir, dir)
 	if f.catalogs[dir] == nil {
-		c, err := catalog.Open(dir)
-		if errors.Is(err, catalog.ErrNoCatalog) { // a marketplace whose plugins are all remote
-			c = catalog.Load(os.DirFS(dir))
-			c.Dir = dir
-		} else if err != nil {
+		fsys, err := openTree(dir)
+		if err != nil {
 			return nil, err
 		}
-		f.catalogs[dir] = indexCatalog(c)
+		f.catalogs[dir] = indexCatalog(catalog.LoadAt(fsys, dir))
 	}
 	return f.catalogs[dir], nil
-}
-
-// Enclosing returns the folder to check when none is named: the catalog, or else the plugin or
-// project, that dir lies in. It looks no higher than the root of a git repository.
-func Enclosing(dir string) string {
-	if top, ok := catalog.Enclosing(dir); ok {
-		return top
-	}
-	for up, err := filepath.Abs(dir); err == nil && up != filepath.Dir(up); up = filepath.Dir(up) {
-		fsys, config := os.DirFS(up), filepath.Join(up, configDir)
-		if isPlugin(fsys, ".") || exists(fsys, ".git") || isProject(fsys, configDir) && !isUsersFolder(config) {
-			return up
-		}
-	}
-	return dir
-}
-
-func isSubject(dir string) bool {
-	fsys, base := os.DirFS(filepath.Dir(dir)), filepath.Base(dir)
-	return base == configDir || isPlugin(fsys, base) || isHook(fsys, base) || isCatalog(fsys, base) ||
-		exists(fsys, path.Join(base, catalog.MarketplaceFile))
-}
-
-func isProject(fsys fs.FS, config string) bool {
-	names := []string{sharedSettings, localSettings, sharedOptions, localOptions, "skills", "agents"}
-	return slices.ContainsFunc(names, func(name string) bool { return exists(fsys, path.Join(config, name)) })
-}
-
-func isPlugin(fsys fs.FS, dir string) bool {
-	return exists(fsys, path.Join(dir, catalog.PluginFile)) || exists(fsys, path.Join(dir, catalog.BundleMetaFile)) ||
-		path.Base(dir) != configDir && isClaudes(fsys, path.Join(dir, catalog.PluginHooksFile))
-}
-
-func isHook(fsys fs.FS, dir string) bool {
-	file := path.Join(dir, catalog.HooksFile)
-	return path.Base(dir) != "hooks" && !strings.HasPrefix(path.Base(dir), ".") && exists(fsys, file) &&
-		(exists(fsys, path.Join(dir, catalog.MetaFile)) || isClaudes(fsys, file))
-}
-
-func isCatalog(fsys fs.FS, dir string) bool {
-	sub, err := fs.Sub(fsys, dir)
-	return err == nil && catalog.IsCatalog(sub)
-}
-
-// isClaudes tells Claude Code's hooks.json from another program's file of that name.
-func isClaudes(fsys fs.FS, name string) bool {
-	data, _ := readFile(fsys, name)
-	mentions := func(text string) bool { return bytes.Contains(data, []byte(text)) }
-	return mentions("CLAUDE_") || mentions(`"modules"`) || bytes.Count(data, []byte(`"hooks"`)) > 1 && mentions(`"type"`) ||
-		slices.ContainsFunc(claude.Events, func(e claude.Event) bool { return mentions(`"` + string(e.Name) + `"`) })
-}
-
-func isSettingsName(name string) bool {
-	return strings.Contains(filepath.Base(name), "settings") && filepath.Ext(name) == ".json"
-}
-
-func isOptionsName(name string) bool {
-	return filepath.Base(name) == sharedOptions || filepath.Base(name) == localOptions
-}
-
-// isSkipped holds for the folders of other tools, of dependencies and of tests, whose hooks are not the user's.
-func isSkipped(folder string) bool {
-	switch folder {
-	case "node_modules", "vendor", "testdata", "fixtures", "__fixtures__":
-		return true
-	}
-	return strings.HasPrefix(folder, ".")
 }

@@ -14,7 +14,7 @@ type Excerpt struct {
 
 // excerpt returns the first line of the span with some of what stands around it.
 func (s Span) excerpt() Excerpt {
-	const around, longest = 50, 80
+	const around, longest = 60, 80
 	data := s.File.Data
 	if s.End == 0 || bytes.IndexByte(data, 0) >= 0 {
 		return Excerpt{}

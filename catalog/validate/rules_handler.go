@@ -110,7 +110,7 @@ func checkCondition(p *Pass, h *Handler) {
 		}
 	case !near && !strings.HasPrefix(c.Tool, claude.MCPPrefix):
 		report(quote(c.Tool)+" is not a tool of Claude Code "+claude.Version, `start with a tool's name, as in "Bash(git *)"`).Severity = Warning
-	case err == nil && !matcher.Matches(c.Tool) && slices.ContainsFunc(claude.Tools, matcher.Matches) && !matcher.Matches("Monitor"):
+	case err == nil && !matcher.Matches(c.Tool) && selectsAny(matcher, claude.Tools) && !matcher.Matches("Monitor"):
 		report(fmt.Sprintf(`"if" asks for %s, which the matcher %s does not let through`, c.Tool, quote(h.Matcher)), "name the same tool in both")
 	case c.Pattern != "" && !c.TakesPattern():
 		report(fmt.Sprintf(`"if" cannot test a pattern against %s`, c.Tool), "name the tool alone, and test its input in the hook's code").Severity = Warning
@@ -176,7 +176,7 @@ var duplicateHandler = &Rule{
 		}
 		earlier := map[identity][]*Handler{}
 		for _, h := range p.Handlers {
-			if len(p.Handlers) == 1 || h.Type == claude.MCPTool || p.full() {
+			if len(p.Handlers) == 1 || h.Command+h.URL+h.Prompt == "" || p.full() {
 				continue
 			}
 			id := identity{h.File, fmt.Sprintf("%q", []any{h.Event.Name, h.Type, h.Command, h.Args, h.URL, h.Prompt, h.If})}

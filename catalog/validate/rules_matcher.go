@@ -149,11 +149,7 @@ var catchAllMatcher = &Rule{
 }
 
 func isCatchAll(matcher string) bool {
-	switch strings.Trim(matcher, "^$()") {
-	case "", "*", ".*", ".+", ".":
-		return true
-	}
-	return false
+	return matcher == "" || matcher == "*" || slices.Contains([]string{".*", ".+", "."}, strings.Trim(matcher, "^$()"))
 }
 
 func (g *Group) matcherSpan() Span {

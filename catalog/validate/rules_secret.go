@@ -32,14 +32,17 @@ var hardcodedSecret = &Rule{
 			if private || file.Role == OtherFile && slices.Contains([]string{".md", ".json", ".yaml"}, path.Ext(file.Path)) {
 				continue
 			}
-			for _, found := range file.secrets() {
+			for _, found := range file.secrets()[:min(len(file.secrets()), mostFindings)] {
 				if file.Role == Frontmatter && (file.Root == nil || found.Start < file.Root.Start || found.End > file.Root.End) {
 					continue
 				}
 				f := p.Report(file.Range(found.Start, found.End), fmt.Sprintf("a secret (%s) is written here, so everyone with this file has it", found.Kind),
-					`revoke it and read it from the environment; a header takes $NAME when "allowedEnvVars" lists NAME`)
+					"revoke it, and read it from the environment")
+				if slices.ContainsFunc(p.Handlers, func(h *Handler) bool { return h.Type == claude.HTTP && h.File == file }) {
+					f.Hint += `; a header takes $NAME when "allowedEnvVars" lists NAME`
+				}
 				if file.Role == OtherFile { // code also holds samples, and keys that are meant to be public
-					f.Severity, f.Hint = Warning, "revoke it, and read it from the environment"
+					f.Severity = Warning
 				}
 			}
 		}

@@ -1,0 +1,178 @@
+package validate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestHandlerFields(t *testing.T) {
+	for fields, want := range map[string]string{
+		`"id": "a", "description": "b", "x-team": 1, "_note": 1`:    "",
+		`"rewakeMessage": "a", "asyncRewake": true, "timeout": 0.5`: "",
+		`"timeout": 600`:                "",
+		`"timeout": 3600`:               "",
+		`"timeout": 3000`:               "warning timeout-in-milliseconds",
+		`"timeout": 60000`:              "warning timeout-in-milliseconds",
+		`"timeout": 0`:                  "error malformed-hooks",
+		`"timeout": "5"`:                "error malformed-hooks",
+		`"args": null`:                  "error malformed-hooks",
+		`"onFailure": "deny"`:           "error malformed-hooks",
+		`"timout": 5`:                   "error unknown-key",
+		`"enabled": false`:              "warning unknown-key",
+		`"filePattern": "*.go"`:         "warning unknown-key",
+		`"headers": {}`:                 "warning unknown-key",
+		`"once": true`:                  "warning ineffective-field",
+		`"if": "Bash(git commit:*)"`:    "",
+		`"if": "Bash(echo a || b)"`:     "",
+		`"if": "bash(git *)"`:           "error if-never-holds",
+		`"if": "Bash(git *"`:            "error if-never-holds",
+		`"if": "Bash(a *)|Bash(b *)"`:   "error if-never-holds",
+		`"if": "Edit(*.go)"`:            "error if-never-holds",
+		`"if": "command contains push"`: "error if-never-holds",
+	} {
+		expect(t, pluginWith("PreToolUse", "Bash", lintWith(fields)), want)
+	}
+}
+
+func TestShapesOfAPluginsHooks(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"hooks": {}}`:                  "",
+		`{"modules": ["./register.ts"]}`: "",
+		`{"$schema": "x", "description": "d", "version": 1, "hooks": {"PreToolUse": @G}}`: "",
+		`{"hooks": {"PreToolUse": @G, "PostToolUse": @G}}`:                                "",
+		`{"PreTooluse": @G}`:                        "error unknown-event, error wrong-wrapper",
+		`{"hooks": {"hooks": {"PreToolUse": @G}}}`:  "error wrong-wrapper",
+		`{"hooks": {}, "PostToolUse": @G}`:          "error wrong-wrapper",
+		`{"hooks": @G}`:                             "error malformed-hooks",
+		`@G`:                                        "error malformed-hooks",
+		`{"hooks": {"PostToolUse": {"hooks": []}}}`: "error malformed-hooks",
+		`{"hooks": {"pre_tool_use": @G}}`:           "error unknown-event",
+		`{"hooks": {"PreCommit": @G}}`:              "warning unknown-event",
+		`{"hooks": {"Stop": [@H]}}`:                 "error handler-without-group",
+		"\ufeff" + `{"hooks": {"PreToolUse": @G}}`:  "error invalid-syntax",
+		`{"hooks": {"PreToolUse": @G}} // note`:     "error invalid-syntax",
+		``:                                          "error invalid-syntax",
+		`{"hooks": {"PreToolUse": [{"matcher": "Edit", "hooks": [@H]}, {"matcher": "Write", "hooks": [@H]}]}}`:      "",
+		`{"hooks": {"PreToolUse": [{"matcher": "Edit", "hooks": [@H]}, {"matcher": "Edit|Write", "hooks": [@H]}]}}`: "warning duplicate-handler",
+		`{"hooks": {"PreToolUse": [{"hooks": [{"matcher": "Edit", "type": "command", "command": "make"}]}]}}`:       "error unknown-key",
+	} {
+		expect(t, Example{manifest(`"name": "p"`), {Path: "hooks/hooks.json", Text: expand(text)}}, want)
+	}
+}
+
+func TestHooksAreFoundWhereverTheClientLoadsThem(t *testing.T) {
+	const events = `{"PreToolUse": [{"matcher": "bash", "hooks": [` + lintHandler + `]}]}`
+	const header = "---\nname: a\ndescription: Use when: needed [really\nhooks:\n  PreToolUse:\n  - matcher: \"bash\"\n    hooks:\n" +
+		"      - type: command\n        command: make lint\n        once: true\n        timeout: 5\nmodel: x\n---\nhooks: not these\n"
+	named := manifest(`"name": "p"`)
+	for _, files := range []Example{
+		{manifest(`"name": "p", "hooks": ` + events)},
+		{manifest(`"name": "p", "hooks": ["./more.json"]`), {Path: "more.json", Text: `{"hooks": ` + events + `}`}},
+		{named, {Path: "skills/a/SKILL.md", Text: header}},
+		{named, {Path: "commands/git/a.md", Text: "\ufeff" + strings.ReplaceAll(header, "\n", "\r\n")}},
+		{manifest(`"name": "p", "skills": "./extra/a"`), {Path: "extra/a/SKILL.md", Text: header}},
+		oneFile(".claude/agents/a.md", header),
+		oneFile(".claude/settings.local.json", "\ufeff"+`{"hooks": `+events+`}`),
+		oneFile(".claude-plugin/marketplace.json", `{"name": "m", "owner": {"name": "o"}, "plugins": [
+			{"name": "p", "source": {"source": "github", "repo": "a/b"}, "hooks": `+events+`}]}`),
+	} {
+		found := findingsIn(t, files)
+		if verdict(found) != "error miscased-matcher" || found[0].Excerpt.Marked != "bash" {
+			t.Errorf("got %+v in %v", found, files)
+		}
+	}
+}
+
+func TestFaultyFrontmatter(t *testing.T) {
+	bomb := []byte("hooks:\n  a: &a [x, x, x, x, x, x, x, x, x, x]\n")
+	for previous := 'a'; previous < 'k'; previous++ {
+		bomb = fmt.Appendf(bomb, "  %c: &%[1]c [%s]\n", previous+1, strings.Repeat("*"+string(previous)+", ", 10))
+	}
+	for header, want := range map[string]string{
+		"description: no hooks: here": "",
+		"hooks:":                      "",
+		"hooks:\n  Stop: [":           "error invalid-syntax",
+		"hooks: &a\n  Stop: *a":       "error invalid-syntax",
+		string(bomb):                  "error invalid-syntax",
+		"hooks:\n  Stop: make":        "error malformed-hooks",
+		"Stop:\n  - hooks: [{type: command, command: make}]": "error wrong-wrapper",
+	} {
+		expect(t, oneFile(".claude/skills/a/SKILL.md", "---\n"+header+"\n---\n"), want)
+	}
+}
+
+func TestManifestsAndMarketplaces(t *testing.T) {
+	for fields, want := range map[string]string{
+		`"name": "p", "hooks": "./hooks/hooks.json", "strange": 1`: "",
+		`"name": "p", "author": "me"`:                              "warning invalid-manifest",
+		`"name": "p q"`:                                            "error invalid-manifest",
+		`"name": "p", "hooks": "hooks/hooks.json"`:                 "error invalid-manifest",
+		`"name": "p", "hooks": "./gone.json"`:                      "error missing-component",
+		`"name": "p", "skills": "./gone"`:                          "warning missing-component",
+		`"name": "p", "hook": "./more.json"`:                       "error unknown-key",
+		`"name": "p", "hooks": {"hooks": {"PreToolUse": @G}}`:      "error wrong-wrapper",
+	} {
+		expect(t, Example{manifest(expand(fields)), soundPlugin[0]}, want)
+	}
+	for _, source := range []string{"plugins/lint", "./../lint", "/plugins/lint", "https://example.com/lint.git"} {
+		expect(t, marketplaceWith(source), "error missing-component")
+	}
+}
+
+func TestASecretIsReportedAndNeverShown(t *testing.T) {
+	token := "ghp_" + "aZ3kQ9xW7mB2" + "nV5cL8dF1gH4" + "jR6tY0pS2uE9"
+	for _, files := range []Example{
+		auditCall("Bearer "+token, `, "timout": 1`),
+		pluginWith("Stop", "", `{"type": "command", "command": "GH_TOKEN=`+token+` make", "if": "`+token+`"}`),
+		projectWith(`"env": {"GH_TOKEN": "` + token + `"}`),
+	} {
+		found := findingsIn(t, files)
+		if !strings.Contains(verdict(found), "error hardcoded-secret") || strings.Contains(fmt.Sprintf("%#v", found), token[4:16]) {
+			t.Errorf("got %#v", found)
+		}
+	}
+	expect(t, oneFile(".claude/settings.local.json", `{"env": {"GH_TOKEN": "`+token+`"}}`), "")
+	expect(t, auditCall("Bearer <your-token-1>", ""), "")
+}
+
+func TestHostileFilesGetOneClearFinding(t *testing.T) {
+	for cause, text := range map[string]string{
+		"limit of 4 MB":       strings.Repeat(" ", MaxFileSize+1),
+		"limit of 100 levels": strings.Repeat("[", 1_000_000),
+		"binary":              "\x7fELF\x00\x01",
+	} {
+		found := findingsIn(t, Example{manifest(`"name": "p"`), {Path: "hooks/hooks.json", Text: text}})
+		if len(found) != 1 || !strings.Contains(found[0].Message, cause) {
+			t.Errorf("want %q, got %v", cause, found)
+		}
+	}
+	flood := findingsIn(t, pluginWith("PreToolUse", "Bash", strings.Repeat("{},", 5000)+"{}"))
+	if len(flood) != mostFindings || slices.ContainsFunc(flood, func(f Finding) bool { return len(f.Excerpt.Before+f.Excerpt.After) > 200 }) {
+		t.Errorf("got %d findings", len(flood))
+	}
+}
+
+func FuzzAnyConfigurationGetsAnAnswer(f *testing.F) {
+	for _, rule := range Rules() {
+		for _, file := range rule.Bad {
+			f.Add(file.Text)
+		}
+	}
+	f.Add("---\nhooks:\n  Stop:\n  - hooks: [{type: command, command: 'é'}]\n---\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		var files Example
+		for _, name := range []string{
+			"hooks/a/hooks.json", "hooks/a/meta.json", "plugins/b/hooks/hooks.json", "plugins/b/rba-meta.json", "plugins/b/.claude-plugin/plugin.json",
+			".claude-plugin/marketplace.json", ".claude/settings.json", ".claude/rba.json", ".claude/agents/c.md",
+		} {
+			files = append(files, ExampleFile{Path: name, Text: text})
+		}
+		for _, found := range findingsIn(t, files) {
+			if found.Line < 1 || found.Column < 1 || found.Hint == "" {
+				t.Errorf("%s lacks a place or a hint", found)
+			}
+		}
+	})
+}
