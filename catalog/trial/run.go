@@ -82,7 +82,10 @@ func (r *Result) Failed() bool {
 func (r *Result) Settles(item int) bool {
 	tried := slices.ContainsFunc(r.Trials, func(t TrialResult) bool { return t.Item == item })
 	missed := slices.ContainsFunc(r.Trials, func(t TrialResult) bool { return t.Item == item && t.Status == NotRun })
-	return tried && !missed && len(r.Untried) == 0
+	// How a hook refuses is known only where a case has made it refuse.
+	unprovoked := slices.ContainsFunc(r.Trials, func(t TrialResult) bool { return t.Item == item && t.Name == RefusalTrial }) &&
+		!slices.ContainsFunc(r.Cases, func(c CaseResult) bool { return c.Expect == Refused })
+	return tried && !missed && !unprovoked && len(r.Untried) == 0
 }
 
 // RanAnything reports whether any case or trial was run.

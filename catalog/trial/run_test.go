@@ -159,8 +159,8 @@ func TestAHookThatExecutesItsInputNeverGetsTheCases(t *testing.T) {
 
 func TestAGuardNeedsACaseThatItStops(t *testing.T) {
 	for cases, untested := range map[string]bool{"- {name: x, expect: passes}": true, "- {name: x, expect: refused}": false} {
-		if result := testScript(t, Tester{}, []string{"PreToolUse Bash"}, `, "onFailure": "block"`, "true", cases); result.UntestedGuard != untested {
-			t.Errorf("with %s, UntestedGuard is %t", cases, !untested)
+		if result := testScript(t, Tester{}, []string{"PreToolUse Bash"}, `, "onFailure": "block"`, "true", cases); result.UntestedGuard != untested || result.Settles(5) == untested {
+			t.Errorf("with %s, got %+v", cases, result)
 		}
 	}
 }

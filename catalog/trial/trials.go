@@ -112,8 +112,9 @@ func (h *hearing) judgeQuiet(ctx context.Context) []Fault {
 }
 
 // expectsWithNothing reports whether one of the author's cases expects this of the event in an empty folder.
+// A built entry has left its cases behind, and gets the benefit of the doubt.
 func (h *hearing) expectsWithNothing(run Run, met Expectation) bool {
-	return slices.ContainsFunc(h.cases, func(c Case) bool {
+	return h.entry.Built || slices.ContainsFunc(h.cases, func(c Case) bool {
 		event, _ := c.Call(h.handlers)
 		return event == run.Event && c.Expect == met && len(c.Files) == 0 && !c.Git
 	})
