@@ -72,7 +72,7 @@ func (o options) whyPrivate(p pkg.Package, registries []string) (string, error) 
 	for _, registry := range registries {
 		isMirror := func(mirror string) bool { return hostOf(mirror) == hostOf(registry) }
 		if !isPublic(hostOf(registry)) && !slices.ContainsFunc(o.Mirrors, isMirror) {
-			return fmt.Sprintf(`it may come from %s (if that mirrors the public registry, add it to the option "mirrors")`, hostOf(registry)), nil
+			return fmt.Sprintf(`it may come from %s (if that mirrors the public registry, add it to the option "mirrors")`, shown(hostOf(registry))), nil
 		}
 	}
 	return "", nil

@@ -37,7 +37,7 @@ func (a alphabet) has(c byte) bool {
 	case 'a' <= c && c <= 'z':
 		return a&lower != 0 || a&hexLetter != 0 && c <= 'f'
 	case 'A' <= c && c <= 'Z':
-		return a&upper != 0
+		return a&upper != 0 || a&hexLetter != 0 && c <= 'F'
 	case '0' <= c && c <= '9':
 		return a&digit != 0
 	}

@@ -82,7 +82,7 @@ func pronounceable(part string) bool {
 }
 
 func isUUID(value string) bool {
-	return len(value) == 36 && strings.Count(value, "-") == 4 && (hex | dash).spells(strings.ToLower(value))
+	return len(value) == 36 && strings.Count(value, "-") == 4 && (hex | dash).spells(value)
 }
 
 // isStockPassword reports whether password is made of the words that

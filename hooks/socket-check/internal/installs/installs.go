@@ -40,11 +40,16 @@ func Find(script shell.Script) Found {
 	}
 	for _, text := range script.Unparsed {
 		words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\n;&|(){}`", r) })
-		if i := slices.IndexFunc(words, func(word string) bool { return readerOf(word) != nil }); i >= 0 {
+		i := slices.IndexFunc(words, func(word string) bool { return readerOf(word) != nil })
+		if i >= 0 && slices.ContainsFunc(words[i:], fetches) {
 			found.Unknown = append(found.Unknown, words[i]+" in a statement that does not parse")
 		}
 	}
 	return found
+}
+
+func fetches(word string) bool {
+	return oneOf(word, "install i add get create dlx exec x inject --with npx pnpx bunx uvx pipx")
 }
 
 func readerOf(program string) func(*call, []shell.Word) {

@@ -54,8 +54,8 @@ func (c *call) golang(words []shell.Word) {
 		name, version := pkg.CutVersion(word.Text)
 		host, _, _ := strings.Cut(name, "/")
 		// Without a version, install and run use only what go.mod has. A path without a host is Go's own.
-		fetches := (verb == "get" || version != "") && version != "none"
-		if fetches && !isOnDisk(name) && (strings.Contains(host, ".") || !word.Known()) {
+		downloads := (verb == "get" || version != "") && version != "none"
+		if downloads && !isOnDisk(name) && (strings.Contains(host, ".") || !word.Known()) {
 			c.add(word, pkg.Package{Ecosystem: pkg.Go, Name: strings.TrimSuffix(name, "/..."), Version: version})
 		}
 	}
