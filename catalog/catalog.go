@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 	"sync"
 
 	"github.com/rba/rba"
+	"github.com/rba/rba/internal/parallel"
 	"github.com/rba/rba/internal/suggest"
 )
 
@@ -202,20 +204,17 @@ func read(fsys fs.FS, dir string) *Catalog {
 	if IsPlugin(fsys, ".") {
 		listed["."] = cmp.Or(listed["."], filepath.Base(dir))
 	} else {
-		for _, folder := range subfolders(fsys, "hooks") {
-			if IsHook(fsys, folder) {
-				c.Entries = append(c.Entries, readHook(c, folder))
-			}
-		}
+		folders := slices.DeleteFunc(subfolders(fsys, "hooks"), func(folder string) bool { return !IsHook(fsys, folder) })
+		c.Entries = parallel.Map(folders, c.ReadHook)
 	}
 	for _, folder := range subfolders(fsys, "plugins") {
 		if _, err := fs.Stat(fsys, folder); err != nil || IsPlugin(fsys, folder) || exists(fsys, path.Join(folder, "skills")) {
 			listed[folder] = cmp.Or(listed[folder], path.Base(folder))
 		}
 	}
-	for folder, name := range listed {
-		c.Entries = append(c.Entries, readPlugin(c, folder, name))
-	}
+	c.Entries = append(c.Entries, parallel.Map(slices.Collect(maps.Keys(listed)), func(folder string) *Entry {
+		return readPlugin(c, folder, listed[folder])
+	})...)
 	slices.SortFunc(c.Entries, func(a, b *Entry) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Dir, b.Dir)) })
 	return c
 }

@@ -1,8 +1,10 @@
 package validate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/rba/rba/catalog/jsondoc"
 )
@@ -67,11 +69,12 @@ var invalidSyntax = &Rule{
 	Check: func(p *Pass) {
 		for _, file := range p.Files {
 			if fault := (*jsondoc.Error)(nil); errors.As(file.Err, &fault) {
-				hint := "save it as UTF-8, and mend it from this place on"
-				if fault.Offset > 0 {
-					hint = "mend it from this place on"
+				hint := "mend it at this place, or just before"
+				if fault.Offset == 0 && file.Role != Frontmatter {
+					hint = "the file must hold one JSON object, in UTF-8, and nothing else"
 				}
-				p.reportLoss(file.Range(fault.Offset, fault.Offset+1), fault.Message, hint)
+				fact, advice, _ := strings.Cut(fault.Message, "; ")
+				p.reportLoss(file.Range(fault.Offset, fault.Offset+1), fact, cmp.Or(advice, hint))
 			}
 			if file.Doc != nil {
 				reportFlaws(p, file)

@@ -62,7 +62,7 @@ var invalidMetadata = &Rule{
 				continue
 			}
 			for _, fault := range ownSchema(file).faults(file.Root) {
-				p.reportMalformed(file.At(fault.at), fault.keyword == "type", fault.fact, "the catalog cannot describe the entry rightly", fault.hint)
+				p.reportMalformed(file.At(fault.at), fault.keyword == "type", fault.fact, "the entry's page and listing would be wrong", fault.hint)
 			}
 			if name := file.Root.Get("name"); file.Role == HookMeta && name.Str() != "" && name.Text != p.Name {
 				p.Report(file.At(name), fmt.Sprintf("the hook is named %s here, and installs as %s after its folder", quote(name.Text), quote(p.Name)),

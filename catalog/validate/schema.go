@@ -17,6 +17,7 @@ import (
 
 // A schema is a compiled JSON Schema, with the text from which its faults are put in plain words.
 type schema struct {
+	compiler *jsonschema.Compiler
 	compiled *jsonschema.Schema
 	// root is the whole document, and node the part that was compiled.
 	root, node *jsondoc.Node
@@ -25,7 +26,7 @@ type schema struct {
 // Most runs need only a few of the schemas, so each is compiled when it is first used.
 var (
 	eventsSchema      = builtinSchema("hooks.json", "/definitions/events")
-	wrapperSchema     = builtinSchema("hooks.json", "/definitions/wrapper")
+	wrapperSchema     = sync.OnceValue(func() *schema { return must(eventsSchema().part("/definitions/wrapper")) })
 	settingsSchema    = builtinSchema("settings.json", "")
 	manifestSchema    = builtinSchema("plugin.json", "")
 	marketplaceSchema = builtinSchema("marketplace.json", "")
@@ -38,12 +39,15 @@ var (
 func builtinSchema(name, pointer string) func() *schema {
 	return sync.OnceValue(func() *schema {
 		data, _ := schemas.Files.ReadFile(name) // with none, it does not compile
-		s, err := compileSchema(data, pointer)
-		if err != nil {
-			panic(fmt.Sprintf("schemas/%s: %v", name, err))
-		}
-		return s
+		return must(compileSchema(data, pointer))
 	})
+}
+
+func must(s *schema, err error) *schema {
+	if err != nil {
+		panic(err)
+	}
+	return s
 }
 
 const schemaURL = "rba:///schema.json"
@@ -61,8 +65,13 @@ func compileSchema(data []byte, pointer string) (*schema, error) {
 	if err := compiler.AddResource(schemaURL, bytes.NewReader(data)); err != nil {
 		return nil, err
 	}
-	compiled, err := compiler.Compile(schemaURL + "#" + pointer)
-	return &schema{compiled: compiled, root: doc.Root, node: doc.Root.Find(pointer)}, err
+	return (&schema{compiler: compiler, root: doc.Root}).part(pointer)
+}
+
+// part compiles the part of the schema's document that is at a JSON pointer.
+func (s *schema) part(pointer string) (*schema, error) {
+	compiled, err := s.compiler.Compile(schemaURL + "#" + pointer)
+	return &schema{compiler: s.compiler, compiled: compiled, root: s.root, node: s.root.Find(pointer)}, err
 }
 
 // A fault is one way in which a value departs from a schema.

@@ -4,17 +4,16 @@ import (
 	"cmp"
 	"io/fs"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/internal/parallel"
 )
 
 // Paths checks what is at each path: a catalog, an entry, any plugin or marketplace, a project,
 // a folder that holds some of those, or one file. It fails with [ErrNothing] where there is none.
 func Paths(paths ...string) (*Report, error) {
+	go eventsSchema() // every subject will wait for it
 	f := finder{catalogs: map[string]*openCatalog{}}
 	for _, path := range paths {
 		if err := f.addPath(path); err != nil {
@@ -93,7 +92,8 @@ func checkWithIncludes(subjects []Subject) []*Result {
 			}
 		}
 	}
-	results := checkInParallel(subjects)
+	rules := Rules()
+	results := parallel.Map(subjects, func(s Subject) *Result { return check(s, rules) })
 	for i, hooks := range includes {
 		for _, hook := range hooks {
 			results[i].Includes = append(results[i].Includes, results[index[hook]])
@@ -102,21 +102,6 @@ func checkWithIncludes(subjects []Subject) []*Result {
 			results[i].unchecked[FastAndIdempotent] = false // its hooks settle this
 		}
 	}
-	return results
-}
-
-func checkInParallel(subjects []Subject) []*Result {
-	rules, results := Rules(), make([]*Result, len(subjects))
-	var taken atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(subjects)) {
-		workers.Go(func() {
-			for i := int(taken.Add(1)) - 1; i < len(subjects); i = int(taken.Add(1)) - 1 {
-				results[i] = check(subjects[i], rules)
-			}
-		})
-	}
-	workers.Wait()
 	return results
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -29,6 +30,8 @@ the catalog, plugin or project that you are in. Nothing is executed unless you p
 	strict := cmd.Flags().Bool("strict", false, "fail on warnings too")
 	format := formatFlag(cmd, "sarif", "github")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		// Most runs then end before the first collection.
+		debug.SetGCPercent(300)
 		if len(paths) == 0 {
 			paths = []string{shortPath(validate.Enclosing("."))}
 		}
