@@ -58,9 +58,10 @@ func (in *Installer) Install(ctx context.Context, names []string, o Options) (*P
 		if names, err = in.impliedNames(ctx, lock, o); err != nil {
 			return nil, err
 		}
-		o.Nearby = ""
-		if o.From == "" && o.Prebuilt == nil {
-			return in.planEach(names, func(name string) (*payload, error) { return in.restore(ctx, name, lock.Entries[name]) })
+		if o.From == "" {
+			return in.planEach(names, func(name string) (*payload, error) {
+				return in.restore(ctx, name, lock.Entries[name], o.platformsFor(lock.Entries[name]))
+			})
 		}
 	}
 	return in.planEach(names, func(name string) (*payload, error) {
@@ -68,7 +69,7 @@ func (in *Installer) Install(ctx context.Context, names []string, o Options) (*P
 		if err != nil {
 			return nil, err
 		}
-		return in.prepareLike(ctx, from, name, lock.Entries[name], o)
+		return in.prepare(ctx, from, name, o.platformsFor(lock.Entries[name]))
 	})
 }
 
@@ -115,15 +116,13 @@ func (in *Installer) originOf(ctx context.Context, name string, installed *Recor
 	return in.open(ctx, Source{Type: Builtin}, "")
 }
 
-// prepareLike prepares an entry for the platforms of the one that it replaces, unless told otherwise.
-func (in *Installer) prepareLike(ctx context.Context, from origin, name string, installed *Record, o Options) (*payload, error) {
-	prebuilt, err := installed.platforms()
-	if o.Prebuilt != nil {
-		prebuilt = o.Prebuilt
-	} else if err != nil {
-		return nil, err
+// platformsFor returns the platforms to prebuild for, which stay as they were unless the options say.
+func (o Options) platformsFor(installed *Record) []build.Platform {
+	if o.Prebuilt != nil || installed == nil || len(installed.Prebuilt) == 0 {
+		return o.Prebuilt
 	}
-	return in.prepare(ctx, from, name, prebuilt)
+	platforms, _ := build.ParsePlatforms(installed.Prebuilt) // reading the lock has checked them
+	return platforms
 }
 
 // Update plans to bring the named entries, or all, up to what their sources now hold. It goes by
@@ -147,7 +146,7 @@ func (in *Installer) Update(ctx context.Context, names []string, o Options) (*Pl
 		if err != nil {
 			return nil, err
 		}
-		return in.prepareLike(ctx, from, name, lock.Entries[name], o)
+		return in.prepare(ctx, from, name, o.platformsFor(lock.Entries[name]))
 	})
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/rba/rba"
 )
 
 func TestASecondRunHasNothingToDo(t *testing.T) {
@@ -209,6 +211,24 @@ func TestUpdateReportsWhatChanges(t *testing.T) {
 	direct.run("install kit")
 	direct.put("settings.json", w.get("settings.json"))
 	w.equals(direct.tree())
+}
+
+func TestACheckoutOfRBACountsAsBuiltIn(t *testing.T) {
+	w := newWorld(t, Project)
+	checkout := filepath.Join(w.dir, "rba")
+	must(t, os.CopyFS(checkout, rba.Files))
+	source := func() Source {
+		plan, err := (&Installer{Scope: w.scope}).Install(background, []string{"session-memory"}, Options{Nearby: checkout})
+		must(t, err)
+		return plan.After.Entries["session-memory"].Source
+	}
+	if got := source(); got != (Source{Type: Builtin}) {
+		t.Errorf("an unchanged entry comes from %+v", got)
+	}
+	w.write("rba", files{"hooks/session-snapshot/README.md": "Changed.\n"})
+	if got := source(); got != (Source{Type: Folder, Path: "../rba"}) {
+		t.Errorf("a changed entry comes from %+v", got)
+	}
 }
 
 func TestHomeIsNoProject(t *testing.T) {

@@ -2,6 +2,7 @@ package install
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"syscall"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/build"
 	"github.com/rba/rba/catalog/jsondoc"
 )
 
@@ -59,7 +61,7 @@ func (s *Scope) parseLock(data []byte) (*Lock, error) {
 	}
 	for _, name := range lock.Names() {
 		if err := s.checkRecord(name, lock.Entries[name]); err != nil {
-			return nil, doc.Errorf(doc.Root, "%v; restore the lock from git", err)
+			return nil, doc.Errorf(cmp.Or(doc.Root.Get("entries").Get(name), doc.Root), "%v; restore the lock from git", err)
 		}
 	}
 	for pointer, text := range lock.Found.EmptyValues {
@@ -93,7 +95,8 @@ func (s *Scope) checkRecord(name string, record *Record) error {
 			}
 		}
 	}
-	return record.Source.check()
+	_, err := build.ParsePlatforms(record.Prebuilt)
+	return cmp.Or(err, record.Source.check())
 }
 
 func checkEntryName(name string) error {

@@ -1,7 +1,6 @@
 package install
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -129,66 +128,6 @@ func (p *payload) newRecord() *Record {
 	record := p.record
 	record.Files = maps.Clone(record.Files)
 	return &record
-}
-
-// restore returns an entry just as the lock records it. It needs the source only for what is not
-// already in place.
-func (in *Installer) restore(ctx context.Context, name string, record *Record) (*payload, error) {
-	prebuilt, err := record.platforms()
-	if err != nil {
-		return nil, err
-	}
-	if p, ok := in.Scope.inPlace(ctx, name, record, prebuilt); ok {
-		return p, nil
-	}
-	var p *payload
-	from, err := in.open(ctx, record.Source, "")
-	if err == nil {
-		p, err = in.prepare(ctx, from, name, prebuilt)
-	}
-	if err == nil && p.record.Digest != record.Digest {
-		err = fmt.Errorf("%s now gives other files than the lock records; restore them from git, or move on with %s",
-			record.Source, in.Scope.Command("update", name))
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s has missing or edited files, and they cannot be restored: %w", name, err)
-	}
-	p.record.Source = record.Source
-	return p, nil
-}
-
-// inPlace reads an entry back from the scope, if all of it is there and works where it now lies.
-func (s *Scope) inPlace(ctx context.Context, name string, record *Record, prebuilt []build.Platform) (*payload, bool) {
-	if record.Superseded != nil || s.hasMoved(name, record) {
-		return nil, false
-	}
-	p := &payload{name: name, record: *record}
-	for _, file := range sortedKeys(record.Files) {
-		data, state := s.inspect(file, record.Files[file])
-		if state != intact {
-			return nil, false
-		}
-		if len(prebuilt) == 0 || !inFolder(path.Join(s.folder(name), catalog.LibexecDir), file) {
-			p.files = append(p.files, catalog.File{Path: file, Data: data, Executable: bytes.HasPrefix(data, []byte("#!"))})
-		}
-	}
-	installed := catalog.Load(os.DirFS(s.Path(s.folder(name))))
-	if len(installed.Entries) != 1 || !installed.Entries[0].Built {
-		return nil, false
-	}
-	folder, err := build.Assemble(ctx, installed.Entries[0])
-	if err != nil {
-		return nil, false
-	}
-	p.addExecutables(s, folder, prebuilt)
-	return p, true
-}
-
-func (r *Record) platforms() ([]build.Platform, error) {
-	if r == nil || len(r.Prebuilt) == 0 {
-		return nil, nil
-	}
-	return build.ParsePlatforms(r.Prebuilt)
 }
 
 // reuse returns the digest of what is in the executable's place, and whether that will do. An

@@ -35,7 +35,7 @@ var pluginOnly = []struct{ what, key, file string }{
 	{"dependencies on other plugins", "dependencies", ""},
 }
 
-// A plugin is the files of a built entry, with the places in which it may declare its parts:
+// A plugin is the sorted files of a built entry, with the places in which it may declare its parts:
 // its plugin.json, and its listing in a marketplace.
 type plugin struct {
 	name              string
@@ -58,8 +58,8 @@ func readPlugin(entry *catalog.Entry, files []catalog.File) *plugin {
 }
 
 func (p *plugin) file(name string) (catalog.File, bool) {
-	i := slices.IndexFunc(p.files, func(f catalog.File) bool { return f.Path == name })
-	if i < 0 {
+	i, found := slices.BinarySearchFunc(p.files, name, func(f catalog.File, name string) int { return cmp.Compare(f.Path, name) })
+	if !found {
 		return catalog.File{}, false
 	}
 	return p.files[i], true

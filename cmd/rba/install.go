@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/build"
 	"github.com/rba/rba/catalog/install"
 )
@@ -28,7 +27,9 @@ Commit .claude afterwards, and every clone has them. With no name, restore what 
 		if err != nil {
 			return nil, err
 		}
-		o.Nearby, _ = catalog.Enclosing(".")
+		if nearby, err := enclosingCatalog(); err == nil {
+			o.Nearby = nearby.Dir
+		}
 		return in.Install(cmd.Context(), names, o)
 	})
 	return cmd
