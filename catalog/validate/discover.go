@@ -13,7 +13,7 @@ import (
 )
 
 // ErrNothing is the error of a path at which there is nothing to check.
-var ErrNothing = errors.New("nothing to check: expected a catalog, a hook, a plugin, a marketplace or a project with .claude/settings.json")
+var ErrNothing = errors.New("nothing to check: expected a catalog, a hook, a plugin, a marketplace, a project with .claude/settings.json, or a file that one of them uses")
 
 // MaxSearchDepth is how many folders down the search for subjects goes.
 const MaxSearchDepth = 8
@@ -90,7 +90,7 @@ func (f *finder) addFolder(dir string) error {
 	switch {
 	case f.addListed(dir):
 	case isUsersFolder(dir) && isProject(fsys, base):
-		f.subjects = append(f.subjects, projectSubject(fsys, parent, base))
+		f.addProject(&catalog.Catalog{FS: fsys, Dir: parent}, base)
 	case base == ".claude-plugin", base == "hooks" && catalog.IsPlugin(fsys, ".") && exists(fsys, catalog.PluginHooksFile):
 		return f.addFolder(parent)
 	case base == configDir, isHook(fsys, base):
@@ -144,6 +144,10 @@ func (f *finder) addFile(name string) error {
 		}
 		dir = filepath.Dir(dir)
 	}
+	dir, base := filepath.Split(name)
+	if fsys := os.DirFS(dir); base == path.Base(catalog.PluginFile) || slices.Contains([]string{".json", ".md"}, path.Ext(base)) && isClaudes(fsys, base) {
+		f.subjects = append(f.subjects, Subject{Kind: LoneFile, Name: base, FS: fsys, Dir: ".", root: dir, only: base})
+	}
 	return nil
 }
 
@@ -167,78 +171,4 @@ func settingsSubject(name string) Subject {
 	s := projectSubject(os.DirFS(filepath.Dir(dir)), filepath.Dir(dir), filepath.Base(dir))
 	s.only = path.Join(s.Dir, filepath.Base(name))
 	return s
-}
-
-// search adds what is in a folder and, unless that is a catalog or an entry, below it.
-func (f *finder) search(top *catalog.Catalog, dir string, depth int) error {
-	children, err := fs.ReadDir(top.FS, dir)
-	if err != nil && depth == 0 {
-		return err
-	}
-	has := func(names ...string) bool {
-		return slices.ContainsFunc(children, func(child fs.DirEntry) bool { return slices.Contains(names, child.Name()) })
-	}
-	config := path.Join(dir, configDir)
-	if path.Base(dir) == configDir {
-		config = dir
-	}
-	if (has(configDir) || config == dir) && isProject(top.FS, config) {
-		f.subjects = append(f.subjects, projectSubject(top.FS, top.Dir, config))
-	}
-	switch {
-	case config == dir:
-	case has(".claude-plugin") && exists(top.FS, path.Join(dir, catalog.MarketplaceFile)):
-		return f.addCatalog(top, dir)
-	case has(".claude-plugin", "hooks", catalog.BundleMetaFile) && isPlugin(top.FS, dir):
-		f.addEntry(top.ReadPlugin(dir), false)
-	case has("hooks", "plugins") && isCatalog(top.FS, dir):
-		return f.addCatalog(top, dir)
-	case has(catalog.HooksFile) && isHook(top.FS, dir):
-		f.addEntry(top.ReadHook(dir), true)
-	case depth < MaxSearchDepth:
-		for _, child := range children {
-			if child.IsDir() && !isSkipped(child.Name()) {
-				err = errors.Join(err, f.search(top, path.Join(dir, child.Name()), depth+1))
-			}
-		}
-		if !errors.Is(err, fs.ErrPermission) {
-			return err
-		}
-	}
-	return nil
-}
-
-func (f *finder) addCatalog(top *catalog.Catalog, dir string) error {
-	c, err := f.open(top, dir)
-	if err != nil {
-		return err
-	}
-	s := Subject{Kind: Catalog, Name: c.Info.Name, FS: c.FS, Dir: ".", Catalog: c.Catalog, Standard: c.standard, root: c.Dir}
-	f.subjects = append(f.subjects, s)
-	for _, e := range c.Entries {
-		if e.Err == nil || fs.ValidPath(e.Dir) && e.Has(".") { // the marketplace answers for a source that is not there
-			f.addEntry(e, c.standard)
-		}
-	}
-	return nil
-}
-
-func (f *finder) addEntry(e *catalog.Entry, standard bool) {
-	f.subjects = append(f.subjects, entrySubject(e, standard))
-}
-
-func (f *finder) open(top *catalog.Catalog, dir string) (*openCatalog, error) {
-	if top.Dir == "" {
-		fsys, err := fs.Sub(top.FS, dir)
-		return indexCatalog(catalog.Load(fsys)), err
-	}
-	dir = filepath.Join(top.Dir, dir)
-	if f.catalogs[dir] == nil {
-		fsys, err := openTree(dir)
-		if err != nil {
-			return nil, err
-		}
-		f.catalogs[dir] = indexCatalog(catalog.LoadAt(fsys, dir))
-	}
-	return f.catalogs[dir], nil
 }

@@ -23,7 +23,9 @@ func TestAPathMeansWhatIsThere(t *testing.T) {
 		under("tools/one", soundPlugin), under("tools/node_modules/two", soundPlugin),
 		oneFile("loose/hooks.json", soundHook[0].Text), oneFile("team/notes.txt", ""),
 		oneFile("web/.cursor/hooks.json", `{"version": 1, "hooks": {"stop": [{"command": "x"}]}}`),
-		oneFile("web/src/hooks/hooks.json", `{"hooks": ["useState"]}`), oneFile("web/src/hooks/useFetch/meta.json", `{}`),
+		oneFile("web/src/hooks/hooks.json", `{"hooks": ["useState"]}`), oneFile("web/lib/hooks/useFetch/meta.json", `{}`),
+		oneFile("draft.json", soundPlugin[0].Text), oneFile("tools/one/notes.txt", ""),
+		under("app/.claude/skills/whole", Example{manifest(`"name": "whole"`)}),
 	))
 	for path, want := range map[string]string{
 		"team":                       "catalog, project team, hook lint, plugin checks",
@@ -37,6 +39,9 @@ func TestAPathMeansWhatIsThere(t *testing.T) {
 		"tools":                      "plugin one",
 		"tools/one/hooks":            "plugin one",
 		"tools/one/hooks/hooks.json": "plugin one",
+		"draft.json":                 "file draft.json",
+		"app":                        "project app, plugin whole",
+		"tools/one/notes.txt":        "",
 		"loose":                      "hook loose",
 		"web":                        "",
 		"web/.cursor/hooks.json":     "",

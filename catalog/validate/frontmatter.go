@@ -11,6 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/sdk"
 )
@@ -24,6 +25,9 @@ func (s *Subject) loadComponents(name string, roots []Root, depth int) {
 	if path.Ext(name) == ".md" {
 		s.loadFrontmatter(name, roots)
 		return
+	}
+	if s.Kind == Project && depth == 1 && exists(s.FS, path.Join(name, catalog.PluginFile)) {
+		return // it is a subject of its own
 	}
 	if skill := path.Join(name, "SKILL.md"); depth > 0 && exists(s.FS, skill) {
 		s.loadFrontmatter(skill, append([]Root{{"${CLAUDE_SKILL_DIR}", name}}, roots...))

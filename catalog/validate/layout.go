@@ -35,7 +35,7 @@ func isSubject(dir string) bool {
 }
 
 func isProject(fsys fs.FS, config string) bool {
-	names := []string{sharedSettings, localSettings, sharedOptions, localOptions, "skills", "agents"}
+	names := []string{sharedSettings, localSettings, sharedOptions, localOptions, "skills", "agents", catalog.HooksFile}
 	return slices.ContainsFunc(names, func(name string) bool { return exists(fsys, path.Join(config, name)) })
 }
 
@@ -52,13 +52,24 @@ func isHook(fsys fs.FS, dir string) bool {
 
 func isCatalog(fsys fs.FS, dir string) bool {
 	sub, err := fs.Sub(fsys, dir)
-	return err == nil && catalog.IsCatalog(sub)
+	if err != nil || !catalog.IsCatalog(sub) {
+		return false
+	}
+	if dir == "." || exists(sub, catalog.InfoFile) || exists(sub, "plugins") {
+		return true
+	}
+	// Deep in someone's tree, a meta.json alone may belong to a React hook.
+	hooks, _ := fs.ReadDir(sub, "hooks")
+	return slices.ContainsFunc(hooks, func(hook fs.DirEntry) bool { return exists(sub, path.Join("hooks", hook.Name(), catalog.HooksFile)) })
 }
 
-// isClaudes tells Claude Code's hooks.json from another program's file of that name.
+// isClaudes tells a file of Claude Code's hooks from another program's file.
 func isClaudes(fsys fs.FS, name string) bool {
 	data, _ := readFile(fsys, name)
 	mentions := func(text string) bool { return bytes.Contains(data, []byte(text)) }
+	if path.Ext(name) == ".md" {
+		return hooksInHeader(data) != nil
+	}
 	return mentions("CLAUDE_") || mentions(`"modules"`) || bytes.Count(data, []byte(`"hooks"`)) > 1 && mentions(`"type"`) ||
 		slices.ContainsFunc(claude.Events, func(e claude.Event) bool { return mentions(`"` + string(e.Name) + `"`) })
 }

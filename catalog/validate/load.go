@@ -35,6 +35,8 @@ func (s *Subject) loadFiles() {
 		s.loadProject()
 	case Catalog:
 		s.loadCatalog()
+	case LoneFile:
+		s.loadLoneFile()
 	}
 	if asked := s.read[s.only]; asked != nil && asked.Role != OtherFile {
 		s.Handlers = slices.DeleteFunc(s.Handlers, func(h *Handler) bool { return h.File != asked })
@@ -120,6 +122,21 @@ func (s *Subject) loadCatalog() {
 		if hooks := listing.Get("hooks"); hooks.Is(jsondoc.Object) {
 			s.addEvents(market, hooks, roots)
 		}
+	}
+}
+
+// loadLoneFile takes a file for what its name suggests. Where its paths lead is not known.
+func (s *Subject) loadLoneFile() {
+	switch name := path.Base(s.only); {
+	case name == path.Base(catalog.PluginFile):
+		if file := s.load(name, Manifest); file.Root.Get("hooks").Is(jsondoc.Object) {
+			s.addEvents(file, file.Root.Get("hooks"), nil)
+		}
+	case path.Ext(name) == ".md":
+		s.loadFrontmatter(s.only, nil)
+	default:
+		file := s.load(name, PluginHooks)
+		s.addEvents(file, eventsOf(file.Root), nil)
 	}
 }
 

@@ -24,7 +24,9 @@ type Result struct {
 	Includes []*Result
 
 	// bounds is the folder outside which a fix may not write.
-	bounds    string
+	bounds string
+	// unread is set when the one file that was asked about plays no part in the subject.
+	unread    bool
 	waivers   []waiver
 	unchecked [len(items)]bool
 }

@@ -65,7 +65,7 @@ var missingComponent = &Rule{
 	Bad:      marketplaceWith("./plugin/lint"),
 	Good:     marketplaceWith("./plugins/lint"),
 	Check: func(p *Pass) {
-		if file := p.File(Manifest); file != nil {
+		if file := p.File(Manifest); file != nil && p.Kind == Plugin {
 			for _, key := range componentKeys {
 				for _, named := range oneOrMany(file.Root.Get(key)) {
 					if name := path.Clean(named.Str()); strings.HasPrefix(named.Str(), "./") && !p.holds(name) {

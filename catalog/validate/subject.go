@@ -27,6 +27,8 @@ const (
 	Project Kind = "project"
 	// Catalog is what a catalog or marketplace has besides its entries.
 	Catalog Kind = "catalog"
+	// LoneFile is a file that lies in none of these, such as a draft.
+	LoneFile Kind = "file"
 )
 
 // A Subject is a set of files that are checked together.

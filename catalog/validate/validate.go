@@ -2,9 +2,11 @@ package validate
 
 import (
 	"cmp"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/internal/parallel"
@@ -20,7 +22,11 @@ func Paths(paths ...string) (*Report, error) {
 			return nil, err
 		}
 	}
-	return checkAll(f.subjects), nil
+	report := checkAll(f.subjects)
+	if report.Results = slices.DeleteFunc(report.Results, func(r *Result) bool { return r.unread }); len(report.Results) == 0 {
+		return nil, fmt.Errorf("%s: %w", strings.Join(paths, ", "), ErrNothing)
+	}
+	return report, nil
 }
 
 // FS checks what is in a file system.
@@ -129,6 +135,7 @@ func check(s Subject, rules []*Rule) *Result {
 			result.unchecked[item] = true
 		}
 	}
+	result.unread = s.only != "" && s.read[s.only] == nil
 	result.Findings, result.Waived = sortFindings(result.Findings), sortFindings(result.Waived)
 	return result
 }

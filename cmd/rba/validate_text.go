@@ -123,7 +123,7 @@ func (p *printer) summary(v validation) {
 		}
 	}
 	var subjects, found []string
-	for _, kind := range []validate.Kind{validate.Catalog, validate.Hook, validate.Plugin, validate.Project} {
+	for _, kind := range []validate.Kind{validate.Catalog, validate.Hook, validate.Plugin, validate.Project, validate.LoneFile} {
 		if kinds[kind] > 0 {
 			subjects = append(subjects, count(kinds[kind], string(kind)))
 		}
