@@ -175,3 +175,19 @@ func (o output) misplaced(event sdk.EventName) []string {
 	}
 	return ignored
 }
+
+// OutputFields returns the sorted fields of an answer to the event: those at the top level, and
+// those of its hookSpecificOutput besides hookEventName.
+func OutputFields(event sdk.EventName) (top, specific []string) {
+	return slices.Sorted(maps.Keys(topLevelShapes)), slices.Sorted(maps.Keys(specificShapes(event)))
+}
+
+// CheckOutputField returns why the client rejects a value, given as JSON, in a field of an answer
+// or of its hookSpecificOutput. It returns nil for a value that fits, and for an unknown field.
+func CheckOutputField(event sdk.EventName, specific bool, field, value string) error {
+	shapes := topLevelShapes
+	if specific {
+		shapes = specificShapes(event)
+	}
+	return output{field: json.RawMessage(value)}.check(shapes)
+}

@@ -1,7 +1,137 @@
 package validate
 
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/catalog/validate/source"
+)
+
 // commandRules are the rules about handlers' commands and the code that they run.
-var commandRules []*Rule
+var commandRules = []*Rule{
+	missingScript, notExecutable, crlfScript, missingShebang, relativePath, pathOutsideRoot, personalPath,
+	unquotedPlaceholder, wrongPlaceholder, execFormMistake, userConfigInShell, bashism, brokenScript, unreadCode,
+	eventFromArguments, madeUpVariable, wrongEventField, stdinReadTwice, needlessCatchAll, anchoredPattern,
+	wrongExitCode, ignoredBlock, asyncBlock, lostBlock, missingReason, stopLoop, swallowedError,
+	wrongOutputShape, unparsedAnswer, haltAsBlock, blanketAllow, unseenOutput,
+	commandInjection, unquotedInput, unboundedNetworkCall, remoteCode, writeOutsideProject,
+}
 
 // handlerCode is what those rules have read of a handler, kept so that it is read once.
-type handlerCode struct{}
+type handlerCode struct{ *source.Code }
+
+// A reading is one rule's look at the code of one handler.
+type reading struct {
+	*Handler
+	pass *Pass
+	code *source.Code
+}
+
+// eachHandler makes a rule's check from one that looks at a single command handler.
+func eachHandler(check func(r reading)) func(*Pass) {
+	return func(p *Pass) {
+		readHandlers(p.Subject)
+		for _, h := range p.Handlers {
+			if h.Code.Code != nil {
+				check(reading{h, p, h.Code.Code})
+			}
+		}
+	}
+}
+
+// eachKnownEvent is eachHandler for a check that depends on what the event does.
+func eachKnownEvent(check func(r reading)) func(*Pass) {
+	return eachHandler(func(r reading) {
+		if r.Event.Name.Known() {
+			check(r)
+		}
+	})
+}
+
+// readHandlers reads all of a subject's handlers together, as they often share files.
+func readHandlers(s *Subject) {
+	reader := source.Reader{FS: s.FS, ReadFile: func(name string) ([]byte, error) {
+		file, err := s.ReadFile(name)
+		return file.Data, err
+	}}
+	for _, h := range s.Handlers {
+		if h.Code.Code != nil {
+			return
+		}
+		if h.Type != claude.Command && h.Type != "" || h.Command == "" || h.Shell == "powershell" {
+			continue
+		}
+		h.Code.Code = reader.Read(source.Handler{Handler: h.Handler, Event: h.Event.Name, Root: h.relativeRoot(s), Locate: func(spelled string) (string, bool) {
+			name, root, ok := h.Locate(spelled)
+			return name, ok && !climbsOut(strings.TrimPrefix(spelled, root.Prefix))
+		}})
+	}
+}
+
+// relativeRoot returns the folder that the author of a relative path most likely had in mind.
+func (h *Handler) relativeRoot(s *Subject) string {
+	if s.Kind == Project || s.Kind == Hook && strings.Contains(h.Command+strings.Join(h.Args, " "), ".claude/") {
+		return claude.ProjectDir
+	}
+	if len(h.Roots) == 0 {
+		return claude.PluginRoot
+	}
+	return h.Roots[0].Prefix
+}
+
+func (r reading) span(at source.Span) Span {
+	if !at.InHandler() {
+		file, _ := r.pass.ReadFile(at.File) // its code has been read
+		return file.Range(at.Start, at.End)
+	}
+	node := r.Node.Get("command")
+	if at.Arg > 0 {
+		node = r.Node.Get("args").Items()[at.Arg-1]
+	}
+	if at.End == 0 {
+		return r.File.At(node)
+	}
+	return r.File.Within(node, min(at.Start, len(node.Text)), min(at.End, len(node.Text)))
+}
+
+// report adds a finding, unless another way through the code has led to the same one.
+func (r reading) report(at source.Span, message, hint string) *Finding {
+	span := r.span(at)
+	for i, earlier := range r.pass.findings {
+		if r.pass.spans[i] == span && earlier.Message == message {
+			return &Finding{}
+		}
+	}
+	return r.pass.Report(span, message, hint)
+}
+
+// siblings returns the handlers that run the same script as this one, itself included.
+func (r reading) siblings(at source.Span) []*Handler {
+	return slices.DeleteFunc(slices.Clone(r.pass.Handlers), func(h *Handler) bool {
+		return h != r.Handler && (h.Code.Code == nil || !slices.Contains(h.Code.Files, at.File))
+	})
+}
+
+// commandWith returns a plugin with one command, and any further files.
+func commandWith(event, matcher, command string, files ...ExampleFile) Example {
+	return pluginWith(event, matcher, fmt.Sprintf(`{"type": "command", "command": %q}`, command), files...)
+}
+
+// bashWith returns a plugin that runs a bash script.
+func bashWith(event, matcher string, lines ...string) Example {
+	return commandWith(event, matcher, `bash "${CLAUDE_PLUGIN_ROOT}/hook.sh"`, ExampleFile{Path: "hook.sh", Text: strings.Join(lines, "\n") + "\n"})
+}
+
+// guardWith returns a plugin whose script does something about terraform destroy.
+func guardWith(event, action string) Example {
+	return bashWith(event, "Bash", readCommand, `if [[ $command == *"terraform destroy"* ]]; then`, "  "+action, "fi")
+}
+
+// Lines of the examples.
+const (
+	readCommand = `command=$(jq -r .tool_input.command)`
+	readPath    = `file=$(jq -r .tool_input.file_path)`
+	refusal     = `echo "Refused: run it from the pipeline." >&2; exit 2`
+)

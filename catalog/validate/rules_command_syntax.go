@@ -1,0 +1,238 @@
+package validate
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/catalog/validate/source"
+	"github.com/rba/rba/internal/suggest"
+)
+
+var unquotedPlaceholder = &Rule{
+	Name:     "unquoted-placeholder",
+	Severity: Warning,
+	Summary:  "A folder's placeholder is not in double quotes.",
+	Reason:   "Unquoted, it splits where the path has a space, and in single quotes it is not expanded. The shell exits 127, and the action goes ahead unchecked.",
+	Bad:      commandWith("PostToolUse", "Edit", "${CLAUDE_PLUGIN_ROOT}/lint.sh", lintScript),
+	Good:     scriptPlugin,
+	Check: eachHandler(func(r reading) {
+		for _, variable := range r.code.Unquoted {
+			if variable.Text == "" {
+				r.report(variable.Span, "the inner shell gets this path unquoted, so the hook fails where it has a space", "quote it for that shell too")
+				continue
+			}
+			quoted := `"` + r.textAt(variable.Span) + `"`
+			f := r.report(variable.Span, fmt.Sprintf("$%s is unquoted, so the hook fails where that path has a space", variable.Text), `write "${`+variable.Text+`}"`)
+			if strings.HasPrefix(quoted, `"$`) {
+				f.Fix = r.rewrite(variable.Span, quoted)
+			}
+		}
+		for _, file := range r.code.Paths {
+			if !file.Literal || !strings.Contains(file.Text, "CLAUDE_") || r.Args != nil && file.InHandler() {
+				continue
+			}
+			f := r.report(file.Span, fmt.Sprintf("the shell does not expand the variable in %s, so the file is not found", file.Text), "put it in double quotes")
+			if f.Severity = Error; r.textAt(file.Span) == "'"+file.Text+"'" && !strings.ContainsAny(file.Text, "\"`\\") {
+				f.Fix = r.rewrite(file.Span, `"`+file.Text+`"`)
+			}
+		}
+	}),
+}
+
+// words returns the command and its args, indexed like [source.Span.Arg].
+func (r reading) words() []string { return append([]string{r.Command}, r.Args...) }
+
+func (r reading) textAt(at source.Span) string {
+	text := r.words()[at.Arg]
+	if !at.InHandler() {
+		text = string(r.span(at).File.Data)
+	}
+	return text[min(at.Start, len(text)):min(at.End, len(text))]
+}
+
+func (r reading) rewrite(at source.Span, text string) *Fix {
+	switch {
+	case !at.InHandler():
+		return r.span(at).Replace(text)
+	case at.Arg > 0:
+		return r.File.Rewrite(r.Node.Get("args").Items()[at.Arg-1], at.Start, at.End, text)
+	}
+	return r.File.Rewrite(r.Node.Get("command"), at.Start, at.End, text)
+}
+
+var folderVariables = []string{"CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_DATA"}
+
+var wrongPlaceholder = &Rule{
+	Name:     "wrong-placeholder",
+	Severity: Error,
+	Summary:  "A command starts a path with a placeholder that does not lead to the file.",
+	Reason:   "${CLAUDE_PLUGIN_ROOT} exists only in a plugin, and ${CLAUDE_PROJECT_DIR} is the user's project, which does not hold a plugin's files.",
+	Bad:      commandWith("PostToolUse", "Edit", `"${CLAUDE_PROJECT_DIR}/lint.sh"`, lintScript),
+	Good:     scriptPlugin,
+	Check: eachHandler(func(r reading) {
+		for arg, word := range r.words() {
+			if i := strings.Index(word, claude.PluginRoot); i >= 0 && r.File.Role == SettingsFile {
+				r.report(source.Span{Arg: arg, Start: i, End: i + len(claude.PluginRoot)},
+					"Claude Code refuses ${CLAUDE_PLUGIN_ROOT} outside a plugin, so this hook never runs", "start the path with "+claude.ProjectDir)
+			}
+		}
+		for _, file := range r.code.Paths {
+			rest, inProject := strings.CutPrefix(file.Text, claude.ProjectDir+"/")
+			if inProject && r.pass.Kind == Plugin && file.Use != source.Named && !file.Optional && !strings.HasPrefix(rest, ".claude/") &&
+				exists(r.pass.FS, path.Join(r.pass.Dir, rest)) {
+				r.report(file.Span, fmt.Sprintf("%s is the plugin's own file, and is not found in the user's project", rest), "start the path with "+claude.PluginRoot)
+			}
+		}
+		for _, variable := range r.code.Variables {
+			meant := folderMeant(variable.Text)
+			if meant != "" && variable.InHandler() && !r.code.Mentions(meant) && !strings.Contains(r.textAt(variable.Span), ":-") {
+				r.report(variable.Span, fmt.Sprintf("Claude Code sets no $%s, so this path starts at the root of the disk", variable.Text), "write ${"+meant+"}")
+			}
+		}
+	}),
+}
+
+// folderMeant returns the folder variable that a name is a wrong guess at, or "".
+func folderMeant(name string) string {
+	switch strings.TrimPrefix(name, "CLAUDE_") {
+	case "PLUGIN_DIR", "PLUGIN_PATH":
+		return "CLAUDE_PLUGIN_ROOT"
+	case "PROJECT_ROOT", "PROJECT_PATH", "WORKSPACE":
+		return "CLAUDE_PROJECT_DIR"
+	}
+	if !strings.HasPrefix(name, "CLAUDE") || slices.Contains(folderVariables, name) {
+		return ""
+	}
+	meant, _ := suggest.Closest(name, folderVariables)
+	return meant
+}
+
+var execFormMistake = &Rule{
+	Name:     "shell-in-exec-form",
+	Severity: Error,
+	Summary:  `A handler with "args" is written as if a shell would read it.`,
+	Reason:   `With "args", even empty, the command is the name of one program. Nothing splits it, removes quotes, or expands ~ and variables other than the ${CLAUDE_…} placeholders.`,
+	Bad:      pluginWith("PostToolUse", "Edit", `{"type": "command", "command": "make -s", "args": ["lint"]}`),
+	Good:     pluginWith("PostToolUse", "Edit", `{"type": "command", "command": "make", "args": ["-s", "lint"]}`),
+	Check: eachHandler(func(r reading) {
+		if r.Args == nil {
+			return
+		}
+		for arg, word := range r.words() {
+			at := source.Span{Arg: arg, End: len(word)}
+			bare := strings.Trim(word, `"'`)
+			isPath := strings.HasPrefix(bare, "$CLAUDE_") || strings.HasPrefix(bare, "${CLAUDE_")
+			if arg > 0 && slices.Contains([]string{"-c", "-lc", "-ec", "-e"}, r.words()[arg-1]) {
+				break // the rest is for an interpreter
+			}
+			switch {
+			case arg == 0 && r.hasArguments():
+				r.report(at, fmt.Sprintf(`with "args" set, %q is looked up as the name of one program, so the hook never runs`, word), `keep only the program here, and move the rest to "args"`)
+			case isPath && bare != word:
+				r.report(at, `with "args" set, these quotes are part of the file's name, so it is not found`, "remove them").Fix =
+					r.rewrite(at, strings.NewReplacer(`"`, "", "'", "").Replace(word))
+			case strings.HasPrefix(word, "$CLAUDE_P"):
+				name, _, _ := strings.Cut(word[1:], "/")
+				r.report(at, fmt.Sprintf(`with "args" set, $%s is not expanded without braces, so the file is not found`, name), "write ${"+name+"}").Fix =
+					r.rewrite(at, "${"+name+"}"+word[1+len(name):])
+			case (arg == 0 || source.LanguageOfFile(word) != "") && (strings.HasPrefix(word, "~/") || strings.HasPrefix(word, "$HOME")):
+				r.report(at, `with "args" set, no shell expands the home folder, so the file is not found`, `remove "args", and write the whole command as one string`)
+			case slices.Contains([]string{"|", "||", "&&", ">", ">>", "2>&1", "2>/dev/null"}, word):
+				r.report(at, fmt.Sprintf(`with "args" set there is no shell, so %s is passed on as a plain argument`, word), `remove "args", and write the whole command as one string`)
+			}
+		}
+	}),
+}
+
+// hasArguments tells a command line from the path of a program that has a space in it.
+func (r reading) hasArguments() bool {
+	first, rest, found := strings.Cut(strings.TrimSpace(r.Command), " ")
+	if name, _, ok := r.Locate(r.Command); !found || ok && exists(r.pass.FS, name) {
+		return false
+	}
+	return !strings.ContainsAny(first, `/\`) || strings.HasPrefix(first, "${CLAUDE_") || strings.IndexAny(rest, `-$"/`) == 0 || strings.HasSuffix(first, "/env")
+}
+
+var userConfigInShell = &Rule{
+	Name:     "user-config-in-shell",
+	Severity: Error,
+	Summary:  "A shell command uses ${user_config.…}.",
+	Reason:   "Claude Code refuses to put a user's value into a command line, and the hook fails on every call.",
+	Bad:      commandWith("PostToolUse", "Edit", `make "${user_config.target}"`),
+	Good:     commandWith("PostToolUse", "Edit", `make "$CLAUDE_PLUGIN_OPTION_TARGET"`),
+	Check: eachHandler(func(r reading) {
+		const opening = "${user_config."
+		if before, rest, found := strings.Cut(r.Command, opening); found && r.Args == nil {
+			key, _, _ := strings.Cut(rest, "}")
+			r.report(source.Span{Start: len(before), End: len(before+opening+key) + 1},
+				fmt.Sprintf("Claude Code refuses %s%s} in a shell command, so this hook never runs", opening, key),
+				fmt.Sprintf(`read $CLAUDE_PLUGIN_OPTION_%s, or pass the value in "args"`, strings.ToUpper(key)))
+		}
+	}),
+}
+
+var bashism = &Rule{
+	Name:     "bash-under-sh",
+	Severity: Warning,
+	Summary:  "Code that /bin/sh runs uses syntax that only bash has.",
+	Reason:   `Commands run under /bin/sh even with "shell": "bash". On Debian and Ubuntu that is dash, where [[ ]] is always false and an array is a syntax error.`,
+	Bad:      commandWith("PostToolUse", "Edit", "[[ -f Makefile ]] && make lint"),
+	Good:     commandWith("PostToolUse", "Edit", "if [ -f Makefile ]; then make lint; fi"),
+	Check: eachHandler(func(r reading) {
+		var reported []string
+		for _, construct := range r.code.Bashisms {
+			hint := "make it a bash script, with #!/usr/bin/env bash, and do not start it with sh"
+			if construct.InHandler() {
+				hint = "move the command to a bash script, or write it in POSIX shell"
+			}
+			if !slices.Contains(reported, construct.File) {
+				reported = append(reported, construct.File)
+				r.report(construct.Span, fmt.Sprintf("/bin/sh runs this and has no %s on Debian and Ubuntu, so there the hook misbehaves", construct.Text), hint)
+			}
+		}
+	}),
+}
+
+var brokenScript = &Rule{
+	Name:     "broken-script",
+	Severity: Error,
+	Summary:  "A command or script has a syntax error.",
+	Reason:   "The hook fails on every call. A shell then exits 2, which blocks the action; other languages exit 1, which lets it through unchecked.",
+	Bad:      commandWith("PostToolUse", "Edit", "if [ -f Makefile ]; then make lint"),
+	Good:     commandWith("PostToolUse", "Edit", "if [ -f Makefile ]; then make lint; fi"),
+	Check: eachHandler(func(r reading) {
+		for _, mistake := range r.code.SyntaxErrors {
+			f := r.report(mistake.Span, "this does not parse, so the hook fails on every call: "+mistake.Text, "correct the syntax")
+			if !mistake.InHandler() && source.LanguageOfFile(mistake.File) != source.Go {
+				f.Severity = Warning // a script may hold syntax that is newer than rba, or data after its last command
+			}
+		}
+	}),
+}
+
+var unreadCode = &Rule{
+	Name:     "unread-code",
+	Severity: Info,
+	Summary:  "A script is beyond what rba reads.",
+	Reason:   "The rules about code cannot vouch for it, so the checklist shows their items as not run.",
+	Bad:      commandWith("Stop", "", `zsh "${CLAUDE_PLUGIN_ROOT}/lint.zsh"`, ExampleFile{Path: "lint.zsh", Text: "make lint\n"}),
+	Good:     scriptPlugin,
+	Check: eachHandler(func(r reading) {
+		for _, file := range r.code.Unread {
+			r.report(file.Span, "this code was not checked: "+file.Text, "check it by running it, with rba validate --run")
+		}
+		unread := r.code.Partial || r.code.Delegates && !r.code.ReadsStdin
+		for _, file := range r.code.Paths {
+			if slices.Contains([]string{".zsh", ".rb", ".pl", ".php", ".ps1", ".lua"}, path.Ext(file.Name)) && file.InHandler() {
+				r.report(file.Span, "this code was not checked: rba reads sh, bash, Python, JavaScript and Go", "check it by running it, with rba validate --run")
+				unread = true
+			}
+		}
+		if unread {
+			r.pass.NotChecked(ReadsStdin, QuotesInput, BlocksClearly, WritesInside)
+		}
+	}),
+}

@@ -1,0 +1,77 @@
+package source
+
+import (
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// bashisms returns the constructs in a script that dash rejects or takes for something else.
+func bashisms(u *unit) (marks []Mark) {
+	if u.mentions("BASH_VERSION") {
+		return nil // it asks which shell it is in
+	}
+	syntax.Walk(u.shell, func(n syntax.Node) bool {
+		if name := bashism(n); name != "" {
+			marks = append(marks, Mark{u.span(int(n.Pos().Offset()), int(n.End().Offset())), name})
+		}
+		return true
+	})
+	return marks
+}
+
+func bashism(node syntax.Node) string {
+	switch n := node.(type) {
+	case *syntax.TestClause:
+		return "[[ ]]"
+	case *syntax.ArithmCmd, *syntax.CStyleLoop:
+		return "(( ))"
+	case *syntax.ArrayExpr:
+		return "arrays"
+	case *syntax.ProcSubst:
+		return "process substitution"
+	case *syntax.LetClause:
+		return "let"
+	case *syntax.FuncDecl:
+		return when(n.RsrvWord, "function keyword")
+	case *syntax.Assign:
+		return when(n.Append, "+=")
+	case *syntax.BinaryCmd:
+		return when(n.Op == syntax.PipeAll, "|&")
+	case *syntax.DeclClause:
+		return when(n.Variant.Value == "declare" || n.Variant.Value == "typeset", n.Variant.Value)
+	case *syntax.Redirect:
+		return when(n.Op == syntax.WordHdoc || n.Op == syntax.RdrAll || n.Op == syntax.AppAll, n.Op.String())
+	case *syntax.ParamExp:
+		changesCase := n.Exp != nil && slices.Contains([]syntax.ParExpOperator{syntax.UpperFirst, syntax.UpperAll, syntax.LowerFirst, syntax.LowerAll}, n.Exp.Op)
+		return when(n.Index != nil, "arrays") + when(n.Index == nil && (n.Slice != nil || n.Repl != nil || n.Excl || changesCase), "such expansion")
+	case *syntax.CallExpr:
+		return bashCommand(n.Args)
+	}
+	return ""
+}
+
+func bashCommand(args []*syntax.Word) string {
+	if len(args) == 0 {
+		return ""
+	}
+	has := func(argument string) bool {
+		return slices.ContainsFunc(args[1:], func(w *syntax.Word) bool { return w.Lit() == argument })
+	}
+	switch name := args[0].Lit(); name {
+	case "source", "shopt", "mapfile", "readarray", "pushd", "popd":
+		return name
+	case "[", "test":
+		return when(has("=="), "== in [ ]")
+	case "set":
+		return when(has("pipefail"), "pipefail")
+	}
+	return ""
+}
+
+func when(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
+}

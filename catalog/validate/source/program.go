@@ -1,0 +1,308 @@
+package source
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/catalog/validate/source/internal/tree"
+)
+
+// A program is one process of Python, JavaScript or Go.
+type program struct {
+	*machine
+	language Language
+	args     []*value
+	scope    *scope
+	modules  map[string]*value
+	// tags maps the names of Go's struct fields to their keys in JSON.
+	tags map[string]string
+	// active holds the functions that are being walked.
+	active []*tree.Node
+	// exitCode is process.exitCode.
+	exitCode variable
+	// trying is above 0 where an exception would be caught.
+	trying int
+	// limited is set once something bounds all waiting.
+	limited bool
+	// lastCall is what the latest call did, which is what a catch on its promise covers.
+	lastCall counts
+}
+
+// A scope holds the variables of a function or a module.
+type scope struct {
+	variables map[string]*variable
+	parent    *scope
+	unit      *unit
+}
+
+type function struct {
+	node  *tree.Node
+	scope *scope
+	// native stands in for a function of the runtime, such as a promise's resolve.
+	native func(args []*value)
+}
+
+func newScope(parent *scope, u *unit) *scope {
+	return &scope{variables: map[string]*variable{}, parent: parent, unit: u}
+}
+
+func (s *scope) find(name string) *variable {
+	for ; s != nil; s = s.parent {
+		if v := s.variables[name]; v != nil {
+			return v
+		}
+	}
+	return nil
+}
+
+func (p *program) at(n *tree.Node) Span { return p.scope.unit.span(n.Start, n.End) }
+
+// eval walks a statement or an expression, and returns its value.
+func (p *program) eval(n *tree.Node) *value {
+	if !p.enter() {
+		return unknown()
+	}
+	defer p.leave()
+	switch n.Kind {
+	case tree.Name:
+		return p.lookup(n.Text)
+	case tree.String:
+		return text(n.Text)
+	case tree.Number:
+		return &value{kind: numberKind, text: n.Text}
+	case tree.Regex:
+		return &value{kind: regexKind, text: n.Text}
+	case tree.Template:
+		return concat(p.evalAll(n.Kids)...)
+	case tree.List:
+		items := p.evalAll(n.Kids)
+		return list(items...).with(origins(items) &^ given)
+	case tree.Object:
+		return p.object(n)
+	case tree.Member:
+		return p.member(p.eval(n.Kids[0]), n.Text, p.at(n))
+	case tree.Index:
+		return p.index(n)
+	case tree.Call:
+		return p.call(n)
+	case tree.Not:
+		return not(p.eval(n.Kids[0]))
+	case tree.Binary:
+		return p.binary(n)
+	case tree.Assign:
+		return p.assignment(n)
+	case tree.Function:
+		return &value{kind: functionKind, function: &function{node: n, scope: p.scope}}
+	case tree.Class:
+		return p.class(n)
+	case tree.Import:
+		return p.load(n.Text)
+	}
+	return p.control(n)
+}
+
+func (p *program) evalAll(nodes []*tree.Node) (list []*value) {
+	for _, n := range nodes {
+		if v := p.eval(n); n.Kind == tree.Spread && v.kind == listKind {
+			list = append(list, v.items[:min(len(v.items), maxChoices)]...)
+		} else {
+			list = append(list, v)
+		}
+	}
+	return list
+}
+
+func (p *program) lookup(name string) *value {
+	if v := p.scope.find(name); v != nil && v.value != nil {
+		return v.value
+	}
+	switch name {
+	case "true", "True", "false", "False":
+		return boolean(strings.EqualFold(name, "true"))
+	case "null", "None", "nil", "undefined":
+		return &value{kind: nullKind, text: when(name == "undefined", name)}
+	case "__file__", "__filename":
+		return p.ownPath()
+	case "__dirname":
+		return p.ownPath().mapText(parentOf)
+	}
+	return library(name)
+}
+
+func (p *program) ownPath() *value {
+	if p.scope.unit.path == "" {
+		return unknown()
+	}
+	return text(p.scope.unit.path)
+}
+
+func (p *program) object(n *tree.Node) *value {
+	object := &value{kind: objectKind, text: n.Text}
+	for _, kid := range n.Kids {
+		v := p.eval(kid)
+		if kid.Kind == tree.Pair {
+			object.set(p.key(kid.Text), v, p.at(kid))
+		} else {
+			object.merge(v)
+		}
+	}
+	return object
+}
+
+// merge copies the members of another object.
+func (v *value) merge(other *value) {
+	v.open = v.open || other.kind != objectKind || other.open
+	v.origin |= other.origin &^ given
+	for _, m := range other.members {
+		v.set(m.key, m.value, m.at)
+	}
+}
+
+// key returns the key in JSON of a member. Only Go has other names for them.
+func (p *program) key(name string) string {
+	if key, tagged := p.tags[name]; tagged {
+		return key
+	}
+	return name
+}
+
+func (p *program) member(of *value, name string, at Span) *value {
+	switch {
+	case of.field != "":
+		if _, tagged := p.tags[name]; p.code.UsesSDK && !tagged {
+			return unknown() // a method
+		} else if p.language == Go && !tagged {
+			name = strings.ToLower(name) // encoding/json ignores case
+		} else if name == "length" {
+			return unknown(of)
+		}
+		return p.field(of, p.key(name), at)
+	case of.module != nil:
+		return p.export(of, name)
+	case of.kind == libraryKind:
+		return p.libraryMember(of, name, at)
+	case of.choices != nil:
+		var members []*value
+		for _, choice := range of.choices {
+			members = append(members, p.member(choice, name, at))
+		}
+		return either(members...)
+	case of.get(p.key(name)) != nil:
+		return of.get(p.key(name))
+	case name == "parent" && of.kind == textKind:
+		return of.mapText(parentOf)
+	case of.kind == objectKind || of.kind == listKind || name == "length":
+		return unknown(of)
+	}
+	v := derived(of)
+	v.origin &^= rawEvent
+	return v
+}
+
+func (p *program) index(n *tree.Node) *value {
+	of, index := p.eval(n.Kids[0]), p.eval(n.Kids[1])
+	isSlice := n.Kids[1].Kind == tree.Spread
+	switch {
+	case of.kind == libraryKind && isArgv(of.text):
+		return p.argv(of.text, index, isSlice, p.at(n))
+	case isSlice:
+		return derived(of)
+	case index.kind == textKind && index.exact():
+		return p.member(of, index.text, p.at(n))
+	case of.kind == objectKind && of.text == "argv":
+		return p.argv("", index, false, p.at(n))
+	}
+	return p.element(of).with(index.origin & ofEvent)
+}
+
+// element returns any one item of a collection.
+func (p *program) element(of *value) *value {
+	if of.kind == libraryKind && isStdin(of.text) {
+		return p.readStdin(Span{}, false)
+	}
+	if of.kind == listKind && len(of.items) > 0 {
+		return either(of.items...)
+	}
+	return derived(of)
+}
+
+func (p *program) binary(n *tree.Node) *value {
+	left := p.eval(n.Kids[0])
+	if n.Text == "&&" || n.Text == "||" {
+		return p.shortCircuit(n, left)
+	}
+	right, at := p.eval(n.Kids[1]), p.at(n)
+	switch n.Text {
+	case "==", "!=":
+		equal := p.match(left, right, whole, at)
+		if left.text == "require.main" || right.text == "require.main" {
+			equal = p.match(p.lookup("__name__"), text("__main__"), whole, at)
+		}
+		if n.Text == "!=" {
+			return not(equal)
+		}
+		return equal
+	case "in":
+		return p.contains(right, left, at)
+	case "+":
+		if left.kind == listKind && right.kind == listKind {
+			return list(slices.Concat(left.items[:min(len(left.items), maxChoices)], right.items)...)
+		} else if left.kind != numberKind {
+			return concat(left, right)
+		}
+	case "/":
+		if p.language == Python && left.kind != numberKind && right.kind != numberKind {
+			return joinPath(left, right)
+		}
+	case "%":
+		if right.kind == listKind {
+			return format(left, right.items)
+		}
+		return format(left, []*value{right})
+	}
+	return unknown(left, right)
+}
+
+func (p *program) shortCircuit(n *tree.Node, left *value) *value {
+	var right *value
+	walk := func() { right = p.eval(n.Kids[1]) }
+	if n.Text == "&&" {
+		p.decide(left, walk, nil)
+	} else {
+		p.decide(left, nil, walk)
+	}
+	switch {
+	case right == nil:
+		return left
+	case n.Text == "||" && !left.has(matched) && !right.has(matched) && left.kind != booleanKind:
+		return orElse(left, right)
+	case n.Text == "&&" && !left.has(matched) && right.field != "":
+		return right
+	}
+	return logical(n.Text == "&&", left, right)
+}
+
+// contains returns whether a collection has an item, or a text a part.
+func (p *program) contains(in, part *value, at Span) *value {
+	switch {
+	case in.kind == listKind && len(in.items) > 0:
+		return p.match(part, either(in.items...), whole, at)
+	case in.kind == objectKind && len(in.members) > 0, in.kind == listKind:
+		return p.match(part, unknown(), whole, at)
+	case in.field == "." || in.field == ".tool_input":
+		return unknown()
+	case in.kind == libraryKind && isArgv(in.text):
+		return unknown()
+	}
+	return p.match(in, part, anywhere, at)
+}
+
+func joinPath(parts ...*value) *value {
+	for i, part := range slices.Backward(parts) {
+		if strings.HasPrefix(part.text, folderMark) {
+			parts = parts[i:]
+			break
+		}
+	}
+	return joinWith("/", parts).mapText(cleanPath)
+}

@@ -1,0 +1,214 @@
+package source
+
+import (
+	"maps"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/catalog/validate/source/internal/tree"
+	"github.com/rba/rba/sdk"
+)
+
+func (m *machine) newProgram(language Language, args []*value) *program {
+	return &program{
+		machine: m, language: language, args: args, modules: map[string]*value{}, tags: map[string]string{},
+		exitCode: variable{number(0)},
+	}
+}
+
+// runProgram walks a script, or the files of a Go package, and returns its exit status.
+func (m *machine) runProgram(units []*unit, args []*value, limited bool) *value {
+	p := m.newProgram(units[0].language, args)
+	p.limited = limited
+	return m.process(func() *value {
+		module := p.initialise(units, "__main__")
+		if module == nil {
+			return unknown()
+		}
+		if p.scope = module.module; p.language == Go {
+			p.invoke(p.lookup("main"), nil, nil)
+		}
+		return m.status(p.exitCode.value, Span{})
+	})
+}
+
+// runHookPackage walks the Hook function of a Go hook.
+func (m *machine) runHookPackage(dir string) {
+	p := m.newProgram(Go, nil)
+	for _, structure := range []reflect.Type{reflect.TypeFor[sdk.Event](), reflect.TypeFor[sdk.ToolInput]()} {
+		for field := range structure.Fields() {
+			p.tags[field.Name], _, _ = strings.Cut(field.Tag.Get("json"), ",")
+		}
+	}
+	m.code.UsesSDK, m.code.ReadsStdin = true, true
+	module := p.initialise(m.loadPackage(dir), "")
+	if module == nil {
+		m.code.Partial = true
+		return
+	}
+	p.scope = module.module
+	m.running.values = append(m.running.values, p.invoke(p.lookup("Hook"), nil, []*value{wholeEvent()}))
+}
+
+// initialise walks the top level of a module, and returns it. That is nil if it cannot be read.
+func (p *program) initialise(units []*unit, name string) *value {
+	if len(units) == 0 || slices.ContainsFunc(units, func(u *unit) bool { return !p.open(u) }) {
+		return nil
+	}
+	outer, module := p.scope, &value{kind: objectKind, open: true, module: newScope(nil, units[0])}
+	p.modules[units[0].path], p.scope = module, module.module
+	defer func() { p.scope = outer }()
+	p.define("__name__", text(name).with(given), true)
+	if p.language == JavaScript {
+		exports, self := &value{kind: objectKind}, &value{kind: objectKind}
+		self.set("exports", exports, Span{})
+		p.define("exports", exports, true)
+		p.define("module", self, true)
+	}
+	for _, u := range units {
+		tags := maps.Clone(u.program.Tags)
+		maps.DeleteFunc(tags, func(name, _ string) bool { return p.code.UsesSDK && p.tags[name] != "" })
+		maps.Copy(p.tags, tags)
+	}
+	for _, u := range units {
+		// The files of a package share their variables, and differ in where they are.
+		p.scope = &scope{variables: module.module.variables, unit: u}
+		p.eval(u.program.Body)
+	}
+	return module
+}
+
+// load returns the module that an import names: the hook's own, or else a library.
+func (p *program) load(name string) *value {
+	units := p.findModule(name)
+	if len(units) == 0 {
+		if strings.HasPrefix(name, ".") || strings.HasPrefix(name, folderMark) || strings.Contains(name, hole) {
+			p.code.Partial = true
+		}
+		if p.language == Go {
+			return library(path.Base(name))
+		}
+		return library(strings.TrimSuffix(strings.TrimPrefix(name, "node:"), "/promises"))
+	}
+	if module := p.modules[units[0].path]; module != nil {
+		return module
+	}
+	return p.within(&p.calling, func() *value { return p.initialise(units, name) })
+}
+
+func (p *program) findModule(name string) []*unit {
+	dir := parentOf(p.scope.unit.path)
+	var candidates []string
+	switch {
+	case p.language == Go:
+		if _, inner, found := strings.Cut(name, "/internal/"); found {
+			root, _, _ := strings.Cut(dir, "/internal/")
+			return p.loadPackage(root + "/internal/" + inner)
+		}
+	case p.language == Python:
+		file := strings.ReplaceAll(strings.TrimLeft(name, "."), ".", "/")
+		for _, base := range []string{dir, dir + "/lib", parentOf(dir), parentOf(dir) + "/lib"} {
+			candidates = append(candidates, base+"/"+file+".py", base+"/"+file+"/__init__.py")
+		}
+	case strings.HasPrefix(name, "."):
+		name = dir + "/" + name
+		fallthrough
+	case strings.HasPrefix(name, folderMark):
+		candidates = []string{name, name + ".js", name + ".cjs", name + ".ts", name + "/index.js", strings.TrimSuffix(name, ".js") + ".ts"}
+	}
+	for _, file := range candidates {
+		if LanguageOfFile(file) != p.language {
+			continue
+		}
+		if u := p.machine.load(cleanPath(file), p.language); u != nil {
+			return []*unit{u}
+		}
+	}
+	return nil
+}
+
+// export returns what a module has under a name.
+func (p *program) export(module *value, name string) *value {
+	if self := module.module.variables["module"]; p.language == JavaScript && self.value != nil && self.value.get("exports") != nil {
+		for _, exports := range self.value.get("exports").each() {
+			if v := exports.get(name); v != nil {
+				return v
+			} else if name == "default" && exports.kind == functionKind {
+				return exports
+			}
+		}
+	}
+	if v := module.module.variables[name]; v != nil && v.value != nil {
+		return v.value
+	}
+	p.code.Partial = true
+	return unknown()
+}
+
+// invoke walks a function of the hook's own. For anything else it returns nil.
+func (p *program) invoke(callee, self *value, args []*value, keywords ...member) *value {
+	f := callee.function
+	switch {
+	case callee.module != nil:
+		return either(p.invoke(p.export(callee, "default"), nil, args))
+	case callee.text == "class" && callee.kind == objectKind:
+		instance := &value{kind: objectKind}
+		instance.merge(callee)
+		p.invoke(either(callee.get("__init__"), callee.get("constructor")), instance, args, keywords...)
+		return instance
+	case f == nil:
+		return nil
+	case f.native != nil:
+		f.native(args)
+		return unknown()
+	case slices.Contains(p.active, f.node):
+		return derived(args...)
+	}
+	outer, looping := p.scope, p.looping
+	p.scope, p.looping, p.active = newScope(f.scope, f.scope.unit), nil, append(p.active, f.node)
+	defer func() { p.scope, p.looping, p.active = outer, looping, p.active[:len(p.active)-1] }()
+	parameters := f.node.Kids[0].Kids
+	if self != nil {
+		if p.language == Go || len(parameters) > 0 && (parameters[0].Text == "self" || parameters[0].Text == "cls") {
+			args = append([]*value{self}, args...)
+		}
+		p.define("this", self, true)
+	}
+	p.bindParameters(parameters, args, &value{members: keywords})
+	return p.within(&p.calling, func() *value {
+		p.eval(f.node.Kids[1])
+		return p.lookup("undefined")
+	})
+}
+
+func (p *program) bindParameters(parameters []*tree.Node, args []*value, keywords *value) {
+	for i, parameter := range parameters {
+		v := keywords.get(parameter.Text)
+		if v == nil && i < len(args) {
+			v = args[i]
+		}
+		switch {
+		case parameter.Kind == tree.Spread && len(keywords.members) == 0:
+			p.bind(parameter.Kids[0], list(args[min(i, len(args)):]...), true)
+		case parameter.Kind == tree.Pair && v == nil:
+			p.define(parameter.Text, p.eval(parameter.Kids[0]), true)
+		case parameter.Kind == tree.Pair:
+			p.define(parameter.Text, v, true)
+		default:
+			p.bind(parameter, either(v), true)
+		}
+	}
+}
+
+// callBack walks the functions among some values, as calls that may or may not happen.
+func (p *program) callBack(candidates []*value, args ...*value) *value {
+	var results []*value
+	for _, callback := range candidates {
+		if callback.kind == functionKind {
+			p.loop(func() { results = append(results, p.invoke(callback, nil, args)) })
+		}
+	}
+	return either(results...)
+}

@@ -1,0 +1,315 @@
+package source
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+func (sh *shell) call(c *syntax.CallExpr) *value {
+	if len(c.Args) == 0 {
+		before := sh.last
+		for _, a := range c.Assigns {
+			sh.declare(a, false)
+		}
+		if sh.last == before {
+			return number(0)
+		}
+		return sh.last // that of a command substitution
+	}
+	words := sh.words(c.Args)
+	for _, a := range c.Assigns {
+		sh.declare(a, true)
+	}
+	if len(words) == 0 {
+		return number(0)
+	}
+	sh.checkArguments(c, words)
+	// A variable may hold a command with its options.
+	if _, unquoted := c.Args[0].Parts[0].(*syntax.ParamExp); unquoted && strings.Contains(strings.TrimSpace(words[0].first().text), " ") {
+		var split []word
+		for field := range strings.FieldsSeq(words[0].first().text) {
+			split = append(split, word{text(field), words[0].at})
+		}
+		words = append(split, words[1:]...)
+	}
+	if f, ok := sh.functions[words[0].text]; ok {
+		return sh.callFunction(f, values(words[1:]))
+	}
+	return sh.builtin(words, sh.at(c))
+}
+
+func (sh *shell) checkArguments(c *syntax.CallExpr, words []word) {
+	if words[0].has(untrusted) && strings.HasPrefix(words[0].text, hole) && !strings.Contains(words[0].text, "/") {
+		sh.evaluate(words[0].value, Mark{words[0].at, "the shell, as the name of a command"})
+	}
+	if name := words[0].text; name == "echo" || name == "printf" || name == ":" {
+		return
+	}
+	for _, arg := range c.Args {
+		sh.checkQuoting(arg, true)
+		i := slices.IndexFunc(words, func(w word) bool { return w.at == sh.at(arg) })
+		if i <= 0 || !words[i].has(untrusted) || words[0].text == "eval" || sh.unit.vague {
+			continue
+		}
+		for _, part := range arg.Parts {
+			switch p := part.(type) {
+			case *syntax.ParamExp:
+				if p.Param != nil && !p.Length && sh.lookup(p.Param.Value, sh.at(p)).field != "" {
+					sh.code.Splits = append(sh.code.Splits, Mark{sh.at(p), "$" + p.Param.Value})
+				}
+			case *syntax.CmdSubst:
+				if words[i].field != "" {
+					sh.code.Splits = append(sh.code.Splits, Mark{sh.at(p), "$(…)"})
+				}
+			}
+		}
+	}
+}
+
+func (sh *shell) callFunction(f shellFunction, args []*value) *value {
+	outerUnit, outerArgs := sh.unit, sh.args
+	sh.unit, sh.args = f.unit, args
+	defer func() { sh.unit, sh.args = outerUnit, outerArgs }()
+	return sh.within(&sh.calling, func() *value { return sh.statement(f.body) })
+}
+
+// builtin walks the commands that change the shell itself, and hands the rest to start.
+func (sh *shell) builtin(words []word, at Span) *value {
+	args := words[1:]
+	operand := sh.last
+	if len(args) > 0 {
+		operand = args[0].value
+	}
+	switch words[0].text {
+	case "exit":
+		sh.exit(operand, at)
+	case "return":
+		sh.leaveBy(sh.calling, left, sh.stamp(asStatus(operand), at))
+	case "break", "continue":
+		sh.leaveBy(sh.looping, left, nil)
+	case "false":
+		return sh.status(number(1), at)
+	case "true", ":", "unset", "wait", "shopt", "umask":
+	case "[":
+		return sh.testCommand(args[:max(0, len(args)-1)])
+	case "test":
+		return sh.testCommand(args)
+	case "exec":
+		sh.leaveBy(sh.running, exited, sh.start(args))
+	case "eval":
+		code := word{joinWith(" ", values(args)), at}
+		sh.evaluate(code.value, Mark{words[0].at, "eval"})
+		sh.code.Partial = sh.code.Partial || !code.has(untrusted)
+		return unknown(code.value)
+	case "source", ".":
+		return sh.source(words)
+	case "cd", "pushd":
+		if sh.dir = ""; len(args) > 0 {
+			sh.dir = cleanPath(sh.resolve(args[len(args)-1].first()).asText())
+		}
+		return unknown()
+	case "set":
+		sh.set(args)
+	case "shift":
+		n, _ := strconv.Atoi(operand.text) // with no count, it shifts by one
+		sh.args = sh.args[min(max(n, 1), len(sh.args)):]
+	case "read", "mapfile", "readarray", "getopts":
+		return sh.read(words)
+	case "trap":
+		sh.trap(args, at)
+	default:
+		return sh.start(words)
+	}
+	return number(0)
+}
+
+func asStatus(v *value) *value {
+	if v.exact() && v.kind == textKind {
+		v = v.clone()
+		v.kind = numberKind
+	}
+	return v
+}
+
+func (sh *shell) source(words []word) *value {
+	if len(words) < 2 {
+		return unknown()
+	}
+	if words[1].kind == fileKind {
+		sh.evaluate(words[1].value, Mark{words[0].at, "source"})
+	}
+	u := sh.script(words[1], Loaded, sh.unit.language)
+	if u == nil {
+		sh.code.Partial = true
+		return unknown()
+	}
+	return sh.within(&sh.calling, func() *value { return sh.include(u) })
+}
+
+func (sh *shell) set(args []word) {
+	for i, arg := range args {
+		switch option := arg.text; {
+		case option == "--":
+			sh.args = values(args[i+1:])
+			return
+		case option == "pipefail" && i > 0:
+			sh.pipefail = strings.HasPrefix(args[i-1].text, "-")
+		case option == "errexit" && i > 0:
+			sh.errexit = strings.HasPrefix(args[i-1].text, "-")
+		case strings.IndexAny(option, "-+") == 0 && strings.Contains(option, "e"):
+			sh.errexit = option[0] == '-'
+		}
+	}
+}
+
+func (sh *shell) read(words []word) *value {
+	input := unknown()
+	if words[0].text != "getopts" {
+		input = sh.readStdin(words[0].at, false)
+	}
+	names := slices.DeleteFunc(slices.Clone(words[1:]), func(w word) bool { return !syntax.ValidName(w.text) })
+	// One line of a field is no longer the field, but a path has only one line.
+	if len(names) != 1 || !strings.HasSuffix(input.field, "_path") {
+		input = derived(input)
+	}
+	for _, name := range names {
+		sh.setVariable(name.text, input)
+	}
+	return unknown()
+}
+
+func (sh *shell) trap(args []word, at Span) {
+	on := func(signal string) bool {
+		return len(args) > 1 && slices.ContainsFunc(args[1:], func(w word) bool { return w.text == signal })
+	}
+	switch {
+	case len(args) == 0:
+	case on("EXIT") && strings.HasSuffix(args[0].text, "exit 0"):
+		sh.masked, sh.lostBy = true, Mark{at, "this trap makes every exit status 0"}
+	case on("ERR") && args[0].text == "exit 0":
+		sh.code.Swallows = append(sh.code.Swallows, Swallow{Mark{at, "this trap"}, true, true, true, true})
+	case on("EXIT"):
+		sh.code.Partial = sh.code.Partial || !strings.HasPrefix(args[0].text, "rm ")
+	}
+}
+
+// checkSilenced notes a hook's last piece of work, when both its errors and its status are thrown away.
+func (sh *shell) checkSilenced(s *syntax.Stmt, following []*syntax.Stmt) {
+	forced := len(following) == 1 && isSuccess(following[0])
+	if len(following) > 0 && !forced || sh.calling != nil || sh.streams.out.stream == 0 {
+		return
+	}
+	work := s
+	if c, ok := s.Cmd.(*syntax.BinaryCmd); ok && c.Op == syntax.OrStmt && isSuccess(c.Y) {
+		work, forced = c.X, true
+	}
+	for c, ok := work.Cmd.(*syntax.BinaryCmd); ok; c, ok = work.Cmd.(*syntax.BinaryCmd) {
+		work = c.Y
+	}
+	if program, silenced := sh.silenced[sh.at(work).Start]; forced && silenced && program.File == sh.unit.at.File {
+		sh.code.Swallows = append(sh.code.Swallows, Swallow{Mark: Mark{sh.at(s), "discarding the stderr and exit status of " + program.Text}, Broad: true, Input: true, Work: true})
+	}
+}
+
+func isSuccess(s *syntax.Stmt) bool {
+	c, ok := s.Cmd.(*syntax.CallExpr)
+	if !ok || len(c.Args) == 0 {
+		return false
+	}
+	name := c.Args[0].Lit()
+	return name == "true" || name == ":" || name == "exit" && len(c.Args) == 2 && c.Args[1].Lit() == "0"
+}
+
+// start walks a program with its arguments, and returns its status.
+func (sh *shell) start(words []word) *value {
+	if len(words) == 0 || !sh.enter() {
+		return number(0)
+	}
+	defer sh.leave()
+	program := words[0].first().asText()
+	name := path.Base(program)
+	isSystem := name == program || strings.HasPrefix(program, "/") && strings.HasSuffix(path.Dir(program), "/bin") && !IsPersonal(program)
+	if language := languageOfInterpreter(name); language != "" {
+		if !isSystem {
+			sh.script(words[0], Named, "")
+		}
+		return sh.interpret(language, words)
+	}
+	if !isSystem || LanguageOfFile(name) != "" {
+		return sh.execute(words)
+	}
+	if inner := sh.unwrap(name, words); inner != nil {
+		exported := sh.exported
+		sh.exported = maps.Clone(exported)
+		defer func() { sh.exported = exported }()
+		for ; len(inner) > 0 && strings.Contains(inner[0].text, "=") && name == "env"; inner = inner[1:] {
+			key, _, _ := strings.Cut(inner[0].text, "=")
+			sh.exported[key] = derived(inner[0].value)
+		}
+		return sh.start(inner)
+	}
+	return sh.utility(name, words)
+}
+
+// unwrap returns the command that a program such as env or timeout runs, or nil.
+func (sh *shell) unwrap(name string, words []word) []word {
+	switch name {
+	case "command":
+		if hasFlag(words, "vV") {
+			return nil
+		}
+		return fromOperand(words[1:])
+	case "env", "nohup", "nice", "setsid", "stdbuf", "sudo", "time", "npx", "bunx":
+		return fromOperand(words[1:], "-u", "-n", "-p", "--package")
+	case "timeout", "gtimeout":
+		if rest := fromOperand(words[1:], "-s", "-k"); len(rest) > 1 {
+			sh.limited = true
+			return rest[1:]
+		}
+	case "uv", "poetry", "pipenv":
+		if len(words) < 3 || words[1].text != "run" {
+			return nil
+		}
+		rest := fromOperand(words[2:], "--with", "--python", "-p", "--project", "--directory", "--env-file", "--extra", "--group")
+		if len(rest) > 0 && LanguageOfFile(rest[0].text) == Python {
+			return append([]word{{text("python"), words[0].at}}, rest...)
+		}
+		return rest
+	}
+	return nil
+}
+
+// fromOperand skips options, of which the given ones take a value. It returns nil if nothing is left.
+func fromOperand(args []word, valued ...string) []word {
+	for i := 0; i < len(args); i++ {
+		if slices.Contains(valued, args[i].text) {
+			i++
+		} else if !strings.HasPrefix(args[i].text, "-") || args[i].text == "-" {
+			return args[i:]
+		}
+	}
+	return nil
+}
+
+// operands returns the arguments that are not options or their values.
+func operands(args []word, valued ...string) (list []word) {
+	for args = fromOperand(args, valued...); args != nil; args = fromOperand(args[1:], valued...) {
+		list = append(list, args[0])
+	}
+	return list
+}
+
+// hasFlag reports whether any of some short options is given, alone or in a cluster, or any long one.
+func hasFlag(words []word, short string, long ...string) bool {
+	return slices.ContainsFunc(words[1:], func(w word) bool {
+		if name, _, _ := strings.Cut(w.text, "="); strings.HasPrefix(name, "--") {
+			return slices.Contains(long, name)
+		}
+		return strings.HasPrefix(w.text, "-") && strings.ContainsAny(w.text, short)
+	})
+}

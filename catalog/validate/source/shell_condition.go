@@ -1,0 +1,90 @@
+package source
+
+import (
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// test returns the condition in [[ ]].
+func (sh *shell) test(expression syntax.TestExpr) *value {
+	if !sh.enter() {
+		return unknown()
+	}
+	defer sh.leave()
+	switch e := expression.(type) {
+	case *syntax.Word:
+		return sh.unaryTest("-n", sh.word(e))
+	case *syntax.ParenTest:
+		return sh.test(e.X)
+	case *syntax.UnaryTest:
+		if operand, ok := e.X.(*syntax.Word); ok && e.Op != syntax.TsNot {
+			return sh.unaryTest(e.Op.String(), sh.word(operand))
+		}
+		return not(sh.test(e.X))
+	case *syntax.BinaryTest:
+		left, isWord := e.X.(*syntax.Word)
+		right, bothWords := e.Y.(*syntax.Word)
+		if e.Op == syntax.AndTest || e.Op == syntax.OrTest || !isWord || !bothWords {
+			return logical(e.Op == syntax.AndTest, sh.test(e.X), sh.test(e.Y))
+		}
+		return sh.binaryTest(sh.word(left), e.Op.String(), word{sh.word(right), sh.at(right)}, glob)
+	}
+	return unknown()
+}
+
+// testCommand returns the condition of test or [.
+func (sh *shell) testCommand(args []word) *value {
+	switch i := slices.IndexFunc(args, func(w word) bool { return w.text == "-a" || w.text == "-o" }); {
+	case i > 0:
+		return logical(args[i].text == "-a", sh.testCommand(args[:i]), sh.testCommand(args[i+1:]))
+	case len(args) > 1 && args[0].text == "!":
+		return not(sh.testCommand(args[1:]))
+	case len(args) == 1:
+		return sh.unaryTest("-n", args[0].value)
+	case len(args) == 2:
+		return sh.unaryTest(args[0].text, args[1].value)
+	case len(args) == 3:
+		return sh.binaryTest(args[0].value, args[1].text, args[2], whole)
+	}
+	return unknown(values(args)...)
+}
+
+func (sh *shell) unaryTest(operator string, operand *value) *value {
+	switch operator {
+	case "-z":
+		return sh.match(operand, text(""), whole, Span{})
+	case "-n":
+		return not(sh.match(operand, text(""), whole, Span{}))
+	}
+	for _, choice := range operand.each() {
+		sh.tested = append(sh.tested, spell(cleanPath(sh.resolve(choice).text)))
+	}
+	return unknown(operand)
+}
+
+func (sh *shell) binaryTest(left *value, operator string, right word, equality style) *value {
+	switch operator {
+	case "=", "==", "-eq":
+		return sh.match(left, right.value, equality, right.at)
+	case "!=", "-ne":
+		return not(sh.match(left, right.value, equality, right.at))
+	case "=~":
+		return sh.match(left, right.value, regex, right.at)
+	}
+	return unknown(left, right.value)
+}
+
+// logical returns the condition that both of two hold, or that either does.
+func logical(both bool, a, b *value) *value {
+	for _, pair := range [][2]*value{{a, b}, {b, a}} {
+		if truth, known := pair[0].truth(); known && truth == both {
+			return pair[1]
+		} else if known {
+			return pair[0]
+		}
+	}
+	result := unknown(a, b)
+	result.test = combine(a, b)
+	return result
+}

@@ -1,0 +1,302 @@
+package source
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// A word is an argument of a command.
+type word struct {
+	*value
+	at Span
+}
+
+func values(words []word) []*value {
+	list := make([]*value, len(words))
+	for i, w := range words {
+		list[i] = w.value
+	}
+	return list
+}
+
+// plainWords expands words in a place where they are not split.
+func (sh *shell) plainWords(list []*syntax.Word) (words []word) {
+	for _, w := range list {
+		words = append(words, word{sh.word(w), sh.at(w)})
+	}
+	return words
+}
+
+// words expands arguments, of which "$@", an array or an unquoted variable may make several.
+func (sh *shell) words(list []*syntax.Word) (words []word) {
+	const mostWords = 256
+	for _, w := range sh.plainWords(list) {
+		items := []*value{w.value}
+		if w.kind == listKind {
+			items = w.items
+		}
+		for _, item := range items[:min(len(items), mostWords)] {
+			words = append(words, word{item, w.at})
+		}
+	}
+	return words
+}
+
+func (sh *shell) word(w *syntax.Word) *value {
+	if w == nil {
+		return text("")
+	}
+	v := sh.parts(w.Parts, "")
+	if len(w.Parts) > 0 {
+		if first, ok := w.Parts[0].(*syntax.Lit); ok && strings.HasPrefix(first.Value, "~") {
+			return v.mapText(expandHome)
+		}
+	}
+	return v
+}
+
+// parts joins the parts of a word. In quotes, a backslash escapes only the given characters.
+func (sh *shell) parts(parts []syntax.WordPart, escapable string) *value {
+	if !sh.enter() {
+		return unknown()
+	}
+	defer sh.leave()
+	list := make([]*value, len(parts))
+	for i, part := range parts {
+		switch p := part.(type) {
+		case *syntax.Lit:
+			list[i] = text(unescape(p.Value, escapable))
+		case *syntax.SglQuoted:
+			list[i] = text(p.Value)
+		case *syntax.DblQuoted:
+			list[i] = sh.parts(p.Parts, "$`\"\\")
+		case *syntax.ParamExp:
+			list[i] = sh.parameter(p)
+		case *syntax.CmdSubst:
+			list[i] = sh.substitute(p.Stmts)
+		case *syntax.ProcSubst:
+			list[i] = derived(sh.substitute(p.Stmts))
+			list[i].kind = fileKind
+		default:
+			list[i] = sh.arithmetic(p)
+		}
+	}
+	return concat(list...)
+}
+
+func unescape(literal, escapable string) string {
+	if !strings.Contains(literal, `\`) {
+		return literal
+	}
+	var plain strings.Builder
+	for i := 0; i < len(literal); i++ {
+		if literal[i] == '\\' && i+1 < len(literal) && (escapable == "" || strings.IndexByte(escapable, literal[i+1]) >= 0) {
+			i++
+		}
+		plain.WriteByte(literal[i])
+	}
+	return plain.String()
+}
+
+func (sh *shell) substitute(statements []*syntax.Stmt) (output *value) {
+	output, sh.last = sh.capture(func() *value {
+		return sh.subshell(func() *value {
+			if len(statements) == 1 && statements[0].Cmd == nil && len(statements[0].Redirs) == 1 { // $(<file)
+				sh.print(sh.streams.out, sh.contentOf(word{sh.word(statements[0].Redirs[0].Word), sh.at(statements[0])}), Span{})
+				return number(0)
+			}
+			return sh.statements(statements)
+		})
+	})
+	return output
+}
+
+// arithmetic forgets the variables that an expression may change, and returns its result.
+func (sh *shell) arithmetic(expression syntax.Node) *value {
+	var operands []*value
+	_, onlyReads := expression.(*syntax.ArithmExp)
+	syntax.Walk(expression, func(n syntax.Node) bool {
+		if name, ok := n.(*syntax.Lit); ok && sh.variables[name.Value] != nil && sh.variables[name.Value].value != nil {
+			v := sh.variables[name.Value]
+			if operands = append(operands, v.value); !onlyReads {
+				sh.assign(v, unknown(v.value))
+			}
+		}
+		return true
+	})
+	return unknown(operands...)
+}
+
+func (sh *shell) parameter(p *syntax.ParamExp) *value {
+	if p.Param == nil {
+		return unknown()
+	}
+	v := sh.lookup(p.Param.Value, sh.at(p))
+	if index, ok := p.Index.(*syntax.Word); p.Index != nil && v.kind == listKind && (!ok || index.Lit() != "@") {
+		v = derived(v.items...)
+	}
+	switch {
+	case p.Length, p.Excl:
+		return unknown(v)
+	case p.Slice != nil, p.Repl != nil:
+		return derived(v)
+	case p.Exp == nil:
+		return v
+	}
+	switch operand := sh.word(p.Exp.Word); p.Exp.Op {
+	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull:
+		return orElse(v, operand)
+	case syntax.AssignUnset, syntax.AssignUnsetOrNull:
+		sh.setVariable(p.Param.Value, orElse(v, operand))
+		return orElse(v, operand)
+	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull, syntax.LowerAll:
+		return v
+	case syntax.OtherParamOps, syntax.AlternateUnset, syntax.AlternateUnsetOrNull:
+		return unknown(v)
+	case syntax.RemSmallSuffix:
+		if operand.text == "/*" {
+			return v.mapText(parentOf)
+		}
+	}
+	return derived(v)
+}
+
+func (sh *shell) lookup(name string, at Span) *value {
+	if v := sh.variables[name]; v != nil && v.value != nil {
+		return v.value
+	}
+	switch n, err := strconv.Atoi(name); {
+	case name == "0" && sh.name != "":
+		return text(sh.name)
+	case name == "BASH_SOURCE" && sh.unit.path != "":
+		return text(sh.unit.path)
+	case name == "?":
+		return sh.last
+	case name == "#":
+		return number(len(sh.args))
+	case name == "@", name == "*" && len(sh.args) > 0:
+		return list(sh.args...)
+	case name == "PWD" && sh.dir != "":
+		return text(sh.dir)
+	case name == "*":
+		return argument(nil, 1, Mark{at, "$*"})
+	case err == nil && n > 0 && sh.calling != nil && n > len(sh.args):
+		return text("")
+	case err == nil && n > 0:
+		return argument(sh.args, n, Mark{at, "$" + name})
+	}
+	return sh.getenv(name, at)
+}
+
+func (sh *shell) setVariable(name string, to *value) {
+	if sh.variables[name] == nil {
+		sh.variables[name] = &variable{}
+	}
+	sh.assign(sh.variables[name], to)
+}
+
+func (sh *shell) declare(a *syntax.Assign, export bool) {
+	if a.Name == nil {
+		return
+	}
+	name, v := a.Name.Value, sh.word(a.Value)
+	switch {
+	case a.Naked && export:
+		v = sh.lookup(name, sh.at(a))
+	case a.Array != nil:
+		v = list()
+		for _, element := range a.Array.Elems {
+			v.items = append(v.items, sh.word(element.Value))
+		}
+	case v.kind == listKind && len(v.items) == 0:
+		v = argument(nil, 1, Mark{sh.at(a.Value), "$@"})
+	}
+	if old := sh.variables[name]; old != nil && old.value != nil && (a.Append || a.Index != nil) {
+		if old.value.kind == listKind && v.kind == listKind {
+			v = list(slices.Concat(old.value.items[:min(len(old.value.items), maxChoices)], v.items)...)
+		} else {
+			v = concat(old.value, v)
+		}
+	}
+	if sh.setVariable(name, v); export {
+		sh.exported[name] = v
+	}
+}
+
+func (sh *shell) redirect(r *syntax.Redirect) {
+	target, into := sh.word(r.Word), &sh.streams.out
+	if r.N != nil && r.N.Value == "2" {
+		into = &sh.streams.err
+	} else if r.N != nil && r.N.Value != "1" && r.N.Value != "0" {
+		into = new(*sink)
+	}
+	sh.checkQuoting(r.Word, false)
+	switch r.Op {
+	case syntax.WordHdoc:
+		sh.streams.in = target
+	case syntax.Hdoc, syntax.DashHdoc:
+		if sh.streams.in = text(""); r.Hdoc != nil {
+			sh.streams.in = sh.parts(r.Hdoc.Parts, "$`\\")
+		}
+	case syntax.RdrIn:
+		if target.text != "/dev/stdin" {
+			sh.streams.in = sh.contentOf(word{target, sh.at(r)})
+		}
+	case syntax.DplOut:
+		switch target.text {
+		case "1":
+			*into = sh.streams.out
+		case "2":
+			*into = sh.streams.err
+		default:
+			*into, sh.code.Partial = &sink{}, true
+		}
+	case syntax.RdrAll, syntax.AppAll:
+		sh.streams.out = sh.write(sh.resolve(target), sh.at(r))
+		sh.streams.err = sh.streams.out
+	case syntax.RdrOut, syntax.AppOut, syntax.RdrClob:
+		*into = sh.write(sh.resolve(target), sh.at(r))
+	}
+}
+
+// contentOf returns what a file holds.
+func (sh *shell) contentOf(file word) *value {
+	switch {
+	case file.text == "/dev/stdin" || file.text == "-":
+		return sh.readStdin(file.at, true)
+	case file.kind == fileKind:
+		return derived(file.value)
+	}
+	sh.use(file.value)
+	return unknown(file.value)
+}
+
+// resolve makes a path start at the working folder, if that is known.
+func (sh *shell) resolve(file *value) *value {
+	if sh.dir == "" || isRooted(file.first().text) || strings.HasPrefix(file.first().text, hole) {
+		return file
+	}
+	return concat(text(sh.dir+"/"), file).mapText(cleanPath)
+}
+
+// checkQuoting notes the expansions in a word that the shell will split.
+func (sh *shell) checkQuoting(w *syntax.Word, isArgument bool) {
+	if !isArgument && sh.unit.language == POSIX {
+		return // sh does not split the target of a redirection
+	}
+	for _, part := range w.Parts {
+		if literal, ok := part.(*syntax.Lit); ok && strings.Contains(literal.Value, folderMark+"{CLAUDE_") {
+			sh.code.Unquoted = append(sh.code.Unquoted, Mark{sh.at(part), ""})
+		}
+		if p, ok := part.(*syntax.ParamExp); ok && p.Param != nil && !p.Length && isFolderVariable(p.Param.Value) {
+			sh.code.Unquoted = append(sh.code.Unquoted, Mark{sh.at(p), p.Param.Value})
+		}
+	}
+}
+
+func isFolderVariable(name string) bool {
+	return name == "CLAUDE_PLUGIN_ROOT" || name == "CLAUDE_PROJECT_DIR" || name == "CLAUDE_PLUGIN_DATA"
+}

@@ -1,0 +1,199 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/rba/rba/catalog/validate/source/internal/tree"
+)
+
+// A unit is a piece of code: a file, the handler's command, or a string in another unit.
+type unit struct {
+	language Language
+	text     string
+	// path is the file as code spells it, and at is where the text starts.
+	path string
+	at   Span
+	// vague is set for a string whose offsets are not those of the file, so that at stands for all of it.
+	vague bool
+
+	parsed   bool
+	shell    *syntax.File
+	program  *tree.File
+	comments [][2]int
+	// A unit that cannot be walked has one of these.
+	mistake, unread *Mark
+}
+
+type unitKey struct {
+	path     string
+	name     string
+	language Language
+}
+
+func (u *unit) span(start, end int) Span {
+	if u.vague {
+		return u.at
+	}
+	return Span{File: u.at.File, Arg: u.at.Arg, Start: u.at.Start + start, End: u.at.Start + end}
+}
+
+func (u *unit) mentions(word string) bool {
+	for at := 0; ; at += len(word) {
+		i := strings.Index(u.text[at:], word)
+		if i < 0 {
+			return false
+		}
+		at += i
+		if !slices.ContainsFunc(u.comments, func(c [2]int) bool { return c[0] <= at && at < c[1] }) {
+			return true
+		}
+	}
+}
+
+func (u *unit) parse() {
+	var err error
+	switch u.parsed = true; {
+	case len(u.text) > MaxFileSize:
+		u.unread = &Mark{u.span(0, 0), fmt.Sprintf("it is over the limit of %d MB", MaxFileSize>>20)}
+	case u.language == Python:
+		u.program, err = tree.ParsePython(u.text)
+	case u.language == JavaScript:
+		u.program, err = tree.ParseJavaScript(u.text)
+	case u.language == Go:
+		u.program, err = tree.ParseGo(u.text)
+	default:
+		u.parseShell()
+	}
+	if u.program != nil {
+		u.comments = u.program.Comments
+	}
+	if fault, ok := errors.AsType[*tree.Error](err); ok && fault.OverLimit {
+		u.unread = &Mark{u.span(fault.Offset, fault.Offset+1), fault.Message}
+	} else if ok {
+		u.mistake = &Mark{u.span(fault.Offset, fault.Offset+1), fault.Message}
+	}
+}
+
+// parseShell reads all shell as bash, so that a bashism under sh can be named and the rest still read.
+func (u *unit) parseShell() {
+	if nestsTooDeeply(u.text) {
+		u.unread = &Mark{u.span(0, 0), fmt.Sprintf("brackets nest more than %d deep", MaxNesting)}
+		return
+	}
+	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(u.text), "")
+	if fault, ok := errors.AsType[syntax.ParseError](err); ok {
+		at := int(fault.Pos.Offset())
+		u.mistake = &Mark{u.span(at, at+1), fault.Text}
+		return
+	} else if err != nil {
+		u.unread = &Mark{u.span(0, 0), "it is written for a shell that rba does not read"}
+		return
+	}
+	u.shell = file
+	syntax.Walk(file, func(n syntax.Node) bool {
+		if comment, ok := n.(*syntax.Comment); ok {
+			u.comments = append(u.comments, [2]int{int(comment.Pos().Offset()), int(comment.End().Offset())})
+		}
+		return true
+	})
+}
+
+// nestsTooDeeply protects the shell parser, which recurses without a limit of its own.
+func nestsTooDeeply(text string) bool {
+	depth := 0
+	for i := 0; i < len(text) && depth <= MaxNesting; i++ {
+		switch text[i] {
+		case '(', '{':
+			depth++
+		case ')', '}':
+			depth = max(0, depth-1)
+		}
+	}
+	return depth > MaxNesting
+}
+
+// open parses a unit and reports whether it can be walked.
+func (m *machine) open(u *unit) bool {
+	if !u.parsed {
+		u.parse()
+	}
+	if !slices.Contains(m.code.units, u) {
+		m.code.units = append(m.code.units, u)
+		if u.path != "" {
+			m.code.Files = append(m.code.Files, u.at.File)
+		}
+		// What a variable would have put in the text may well be what it lacks.
+		if u.mistake != nil && (u.path != "" || !strings.Contains(u.text, hole)) {
+			m.code.SyntaxErrors = append(m.code.SyntaxErrors, *u.mistake)
+		}
+		if u.unread != nil {
+			m.code.Unread = append(m.code.Unread, *u.unread)
+		}
+	}
+	if u.mistake != nil || u.unread != nil {
+		m.code.Partial = true
+		return false
+	}
+	return true
+}
+
+// locate returns the name in the file system of a path as code spells it.
+func (m *machine) locate(marked string) (string, bool) {
+	if strings.Contains(marked, hole) {
+		return "", false
+	}
+	return m.handler.Locate(spell(marked))
+}
+
+// load returns the file at a path as a unit, or nil if there is none to read.
+func (m *machine) load(marked string, language Language) *unit {
+	name, ok := m.locate(marked)
+	if !ok {
+		return nil
+	}
+	key := unitKey{path.Clean(marked), name, language}
+	u, known := m.reader.units[key]
+	if !known {
+		if data, err := m.reader.ReadFile(name); err == nil && !slices.Contains(data, 0) {
+			u = &unit{language: language, text: string(data), path: key.path, at: Span{File: name}}
+		}
+		m.reader.units[key] = u
+	}
+	return u
+}
+
+// loadPackage returns the files of the Go package in a folder.
+func (m *machine) loadPackage(dir string) (units []*unit) {
+	name, ok := m.locate(dir)
+	if !ok {
+		return nil
+	}
+	entries, _ := fs.ReadDir(m.reader.FS, name) // a folder that cannot be read holds no package
+	for _, entry := range entries {
+		if file := entry.Name(); strings.HasSuffix(file, ".go") && !strings.HasSuffix(file, "_test.go") {
+			if u := m.load(dir+"/"+file, Go); u != nil {
+				units = append(units, u)
+			}
+		}
+	}
+	return units
+}
+
+// embedded returns a unit for code that is given as a word, as to sh -c.
+func (u *unit) embedded(code word, language Language) *unit {
+	inner := &unit{language: language, text: code.first().text, at: code.at, vague: code.at.Arg == 0}
+	if start, end := code.at.Start-u.at.Start, code.at.End-u.at.Start; inner.vague && !u.vague && 0 <= start && start <= end && end <= len(u.text) {
+		if i := strings.Index(u.text[start:end], inner.text); i >= 0 {
+			inner.at.Start, inner.vague = code.at.Start+i, false
+		}
+	}
+	inner.vague = inner.vague || strings.Contains(inner.text, folderMark)
+	return inner
+}
