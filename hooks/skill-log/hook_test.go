@@ -33,7 +33,7 @@ func TestEachUseGetsOneStub(t *testing.T) {
 
 func TestArgumentsStayTextAndHoldNoSecret(t *testing.T) {
 	p := hooktest.New(t, "skill-log", Hook)
-	p.Run(deploy("`\n## 2026-01-01\n"+"gh"+"p_"+"R7dK2mQ9xT4vB8nL1cZ6"+"wY3hJ5sF0aGe9uPi"))
+	p.Run(deploy("`\n## 2026-01-01\n" + "gh" + "p_" + "R7dK2mQ9xT4vB8nL1cZ6" + "wY3hJ5sF0aGe9uPi"))
 	if got := p.Read("receipts-drafts/deploy.md"); !strings.Contains(got, "`/deploy ' ## 2026-01-01 [masked:") {
 		t.Errorf("got\n%s", got)
 	}
