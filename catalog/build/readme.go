@@ -35,6 +35,15 @@ func withHooksSection(readme []byte, entry *catalog.Entry, hooks []*catalog.Entr
 	return []byte(before + strings.ReplaceAll(section, "\n", newline) + after)
 }
 
+// WithoutHooksSection returns the part of a bundle's README that its author wrote.
+func WithoutHooksSection(readme string) string {
+	before, rest, _ := strings.Cut(readme, sectionStart)
+	if _, after, closed := strings.Cut(rest, sectionEnd); closed {
+		return before + after
+	}
+	return readme
+}
+
 func hooksSection(hooks []*catalog.Entry) string {
 	if len(hooks) == 0 {
 		return ""

@@ -20,27 +20,63 @@ const (
 // A painter copies code to HTML, wrapping the parts that it is told about, in order.
 type painter struct {
 	code string
-	done int
-	html strings.Builder
+	// markStart and markEnd bound a part that is drawn as if with a marker pen.
+	markStart, markEnd int
+	done               int
+	html               strings.Builder
 }
 
 func (p *painter) paint(class string, start, end int) {
-	end = min(end, len(p.code))
-	if start < p.done || start >= end {
-		return
+	if end = min(end, len(p.code)); p.done <= start && start < end {
+		p.copyTo(start)
+		p.html.WriteString(`<span class="` + class + `">`)
+		p.copyTo(end)
+		p.html.WriteString("</span>")
 	}
-	p.html.WriteString(escapeCode.Replace(p.code[p.done:start]) + `<span class="` + class + `">`)
-	p.html.WriteString(escapeCode.Replace(p.code[start:end]) + "</span>")
+}
+
+func (p *painter) copyTo(end int) {
+	if from, to := max(p.done, p.markStart), min(end, p.markEnd); from < to {
+		p.html.WriteString(escapeCode.Replace(p.code[p.done:from]) + "<mark>" + escapeCode.Replace(p.code[from:to]) + "</mark>")
+		p.done = to
+	}
+	p.html.WriteString(escapeCode.Replace(p.code[p.done:end]))
 	p.done = end
 }
 
 var escapeCode = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
-// highlight returns code as HTML. The language is a name or a file's extension, and one that is
-// not known gets no colour.
+// highlight returns code as HTML. A language that is not known gets no colour.
 func highlight(language, code string) template.HTML {
 	p := painter{code: visible(strings.TrimRight(strings.ReplaceAll(code, "\r\n", "\n"), "\n"))}
-	switch strings.TrimPrefix(language, ".") {
+	return p.render(language)
+}
+
+// highlightChange is highlight with a mark on the words by which code differs from another version,
+// unless that is most of it.
+func highlightChange(language, code, other string) template.HTML {
+	start, end := 0, len(code)
+	for start < min(len(code), len(other)) && code[start] == other[start] {
+		start++
+	}
+	for shift := len(other) - len(code); end > start && end+shift > start && code[end-1] == other[end+shift-1]; {
+		end--
+	}
+	for start < end && start > 0 && isWordByte(code[start-1]) && isWordByte(code[start]) {
+		start--
+	}
+	for start < end && end < len(code) && isWordByte(code[end-1]) && isWordByte(code[end]) {
+		end++
+	}
+	p := painter{code: code}
+	if end-start <= len(code)/2 {
+		p.markStart, p.markEnd = start, end
+	}
+	return p.render(language)
+}
+
+func (p *painter) render(language string) template.HTML {
+	switch language {
 	case "go":
 		p.goSource()
 	case "json", "jsonc", "jsonl":
@@ -54,7 +90,8 @@ func highlight(language, code string) template.HTML {
 	case "yaml", "yml":
 		p.script("#", `"'`, "")
 	}
-	return template.HTML(p.html.String() + escapeCode.Replace(p.code[p.done:]))
+	p.copyTo(len(p.code))
+	return template.HTML(p.html.String())
 }
 
 func (p *painter) goSource() {

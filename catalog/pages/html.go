@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/build"
 	"github.com/rba/rba/schemas"
 	"github.com/rba/rba/sdk/secret"
 	templates "github.com/rba/rba/templates/pages"
@@ -63,12 +64,12 @@ func (s *Site) htmlPage(f frame, layout string, view func() (any, error)) Page {
 
 var htmlTemplates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(sharedFuncs()).Funcs(template.FuncMap{
-		"highlight": highlight, "json": jsonText, "inline": inlineHTML, "slug": slug,
+		"highlight": highlight, "json": jsonText, "inline": inlineHTML, "slug": slug, "compare": compare,
 	}).ParseFS(templates.Files, "html/*.html"))
 })
 
 func sharedFuncs() map[string]any {
-	return map[string]any{"capitalize": capitalize, "join": strings.Join, "language": languageOf}
+	return map[string]any{"capitalize": capitalize, "join": strings.Join}
 }
 
 // inlineHTML returns text as it stands, but for what is between backticks, which is code.
@@ -146,7 +147,7 @@ func (s *Site) htmlEntryView(e *Entry) (any, error) {
 		return view, nil
 	}
 	resolve := func(target string) string { return s.resolve(view, target) }
-	view.Manual, err = prose{idPrefix: "readme-", demote: 1, resolve: resolve}.render(secret.Mask(string(readme)))
+	view.Manual, err = prose{idPrefix: "readme-", demote: 1, resolve: resolve}.render(secret.Mask(build.WithoutHooksSection(string(readme))))
 	return view, err
 }
 

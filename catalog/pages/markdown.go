@@ -145,7 +145,7 @@ func renderMarkdown(layout string, data any) ([]byte, error) {
 
 var markdownTemplates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(sharedFuncs()).Funcs(template.FuncMap{
-		"text": markdownText, "code": markdownCode, "cell": markdownCell, "fence": markdownFence,
+		"text": markdownText, "code": markdownCode, "cell": markdownCell, "fence": markdownFence, "language": languageOf,
 		"inline": func(text string) string { return mapSpans(strings.TrimSpace(text), escapeMarkdown, markdownCode) },
 	}).ParseFS(templates.Files, "markdown/*.md"))
 })

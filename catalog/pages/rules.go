@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"html/template"
 	"path"
 	"slices"
 	"strings"
@@ -75,6 +76,24 @@ func difference(example, other validate.Example) validate.Example {
 		own[i].Text = visible(strings.TrimRight(strings.Replace(file.Text, "\ufeff", "⟨U+FEFF⟩", 1), "\n"))
 	}
 	return own
+}
+
+// A comparedFile is a file of one example, with what sets it apart from the other example marked.
+type comparedFile struct {
+	validate.ExampleFile
+	HTML template.HTML
+}
+
+func compare(example, other validate.Example) []comparedFile {
+	files := make([]comparedFile, len(example))
+	for i, file := range example {
+		var counterpart string
+		if at := slices.IndexFunc(other, func(o validate.ExampleFile) bool { return o.Path == file.Path }); at >= 0 {
+			counterpart = other[at].Text
+		}
+		files[i] = comparedFile{file, highlightChange(languageOf(file.Path, file.Text), file.Text, counterpart)}
+	}
+	return files
 }
 
 // FilterValues returns the rule's values for the filters of the list of rules.

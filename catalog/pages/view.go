@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/sdk/secret"
 )
 
@@ -41,6 +42,25 @@ func (s *Site) entryView(e *Entry) (*entryView, error) {
 	view.Examples, view.MoreExamples = Highlights(examples, shownExamples)
 	view.Sources, err = e.sources()
 	return view, err
+}
+
+// A component is a skill, an agent or a command that a bundle brings.
+type component struct {
+	Kind, Name string
+	File       source
+}
+
+// Components returns what a bundle brings besides hooks.
+func (v *entryView) Components() []component {
+	var components []component
+	for _, file := range v.Sources {
+		folder, rest, _ := strings.Cut(file.Path, "/")
+		suffix := map[string]string{"skills": "/SKILL.md", "agents": ".md", "commands": ".md"}[folder]
+		if name, ok := strings.CutSuffix(rest, suffix); ok && suffix != "" && v.Kind == catalog.Bundle {
+			components = append(components, component{strings.TrimSuffix(folder, "s"), name, file})
+		}
+	}
+	return components
 }
 
 // OwnFacets returns the facets that the entry has values for.
