@@ -8,7 +8,7 @@ import (
 
 // markdownSyntax matches what could start markup: anywhere, or at the start of a line.
 var markdownSyntax = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("[\\\\`*_\\[\\]<>&|~$#]|^[-+=]|^\\d+[.)]")
+	return regexp.MustCompile("[\\\\`*_\\[\\]<>&|~$#]|^[-+=]|^\\d+[.)]( |$)")
 })
 
 // markdownText returns text on one line, which Markdown shows as it stands.
@@ -16,7 +16,8 @@ func markdownText(text string) string { return escapeMarkdown(strings.TrimSpace(
 
 func escapeMarkdown(text string) string {
 	return markdownSyntax().ReplaceAllStringFunc(singleLine(text), func(syntax string) string {
-		return syntax[:len(syntax)-1] + `\` + syntax[len(syntax)-1:]
+		mark := strings.TrimLeft(syntax, "0123456789")
+		return strings.TrimSuffix(syntax, mark) + `\` + mark
 	})
 }
 

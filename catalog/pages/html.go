@@ -2,7 +2,6 @@ package pages
 
 import (
 	"bytes"
-	"context"
 	"html/template"
 	"io/fs"
 	"path"
@@ -50,7 +49,7 @@ type frame struct {
 func (f frame) Root() string { return strings.Repeat("../", strings.Count(f.Path, "/")) }
 
 func (s *Site) htmlPage(f frame, layout string, view func() (any, error)) Page {
-	return Page{Path: f.Path + ".html", render: func(context.Context) (_ []byte, err error) {
+	return Page{Path: f.Path + ".html", render: func() (_ []byte, err error) {
 		f := f // or the page would keep its view alive
 		if f.View, err = view(); err != nil {
 			return nil, err
@@ -88,13 +87,13 @@ func copies(files fs.FS, pattern, folder string) []Page {
 	names, _ := fs.Glob(files, pattern) // only a malformed pattern fails
 	pages := make([]Page, len(names))
 	for i, name := range names {
-		pages[i] = Page{Path: path.Join(folder, path.Base(name)), render: func(context.Context) ([]byte, error) { return fs.ReadFile(files, name) }}
+		pages[i] = Page{Path: path.Join(folder, path.Base(name)), render: func() ([]byte, error) { return fs.ReadFile(files, name) }}
 	}
 	return pages
 }
 
-// A browser is a list with its search box and filters.
-type browser[T any] struct {
+// A searchable is a list with its search box and filters.
+type searchable[T any] struct {
 	Items   []T
 	Filters []filter
 	// Noun names the items, and Hint stands in the empty search box.
@@ -102,14 +101,14 @@ type browser[T any] struct {
 }
 
 type indexView struct {
-	browser[*Entry]
+	searchable[*Entry]
 	Lifecycle lifecycle
 }
 
 func (s *Site) indexView() (any, error) {
 	listed := s.Listed()
 	view := indexView{Lifecycle: newLifecycle(s.Entries)}
-	view.browser = browser[*Entry]{listed, withChoices(entryFilters(), listed, (*Entry).FilterValues), "entries", "Search hooks and bundles"}
+	view.searchable = searchable[*Entry]{listed, withChoices(entryFilters(), listed, (*Entry).FilterValues), "entries", "Search hooks and bundles"}
 	if len(listed) == 1 {
 		view.Noun = "entry"
 	}
@@ -118,7 +117,7 @@ func (s *Site) indexView() (any, error) {
 
 func rulesView() (any, error) {
 	rules := allRules()
-	return browser[Rule]{rules, withChoices(ruleFilters(), rules, Rule.FilterValues), "rules", "Search rules"}, nil
+	return searchable[Rule]{rules, withChoices(ruleFilters(), rules, Rule.FilterValues), "rules", "Search rules"}, nil
 }
 
 func standardView() (any, error) {

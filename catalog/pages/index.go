@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"context"
 	"encoding/json"
 
 	"github.com/rba/rba/catalog"
@@ -52,7 +51,7 @@ func Names(entries []*Entry) []string {
 	return names
 }
 
-func (s *Site) indexJSON(context.Context) ([]byte, error) {
+func (s *Site) indexJSON() ([]byte, error) {
 	type listing struct {
 		Record
 		Page string `json:"page"`

@@ -35,7 +35,7 @@ type station struct {
 }
 
 func newLifecycle(entries []*Entry) lifecycle {
-	const shown = 5
+	const shown = 6
 	stations := map[sdk.EventName]*station{}
 	for _, event := range claude.Events {
 		stations[event.Name] = &station{Event: event}

@@ -2,7 +2,6 @@ package pages
 
 import (
 	"bytes"
-	"context"
 	"maps"
 	"net/url"
 	"path"
@@ -128,7 +127,7 @@ func (v markdownEntryView) KeyFiles() []string {
 }
 
 func markdownPage(name, layout string, view func() (any, error)) Page {
-	return Page{Path: name, render: func(context.Context) ([]byte, error) {
+	return Page{Path: name, render: func() ([]byte, error) {
 		data, err := view()
 		if err != nil {
 			return nil, err

@@ -4,6 +4,7 @@ import (
 	"mime"
 	"net"
 	"net/http"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -14,7 +15,7 @@ import (
 func Preview(load func() (*Site, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// Any web page can point a name of its own at the loopback address, and then read from it.
-		if host, _, _ := net.SplitHostPort(r.Host); host != "localhost" && !net.ParseIP(host).IsLoopback() {
+		if host := (&url.URL{Host: r.Host}).Hostname(); host != "localhost" && !net.ParseIP(host).IsLoopback() {
 			http.Error(w, "the preview answers only to localhost", http.StatusForbidden)
 			return
 		}
@@ -36,7 +37,7 @@ func Preview(load func() (*Site, error)) http.Handler {
 			http.NotFound(w, r)
 			return
 		}
-		data, err := site.Pages[i].Render(r.Context())
+		data, err := site.Pages[i].Render()
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
 			return

@@ -85,7 +85,7 @@ func readingOrder(name string) int {
 func isUnshared(name string) bool {
 	base := path.Base(name)
 	return catalog.IsPrivate(name) || strings.Contains(base, ".local") || path.Ext(base) == ".log" ||
-		strings.HasPrefix(base, ".") && path.Ext(base) == base
+		strings.Contains("/"+name, "/.") && name != catalog.PluginFile && name != ".mcp.json" && name != ".lsp.json"
 }
 
 // ID returns the anchor of the file on its entry's page.

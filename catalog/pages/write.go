@@ -19,12 +19,12 @@ import (
 type Page struct {
 	// Path is relative to the output's folder, with forward slashes.
 	Path   string
-	render func(context.Context) ([]byte, error)
+	render func() ([]byte, error)
 }
 
 // Render returns the page's content, with the mark by which rba knows its own files.
-func (p Page) Render(ctx context.Context) ([]byte, error) {
-	data, err := p.render(ctx)
+func (p Page) Render() ([]byte, error) {
+	data, err := p.render()
 	if err != nil {
 		return nil, err
 	}
@@ -48,6 +48,7 @@ func isMarked(page string, data []byte) bool {
 
 // An Output is the pages that belong in one folder.
 type Output struct {
+	// Pages start with the index.
 	Pages []Page
 	// extensions are those that its pages can have. The site and the Markdown may share a folder.
 	extensions []string
@@ -103,8 +104,8 @@ func (o Output) update(ctx context.Context, dir string, write func(file string, 
 	}
 
 	changed := make([]bool, len(o.Pages))
-	err = inParallel(ctx, len(o.Pages), func(i int) error {
-		data, err := o.Pages[i].Render(ctx)
+	refresh := func(i int) error {
+		data, err := o.Pages[i].Render()
 		if err != nil {
 			return err
 		}
@@ -115,7 +116,11 @@ func (o Output) update(ctx context.Context, dir string, write func(file string, 
 			return write(file, data)
 		}
 		return nil
-	})
+	}
+	// The index goes first. By it, an entry that holds this folder tells the pages from its own files.
+	if err = refresh(0); err == nil {
+		err = inParallel(ctx, len(o.Pages)-1, func(i int) error { return refresh(i + 1) })
+	}
 
 	changes := Changes{Written: []string{}, Removed: []string{}}
 	for i, page := range o.Pages {

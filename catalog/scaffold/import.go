@@ -1,8 +1,6 @@
 package scaffold
 
 import (
-	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,7 +13,6 @@ import (
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
-	"github.com/rba/rba/sdk"
 )
 
 // An Imported is what became of the handlers that make up one hook.
@@ -41,40 +38,6 @@ const (
 	// Refused hooks cannot be imported as they are.
 	Refused ImportStatus = "refused"
 )
-
-// An Origin is a settings file, with the folders that its commands can name.
-type Origin struct {
-	Settings string
-	// Project is empty for the user's own settings, which serve any project.
-	Project, Home string
-}
-
-// OriginOf returns the origin that a path names: a settings file, a .claude folder or a project.
-// With no path, it is the project around the current folder.
-func OriginOf(given string) (Origin, error) {
-	settings, err := filepath.Abs(given)
-	if err != nil {
-		return Origin{}, err
-	}
-	if repo, ok := sdk.FindRepository(settings); ok && given == "" && !isThere(filepath.Join(settings, ".claude")) {
-		settings = repo.Root
-	}
-	if info, err := os.Stat(settings); err == nil && info.IsDir() {
-		if isThere(filepath.Join(settings, ".claude")) || !isThere(filepath.Join(settings, "settings.json")) && info.Name() != ".claude" {
-			settings = filepath.Join(settings, ".claude")
-		}
-		settings = filepath.Join(settings, "settings.json")
-	}
-	o := Origin{Settings: settings, Project: filepath.Dir(settings)}
-	o.Home, _ = os.UserHomeDir() // without one, paths from ~ stay as they are
-	switch {
-	case o.Project == filepath.Join(o.Home, ".claude") || o.Project == filepath.Clean(os.Getenv("CLAUDE_CONFIG_DIR")):
-		o.Project = ""
-	case filepath.Base(o.Project) == ".claude":
-		o.Project = filepath.Dir(o.Project)
-	}
-	return o, nil
-}
 
 // Import makes an entry of each hook in a settings file, with copies of the files that it needs.
 // Handlers that run the same script are one hook. The settings and the scripts are only read.
@@ -182,7 +145,7 @@ func (im *importer) add(d *draft) (Imported, error) {
 		if err != nil {
 			return result, err
 		}
-		result.Name, result.Status, result.Notes = name, Created, slices.Concat(load.notes, im.variablesIn(d, load))
+		result.Name, result.Status, result.Notes = name, Created, slices.Concat(load.notes, im.missingIn(d), im.variablesIn(d, load))
 		result.Files, err = create(im.catalog.Dir, inFolder(path.Join("hooks", name), append(described, files...)))
 		return result, err
 	}
@@ -213,66 +176,17 @@ func (im *importer) holds(name string, handlers []claude.Registration, files []c
 		})
 }
 
-// describe returns the hook's hooks.json and meta.json. What only its author can know is left out,
-// so that rba validate asks for it.
-func (im *importer) describe(name string, d *draft, handlers []claude.Registration) ([]catalog.File, error) {
-	doc, err := jsondoc.Parse([]byte("{}"))
-	if err == nil {
-		doc, err = claude.Register(doc, handlers)
-	}
-	if err != nil {
-		return nil, err
-	}
-	config, err := jsondoc.Marshal(json.RawMessage(doc.Raw(doc.Root.Get("hooks"))))
-	if err != nil {
-		return nil, err
-	}
-	var events []string
-	for _, r := range handlers {
-		events = append(events, string(r.Event))
-	}
-	events = slices.Compact(events)
-	// Where the catalog allows no such tag, the facets stay empty and validate says so.
-	facets, _ := settleFacets(im.catalog, catalog.Facets{}, events[0])
-	meta, err := jsondoc.Marshal(catalog.Meta{
-		Name: name, Version: firstVersion, Facets: facets, Disable: disableSentence(name),
-		Description: fmt.Sprintf("On %s, %s.", strings.Join(events, " and "), d.action()),
-	})
-	return []catalog.File{{Path: catalog.HooksFile, Data: config}, {Path: catalog.MetaFile, Data: meta}}, err
-}
-
-// subject returns the script or program that the hook is about, if any.
-func (d *draft) subject() string {
-	if len(d.mentions[0]) > 0 {
-		return filepath.Base(d.mentions[0][0].file)
-	}
-	return mainProgram(d.listed[0].Handler)
-}
-
-func (d *draft) baseName() string {
-	first := d.listed[0]
-	if len(d.mentions[0]) > 0 {
-		file := d.mentions[0][0].file
-		name := nameFrom(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
-		if slices.Contains([]string{"", "main", "index", "run", "hook"}, name) {
-			name = nameFrom(filepath.Base(filepath.Dir(file)) + " " + name)
-		}
-		if name != "" {
-			return name
+// missingIn names the scripts that a hook calls in vain.
+func (im *importer) missingIn(d *draft) []string {
+	var notes []string
+	for _, l := range d.listed {
+		for _, call := range im.calls(l.Handler) {
+			for _, w := range call {
+				if file := im.resolve(im.Project, w.value); im.hooksFolderOf(file) != "" && scriptName().MatchString(file) && !isThere(file) {
+					notes = append(notes, "it runs "+im.show(file)+", which does not exist")
+				}
+			}
 		}
 	}
-	return cmp.Or(nameFrom(cmp.Or(d.subject(), string(first.Handler.Type))+" on "+string(first.Event)), "imported")
-}
-
-func (d *draft) action() string {
-	switch kind := d.listed[0].Handler.Type; kind {
-	case claude.Command:
-		return "runs " + cmp.Or(d.subject(), "a command")
-	case claude.HTTP:
-		return "posts the event to a URL"
-	case claude.MCPTool:
-		return "calls an MCP tool"
-	default:
-		return fmt.Sprintf("asks a model (a handler of type %s)", kind)
-	}
+	return slices.Compact(notes)
 }

@@ -2,7 +2,6 @@ package scaffold
 
 import (
 	"cmp"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -36,6 +35,8 @@ var (
 	preludes  = lazyPattern(`^(env|exec|command|nohup|time|timeout|nice|xargs|npx|bunx|uvx|-.*|\w+=.*|[\d.]+s?)$`)
 	plumbing  = lazyPattern(`^(jq|cat|cd|read|test|\[|true|exit|grep|echo|printf|sh|bash)$`)
 	hooksPath = lazyPattern(`\.claude/hooks/([\w@+./-]+)`)
+	// writtenPath is a hooksPath that output goes to.
+	writtenPath = lazyPattern(`(>|\btee( -a)?|\btouch)\s*\S*\.claude/hooks/[\w@+./-]+`)
 )
 
 func lazyPattern(pattern string) func() *regexp.Regexp {
@@ -56,7 +57,7 @@ func (o Origin) mentionsIn(h claude.Handler) []mention {
 			file := o.resolve(cwd, w.value)
 			// A bare word is a program on the PATH, whatever the project has of that name.
 			isPath := interpreted || strings.Contains(w.value, "/")
-			if isPath && (runs && o.isOwnScript(file) || o.hooksFolderOf(file) != "" && isMovable(file) && call[0].value != "tee") {
+			if isPath && (runs && o.isOwnScript(file) || o.hooksFolderOf(file) != "" && isFile(file) && !isState(file) && call[0].value != "tee") {
 				found, runs = append(found, mention{file, w.start, w.end}), false
 			}
 			interpreted = interpreted || interpreters().MatchString(path.Base(w.value))
@@ -118,48 +119,6 @@ func literal(known *expand.Config, arg *syntax.Word) string {
 		return strings.ReplaceAll(value, `\ `, " ")
 	}
 	return value
-}
-
-// resolve returns the absolute form of a path, or "" when it starts from a folder that is not known.
-func (Origin) resolve(cwd, name string) string {
-	switch {
-	case filepath.IsAbs(name):
-		return filepath.Clean(name)
-	case cwd == "" || name == "":
-		return ""
-	}
-	return filepath.Join(cwd, name)
-}
-
-// hooksFolder returns the folder in which the settings' own scripts usually are.
-func (o Origin) hooksFolder() string {
-	return filepath.Join(cmp.Or(o.Project, o.Home), ".claude", "hooks")
-}
-
-// namedInHooksFolder returns the files that a text names by a path through .claude/hooks.
-func (o Origin) namedInHooksFolder(text string) []string {
-	var files []string
-	for _, match := range hooksPath().FindAllStringSubmatch(text, -1) {
-		file := filepath.Join(o.hooksFolder(), match[1])
-		if _, err := os.Stat(file); err == nil && o.hooksFolderOf(file) != "" && !isState(file) {
-			files = append(files, file)
-		}
-	}
-	return files
-}
-
-// mainProgram returns the name of the first program of a handler that does more than pass data along.
-func mainProgram(h claude.Handler) string {
-	var programs []string
-	for _, call := range (Origin{}).calls(h) {
-		if i := slices.IndexFunc(call, func(w word) bool { return !preludes().MatchString(w.value) }); i >= 0 && call[i].value != "" {
-			programs = append(programs, path.Base(call[i].value))
-		}
-	}
-	if len(programs) == 0 {
-		return ""
-	}
-	return programs[max(slices.IndexFunc(programs, func(name string) bool { return !plumbing().MatchString(name) }), 0)]
 }
 
 // handlers returns the draft's handlers as they stand in an entry, naming the copies of their files.

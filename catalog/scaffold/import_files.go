@@ -8,12 +8,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rba/rba/catalog"
-	"github.com/rba/rba/sdk"
 )
 
 // Limits on what one imported hook brings along.
@@ -34,15 +32,6 @@ type luggage struct {
 	subfolder string
 	notes     []string
 }
-
-var (
-	// selfLocating and climbing together mean that a script finds things above its own folder.
-	selfLocating = lazyPattern(`dirname|BASH_SOURCE|\$\{0%|__file__|import\.meta|__dir__|require_relative|FindBin`)
-	climbing     = lazyPattern(`/\.\.(/|["'\s)])|["']\.\.["'/]|\.parent\.parent|\.parents\[[1-9]|dirname[^\n]*dirname`)
-	importsAbove = lazyPattern(`(from|import|require)[\s(]*["']\.\./`)
-	scriptName   = lazyPattern(`\.((ba|z)?sh|fish|py|[cm]?[jt]s|rb|pl|php|ps1)$`)
-	moduleName   = lazyPattern(`\.(py|[cm]?[jt]s|json|rb)$`)
-)
 
 // gather reads the mentioned files, and what lies beside them that they use.
 func (o Origin) gather(mentions []mention) (*luggage, error) {
@@ -74,11 +63,6 @@ func (o Origin) gather(mentions []mention) (*luggage, error) {
 		}
 	}
 	return load, nil
-}
-
-// looksAbove reports whether a script reaches above its own folder, where a copy would find other things.
-func looksAbove(file catalog.File) bool {
-	return importsAbove().Match(file.Data) || selfLocating().Match(file.Data) && climbing().Match(file.Data)
 }
 
 // add takes a file or a folder, which keeps its path below base.
@@ -119,39 +103,6 @@ func (l *luggage) add(original, base string) error {
 	return nil
 }
 
-// neighbours returns what a script uses from its own folder: the modules that it imports and, if it
-// works out where it is, whatever it names there.
-func neighbours(script, text string) []string {
-	findsItself := selfLocating().MatchString(text)
-	return children(filepath.Dir(script), func(child os.DirEntry) bool {
-		name, module := child.Name(), moduleName().ReplaceAllString(child.Name(), "")
-		switch {
-		case name == "package.json": // it says whether .js files are modules
-			return path.Ext(script) == ".js" && strings.Contains(filepath.ToSlash(script), "/.claude/")
-		case !strings.Contains(text, module):
-			return false
-		}
-		patterns := []string{`(?m)^\s*(from\s+\.?|import\s+([\w., ]+,\s*)?)MODULE\b`, `(from|import|require|require_relative)[\s(]*["'](\./)?MODULE(\.\w+)?["'/]`}
-		if findsItself {
-			patterns = append(patterns, `[/"']NAME([^\w.-]|$)`)
-		}
-		fill := strings.NewReplacer("MODULE", regexp.QuoteMeta(module), "NAME", regexp.QuoteMeta(name))
-		used, _ := regexp.MatchString(fill.Replace(strings.Join(patterns, "|")), text) // a name that is not UTF-8 matches nothing
-		return used
-	})
-}
-
-func children(dir string, wanted func(os.DirEntry) bool) []string {
-	var paths []string
-	all, _ := os.ReadDir(dir) // a script can be readable in a folder that cannot be listed
-	for _, child := range all {
-		if name := filepath.Join(dir, child.Name()); !isState(name) && wanted(child) {
-			paths = append(paths, name)
-		}
-	}
-	return paths
-}
-
 // place returns the path in the entry of a file or folder, or "" for one that does not move.
 func (l *luggage) place(original string) string {
 	if file, ok := l.byOriginal[original]; ok {
@@ -188,65 +139,9 @@ func (l *luggage) files(name string) []catalog.File {
 	return files
 }
 
-// hooksFolderOf returns the project's or the user's hooks folder, if a file is inside one.
-func (o Origin) hooksFolderOf(file string) string {
-	for _, root := range []string{o.Project, o.Home} {
-		if folder := filepath.Join(root, ".claude", "hooks"); root != "" && file != folder && sdk.Within(folder, file) {
-			return folder
-		}
-	}
-	return ""
-}
-
-// isOwnScript tells a script that the user wrote from a program that was installed, and from a
-// tool at the top of the project, such as gradlew, which belongs there.
-func (o Origin) isOwnScript(file string) bool {
-	inside := o.Project != "" && sdk.Within(o.Project, file) || o.Home != "" && sdk.Within(o.Home, file)
-	rel := filepath.ToSlash(o.show(file))
-	isInstalled := slices.ContainsFunc(strings.Split(strings.TrimPrefix(path.Dir(rel), "~/"), "/"), func(dir string) bool {
-		return dir == "node_modules" || dir == "vendor" || dir == "venv" || strings.HasPrefix(dir, ".") && !slices.Contains([]string{".", ".claude", ".config", ".github"}, dir)
-	})
-	if !inside || isInstalled || !isFile(file) {
-		return false
-	}
-	if scriptName().MatchString(file) {
-		return true
-	}
-	data, _ := catalog.ReadFile(os.DirFS(filepath.Dir(file)), filepath.Base(file)) // what cannot be read is no script
-	return filepath.Dir(file) != o.Project && bytes.HasPrefix(data, []byte("#!"))
-}
-
-// show spells a path from the project or the home folder.
-func (o Origin) show(file string) string {
-	if rel, err := filepath.Rel(o.Project, file); err == nil && filepath.IsLocal(rel) {
-		return rel
-	}
-	if rel, err := filepath.Rel(o.Home, file); err == nil && filepath.IsLocal(rel) {
-		return filepath.Join("~", rel)
-	}
-	return file
-}
-
-func isScript(file catalog.File) bool {
-	return bytes.IndexByte(file.Data, 0) < 0 && (scriptName().MatchString(file.Path) || bytes.HasPrefix(file.Data, []byte("#!")))
-}
-
-func isFile(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && info.Mode().IsRegular()
-}
-
-func isMovable(file string) bool { return isFile(file) && !isState(file) }
-
-// isState holds for what a hook or its tools write as they run, which is no part of the hook.
-func isState(name string) bool {
-	return slices.Contains([]string{".log", ".jsonl", ".db", ".sqlite", ".pyc", ".lock", ".pid"}, filepath.Ext(name)) ||
-		slices.Contains([]string{"logs", "cache", ".cache", "tmp", "__pycache__", "node_modules", ".venv", "venv", ".git", ".DS_Store"}, filepath.Base(name))
-}
-
 func isReserved(name string) bool {
 	return path.Ext(name) == ".go" || slices.Contains([]string{
-		catalog.HooksFile, catalog.MetaFile, catalog.TestsFile, catalog.ReadmeFile, catalog.BundleMetaFile,
-		catalog.LauncherFile, catalog.BuildIDFile, catalog.SourceDir, catalog.LibexecDir, "hooks", "bin", "skills", "agents", "commands", "testdata",
+		catalog.HooksFile, catalog.MetaFile, catalog.TestsFile, catalog.ReadmeFile, catalog.BundleMetaFile, catalog.LauncherFile,
+		catalog.BuildIDFile, catalog.SourceDir, catalog.LibexecDir, "hooks", "bin", "skills", "agents", "commands", "testdata",
 	}, name)
 }

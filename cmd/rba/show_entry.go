@@ -81,7 +81,7 @@ func (p *printer) triggers(e *pages.Entry) {
 		if t.Hook != e {
 			term += " " + p.faint("("+t.Hook.Name+")")
 		}
-		p.definition(term, "Fires "+t.When()+". Can it block? "+t.Blocking().Word+": "+t.Blocking().Reason+".")
+		p.definition(term, "Fires "+t.When()+". Can it block? "+t.Blocking().Word+" ("+t.Blocking().Reason+").")
 	}
 }
 

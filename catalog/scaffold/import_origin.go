@@ -1,0 +1,92 @@
+package scaffold
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+
+	"github.com/rba/rba/sdk"
+)
+
+// An Origin is a settings file, with the folders that its commands can name.
+type Origin struct {
+	Settings string
+	// Project is empty for the user's own settings, which serve any project.
+	Project, Home string
+}
+
+// OriginOf returns the origin that a path names: a settings file, a .claude folder or a project.
+// With no path, it is the project around the current folder.
+func OriginOf(given string) (Origin, error) {
+	settings, err := filepath.Abs(given)
+	if err != nil {
+		return Origin{}, err
+	}
+	if repo, ok := sdk.FindRepository(settings); ok && given == "" && !isThere(filepath.Join(settings, ".claude")) {
+		settings = repo.Root
+	}
+	if info, err := os.Stat(settings); err == nil && info.IsDir() {
+		if isThere(filepath.Join(settings, ".claude")) || !isThere(filepath.Join(settings, "settings.json")) && info.Name() != ".claude" {
+			settings = filepath.Join(settings, ".claude")
+		}
+		settings = filepath.Join(settings, "settings.json")
+	}
+	o := Origin{Settings: settings, Project: filepath.Dir(settings)}
+	o.Home, _ = os.UserHomeDir() // without one, paths from ~ stay as they are
+	switch {
+	case o.Project == filepath.Join(o.Home, ".claude") || o.Project == filepath.Clean(os.Getenv("CLAUDE_CONFIG_DIR")):
+		o.Project = ""
+	case filepath.Base(o.Project) == ".claude":
+		o.Project = filepath.Dir(o.Project)
+	}
+	return o, nil
+}
+
+// resolve returns the absolute form of a path, or "" when it starts from a folder that is not known.
+func (Origin) resolve(cwd, name string) string {
+	switch {
+	case filepath.IsAbs(name):
+		return filepath.Clean(name)
+	case cwd == "" || name == "":
+		return ""
+	}
+	return filepath.Join(cwd, name)
+}
+
+// hooksFolder returns the folder in which the settings' own scripts usually are.
+func (o Origin) hooksFolder() string {
+	return filepath.Join(cmp.Or(o.Project, o.Home), ".claude", "hooks")
+}
+
+// namedInHooksFolder returns the files that a text names by a path through .claude/hooks, other than to write them.
+func (o Origin) namedInHooksFolder(text string) []string {
+	var files []string
+	for _, match := range hooksPath().FindAllStringSubmatch(writtenPath().ReplaceAllString(text, ""), -1) {
+		file := filepath.Join(o.hooksFolder(), match[1])
+		if _, err := os.Stat(file); err == nil && o.hooksFolderOf(file) != "" && !isState(file) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// hooksFolderOf returns the project's or the user's hooks folder, if a file is inside one.
+func (o Origin) hooksFolderOf(file string) string {
+	for _, root := range []string{o.Project, o.Home} {
+		if folder := filepath.Join(root, ".claude", "hooks"); root != "" && file != folder && sdk.Within(folder, file) {
+			return folder
+		}
+	}
+	return ""
+}
+
+// show spells a path from the project or the home folder.
+func (o Origin) show(file string) string {
+	if rel, err := filepath.Rel(o.Project, file); err == nil && filepath.IsLocal(rel) {
+		return rel
+	}
+	if rel, err := filepath.Rel(o.Home, file); err == nil && filepath.IsLocal(rel) {
+		return filepath.Join("~", rel)
+	}
+	return file
+}
