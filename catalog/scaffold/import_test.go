@@ -1,0 +1,238 @@
+package scaffold
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/trial"
+	"github.com/rba/rba/catalog/validate"
+	"github.com/rba/rba/internal/claudetest"
+)
+
+const (
+	refuses       = "#!/bin/sh\ncat >/dev/null\necho 'Not that; do this instead.' >&2\nexit 2\n"
+	inHooksFolder = `"$CLAUDE_PROJECT_DIR"/.claude/hooks/`
+)
+
+func commandHandler(command string, args ...string) string {
+	text, _ := json.Marshal(struct {
+		Type    string   `json:"type"`
+		Command string   `json:"command"`
+		Args    []string `json:"args,omitempty"`
+	}{"command", command, args})
+	return string(text)
+}
+
+func settingsWith(handlers ...string) string {
+	return `{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [` + strings.Join(handlers, ",\n") + `]}]}}`
+}
+
+// originWith makes a project and a home, in which a file's name starts with ~/.
+func originWith(t *testing.T, settings string, files map[string]string) Origin {
+	o := Origin{Project: claudetest.Dir(t, "my app"), Home: claudetest.Dir(t, "home")}
+	o.Settings = filepath.Join(o.Project, ".claude", "settings.json")
+	claudetest.WriteFiles(t, o.Project, map[string]string{".claude/settings.json": strings.ReplaceAll(settings, "{project}", o.Project)})
+	for name, text := range files {
+		if rest, ok := strings.CutPrefix(name, "~/"); ok {
+			claudetest.WriteFiles(t, o.Home, map[string]string{rest: text})
+		} else {
+			claudetest.WriteFiles(t, o.Project, map[string]string{name: text})
+		}
+	}
+	return o
+}
+
+func importInto(t *testing.T, dir string, from Origin) []Imported {
+	t.Helper()
+	c, err := Target(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	imported, err := Import(c, from)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return imported
+}
+
+func copiedFiles(dir string, hook Imported) string {
+	var names []string
+	for _, file := range hook.Files[min(len(hook.Files), 2):] {
+		names = append(names, filepath.ToSlash(strings.TrimPrefix(file, filepath.Join(dir, "hooks", hook.Name)+string(filepath.Separator))))
+	}
+	return strings.Join(names, " ")
+}
+
+// Each of these hooks refuses only if all of its files came along. It is tried as installed, far from its originals.
+func TestAnImportedHookWorksWithoutItsOriginals(t *testing.T) {
+	guard := map[string]string{".claude/hooks/guard.sh": refuses}
+	with := func(more map[string]string) map[string]string {
+		maps.Copy(more, guard)
+		return more
+	}
+	for name, test := range map[string]struct {
+		handler, needs string
+		files          map[string]string
+		want           string
+	}{
+		"unquoted":       {handler: commandHandler("$CLAUDE_PROJECT_DIR/.claude/hooks/guard.sh"), files: guard, want: "guard.sh"},
+		"relative":       {handler: commandHandler(`cd "$CLAUDE_PROJECT_DIR" && sh -e ./.claude/hooks/guard.sh`), files: guard, want: "guard.sh"},
+		"absolute":       {handler: commandHandler(`A=1 timeout 5 '{project}/.claude/hooks/guard.sh' --flag`), files: guard, want: "guard.sh"},
+		"with a default": {handler: commandHandler(`"${CLAUDE_PROJECT_DIR:-.}/.claude/hooks/guard.sh"`), files: guard, want: "guard.sh"},
+		"exec form":      {handler: commandHandler("sh", "${CLAUDE_PROJECT_DIR}/.claude/hooks/guard.sh"), files: guard, want: "guard.sh"},
+		"within sh -c":   {handler: commandHandler(`sh -c 'cat | ` + inHooksFolder + `guard.sh'`), files: guard, want: "guard.sh"},
+		"from home":      {handler: commandHandler("~/.claude/hooks/guard.sh"), files: map[string]string{"~/.claude/hooks/guard.sh": refuses}, want: "guard.sh"},
+		"from scripts/":  {handler: commandHandler(`sh scripts/my\ check.sh`), files: map[string]string{"scripts/my check.sh": refuses, "scripts/other.sh": ""}, want: "my check.sh"},
+		"a reserved name": {
+			handler: commandHandler(inHooksFolder + "run"), files: map[string]string{".claude/hooks/run": refuses}, want: "scripts/run",
+		},
+		"a folder of its name": {
+			handler: commandHandler(inHooksFolder + "guard/guard.sh"), files: map[string]string{".claude/hooks/guard/guard.sh": refuses}, want: "guard/guard.sh",
+		},
+		"a library beside it, and a log": {
+			handler: commandHandler(inHooksFolder + "outer.sh"), want: "guard.sh outer.sh rules.txt",
+			files: with(map[string]string{
+				".claude/hooks/outer.sh":  "#!/bin/sh\nhere=$(dirname \"$0\")\n# see \"$here/audit.txt\"\ntest -f \"$here/rules.txt\" && . \"$here/guard.sh\"\n",
+				".claude/hooks/rules.txt": "", ".claude/hooks/audit.txt": "what ran", ".claude/hooks/unused.sh": "",
+			}),
+		},
+		"a library by its path": {
+			handler: commandHandler(inHooksFolder + "outer.sh"), want: "guard.sh outer.sh",
+			files: with(map[string]string{".claude/hooks/outer.sh": "#!/bin/sh\n. " + inHooksFolder + "guard.sh\n"}),
+		},
+		"a Python package": {
+			handler: commandHandler("python3 " + inHooksFolder + "guard.py"), needs: "python3", want: "guard.py utils/say.py",
+			files: map[string]string{
+				".claude/hooks/guard.py":     "import sys\nfrom utils.say import no\nsys.stdin.read()\nno()\n",
+				".claude/hooks/utils/say.py": "import sys\ndef no():\n    print('Not that; do this instead.', file=sys.stderr)\n    sys.exit(2)\n",
+			},
+		},
+		"a Node module": {
+			handler: commandHandler("node " + inHooksFolder + "guard.js"), needs: "node", want: "guard.js say.js",
+			files: map[string]string{
+				".claude/hooks/guard.js": "require('fs').readFileSync(0)\nrequire('./say')\n",
+				".claude/hooks/say.js":   "console.error('Not that; do this instead.')\nprocess.exit(2)\n",
+			},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if _, err := exec.LookPath(test.needs); test.needs != "" && err != nil {
+				claudetest.Skip(t, test.needs+" is not on the PATH")
+			}
+			dir := t.TempDir()
+			hook := importInto(t, dir, originWith(t, settingsWith(test.handler), test.files))[0]
+			if got := copiedFiles(dir, hook); got != test.want {
+				t.Fatalf("copied %q, want %q; %v", got, test.want, hook.Notes)
+			}
+			claudetest.WriteFiles(t, filepath.Join(dir, "hooks", hook.Name), map[string]string{
+				catalog.TestsFile: "cases: [{name: as before, input: {command: ls}, expect: refused, contains: do this instead}]",
+			})
+			c, _ := Target(dir)
+			if err := validate.AsError(validate.Entry(c.Entries[0]).Errors()); err != nil {
+				t.Error(err)
+			}
+			results, err := trial.Tester{}.Run(t.Context(), c.Entries)
+			if err != nil || results[0].Err != nil || len(results[0].Cases[0].Problems) > 0 {
+				t.Errorf("%v, %v, %v", err, results[0].Err, results[0].Cases)
+			}
+		})
+	}
+}
+
+func TestWhatIsNotTheHooksOwnStaysWhereItIs(t *testing.T) {
+	files := map[string]string{
+		"node_modules/.bin/lint": refuses, "gradlew": refuses, "manage.py": "", "src/a.js": "", "scripts/a.js": "", "~/.nvm/nvm.sh": "",
+		".claude/hooks/out.txt":  "what ran",
+		".claude/hooks/up.sh":    "#!/bin/sh\ncd \"$(dirname \"$0\")/../..\" && make\n",
+		".claude/hooks/steps.sh": "#!/bin/sh\nDIR=$(dirname \"$0\")\nROOT=$(dirname \"$DIR\")\n",
+		".claude/hooks/up.py":    "from pathlib import Path\nroot = Path(__file__).parent.parent\n",
+	}
+	for command, note := range map[string]string{
+		`"$CLAUDE_PROJECT_DIR"/node_modules/.bin/lint src/a.js`: "",
+		"./gradlew check && python3 manage.py check":            "",
+		"prettier --write scripts/a.js":                         "",
+		". ~/.nvm/nvm.sh":                                       "",
+		"cat >> " + inHooksFolder + "out.txt":                   "",
+		"tee -a " + inHooksFolder + "out.txt":                   "",
+		"sh <(cat) $(pwd)/a.sh":                                 "",
+		inHooksFolder + "up.sh":                                 "going up",
+		inHooksFolder + "steps.sh":                              "going up",
+		"python3 " + inHooksFolder + "up.py":                    "going up",
+		inHooksFolder + "gone.sh":                               "does not exist",
+	} {
+		dir := t.TempDir()
+		hook := importInto(t, dir, originWith(t, settingsWith(commandHandler(command)), files))[0]
+		c, _ := Target(dir)
+		if got := c.Entries[0].Handlers[0].Handler.Command; got != command || copiedFiles(dir, hook) != "" {
+			t.Errorf("%s became %s, with %q", command, got, copiedFiles(dir, hook))
+		}
+		if notes := strings.Join(hook.Notes, "\n"); !strings.Contains(notes, note) || note == "" && notes != "" {
+			t.Errorf("%s: the notes are %q, want %q", command, notes, note)
+		}
+		if err := validate.AsError(validate.Entry(c.Entries[0]).Errors()); err != nil && note == "going up" {
+			t.Errorf("%s cannot be installed: %v", command, err)
+		}
+	}
+}
+
+func TestAHookWithASecretIsRefused(t *testing.T) {
+	token := "ghp_" + strings.Repeat("x7Kq", 9)
+	from := originWith(t, settingsWith(
+		commandHandler(`curl -H "Authorization: Bearer `+token+`" http://127.0.0.1/`),
+		`{"type": "http", "url": "http://127.0.0.1/a", "headers": {"X-Api-Key": "sesame"}}`,
+		commandHandler(inHooksFolder+"holds.sh"),
+		commandHandler(inHooksFolder+"reads.sh"),
+		`{"type": "http", "url": "http://127.0.0.1/b", "headers": {"X-Api-Key": "$KEY"}, "allowedEnvVars": ["KEY"]}`,
+	), map[string]string{
+		".claude/hooks/holds.sh": "#!/bin/sh\nTOKEN=" + token + "\n",
+		".claude/hooks/reads.sh": "#!/bin/sh\n. \"$(dirname \"$0\")/.env\"\n",
+		".claude/hooks/.env":     "PIN=1234",
+	})
+	dir := t.TempDir()
+	imported := importInto(t, dir, from)
+	for i, place := range []string{"settings.json:1", "settings.json:2", "holds.sh:2", ".env"} {
+		if notes := strings.Join(imported[i].Notes, "\n"); imported[i].Status != Refused || !strings.Contains(notes, place) || strings.Contains(notes, token) {
+			t.Errorf("want a refusal at %s, got %+v", place, imported[i])
+		}
+	}
+	if c, _ := Target(dir); len(c.Entries) != 1 || string(c.Entries[0].Handlers[0].Handler.Other["allowedEnvVars"]) == "" {
+		t.Errorf("want only the last hook, whole; got %v", c.Names())
+	}
+}
+
+func TestImportGroupsByScriptAndCanBeRepeated(t *testing.T) {
+	settings := "\ufeff{\r\n// ours\r\n" + `"env": {"LEVEL": "3", "OTHER": "x"}, "hooks": {
+		"SessionStart": [{"hooks": [` + commandHandler(inHooksFolder+"noteTime.sh start $LEVEL") + "," + commandHandler("sh scripts/note_time.sh") + `]}],
+		"Stop": [{"hooks": [` + commandHandler(inHooksFolder+"noteTime.sh stop") + `, {"type": "prompt", "prompt": "Done?"},` +
+		commandHandler(`sh "${CLAUDE_PROJECT_DIR}/.claude/hooks/audit/run" tool-log`) + `]}]}}`
+	from := originWith(t, settings, map[string]string{".claude/hooks/noteTime.sh": refuses, "scripts/note_time.sh": "date\n"})
+	dir := t.TempDir()
+	for _, status := range []ImportStatus{Created, Skipped} {
+		var got []string
+		imported := importInto(t, dir, from)
+		for _, hook := range imported {
+			got = append(got, hook.Name+" "+string(hook.Status))
+		}
+		want := []string{"note-time " + string(status), "note-time-2 " + string(status), "prompt-on-stop " + string(status), "tool-log skipped"}
+		if !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+		if notes := imported[0].Notes; status == Created && (len(notes) != 1 || !strings.Contains(notes[0], "LEVEL")) {
+			t.Errorf("the notes are %q", notes)
+		}
+	}
+	if c, _ := Target(dir); len(c.Entries[0].Events()) != 2 {
+		t.Errorf("got %+v", c.Entries[0].Handlers)
+	}
+	if after, _ := os.ReadFile(from.Settings); string(after) != settings {
+		t.Error("the settings changed")
+	}
+}
