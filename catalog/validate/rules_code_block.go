@@ -51,12 +51,12 @@ func says(prints []*source.Print, phrases ...string) bool {
 
 func saysRefusal(prints []*source.Print) bool {
 	return says(prints, "blocked", "blocking", "block:", "refus", "denied", "deny", "not allowed", "not permitted", "forbid", "prohibit",
-		"reject", "disallow", "before stopping", "before you stop", "before finishing", "before you finish", "keep working", "cannot stop", "do not stop") &&
+		"reject", "disallow", "before stopping", "before you stop", "before finishing", "before you finish", "keep working", "cannot stop", "do not stop", "must not") &&
 		!says(prints, "non-blocking", "not blocking", "not blocked", "without blocking", "permission denied", "connection refused")
 }
 
 func saysOwnFailure(prints []*source.Print) bool {
-	return says(prints, "not found", "not installed", "is required", "requires", "needs ", "missing", "invalid json", "invalid input", "parse", "usage",
+	return says(prints, "not found", "install it", "install jq", "not installed", "is required", "requires", "needs ", "missing", "invalid json", "invalid input", "parse", "usage",
 		"could not", "couldn't", "failed to", "unable to", "cannot read", "unexpected", "unknown", "unsupported", "warn", "note:", "expected ")
 }
 
@@ -88,7 +88,8 @@ var wrongExitCode = &Rule{
 				continue
 			}
 			certain := saysRefusal(exit.Said) && (exit.OnMatch || !saysOwnFailure(exit.Said))
-			likely := exit.OnMatch && !exit.OnError && !blocksElsewhere && !saysOwnFailure(exit.Said)
+			instructs := says(exit.Said, "do not ", "don't ", "never ", "protected", " instead", " first") || isStop(r.Event.Name) && r.code.Reads("stop_hook_active") && len(exit.Said) > 0
+			likely := (exit.OnMatch || instructs) && !exit.OnError && !blocksElsewhere && !saysOwnFailure(exit.Said)
 			if certain || likely {
 				f := r.report(exit.Span, fmt.Sprintf("this refusal exits %d, and only exit 2 blocks, %s", exit.Code, consequence), hint)
 				if !certain || r.Event.Exit2 == claude.Feedback {

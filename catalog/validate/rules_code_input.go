@@ -103,6 +103,14 @@ func fieldMeant(variable string) (field string, certain bool) {
 		field = "message"
 	case "PROMPT", "SESSION_ID":
 		field = strings.ToLower(name)
+	default:
+		// A guess at a name that nobody has published yet.
+		first, _, _ := strings.Cut(name, "_")
+		last := name[strings.LastIndexByte(name, '_')+1:]
+		if slices.Contains([]string{"TOOL", "EDIT", "EDITED", "MODIFIED", "CHANGED", "CURRENT", "TARGET", "WRITE", "FILE"}, first) &&
+			slices.Contains([]string{"FILE", "FILES", "PATH", "PATHS", "NAME", "CONTENT", "COMMAND", "JSON"}, last) {
+			return "under tool_input", false
+		}
 	}
 	return field, certain
 }

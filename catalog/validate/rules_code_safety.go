@@ -21,8 +21,11 @@ var commandInjection = &Rule{
 	Good:     formatOnEdit,
 	Check: eachHandler(func(r reading) {
 		for _, means := range r.code.Injections {
-			r.report(means.Span, fmt.Sprintf("text from the event is run as code by %s, so a crafted value can run any command", means.Text),
+			f := r.report(means.Span, fmt.Sprintf("text from the event is run as code by %s, so a crafted value can run any command", means.Text),
 				"pass the value as an argument of its own, and keep it out of the code")
+			if r.Event.Name == sdk.Notification {
+				f.Severity = Warning // the client words most of these itself
+			}
 		}
 	}),
 }

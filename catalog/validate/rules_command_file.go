@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"path"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/rba/rba/catalog"
@@ -32,7 +33,7 @@ var missingScript = &Rule{
 	Good:     scriptPlugin,
 	Check: eachHandler(func(r reading) {
 		for _, file := range r.code.Paths {
-			if file.Name == "" || file.Use == source.Named || file.Relative || file.Optional || strings.ContainsAny(file.Text, "*?") {
+			if file.Name == "" || file.Use == source.Named || file.Relative || file.Optional || strings.ContainsAny(file.Text, "*?") || r.hasArguments() {
 				continue
 			}
 			info, err := fs.Stat(r.pass.FS, file.Name)
@@ -47,7 +48,7 @@ var missingScript = &Rule{
 				problem = fmt.Sprintf("cannot be reached (%v)", errors.Unwrap(err))
 			}
 			f := r.report(file.Span, fmt.Sprintf("%s %s, so the hook fails without doing its work", file.Text, problem), r.missingHint(file))
-			if isBuildOutput(file.Text) {
+			if isBuildOutput(file.Text) || slices.ContainsFunc(r.code.Files, isGo) {
 				f.Severity, f.Hint = Warning, "ship the built file, or make sure that every copy builds it before the hook runs"
 			}
 		}
@@ -69,6 +70,8 @@ func (r reading) missingHint(file source.Path) string {
 	}
 	return "add the file, or correct the path"
 }
+
+func isGo(file string) bool { return source.LanguageOfFile(file) == source.Go }
 
 func isBuildOutput(file string) bool {
 	for part := range strings.SplitSeq(file, "/") {
@@ -178,7 +181,7 @@ var relativePath = &Rule{
 	Good:     scriptPlugin,
 	Check: eachHandler(func(r reading) {
 		for _, file := range r.code.Paths {
-			if !file.Relative || file.Use == source.Named {
+			if !file.Relative || file.Use == source.Named || r.hasArguments() {
 				continue
 			}
 			root, isOwn := r.relativeRoot(r.pass.Subject), file.Name != "" && exists(r.pass.FS, file.Name)

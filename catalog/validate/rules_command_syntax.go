@@ -147,10 +147,10 @@ var execFormMistake = &Rule{
 	}),
 }
 
-// hasArguments tells a command line from the path of a program that has a space in it.
+// hasArguments reports whether a handler in exec form has a command line, and not a path with a space in it, as its program.
 func (r reading) hasArguments() bool {
 	first, rest, found := strings.Cut(strings.TrimSpace(r.Command), " ")
-	if name, _, ok := r.Locate(r.Command); !found || ok && exists(r.pass.FS, name) {
+	if name, _, ok := r.Locate(r.Command); r.Args == nil || !found || ok && exists(r.pass.FS, name) {
 		return false
 	}
 	return !strings.ContainsAny(first, `/\`) || strings.HasPrefix(first, "${CLAUDE_") || strings.IndexAny(rest, `-$"/`) == 0 || strings.HasSuffix(first, "/env")
@@ -206,7 +206,7 @@ var brokenScript = &Rule{
 	Check: eachHandler(func(r reading) {
 		for _, mistake := range r.code.SyntaxErrors {
 			f := r.report(mistake.Span, "this does not parse, so the hook fails on every call: "+mistake.Text, "correct the syntax")
-			if !mistake.InHandler() && source.LanguageOfFile(mistake.File) != source.Go {
+			if !mistake.InHandler() && !isGo(mistake.File) {
 				f.Severity = Warning // a script may hold syntax that is newer than rba, or data after its last command
 			}
 		}

@@ -145,7 +145,7 @@ type Print struct {
 // IsPlain reports whether the output is certainly text, and not JSON or a part of it.
 func (p *Print) IsPlain() bool {
 	text := strings.TrimSpace(p.Text)
-	return p.JSON == nil && !p.Incidental && text != "" && !strings.HasPrefix(text, "…") && !strings.ContainsAny(text[:1], `{}[]",`)
+	return p.JSON == nil && !p.Incidental && text != "" && !strings.HasPrefix(text, "…") && !strings.ContainsAny(text[:1], `{}[]",\`)
 }
 
 // A Member is a value in printed JSON, with its key.

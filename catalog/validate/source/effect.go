@@ -83,7 +83,7 @@ func (m *machine) addPrint(p *Print, certain bool) {
 func (m *machine) printedObject(v *value, at Span) *Member {
 	if v.encodes != nil {
 		v = v.encodes
-	} else if spelled := strings.TrimSpace(v.text); strings.HasPrefix(spelled, "{") {
+	} else if spelled := strings.TrimSpace(v.text); v.kind == textKind && strings.HasPrefix(spelled, "{") {
 		v = objectOf(tree.ParseObject(spelled), at)
 	}
 	if v.kind != objectKind {
@@ -121,7 +121,7 @@ func (m *machine) describe(from member, depth int) *Member {
 	for _, choice := range from.value.each() {
 		json := choice.text
 		switch {
-		case choice.kind == objectKind && depth < deepest && described.Members == nil && m.steps < MaxSteps:
+		case choice.kind == objectKind && depth < deepest && described.Members == nil && !m.exhausted():
 			described.Members, described.Open = []*Member{}, choice.open || from.value.choices != nil
 			for _, inner := range choice.members {
 				described.Members = append(described.Members, m.describe(inner, depth+1))
@@ -158,6 +158,13 @@ func (m *machine) write(target *value, at Span) *sink {
 	return &sink{file: true}
 }
 
+// read notes a file that is read, where its path can only work on one machine.
+func (m *machine) read(file *value, at Span) {
+	if m.use(file); file.choices == nil && IsPersonal(file.text) {
+		m.code.Paths = append(m.code.Paths, Path{Span: at, Text: spell(file.text)})
+	}
+}
+
 // fetch notes a network call, and returns the response.
 func (m *machine) fetch(client Mark, limited bool, args ...*value) *value {
 	m.use(args...)
@@ -179,7 +186,7 @@ func (m *machine) evaluate(code *value, means Mark) {
 
 // since returns what has been done since some earlier counts.
 func (m *machine) since(before counts) counts {
-	return counts{m.counts.input - before.input, m.counts.prints - before.prints, m.counts.work - before.work, m.counts.throws - before.throws}
+	return counts{m.counts.input - before.input, m.counts.prints - before.prints, m.counts.work - before.work, m.counts.throws - before.throws, m.counts.exits - before.exits}
 }
 
 // cleanPath tidies a path, and keeps a .. that climbs out of the folder it starts with.

@@ -3,6 +3,8 @@ package source
 import (
 	"slices"
 	"strings"
+
+	"github.com/rba/rba/catalog/claude"
 )
 
 // readStdin returns what the current process has on stdin. To drain it is to read to its end.
@@ -98,7 +100,7 @@ func (m *machine) getenv(name string, at Span) *value {
 // orElse returns a value that has a default.
 func orElse(v, fallback *value) *value {
 	switch {
-	case v.missing != nil && !fallback.empty():
+	case v.missing != nil && !fallback.empty() && !strings.HasPrefix(fallback.text, "{"):
 		return fallback
 	case v.exact() && v.empty():
 		return fallback
@@ -139,6 +141,8 @@ func (m *machine) match(subject, pattern *value, how style, at Span) *value {
 		m.use(subject)
 	}
 	switch {
+	case subject.missing != nil && slices.Contains(claude.Tools, pattern.first().text):
+		m.rely(subject)
 	case subject.field == ".tool_name":
 		result.origin, result.ofTool = matched, true
 		for _, choice := range pattern.each() {

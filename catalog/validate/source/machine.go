@@ -28,17 +28,20 @@ type machine struct {
 	// counts go up with each effect, to tell whether a stretch of code had any.
 	counts counts
 
+	// costs holds the steps spent so far on each function that has no say in the answer.
+	costs map[any]int
+
 	steps, depth, nesting, loops int
 }
 
-type counts struct{ input, prints, work, throws int }
+type counts struct{ input, prints, work, throws, exits int }
 
 func newMachine(r *Reader, h Handler) *machine {
 	if r.units == nil {
 		r.units = map[unitKey]*unit{}
 	}
 	return &machine{
-		reader: r, handler: h, code: &Code{}, exported: map[string]*value{},
+		reader: r, handler: h, code: &Code{}, exported: map[string]*value{}, costs: map[any]int{},
 		streams: streams{out: &sink{stream: Stdout}, err: &sink{stream: Stderr}},
 	}
 }
@@ -48,13 +51,15 @@ func (m *machine) enter() bool {
 	if m.flow.ended != notEnded {
 		return false
 	}
-	if m.steps++; m.steps > MaxSteps || m.nesting >= MaxNesting {
+	if m.steps++; m.exhausted() || m.nesting >= MaxNesting {
 		m.code.Partial = true
 		return false
 	}
 	m.nesting++
 	return true
 }
+
+func (m *machine) exhausted() bool { return m.steps > MaxSteps || m.reader.steps > MaxTotalSteps }
 
 func (m *machine) leave() { m.nesting-- }
 
@@ -87,6 +92,8 @@ type context struct {
 type moment struct {
 	at Span
 	flow
+	// others are prints that may come between the choice of an exit code and the exit, or on another way to it.
+	others []*Print
 }
 
 // A frame collects the flows and values that leave a process, a function or a loop.
@@ -113,7 +120,7 @@ func (m *machine) stamp(v *value, at Span) *value {
 		return v
 	}
 	v = v.clone()
-	v.moment = &moment{at, m.flow}
+	v.moment = &moment{at: at, flow: m.flow}
 	if m.flow.OnMatch {
 		// A flag that is set on a match stands for the match.
 		truth, _ := v.truth()
@@ -261,6 +268,24 @@ func (m *machine) within(slot **frame, body func() *value) *value {
 	return either(f.values...)
 }
 
+// callFunction walks a function, unless it is a helper on which enough has been spent. Otherwise the
+// work would multiply with each level of calls.
+func (m *machine) callFunction(identity any, args []*value, body func() *value) *value {
+	const enough = 300
+	if m.costs[identity] > enough {
+		m.code.Partial = true
+		return unknown(args...)
+	}
+	steps, prints, exits := m.steps, m.counts.prints, m.counts.exits
+	result := m.within(&m.calling, body)
+	if m.counts.exits == exits && !slices.ContainsFunc(m.code.Prints[prints:], func(p *Print) bool { return !p.Incidental }) {
+		m.costs[identity] += m.steps - steps
+	} else {
+		m.costs[identity] += (m.steps - steps) / 100
+	}
+	return result
+}
+
 // leaveBy ends the current path, which goes on after a frame.
 func (m *machine) leaveBy(f *frame, how ending, with *value) {
 	if f != nil && m.flow.ended == notEnded {
@@ -294,10 +319,10 @@ func (m *machine) status(code *value, at Span) *value {
 	var codes []*value
 	for _, choice := range code.each() {
 		c := choice.clone()
-		c.kind, c.moment = numberKind, &moment{at, m.flow}
+		c.kind, c.moment = numberKind, &moment{at: at, flow: m.flow}
 		if decided := choice.moment; decided != nil {
 			c.moment.context = decided.context
-			c.moment.maybe = slices.Concat(m.flow.maybe, decided.maybe, decided.printed)
+			c.moment.maybe, c.moment.others = slices.Concat(decided.maybe, decided.printed), m.flow.maybe
 			if decided.at != (Span{}) {
 				c.moment.at = decided.at
 			}
@@ -312,7 +337,10 @@ func (m *machine) status(code *value, at Span) *value {
 	return either(codes...)
 }
 
-func (m *machine) exit(code *value, at Span) { m.leaveBy(m.running, exited, m.status(code, at)) }
+func (m *machine) exit(code *value, at Span) {
+	m.counts.exits++
+	m.leaveBy(m.running, exited, m.status(code, at))
+}
 
 // finish draws the facts that need the whole walk.
 func (m *machine) finish(status *value) *Code {
@@ -334,7 +362,7 @@ func (m *machine) finish(status *value) *Code {
 
 func exitOf(code *value) Exit {
 	at := code.moment
-	e := Exit{Span: at.at, Code: UnknownCode, Condition: at.Condition}
+	e := Exit{Span: at.at, Code: UnknownCode, Condition: at.Condition, Prints: slices.Clone(at.others)}
 	if n, err := strconv.Atoi(code.text); err == nil {
 		e.Code = int(uint8(n))
 	}

@@ -96,7 +96,7 @@ func (p *program) eval(n *tree.Node) *value {
 	case tree.Class:
 		return p.class(n)
 	case tree.Import:
-		return p.load(n.Text)
+		return p.importModule(n.Text, p.at(n))
 	}
 	return p.control(n)
 }

@@ -129,6 +129,9 @@ func (p *program) method(self *value, c call) *value {
 		"trim", "trimStart", "trimEnd", "toLowerCase", "toString", "finally", "String", "copy":
 		return self
 	case "then":
+		if c.arg(0).kind == libraryKind {
+			return p.libraryCall(call{name: c.arg(0).text, node: c.node, at: c.at, args: []*value{self}, keywords: c.keywords}, c.arg(0))
+		}
 		return either(p.invoke(c.arg(0), nil, []*value{self}))
 	case "includes", "has":
 		return p.contains(self, c.arg(0), c.at)

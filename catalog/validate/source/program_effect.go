@@ -41,7 +41,7 @@ func (p *program) openFile(file, mode *value, at Span) *value {
 	case mode.exact() && strings.ContainsAny(mode.text, "wax+"):
 		p.write(file, at)
 	}
-	p.use(file)
+	p.read(file, at)
 	opened := unknown(file)
 	opened.kind = fileKind
 	return opened
@@ -56,7 +56,10 @@ func (p *program) effectMethod(self *value, c call) *value {
 		return joinPath(append([]*value{self}, c.args...)...)
 	case "open":
 		return p.openFile(self, either(c.option("mode"), c.arg(0)).first(), c.at)
-	case "read_text", "read_bytes", "exists", "is_file", "is_dir":
+	case "read_text", "read_bytes":
+		p.read(self, c.at)
+		return unknown(self)
+	case "exists", "is_file", "is_dir":
 		return unknown(self)
 	case "write_text", "write_bytes", "mkdir", "touch", "unlink":
 		p.write(self, c.at)

@@ -44,10 +44,11 @@ func (p *program) argv(name string, index *value, isSlice bool, at Span) *value 
 		n-- // node comes before the script
 	}
 	switch {
-	case err != nil || n < 0 || isSlice && n != 1:
+	case err != nil || n < 0 || isSlice && n != 1 && len(p.args) > 0:
 		return unknown()
 	case isSlice:
-		return &value{kind: objectKind, text: "argv", open: true, members: []member{{key: "length", value: unknown()}}}
+		missing := argument(p.args, 1, Mark{at, "argument 1"}).missing
+		return &value{kind: objectKind, text: "argv", open: true, missing: missing, members: []member{{key: "length", value: unknown()}}}
 	case n == 0:
 		return p.ownPath()
 	}
@@ -63,7 +64,7 @@ func (p *program) libraryCall(c call, callee *value) *value {
 	}
 	switch c.name {
 	case "require", "import", "importlib.import_module":
-		return p.load(c.arg(0).first().asText())
+		return p.importModule(c.arg(0).first().asText(), c.at)
 	case "Promise":
 		var results []*value
 		resolve := &value{kind: functionKind, function: &function{native: func(args []*value) { results = append(results, args...) }}}

@@ -80,12 +80,15 @@ func (p *program) initialise(units []*unit, name string) *value {
 	return module
 }
 
-// load returns the module that an import names: the hook's own, or else a library.
-func (p *program) load(name string) *value {
+// importModule returns the module that an import names: the hook's own, or else a library.
+func (p *program) importModule(name string, at Span) *value {
 	units := p.findModule(name)
 	if len(units) == 0 {
 		if strings.HasPrefix(name, ".") || strings.HasPrefix(name, folderMark) || strings.Contains(name, hole) {
 			p.code.Partial = true
+		}
+		if p.language == JavaScript && strings.HasPrefix(name, ".") && p.scope.unit.path != "" {
+			p.noteMissing(cleanPath(parentOf(p.scope.unit.path)+"/"+name), at)
 		}
 		if p.language == Go {
 			return library(path.Base(name))
@@ -96,6 +99,16 @@ func (p *program) load(name string) *value {
 		return module
 	}
 	return p.within(&p.calling, func() *value { return p.initialise(units, name) })
+}
+
+// noteMissing notes a module of the hook's own that was not found as code.
+func (p *program) noteMissing(file string, at Span) {
+	if strings.Contains(file, hole) || p.load(file+".json", JavaScript) != nil {
+		return
+	}
+	name, _ := p.locate(file)
+	optional := p.trying > 0 || p.flow.Conditional || len(p.active) > 0
+	p.code.Paths = append(p.code.Paths, Path{Span: at, Text: spell(file), Name: name, Use: Loaded, Language: JavaScript, Optional: optional})
 }
 
 func (p *program) findModule(name string) []*unit {
@@ -122,7 +135,7 @@ func (p *program) findModule(name string) []*unit {
 		if LanguageOfFile(file) != p.language {
 			continue
 		}
-		if u := p.machine.load(cleanPath(file), p.language); u != nil {
+		if u := p.load(cleanPath(file), p.language); u != nil {
 			return []*unit{u}
 		}
 	}
@@ -177,7 +190,7 @@ func (p *program) invoke(callee, self *value, args []*value, keywords ...member)
 		p.define("this", self, true)
 	}
 	p.bindParameters(parameters, args, &value{members: keywords})
-	return p.within(&p.calling, func() *value {
+	return p.callFunction(f.node, args, func() *value {
 		p.eval(f.node.Kids[1])
 		return p.lookup("undefined")
 	})

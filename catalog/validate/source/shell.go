@@ -27,8 +27,8 @@ type shell struct {
 	limited bool
 	// masked is set once a trap decides the exit status.
 	masked bool
-	// silenced holds the programs whose stderr was discarded, by the offset of their command.
-	silenced map[int]Mark
+	// silenced is the program that ran last, if it worked on the event with its stderr discarded.
+	silenced string
 	// downloads are the files that it fetched.
 	downloads []string
 }
@@ -41,7 +41,7 @@ type shellFunction struct {
 func (m *machine) newShell(u *unit, parent *shell, args []*value) *shell {
 	sh := &shell{
 		machine: m, unit: u, name: u.path, args: args, last: number(0),
-		variables: map[string]*variable{}, functions: map[string]shellFunction{}, silenced: map[int]Mark{},
+		variables: map[string]*variable{}, functions: map[string]shellFunction{},
 	}
 	if parent != nil {
 		sh.dir, sh.limited = parent.dir, parent.limited
@@ -88,6 +88,7 @@ func (sh *shell) statements(list []*syntax.Stmt) *value {
 		if i > 0 {
 			sh.discard(status, sh.at(list[i-1]), "the commands that follow this one replace its exit status")
 		}
+		sh.silenced = ""
 		status = sh.statement(s)
 		sh.last = status
 		if chain, ok := s.Cmd.(*syntax.BinaryCmd); sh.errexit && sh.testing == 0 && (!ok || chain.Op != syntax.AndStmt) {

@@ -38,7 +38,7 @@ func (sh *shell) call(c *syntax.CallExpr) *value {
 		words = append(split, words[1:]...)
 	}
 	if f, ok := sh.functions[words[0].text]; ok {
-		return sh.callFunction(f, values(words[1:]))
+		return sh.invoke(f, values(words[1:]))
 	}
 	return sh.builtin(words, sh.at(c))
 }
@@ -71,11 +71,11 @@ func (sh *shell) checkArguments(c *syntax.CallExpr, words []word) {
 	}
 }
 
-func (sh *shell) callFunction(f shellFunction, args []*value) *value {
+func (sh *shell) invoke(f shellFunction, args []*value) *value {
 	outerUnit, outerArgs := sh.unit, sh.args
 	sh.unit, sh.args = f.unit, args
 	defer func() { sh.unit, sh.args = outerUnit, outerArgs }()
-	return sh.within(&sh.calling, func() *value { return sh.statement(f.body) })
+	return sh.callFunction(f.body, args, func() *value { return sh.statement(f.body) })
 }
 
 // builtin walks the commands that change the shell itself, and hands the rest to start.
@@ -119,7 +119,7 @@ func (sh *shell) builtin(words []word, at Span) *value {
 		n, _ := strconv.Atoi(operand.text) // with no count, it shifts by one
 		sh.args = sh.args[min(max(n, 1), len(sh.args)):]
 	case "read", "mapfile", "readarray", "getopts":
-		return sh.read(words)
+		return sh.readVariables(words)
 	case "trap":
 		sh.trap(args, at)
 	default:
@@ -167,7 +167,7 @@ func (sh *shell) set(args []word) {
 	}
 }
 
-func (sh *shell) read(words []word) *value {
+func (sh *shell) readVariables(words []word) *value {
 	input := unknown()
 	if words[0].text != "getopts" {
 		input = sh.readStdin(words[0].at, false)
@@ -204,15 +204,11 @@ func (sh *shell) checkSilenced(s *syntax.Stmt, following []*syntax.Stmt) {
 	if len(following) > 0 && !forced || sh.calling != nil || sh.streams.out.stream == 0 {
 		return
 	}
-	work := s
-	if c, ok := s.Cmd.(*syntax.BinaryCmd); ok && c.Op == syntax.OrStmt && isSuccess(c.Y) {
-		work, forced = c.X, true
-	}
-	for c, ok := work.Cmd.(*syntax.BinaryCmd); ok; c, ok = work.Cmd.(*syntax.BinaryCmd) {
-		work = c.Y
-	}
-	if program, silenced := sh.silenced[sh.at(work).Start]; forced && silenced && program.File == sh.unit.at.File {
-		sh.code.Swallows = append(sh.code.Swallows, Swallow{Mark: Mark{sh.at(s), "discarding the stderr and exit status of " + program.Text}, Broad: true, Input: true, Work: true})
+	c, isChain := s.Cmd.(*syntax.BinaryCmd)
+	_, isCall := s.Cmd.(*syntax.CallExpr)
+	if forced = forced && (isCall || isChain) || isChain && c.Op == syntax.OrStmt && isSuccess(c.Y); forced && sh.silenced != "" {
+		how := Mark{sh.at(s), "discarding the stderr and exit status of " + sh.silenced}
+		sh.code.Swallows = append(sh.code.Swallows, Swallow{Mark: how, Broad: true, Input: true, Work: true})
 	}
 }
 

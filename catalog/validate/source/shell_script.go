@@ -66,6 +66,9 @@ func (sh *shell) execute(words []word) *value {
 	if u := sh.script(words[0], Executed, ""); u != nil {
 		return sh.run(u, words[1:])
 	}
+	if units := sh.sourceOf(sh.resolve(words[0].first()).asText()); units != nil {
+		return sh.runProgram(units, values(words[1:]), sh.limited)
+	}
 	// Whatever this is, a script that it is given is most likely what runs in the end.
 	if rest := fromOperand(words[1:]); rest != nil && LanguageOfFile(rest[0].text) != "" && strings.HasPrefix(rest[0].text, folderMark) {
 		if u := sh.script(rest[0], Loaded, ""); u != nil {
@@ -74,6 +77,21 @@ func (sh *shell) execute(words []word) *value {
 		}
 	}
 	return sh.other(words)
+}
+
+// sourceOf returns the Go package that an executable in a plugin was evidently built from, or nil.
+func (sh *shell) sourceOf(executable string) []*unit {
+	if !strings.HasPrefix(executable, pluginRoot+"/") || path.Ext(executable) != "" {
+		return nil
+	}
+	name, dir := path.Base(executable), parentOf(executable)
+	for _, folder := range []string{pluginRoot + "/cmd/" + name, pluginRoot + "/" + name, dir, pluginRoot + "/src", pluginRoot + "/hooks", pluginRoot + "/scripts", pluginRoot} {
+		units := sh.loadPackage(folder)
+		if slices.ContainsFunc(units, func(u *unit) bool { return strings.Contains(u.text, "\nfunc main()") }) {
+			return units
+		}
+	}
+	return nil
 }
 
 func (sh *shell) run(u *unit, args []word) *value {

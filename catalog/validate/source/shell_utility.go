@@ -57,6 +57,11 @@ func (sh *shell) utility(name string, words []word) *value {
 		sh.writeAll([]word{last})
 	case "date", "sleep", "mktemp", "uname", "whoami", "hostname", "id":
 		output(unknown())
+	case "osascript":
+		if hasFlag(words, "e") {
+			sh.evaluate(last.value, Mark{words[0].at, name})
+		}
+		return sh.other(words)
 	case "go":
 		if len(args) > 1 && args[0].text == "run" {
 			return sh.goRun(words)
@@ -91,9 +96,8 @@ func (sh *shell) other(words []word) *value {
 	result := unknown(inputs...)
 	sh.mayPrint(sh.streams.out, result, words[0].at)
 	sh.mayPrint(sh.streams.err, result, words[0].at)
-	if name := path.Base(words[0].text); sh.streams.err.discards && words[0].exact() && !isCosmetic(name) {
-		sh.silenced[words[0].at.Start] = Mark{words[0].at, name}
-	}
+	name, isMainWork := path.Base(words[0].text), words[0].at.InHandler() || origins(inputs)&untrusted != 0
+	sh.silenced = when(sh.streams.err.discards && isMainWork && words[0].exact() && !isCosmetic(name), spell(name))
 	return result
 }
 
@@ -188,7 +192,7 @@ func (sh *shell) filter(name string, words []word) *value {
 		files = operands(words[1:])
 		fallthrough
 	case "awk":
-		if len(files) == 0 || strings.Contains(files[0].text, "BEGIN") {
+		if len(files) == 0 || strings.Contains(files[0].first().text, "BEGIN") || files[0].first().text == hole {
 			return sh.other(words)
 		}
 		files = files[1:]
@@ -238,11 +242,7 @@ func (sh *shell) xargs(words []word) *value {
 		}
 	}
 	sh.streams.in = unknown()
-	status := unknown(sh.start(command))
-	if program, ok := sh.silenced[command[0].at.Start]; ok {
-		sh.silenced[words[0].at.Start] = program
-	}
-	return status
+	return unknown(sh.start(command))
 }
 
 func (sh *shell) download(name string, words []word) *value {

@@ -270,7 +270,7 @@ func (sh *shell) contentOf(file word) *value {
 	case file.kind == fileKind:
 		return derived(file.value)
 	}
-	sh.use(file.value)
+	sh.read(file.value, file.at)
 	return unknown(file.value)
 }
 

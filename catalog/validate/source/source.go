@@ -19,8 +19,8 @@ import (
 const (
 	// MaxFileSize is the size in bytes of the largest script that is parsed.
 	MaxFileSize = 1 << 20
-	// MaxSteps is how many expressions and commands are walked.
-	MaxSteps = 200_000
+	// MaxSteps is how many expressions and commands are walked, and MaxTotalSteps how many for all handlers of a [Reader].
+	MaxSteps, MaxTotalSteps = 50_000, 2_000_000
 	// MaxCallDepth is how deeply functions, scripts and imports are followed.
 	MaxCallDepth = 24
 	// MaxNesting is how deeply statements and expressions are followed, calls included.
@@ -44,6 +44,7 @@ type Reader struct {
 	ReadFile func(name string) ([]byte, error)
 
 	units map[unitKey]*unit
+	steps int
 }
 
 // Read returns what a handler's code does.
@@ -67,6 +68,10 @@ func (r *Reader) Read(h Handler) *Code {
 		line := withoutUserConfig(h.Command)
 		return m.runShell(&unit{language: POSIX, text: line}, nil, nil)
 	})
+	if m.exhausted() {
+		m.code.Unread = append(m.code.Unread, Mark{command, "it is too large to follow to its end"})
+	}
+	r.steps += m.steps
 	return m.finish(status)
 }
 

@@ -149,7 +149,10 @@ func (m *machine) locate(marked string) (string, bool) {
 	if strings.Contains(marked, hole) {
 		return "", false
 	}
-	return m.handler.Locate(spell(marked))
+	if name, ok := m.handler.Locate(spell(marked)); ok {
+		return name, true
+	}
+	return "", false
 }
 
 // load returns the file at a path as a unit, or nil if there is none to read.
@@ -190,6 +193,9 @@ func (m *machine) loadPackage(dir string) (units []*unit) {
 func (u *unit) embedded(code word, language Language) *unit {
 	inner := &unit{language: language, text: code.first().text, at: code.at, vague: code.at.Arg == 0}
 	if start, end := code.at.Start-u.at.Start, code.at.End-u.at.Start; inner.vague && !u.vague && 0 <= start && start <= end && end <= len(u.text) {
+		if strings.ContainsAny(u.text[start:end], `'"`) {
+			u.comments = appendNew(u.comments, [2]int{start, end}) // only the inner unit knows its own comments
+		}
 		if i := strings.Index(u.text[start:end], inner.text); i >= 0 {
 			inner.at.Start, inner.vague = code.at.Start+i, false
 		}
