@@ -140,8 +140,9 @@ func (g *guard) objectToDeleting(t target) *objection {
 		return refuse("deletes the whole project, "+f.project, narrower)
 	case f.holdsHistory(t.path):
 		return refuse("deletes the repository's history in "+t.path, "To start afresh and keep it, use git switch --orphan.")
-	case zone == inTemp && slices.Contains(f.temps, t.path):
-		return doubt("deletes every program's files in "+t.path, "Name the folder below it that you made.")
+	case zone == inProject && within(f.project, f.home) && depth(t.path) <= depth(f.home)+1 && !isGenerated(path.Base(t.path)) && !f.isCache(t.path):
+		// Where Claude Code was started in the home folder, the user's own folders are no part of a project.
+		return refuse("deletes all of "+t.path, "Leave it, or move it aside with mv.")
 	case zone == elsewhere && !f.isCache(t.path):
 		return refuse("deletes "+t.path+", which is outside the project", "Leave it, or move it aside with mv.")
 	case t.path == f.project+"/src":

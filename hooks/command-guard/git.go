@@ -20,7 +20,8 @@ type gitCall struct {
 }
 
 func asGit(c *shell.Command) (gitCall, bool) {
-	if verb, ok := strings.CutPrefix(c.Name(), "git-"); ok {
+	// git-filter-repo is also run as a program of its own, and as a Python module.
+	if verb, ok := strings.CutPrefix(strings.ReplaceAll(c.Name(), "_", "-"), "git-"); ok {
 		return gitCall{command: *c, verb: verb, args: c.Args}, true
 	} else if c.Name() != "git" {
 		return gitCall{}, false

@@ -18,7 +18,7 @@ func (g *guard) gitHistory(c *shell.Command) *objection {
 	const leaveIt = "Leave it to git gc, which waits until nothing can be needed again."
 	args := shell.Split(git.args, "--expire --expire-unreachable")
 	immediate := func(flags ...string) bool {
-		return slices.ContainsFunc(args.Values(flags...), func(w shell.Word) bool { return listed(w.Text, "now all") || strings.HasPrefix(w.Text, "0") })
+		return slices.ContainsFunc(args.Values(flags...), func(w shell.Word) bool { return isNow(w.Text) })
 	}
 	switch git.verb {
 	case "filter-branch", "filter-repo":
@@ -30,7 +30,7 @@ func (g *guard) gitHistory(c *shell.Command) *objection {
 			return refuse("erases the reflog, by which lost commits are found again", leaveIt)
 		}
 	case "gc":
-		if immediate("--prune") || git.sets("gc.pruneexpire=now") || git.sets("gc.reflogexpire=now") || git.sets("gc.reflogexpire=0") {
+		if immediate("--prune") || slices.ContainsFunc(git.settings, expiresNow) {
 			return refuse("deletes unreachable commits at once", "Run git gc without that setting.")
 		}
 	case "prune":
@@ -39,6 +39,13 @@ func (g *guard) gitHistory(c *shell.Command) *objection {
 		}
 	}
 	return nil
+}
+
+func isNow(date string) bool { return listed(date, "now all") || strings.HasPrefix(date, "0") }
+
+func expiresNow(setting shell.Word) bool {
+	name, date, _ := strings.Cut(strings.ToLower(setting.Text), "=")
+	return listed(name, "gc.pruneexpire gc.reflogexpire gc.reflogexpireunreachable") && isNow(date)
 }
 
 func objectToPush(args shell.Arguments) *objection {

@@ -83,13 +83,16 @@ func (g *guard) judge(c *shell.Command) sdk.Verdict {
 	if reason, denied := g.options.denies(c); denied {
 		return sdk.Refuse("command-guard refused `%s`, which is on the deny list.\n%s", shortened(c.String()), reason)
 	}
+	if onlyLooks(c) { // the shell still opens the redirects
+		c = &shell.Command{Program: shell.Word{Text: ":"}, Dir: c.Dir, Redirects: c.Redirects, Place: c.Place, Launcher: c.Launcher}
+	}
 	verdict := sdk.Pass()
 	for _, rule := range rules {
 		if slices.Contains(g.options.Off, rule.name) {
 			continue
 		}
 		o := rule.check(g, c)
-		if o == nil || onlyLooks(c) {
+		if o == nil {
 			continue
 		}
 		if o.subject == nil {
@@ -109,9 +112,6 @@ func (g *guard) judge(c *shell.Command) sdk.Verdict {
 
 // onlyLooks reports whether the command asks for help or a dry run.
 func onlyLooks(c *shell.Command) bool {
-	if len(c.Redirects) > 0 && slices.ContainsFunc(c.Redirects, func(r shell.Redirect) bool { return isDisk(r.File.Text) }) {
-		return false
-	}
 	for _, arg := range c.Args {
 		switch arg.Text {
 		case "--":

@@ -67,6 +67,11 @@ func interpreted(c *shell.Command) (program, bool) {
 		language, codeFlags, valued = snippet.Ruby, "-e -E", "-M -I"
 	case "php":
 		language, codeFlags, valued = snippet.Ruby, "-r", "-d"
+	case "awk", "gawk", "mawk":
+		if code := shell.SplitLeading(words, "-F -v -f").Operands; len(code) > 0 && strings.Contains(code[0].Text, "system") {
+			return program{snippet.Ruby, code[0]}, true
+		}
+		return program{}, false
 	default:
 		return program{}, false
 	}

@@ -39,12 +39,11 @@ func (g *guard) machine(c *shell.Command) *objection {
 
 func (g *guard) objectToPermissions(c *shell.Command) *objection {
 	args := shell.Split(c.Args, "")
-	if !args.Has("-R") && !hasLong(args, "--recursive") {
-		return nil
-	}
-	for _, arg := range args.Operands {
-		if !hasAnyPrefix(arg.Text, "/ ~ . *") && arg.Text == args.Operand(0) {
-			continue // the mode or the owner
+	recursive := args.Has("-R") || hasLong(args, "--recursive")
+	for i, arg := range args.Operands {
+		isModeOrOwner := i == 0 && !hasAnyPrefix(arg.Text, "/ ~ . *")
+		if isModeOrOwner || !recursive && !comesFromFind(arg) {
+			continue
 		}
 		for _, t := range g.targets(c, arg, asName) {
 			vital := isSystemDir(t.path) || t.path == "~" || !t.remote && reaches(t.path, g.where().home)

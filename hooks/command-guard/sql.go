@@ -1,6 +1,7 @@
 package commandguard
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -17,6 +18,13 @@ func (d sqlDialect) harm(text string) string {
 	pending, inTransaction := "", false
 	for words := range d.statements(text) {
 		harm := statementHarm(words)
+		if run := slices.Index(words, "EXECUTE"); run >= 0 && words[0] != "CREATE" {
+			for _, word := range words[run:] {
+				if dynamic, isString := strings.CutPrefix(word, "'"); isString {
+					harm = cmp.Or(harm, d.harm(dynamic+" name"))
+				}
+			}
+		}
 		switch {
 		case harm != "" && (!inTransaction || d.mysql && words[0] != "DELETE"):
 			return harm
@@ -61,12 +69,13 @@ func statementHarm(words []string) string {
 func narrowed(words []string) bool {
 	where := slices.Index(words, "WHERE")
 	if where < 0 {
-		return slices.Contains(words, "JOIN")
+		// A variable after the table's name may hold the condition.
+		return slices.ContainsFunc(words[min(3, len(words)):], func(word string) bool { return word == "JOIN" || word[0] == '$' })
 	}
 	return !listed(strings.Join(words[where+1:], ""), "1 TRUE 1=1")
 }
 
-// statements yields each statement's words in upper case. A string is the one word '.
+// statements yields each statement's words in upper case. A string is one word, which starts with '.
 func (d sqlDialect) statements(text string) iter.Seq[[]string] {
 	return func(yield func([]string) bool) {
 		var words []string
@@ -106,7 +115,7 @@ func (d sqlDialect) next(text string, before []string) (word, rest string) {
 	case first == '\'' || first == '"' && d.mysql:
 		for i := 1; i < len(text); i++ {
 			if text[i] == first {
-				return "'", text[i+1:]
+				return "'" + text[1:i], text[i+1:]
 			} else if text[i] == '\\' && d.mysql {
 				i++
 			}

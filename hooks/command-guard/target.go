@@ -33,6 +33,9 @@ func (g *guard) targets(c *shell.Command, arg shell.Word, fill filling) []target
 	if len(arg.Gaps) > 0 && arg.Gaps[0].Start == 0 && arg.Gaps[0].From != nil {
 		return g.listedTargets(c, arg, fill)
 	}
+	if last := len(arg.Gaps) - 1; last >= 0 && arg.Gaps[last].End == len(arg.Text) && listsWholeFolder(arg.Gaps[last].From) {
+		arg = shell.Word{Text: arg.Text[:arg.Gaps[last].Start] + "*", Gaps: arg.Gaps[:last], Glob: true}
+	}
 	name, ok := fillGaps(arg, fill)
 	if !ok || name == "" {
 		return nil
@@ -71,8 +74,8 @@ func isOnlyGap(w shell.Word) bool { return startsWithGap(w) && w.Gaps[0].End == 
 
 func isOnlyUnset(w shell.Word) bool { return isOnlyGap(w) && w.Gaps[0].Unset }
 
-func hasUnset(w shell.Word) bool {
-	return slices.ContainsFunc(w.Gaps, func(gap shell.Gap) bool { return gap.Unset })
+func listsWholeFolder(c *shell.Command) bool {
+	return c != nil && c.Name() == "ls" && !slices.ContainsFunc(c.Args, func(w shell.Word) bool { return w.Glob })
 }
 
 // locate takes DIR/* for DIR, and follows links as rm does: a final one only before a slash.

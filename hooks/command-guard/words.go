@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rba/rba/sdk/secret"
 	"github.com/rba/rba/sdk/shell"
 )
 
@@ -63,10 +64,11 @@ func describe(c *shell.Command) string {
 	return shortened(text)
 }
 
-// shortened puts text on one line of a length that a message can carry.
+// shortened puts text on one line of a length that a message can carry, without its secrets.
 func shortened(text string) string {
 	const longest = 200
-	if len(text) > longest {
+	// Masking comes before the last cut, which could leave half a secret that is no longer recognised.
+	if text = secret.Mask(text[:min(len(text), 40*longest)]); len(text) > longest {
 		text = strings.ToValidUTF8(text[:longest], "") + "…"
 	}
 	return strings.Join(strings.Fields(text), " ")

@@ -199,11 +199,21 @@ func (x *expansion) processFile(process *syntax.ProcSubst) string {
 		f.stdin = ""
 	}
 	before := len(x.found.Commands)
-	x.list(process.Stmts, x.scope.subshell(), f)
+	output := x.list(process.Stmts, x.scope.subshell(), f)
 	if len(x.found.Commands) == before {
 		return x.unknown(processLabel)
 	}
-	return x.mark(processLabel, Gap{From: x.found.Commands[len(x.found.Commands)-1]})
+	last := x.found.Commands[len(x.found.Commands)-1]
+	x.piped[last] = output
+	return x.mark(processLabel, Gap{From: last})
 }
 
 const processLabel = "<(…)"
+
+// pipedText returns what is to be read from a file that is written <(...).
+func (r *reader) pipedText(file Word) (string, bool) {
+	if file.Text != processLabel || file.Known() {
+		return "", false
+	}
+	return r.piped[file.Gaps[0].From], true
+}

@@ -134,7 +134,7 @@ func (l *launch) codeIn(args Arguments) (string, bool) {
 	case "-", "/dev/stdin", "/dev/fd/0":
 		return l.frame.stdin, true
 	case processLabel:
-		return l.marked(args.Operands[0]), true
+		return l.pipedText(args.Operands[0])
 	}
 	return "", false
 }

@@ -25,7 +25,10 @@ func (r *reader) predictOutput(c *Command, s *scope, f frame) (string, bool) {
 	case "tee":
 		return f.stdin, true
 	case "cat":
-		return f.stdin, len(c.Args) == 0 || len(c.Args) == 1 && c.Args[0].Text == "-"
+		if len(c.Args) == 1 && c.Args[0].Text != "-" {
+			return r.pipedText(c.Args[0])
+		}
+		return f.stdin, len(c.Args) <= 1
 	case "mktemp":
 		return r.mktemp(c, s) + "\n", true
 	case "git":
@@ -124,15 +127,19 @@ func (r *reader) mktemp(c *Command, s *scope) string {
 
 // repositoryPath answers git rev-parse --show-toplevel and --git-dir.
 func repositoryPath(c *Command) (string, bool) {
-	if len(c.Args) != 2 || c.Args[0].Text != "rev-parse" || c.Place != Local || !c.Dir.Known() {
+	args, dir := SplitLeading(c.Args, "-C"), c.Dir
+	if chosen, ok := args.Value("-C"); ok {
+		dir = c.Path(chosen)
+	}
+	if len(args.Operands) != 2 || args.Operand(0) != "rev-parse" || c.Place != Local || !dir.Known() {
 		return "", false
 	}
-	switch c.Args[1].Text {
+	switch args.Operand(1) {
 	case "--show-toplevel":
-		repository, ok := sdk.FindRepository(c.Dir.Text)
+		repository, ok := sdk.FindRepository(dir.Text)
 		return filepath.ToSlash(repository.Root) + "\n", ok
 	case "--git-dir", "--git-common-dir", "--absolute-git-dir":
-		repository, ok := sdk.FindRepository(c.Dir.Text)
+		repository, ok := sdk.FindRepository(dir.Text)
 		return filepath.ToSlash(repository.CommonDir) + "\n", ok
 	}
 	return "", false

@@ -17,6 +17,8 @@ type reader struct {
 	traps  []trap
 	depth  int
 	budget int
+	// piped holds what each <(...) prints, under its last command.
+	piped map[*Command]string
 }
 
 // A frame is what a statement inherits from the one around it.
@@ -33,7 +35,9 @@ type trap struct {
 	frame frame
 }
 
-func newReader(size int) *reader { return &reader{budget: baseBudget + budgetPerByte*size} }
+func newReader(size int) *reader {
+	return &reader{budget: baseBudget + budgetPerByte*size, piped: map[*Command]string{}}
+}
 
 func (r *reader) giveUp(format string, args ...any) {
 	if r.err == nil {

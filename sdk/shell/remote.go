@@ -2,13 +2,14 @@ package shell
 
 import "slices"
 
+const sshValued = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
+
 // remote follows a program that runs a command on another host or in a container.
 func (l *launch) remote(name string, words []Word) bool {
 	switch name {
 	case "ssh":
-		const valued = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
 		// ssh reads flags on both sides of the destination.
-		command := SplitLeading(SplitLeading(words, valued).after(1), valued).Operands
+		command := SplitLeading(SplitLeading(words, sshValued).after(1), sshValued).Operands
 		l.logIn()
 		l.codeOrStdin(command)
 	case "docker", "podman", "nerdctl":
@@ -19,9 +20,13 @@ func (l *launch) remote(name string, words []Word) bool {
 		l.kubectl(words)
 	case "gcloud", "fly", "flyctl", "vagrant":
 		args := Split(words, "-c -C --command")
-		if code, ok := args.Value("-c", "-C", "--command"); ok && slices.ContainsFunc(args.Operands, func(w Word) bool { return w.Text == "ssh" }) {
+		if slices.ContainsFunc(args.Operands, func(w Word) bool { return w.Text == "ssh" }) {
+			command := args.Values("-c", "-C", "--command")
+			if command == nil {
+				command = SplitLeading(afterDashes(words), sshValued).Operands
+			}
 			l.logIn()
-			l.code(l.marked(code))
+			l.codeOrStdin(command)
 		}
 	case "heroku":
 		if args := Split(words, "-a --app -r --remote -s --size"); args.Operand(0) == "run" {

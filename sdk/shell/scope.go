@@ -29,6 +29,8 @@ type scope struct {
 type variable struct {
 	values   []field
 	exported bool
+	// choices are the values that different branches gave it. Then values is a gap.
+	choices [][]field
 }
 
 func (r *reader) firstScope(start Start) *scope {
@@ -121,30 +123,6 @@ func (s *scope) define(name string, body *syntax.Stmt) {
 		s.functions = map[string]*syntax.Stmt{}
 	}
 	s.functions[name] = body
-}
-
-// merge takes in what the branches of an if or a case did. Where they disagree, it is unknown.
-func (r *reader) merge(s *scope, branches []*scope) {
-	start := s.dir
-	assigned := map[string][]field{}
-	for _, branch := range branches {
-		if branch.dir != start && branch.dir != s.dir {
-			if s.dir != start {
-				branch.dir = field{text: r.unknown("$PWD")}
-			}
-			s.dir, s.previousDir, s.pushedDirs = branch.dir, branch.previousDir, branch.pushedDirs
-		}
-		for name, v := range branch.variables {
-			if earlier, ok := assigned[name]; ok && !slices.Equal(earlier, v.values) {
-				v.values = []field{{text: r.unknown("$" + name)}}
-			}
-			assigned[name] = v.values
-			r.set(s, name, v.exported, v.values...)
-		}
-		for name, body := range branch.functions {
-			s.define(name, body)
-		}
-	}
 }
 
 // resolve returns the folder that cd would reach from dir.

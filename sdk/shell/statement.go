@@ -41,7 +41,7 @@ func (r *reader) statement(statement *syntax.Stmt, s *scope, f frame) string {
 	silent := r.redirect(c, statement.Redirs, s, &f)
 	var output string
 	if call, ok := statement.Cmd.(*syntax.CallExpr); ok {
-		output = r.simple(c, call, s, f)
+		output = r.eachChoice(c, call, s, f)
 	} else {
 		r.recordRedirects(c, s)
 		output = r.compound(statement.Cmd, s, f)
@@ -127,42 +127,6 @@ func (r *reader) chain(last *syntax.BinaryCmd, s *scope, f frame) string {
 
 func isPipe(link *syntax.BinaryCmd) bool { return link.Op == syntax.Pipe || link.Op == syntax.PipeAll }
 
-// fallback reads the right side of ||. The left is taken to succeed, so all that lasts is a
-// variable that had no value before.
-func (r *reader) fallback(statement *syntax.Stmt, s *scope, f frame) {
-	branch := s.subshell()
-	r.statement(statement, branch, f)
-	for name, v := range branch.variables {
-		if _, set := s.lookup(name); !set {
-			r.set(s, name, v.exported, v.values...)
-		}
-	}
-}
-
-func (r *reader) ifClause(clause *syntax.IfClause, s *scope, f frame) string {
-	var output strings.Builder
-	var branches []*scope
-	for ; clause != nil && r.err == nil; clause = clause.Else {
-		r.list(clause.Cond, s, f)
-		branches = append(branches, s.subshell())
-		r.collect(&output, r.list(clause.Then, branches[len(branches)-1], f))
-	}
-	r.merge(s, branches)
-	return output.String()
-}
-
-func (r *reader) caseClause(clause *syntax.CaseClause, s *scope, f frame) string {
-	r.expandOne(clause.Word, s, f)
-	var output strings.Builder
-	var branches []*scope
-	for _, item := range clause.Items {
-		branches = append(branches, s.subshell())
-		r.collect(&output, r.list(item.Stmts, branches[len(branches)-1], f))
-	}
-	r.merge(s, branches)
-	return output.String()
-}
-
 func (r *reader) forLoop(loop *syntax.ForClause, s *scope, f frame) string {
 	over, ok := loop.Loop.(*syntax.WordIter)
 	if !ok {
@@ -220,7 +184,9 @@ func (r *reader) substitutionsIn(root syntax.Node, s *scope, f frame) {
 			r.tooDeep()
 		}
 		if word, ok := node.(*syntax.Word); ok {
-			r.expandOne(word, s, f)
+			if name := r.expandOne(word, s, f).text; syntax.ValidName(name) {
+				r.vouchFor(s, name) // arithmetic names a variable without a $
+			}
 			return false
 		}
 		if r.spend(1) {

@@ -1,6 +1,6 @@
 package shell
 
-import "strings"
+import "slices"
 
 // wrapper follows a program that runs another on this machine, and reports whether name is one.
 func (l *launch) wrapper(name string, words []Word) bool {
@@ -41,6 +41,15 @@ func (l *launch) wrapper(name string, words []Word) bool {
 		for _, code := range Split(words, "-n --names -c --prefix-colors -p --prefix -s --success").Operands {
 			l.code(l.marked(code))
 		}
+	case "tmux":
+		if args := SplitLeading(words, "-L -S -f"); listed(args.Operand(0), "new new-session new-window split-window send-keys") {
+			command := SplitLeading(args.after(1), "-s -n -c -t -x -y -e").Operands
+			l.code(l.joined(slices.DeleteFunc(slices.Clone(command), func(w Word) bool { return listed(w.Text, "Enter C-m") })))
+		}
+	case "screen":
+		l.exec(SplitLeading(words, "-S -c -t").Operands)
+	case "git":
+		l.git(words)
 	case "nix":
 		for i, word := range words {
 			if listed(word.Text, "-c --command") {
@@ -53,7 +62,11 @@ func (l *launch) wrapper(name string, words []Word) bool {
 			l.exec(args.after(2))
 		}
 	case "aws-vault", "op", "doppler", "infisical", "mise", "dotenvx", "chamber", "devbox":
-		l.exec(afterDashes(words))
+		if command := afterDashes(words); command != nil {
+			l.exec(command)
+		} else if code, ok := Split(words, "--command").Value("--command"); ok {
+			l.code(l.marked(code))
+		}
 	default:
 		return false
 	}
@@ -63,7 +76,7 @@ func (l *launch) wrapper(name string, words []Word) bool {
 // plainWrapper describes a program whose arguments are flags, some operands, then a command.
 func plainWrapper(name string) (valued string, operands int, ok bool) {
 	switch name {
-	case "nohup", "setsid", "chronic", "unbuffer", "busybox", "noglob", "nocorrect", "corepack", "winpty", "pkexec":
+	case "nohup", "setsid", "chronic", "unbuffer", "busybox", "noglob", "nocorrect", "corepack", "winpty", "pkexec", "shx", "arch":
 		return "", 0, true
 	case "exec":
 		return "-a", 0, true
@@ -115,108 +128,19 @@ func (l *launch) su(words []Word) {
 	}
 }
 
-const (
-	npmValued = "-p --package -c --call -w --workspace --prefix --registry --cache --userconfig --loglevel"
-	// Yarn's and pnpm's own flags, before a subcommand or a program.
-	yarnValued = "-C --dir --cwd -F --filter --package --registry --reporter --loglevel"
-	uvValued   = "--with -w --with-editable --with-requirements --from -p --python --project --directory --package " +
-		"--extra --group --only-group --no-group --env-file --index --default-index -i --index-url --extra-index-url " +
-		"-f --find-links -c --constraints --cache-dir --config-file --color --spec --pip-args"
-)
-
-// packageRunner follows a tool that runs a program from a package or in a project's environment.
-func (l *launch) packageRunner(name string, words []Word) bool {
-	switch name {
-	case "npx", "pnpx", "bunx":
-		l.npx(words)
-	case "npm":
-		if args := SplitLeading(words, npmValued); listed(args.Operand(0), "exec x") {
-			l.npx(args.after(1))
-		}
-	case "pnpm", "yarn", "bun":
-		l.yarn(words)
-	case "uvx":
-		l.execPackage(SplitLeading(words, uvValued).Operands)
-	case "uv", "pipx":
-		args := SplitLeading(words, uvValued)
-		l.chdir(args, "--directory")
-		if args.Operand(0) == "tool" {
-			args.Operands = args.after(1)
-		}
-		if args.Operand(0) == "run" {
-			args = SplitLeading(args.after(1), uvValued)
-			l.chdir(args, "--directory")
-			l.execPackage(args.Operands)
-		}
-	case "poetry", "pipenv", "pdm", "hatch", "rye", "pixi", "conda", "mamba", "micromamba", "railway",
-		"bundle", "asdf", "rbenv", "pyenv", "composer", "volta", "fnm":
-		const valued = "-C --directory -n --name -p --prefix -e --environment -s --service --cwd --node --using"
-		if args := SplitLeading(words, valued); listed(args.Operand(0), "run exec") {
-			l.chdir(args, "-C", "--directory")
-			l.exec(SplitLeading(args.after(1), valued).Operands)
-		}
-	default:
-		if strings.TrimRight(name, "0123456789.") != "python" && name != "py" {
-			return false
-		}
-		l.pythonModule(words)
-	}
-	return true
-}
-
-func (l *launch) npx(words []Word) {
-	args := SplitLeading(words, npmValued)
-	if code, ok := args.Value("-c", "--call"); ok {
-		l.code(l.marked(code))
-	} else {
-		l.execPackage(args.Operands)
-	}
-}
-
-// yarn follows Yarn, pnpm and Bun, which take any word that is not their own for a program.
-func (l *launch) yarn(words []Word) {
-	const own = "add install i remove rm uninstall un update up upgrade link ln unlink create init global " +
-		"why list ls info view outdated audit publish pack version config set cache store prune dedupe " +
-		"import rebuild patch env test start build help workspaces pm"
-	args := SplitLeading(words, yarnValued)
-	l.chdir(args, "-C", "--dir", "--cwd")
-	if args.Operand(0) == "workspace" {
-		args.Operands = args.after(2)
-	}
-	switch verb := args.Operand(0); {
-	case listed(verb, "exec dlx x run"):
-		l.execPackage(SplitLeading(args.after(1), "-p "+yarnValued).Operands)
-	case !listed(verb, own) && !args.Has("-e", "--eval", "-p", "--print"):
-		l.exec(args.Operands)
-	}
-}
-
-// execPackage launches the program that a package such as prisma@6 or ruff==0.5 is named for.
-func (l *launch) execPackage(words []Word) {
-	if len(words) == 0 {
-		return
-	}
-	program := words[0]
-	if at := strings.LastIndexByte(program.Text, '@'); at > 0 && program.Known() {
-		program.Text = program.Text[:at]
-	} else if program.Known() {
-		program.Text, _, _ = strings.Cut(program.Text, "==")
-	}
-	// npm exec prisma -- migrate passes on what follows the dashes.
-	args := words[1:]
-	if len(args) > 0 && args[0].Text == "--" {
-		args = args[1:]
-	}
-	l.exec(append([]Word{program}, args...))
-}
-
-func (l *launch) pythonModule(words []Word) {
-	for i, word := range words {
-		if word.Text == "-m" {
-			l.exec(words[i+1:])
-		}
-		if !strings.HasPrefix(word.Text, "-") || listed(word.Text, "- -m -c") {
-			return
+// git follows the subcommands that run a command for each submodule or commit.
+func (l *launch) git(words []Word) {
+	args := SplitLeading(words, "-C -c")
+	l.chdir(args, "-C")
+	switch verb, rest := args.Operand(0), SplitLeading(args.after(1), ""); {
+	case verb == "submodule" && rest.Operand(0) == "foreach":
+		l.dir = concat(l.dir, l.word(field{text: "/" + l.unknown("$sm_path")}))
+		l.code(l.joined(SplitLeading(rest.after(1), "").Operands))
+	case verb == "bisect" && rest.Operand(0) == "run":
+		l.exec(rest.after(1))
+	case verb == "rebase":
+		for _, code := range Split(args.after(1), "-x --exec").Values("-x", "--exec") {
+			l.code(l.marked(code))
 		}
 	}
 }

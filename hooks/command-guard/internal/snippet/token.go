@@ -10,7 +10,7 @@ type Language int
 const (
 	Python Language = iota
 	JavaScript
-	// Ruby also stands for Perl and PHP: brackets around arguments are optional, and backticks run a shell.
+	// Ruby also stands for Perl, PHP and awk: brackets around arguments are optional, and backticks run a shell.
 	Ruby
 )
 
@@ -43,6 +43,10 @@ func tokenize(code string, language Language) []token {
 			_, code, _ = strings.Cut(code, "*/")
 		case first == '/' && language != Python && startsOperand(tokens):
 			_, code = quoted(code, "/") // a regular expression
+		case language == Ruby && len(code) > 1 && first == 's' && strings.Contains("/|#!", code[1:2]):
+			delimiter := code[1:2] // of s/old/new/
+			_, code = quoted(code[1:], delimiter)
+			_, code = quotedUntil(code, delimiter)
 		case first == '"' || first == '\'' || first == '`':
 			t, quote := token{kind: literal}, code[:1]
 			if language == Python && strings.HasPrefix(code, strings.Repeat(quote, 3)) {
@@ -75,9 +79,11 @@ func startsOperand(before []token) bool {
 }
 
 // quoted returns the string that code starts with, and what follows it.
-func quoted(code, quote string) (text, rest string) {
+func quoted(code, quote string) (text, rest string) { return quotedUntil(code[len(quote):], quote) }
+
+func quotedUntil(code, quote string) (text, rest string) {
 	var plain strings.Builder
-	for i := len(quote); i < len(code); i++ {
+	for i := 0; i < len(code); i++ {
 		switch {
 		case strings.HasPrefix(code[i:], quote):
 			return plain.String(), code[i+len(quote):]

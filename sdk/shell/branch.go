@@ -1,0 +1,111 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// fallback reads the right side of ||. The left is taken to succeed, so all that lasts is a
+// variable that had no value before.
+func (r *reader) fallback(statement *syntax.Stmt, s *scope, f frame) {
+	branch := s.subshell()
+	r.statement(statement, branch, f)
+	for name, v := range branch.variables {
+		if _, set := s.lookup(name); !set {
+			r.set(s, name, v.exported, v.values...)
+		}
+	}
+}
+
+func (r *reader) ifClause(clause *syntax.IfClause, s *scope, f frame) string {
+	var output strings.Builder
+	var branches []*scope
+	for ; clause != nil && r.err == nil; clause = clause.Else {
+		r.list(clause.Cond, s, f)
+		branches = append(branches, s.subshell())
+		r.collect(&output, r.list(clause.Then, branches[len(branches)-1], f))
+	}
+	r.merge(s, branches)
+	return output.String()
+}
+
+func (r *reader) caseClause(clause *syntax.CaseClause, s *scope, f frame) string {
+	r.expandOne(clause.Word, s, f)
+	var output strings.Builder
+	var branches []*scope
+	for _, item := range clause.Items {
+		branches = append(branches, s.subshell())
+		r.collect(&output, r.list(item.Stmts, branches[len(branches)-1], f))
+	}
+	r.merge(s, branches)
+	return output.String()
+}
+
+// merge takes in what the branches of an if or a case did.
+func (r *reader) merge(s *scope, branches []*scope) {
+	start := s.dir
+	assigned := map[string][][]field{}
+	for _, branch := range branches {
+		if branch.dir != start && branch.dir != s.dir {
+			if s.dir != start {
+				branch.dir = field{text: r.unknown("$PWD")}
+			}
+			s.dir, s.previousDir, s.pushedDirs = branch.dir, branch.previousDir, branch.pushedDirs
+		}
+		for name, v := range branch.variables {
+			if v.choices == nil {
+				v.choices = [][]field{v.values}
+			}
+			assigned[name] = append(assigned[name], v.choices...)
+			if choices := assigned[name]; len(choices) == 1 {
+				r.set(s, name, v.exported, v.values...)
+			} else {
+				r.set(s, name, v.exported, field{text: r.unknown("$" + name)})
+				s.store(name, variable{s.variables[name].values, v.exported, choices})
+			}
+		}
+		for name, body := range branch.functions {
+			s.define(name, body)
+		}
+	}
+}
+
+// eachChoice reads a command once for each value that branches gave a variable in its arguments.
+func (r *reader) eachChoice(c *Command, call *syntax.CallExpr, s *scope, f frame) string {
+	for _, arg := range call.Args {
+		name, v := undecided(arg.Parts, s)
+		if v.choices == nil {
+			continue
+		}
+		defer r.leave()
+		if !r.enter() {
+			return ""
+		}
+		var output string
+		for _, choice := range slices.CompactFunc(slices.Clone(v.choices), slices.Equal) {
+			run := *c
+			s.store(name, variable{values: choice, exported: v.exported})
+			output = r.eachChoice(&run, call, s, f)
+		}
+		s.store(name, v)
+		return output
+	}
+	return r.simple(c, call, s, f)
+}
+
+func undecided(parts []syntax.WordPart, s *scope) (name string, v variable) {
+	for _, part := range parts {
+		if quoted, ok := part.(*syntax.DblQuoted); ok {
+			name, v = undecided(quoted.Parts, s)
+		} else if p, ok := part.(*syntax.ParamExp); ok && p.Param != nil {
+			name = p.Param.Value
+			v, _ = s.lookup(name)
+		}
+		if v.choices != nil {
+			break
+		}
+	}
+	return name, v
+}
