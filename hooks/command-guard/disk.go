@@ -51,7 +51,7 @@ func writtenDevices(c *shell.Command) []shell.Word {
 	writes := true
 	switch name {
 	case "cp", "ddrescue":
-		return after(args.Operands, 1)
+		return afterFirst(args.Operands)
 	case "mke2fs":
 		writes = !args.Has("-n")
 	case "wipefs":

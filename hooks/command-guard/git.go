@@ -27,7 +27,7 @@ func asGit(c *shell.Command) (gitCall, bool) {
 		return gitCall{}, false
 	}
 	global := shell.SplitLeading(c.Args, "-C -c --git-dir --work-tree --namespace --config-env")
-	git := gitCall{command: *c, verb: global.Operand(0), args: after(global.Operands, 1), settings: global.Values("-c")}
+	git := gitCall{command: *c, verb: global.Operand(0), args: afterFirst(global.Operands), settings: global.Values("-c")}
 	for _, dir := range global.Values("-C", "--work-tree") {
 		git.command.Dir = git.command.Path(dir)
 	}

@@ -102,7 +102,7 @@ func (g *guard) judge(c *shell.Command) sdk.Verdict {
 			continue
 		}
 		if !o.doubtful {
-			return sdk.Refuse("command-guard refused `%s` (rule %s): it %s.\n%s If it is really wanted, ask the user to run it.",
+			return sdk.Refuse("command-guard refused `%s` (rule %s): it %s.\n%s\nIf it is really wanted, ask the user to run it.",
 				describe(o.subject), rule.name, o.harm, o.instead)
 		}
 		verdict = sdk.Ask("command-guard asks about `%s` (rule %s): it %s.\n%s", describe(o.subject), rule.name, o.harm, o.instead)

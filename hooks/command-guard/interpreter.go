@@ -60,7 +60,7 @@ func interpreted(c *shell.Command) (program, bool) {
 		if len(words) > 1 && words[0].Text == "eval" {
 			return program{snippet.JavaScript, words[len(words)-1]}, true
 		}
-		language, words = snippet.JavaScript, after(words, 1)
+		language, words = snippet.JavaScript, afterFirst(words)
 	case "ruby":
 		language, codeFlags, valued = snippet.Ruby, "-e", "-r -I"
 	case "perl":

@@ -72,7 +72,7 @@ func emptiedFiles(c *shell.Command) []shell.Word {
 		}
 	case "cp":
 		if args := shell.Split(c.Args, ""); args.Operand(0) == "/dev/null" {
-			return append(files, after(args.Operands, 1)...)
+			return append(files, afterFirst(args.Operands)...)
 		}
 	case "dd":
 		return append(files, ddOutputs(c)...)

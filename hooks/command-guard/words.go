@@ -50,18 +50,17 @@ func hasLong(args shell.Arguments, name string) bool {
 	return slices.ContainsFunc(args.Flags, func(f shell.Flag) bool { return len(f.Name) > 3 && strings.HasPrefix(name, f.Name) })
 }
 
-// after returns the words that follow the first n.
-func after(words []shell.Word, n int) []shell.Word { return words[min(n, len(words)):] }
+func afterFirst(words []shell.Word) []shell.Word { return words[min(1, len(words)):] }
 
 // describe shows a command in a message, with the files that it writes.
 func describe(c *shell.Command) string {
-	text := c.String()
+	parts := []string{c.String()}
 	for _, redirect := range c.Redirects {
 		if redirect.Mode != shell.Read && redirect.File.Text != "/dev/null" {
-			text += " > " + redirect.File.Text
+			parts = append(parts, redirect.File.Text)
 		}
 	}
-	return shortened(text)
+	return shortened(strings.Join(parts, " > "))
 }
 
 // shortened puts text on one line of a length that a message can carry, without its secrets.

@@ -24,7 +24,7 @@ func Hook(e *sdk.Event) sdk.Verdict {
 		area := newArea(e, opts.Allow)
 		for _, file := range files {
 			if landing := file.landing(); !isStream(file.path) && !area.contains(landing) {
-				return object(file.path, landing, e.Root(), opts.Ask)
+				return object(e, file.path, landing, opts.Ask)
 			}
 		}
 	}
@@ -34,14 +34,18 @@ func Hook(e *sdk.Event) sdk.Verdict {
 	return sdk.Pass()
 }
 
-func object(path, landing, root string, ask bool) sdk.Verdict {
+func object(e *sdk.Event, path, landing string, ask bool) sdk.Verdict {
 	if path = filepath.Clean(path); path != landing {
 		path += ", which leads to " + landing
 	}
 	if ask {
-		return sdk.Ask("This writes outside the project directory: %s\nThe project is %s.", path, root)
+		return sdk.Ask("This writes outside the project directory: %s\nThe project is %s.", path, e.Root())
+	}
+	optionsFile := filepath.Join(".claude", "rba.json")
+	if e.InstalledForUser() {
+		optionsFile = filepath.Join(e.ConfigDir(), "rba.json")
 	}
 	return sdk.Refuse("Refusing to write outside the project directory: %s\n"+
 		"Write under %s instead. If the file belongs there, ask the user to write it, "+
-		"or to add its folder to cwd-guard's \"allow\" option in .claude/rba.json.", path, root)
+		"or to add its folder to cwd-guard's \"allow\" option in %s.", path, e.Root(), optionsFile)
 }

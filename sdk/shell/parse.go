@@ -2,7 +2,6 @@ package shell
 
 import (
 	"errors"
-	"runtime"
 	"strconv"
 	"strings"
 
@@ -104,25 +103,4 @@ func brokenStretch(code string, parsed []*syntax.Stmt, err error) (start, end in
 		return start, end + rest + 1
 	}
 	return start, len(code)
-}
-
-// maxFrames is far more stack than MaxDepth levels need, and far less than would overflow.
-const maxFrames = 100 * MaxDepth
-
-// A guardedInput stops the parser, which recurses without limit. It asks for a kilobyte at a
-// time, so each read is a chance to see how deep it has gone.
-type guardedInput struct {
-	text   *strings.Reader
-	reader *reader
-}
-
-func (in *guardedInput) Read(buffer []byte) (int, error) {
-	var caller [1]uintptr
-	if in.text.Size() > int64(len(buffer)) && runtime.Callers(maxFrames, caller[:]) > 0 {
-		in.reader.tooDeep()
-	}
-	if in.reader.err != nil {
-		return 0, in.reader.err
-	}
-	return in.text.Read(buffer)
 }

@@ -97,7 +97,10 @@ func (r *reader) set(s *scope, name string, export bool, values ...field) {
 	old, _ := s.lookup(name)
 	v := variable{values: values, exported: export || old.exported}
 	s.store(name, v)
-	if v.exported && r.spend(wordCost*len(s.exported)) {
+	if len(s.exported) == cap(s.exported) && v.exported {
+		r.spend(wordCost * len(s.exported)) // for the copy that append makes
+	}
+	if v.exported {
 		s.exported = append(s.exported, Assignment{name, r.word(joinFields(values))})
 	}
 }
