@@ -164,11 +164,12 @@ func (c *checkup) validate(name string) []validate.Finding {
 	}
 	findings := slices.DeleteFunc(report.Findings(), func(f validate.Finding) bool {
 		ofStandard := f.Item == validate.HasMetadata || f.Item == validate.Documented || slices.Contains(beyondFiring, f.Rule)
-		return ofStandard || f.Severity == validate.Info
+		ofConduct := f.Item == validate.QuotesInput || f.Item == validate.WritesInside
+		return ofStandard || ofConduct && f.Severity != validate.Error || f.Severity == validate.Info
 	})
 	c.findings = append(c.findings, findings...)
 	return findings
 }
 
 // beyondFiring names the rules that are about a hook's style, or that an exam has a better view of.
-var beyondFiring = []string{"catch-all-matcher", "hooks-disabled", "untested-guard"}
+var beyondFiring = []string{"catch-all-matcher", "needless-catch-all", "hooks-disabled", "untested-guard"}

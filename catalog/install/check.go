@@ -1,15 +1,27 @@
 package install
 
 import (
+	"bytes"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/validate"
 )
 
-// repairedByBuilding names the rules whose faults in a source do not reach an installed entry.
-var repairedByBuilding = []string{}
+// isHarmless reports whether an error in an entry's source would not reach the installed entry.
+// Building mends the modes and line endings of scripts, and leaves tests behind.
+func isHarmless(f validate.Finding) bool {
+	switch f.Rule {
+	case "not-executable", "crlf-script":
+		script, _, _ := readFile(f.File) // the rule has just read it
+		return bytes.HasPrefix(script, []byte("#!")) || f.Rule == "crlf-script" && filepath.Ext(f.File) == ".sh"
+	case "invalid-tests":
+		return true
+	}
+	return f.Item == validate.HasMetadata || f.Item == validate.Documented
+}
 
 // checkEntry refuses an entry that would not load, fire or block, or is unsafe. Thin metadata or
 // documentation is for its catalog to mind.
@@ -17,9 +29,7 @@ func checkEntry(entry *catalog.Entry) error {
 	if entry.Catalog.IsBuiltin() {
 		return nil // rba's own tests validate it
 	}
-	faults := slices.DeleteFunc(validate.Entry(entry).Errors(), func(f validate.Finding) bool {
-		return f.Item == validate.HasMetadata || f.Item == validate.Documented || slices.Contains(repairedByBuilding, f.Rule)
-	})
+	faults := slices.DeleteFunc(validate.Entry(entry).Errors(), isHarmless)
 	if len(faults) > 0 {
 		return fmt.Errorf("%s would not work as it is, so it is not installed:\n%w", entry.Name, validate.AsError(faults))
 	}

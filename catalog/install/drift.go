@@ -50,6 +50,7 @@ type Drift struct {
 // so a fresh clone has no drift. Nor are handlers, in settings that do not parse.
 func (s *Scope) Drift(lock *Lock) []Drift {
 	var drift []Drift
+	neighbours := s.neighbours()
 	for _, name := range lock.Names() {
 		record := lock.Entries[name]
 		if record.Superseded != nil {
@@ -60,7 +61,7 @@ func (s *Scope) Drift(lock *Lock) []Drift {
 			drift = append(drift, Drift{Kind: Moved, Entry: name, Path: s.SettingsPath()})
 		}
 		for _, file := range sortedKeys(record.Files) {
-			if _, kind := s.inspect(file, record.Files[file]); kind != intact {
+			if _, kind := s.inspect(file, record.Files[file]); kind != intact && (s.Name != Local || neighbours[file] == "") {
 				drift = append(drift, Drift{Kind: kind, Entry: name, Path: s.Path(file)})
 			}
 		}

@@ -3,6 +3,7 @@ package install
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"runtime"
@@ -29,6 +30,9 @@ type filePlan struct {
 // planFiles makes an entry's files the wanted ones. Those to keep are neither written nor removed.
 func (p *planner) planFiles(name string, wanted []catalog.File, keep []string) ([]FileChange, error) {
 	f := filePlan{planner: p, name: name, owned: p.lock.Entries[name].allFiles()}
+	if p.scope.Name == Local { // a pull may have put the project's file in place of the local one
+		maps.DeleteFunc(f.owned, func(file string, _ []string) bool { return p.neighbours[file] != "" })
+	}
 	names := slices.Clone(keep)
 	for _, file := range wanted {
 		names = append(names, file.Path)

@@ -124,6 +124,30 @@ func TestTwoEntriesCannotShareASkill(t *testing.T) {
 	w.refuses("install other", "both have skills/review/SKILL.md")
 }
 
+func TestTheProjectsSkillServesItsLocalScopeToo(t *testing.T) {
+	project := newWorld(t, Project)
+	local := worldIn(t, project.dir, Local)
+	project.run("install kit")
+	want := project.tree()
+	local.run("install kit")
+	local.registers("kit/alpha", "kit/beta")
+	local.run("uninstall kit")
+	project.equals(want)
+
+	// A pull brings the project's install, and git replaces the ignored local skill.
+	pulled := files{lockName: project.get(lockName), "skills/review/SKILL.md": project.get("skills/review/SKILL.md")}
+	project.run("uninstall kit")
+	local.run("install kit")
+	project.refuses("install kit", "uninstall kit from the project's other scope")
+	for name, text := range pulled {
+		project.put(name, text)
+	}
+	local.registers("kit/alpha", "kit/beta")
+	if local.run("uninstall kit"); project.get("skills/review/SKILL.md") != pulled["skills/review/SKILL.md"] {
+		t.Error("the project's skill is gone")
+	}
+}
+
 func TestUninstallTakesCachesAndKeepsTheUsersFiles(t *testing.T) {
 	w := newWorld(t, Project)
 	for _, name := range []string{"rba.json", "logs/calls.jsonl", "skills/mine/SKILL.md", "hooks/mine.sh"} {

@@ -1,8 +1,10 @@
 package install
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -52,6 +54,8 @@ type planner struct {
 	touched []string
 	// claims maps each file, in lower case, to the entry that has it.
 	claims map[string]string
+	// neighbours are the files of the project's other scope.
+	neighbours map[string]string
 
 	// edits are places that the user changed, and clashes maps what stands in an entry's way to that entry.
 	edits   []string
@@ -108,7 +112,7 @@ func newPlanner(s *Scope) (*planner, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &planner{scope: s, lock: lock, next: lock.clone(), claims: map[string]string{}, clashes: map[string]string{}}
+	p := &planner{scope: s, lock: lock, next: lock.clone(), claims: map[string]string{}, clashes: map[string]string{}, neighbours: s.neighbours()}
 	for name, record := range lock.Entries {
 		for file := range record.Files {
 			p.claims[strings.ToLower(file)] = name
@@ -132,6 +136,10 @@ func (p *planner) remove(name string) error {
 func (p *planner) add(entry *payload) error {
 	old := p.lock.Entries[entry.name]
 	record, files := entry.newRecord(), slices.Clone(entry.files)
+	if p.scope.Name == Local { // the project's copy of a skill serves this user too
+		files = slices.DeleteFunc(files, func(f catalog.File) bool { return p.neighbours[f.Path] == entry.name })
+		maps.DeleteFunc(record.Files, func(file, _ string) bool { return p.neighbours[file] == entry.name })
+	}
 	var keep []string
 	var pending []FileChange
 	for _, exe := range entry.executables {
@@ -186,9 +194,14 @@ func (p *planner) edited(place string) { p.edits = append(p.edits, place) }
 func (p *planner) conflicts(force bool) error {
 	var clashes []error
 	for _, file := range sortedKeys(p.clashes) {
-		if !slices.ContainsFunc(parents([]string{file}), func(folder string) bool { return p.clashes[folder] != "" }) {
-			clashes = append(clashes, fmt.Errorf("%s would take the place of %s, which is not its own; rename or remove that first", p.clashes[file], p.scope.Path(file)))
+		if slices.ContainsFunc(parents([]string{file}), func(folder string) bool { return p.clashes[folder] != "" }) {
+			continue
 		}
+		remedy := "rename or remove that first"
+		if other := cmp.Or(p.neighbours[file], p.neighbours[file+"/"+skillFile]); other != "" {
+			remedy = "uninstall " + other + " from the project's other scope first"
+		}
+		clashes = append(clashes, fmt.Errorf("%s would take the place of %s, which is not its own; %s", p.clashes[file], p.scope.Path(file), remedy))
 	}
 	if len(clashes) > 0 {
 		return errors.Join(clashes...)

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/rba/rba/catalog/validate"
 )
 
 const manifest = ".claude-plugin/plugin.json"
@@ -97,10 +95,13 @@ func TestABrokenEntryIsRefused(t *testing.T) {
 	}
 	const script = `{"type": "command", "command": "sh \"${CLAUDE_PROJECT_DIR}/.claude/hooks/alpha/hook.sh\""}`
 	for name, broken := range map[string]files{
-		"a miscased matcher":    group("bash", script),
-		"no command":            group("Bash", `{"type": "command"}`),
-		"a wrong onFailure":     group("Bash", script[:len(script)-1]+`, "onFailure": "stop"}`),
-		"JSON that is not JSON": {"hooks/alpha/hooks.json": "{"},
+		"a miscased matcher":         group("bash", script),
+		"a missing script":           group("Bash", strings.Replace(script, "hook.sh", "gone.sh", 1)),
+		"a script that cannot start": merged(group("Bash", strings.Replace(script, "sh ", "", 1)), files{"hooks/alpha/hook.sh": "cat\n"}),
+		"no command":                 group("Bash", `{"type": "command"}`),
+		"a wrong onFailure":          group("Bash", script[:len(script)-1]+`, "onFailure": "stop"}`),
+		"input that is run":          {"hooks/alpha/hook.sh": "#!/bin/sh\ncommand=$(jq -r .tool_input.command)\neval \"$command\"\n"},
+		"JSON that is not JSON":      {"hooks/alpha/hooks.json": "{"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, Project)
@@ -112,14 +113,10 @@ func TestABrokenEntryIsRefused(t *testing.T) {
 }
 
 func TestWhatBuildingRepairsIsNoReasonToRefuse(t *testing.T) {
-	for _, name := range repairedByBuilding {
-		if _, ok := validate.LookupRule(name); !ok {
-			t.Errorf("there is no rule named %s", name)
-		}
-	}
 	w := newWorld(t, Project)
 	w.write("catalog", files{
 		"hooks/alpha/hooks.json":         "\ufeff" + `{"PreToolUse": [{"matcher": "*", "hooks": [{"type": "command", "command": "$CLAUDE_PROJECT_DIR/.claude/hooks/hook.sh"}]}]}`,
+		"hooks/alpha/tests.yaml":         "cases: 3\n",
 		"hooks/alpha/meta.json":          `{"name": "alpha"}`,
 		"hooks/alpha/hook.sh":            "#!/bin/sh\r\ncat >/dev/null\r\n",
 		"hooks/beta/hooks.json":          `{"Stop": [{"hooks": [{"type": "command", "command": "sh .claude/hooks/beta/hook.sh"}]}]}`,

@@ -133,6 +133,31 @@ func (s *Scope) root(entry string) string {
 	return filepath.ToSlash(folder)
 }
 
+// neighbours maps the skills, agents and the like of a project's other scope, which lie in the
+// same folders as this one's, to their entries.
+func (s *Scope) neighbours() map[string]string {
+	files := map[string]string{}
+	if s.Name == User {
+		return files
+	}
+	other, err := s.Site.Scope(map[ScopeName]ScopeName{Project: Local, Local: Project}[s.Name])
+	if err != nil {
+		return files
+	}
+	lock, err := other.ReadLock()
+	if err != nil {
+		return files // its files then count as the user's
+	}
+	for name, record := range lock.Entries {
+		for file := range record.Files {
+			if isComponent(file) {
+				files[file] = name
+			}
+		}
+	}
+	return files
+}
+
 // checkDir refuses a project whose .claude is a link to somewhere else.
 func (s *Scope) checkDir() error {
 	if s.Name != User && !s.inProject(s.Dir) {
