@@ -135,7 +135,7 @@ func TestAKilledProcessIsFinishedByRunningAgain(t *testing.T) {
 		w.run(job[2])
 		return
 	}
-	interruptEverywhere(t, 3, func(w *world, command string, steps int) bool {
+	interruptEverywhere(t, 5, func(w *world, command string, steps int) bool {
 		child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
 		child.Env = append(os.Environ(), fmt.Sprintf("%s=%s\n%s\n%s\n%d", variable, w.dir, w.scope.Name, command, steps))
 		output, err := child.CombinedOutput()
