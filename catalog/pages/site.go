@@ -9,10 +9,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
@@ -73,22 +70,3 @@ func (*Site) ClientVersion() string { return claude.Version }
 
 // Listed returns the entries of the index.
 func (s *Site) Listed() []*Entry { return Listed(s.Entries) }
-
-// inParallel calls work for each number below n, and stops at the first error.
-func inParallel(ctx context.Context, n int, work func(int) error) error {
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	var taken atomic.Int64
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for i := int(taken.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(taken.Add(1)) - 1 {
-				if err := work(i); err != nil {
-					stop(err)
-				}
-			}
-		})
-	}
-	workers.Wait()
-	return context.Cause(ctx)
-}

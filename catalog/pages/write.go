@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/rba/rba/internal/atomicfile"
+	"github.com/rba/rba/internal/parallel"
 )
 
 // A Page is one file of the output. It is rendered only when it is needed, so that a large
@@ -103,28 +104,24 @@ func (o Output) update(ctx context.Context, dir string, write func(file string, 
 		}
 	}
 
-	changed := make([]bool, len(o.Pages))
-	refresh := func(i int) error {
-		data, err := o.Pages[i].Render()
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	refresh := func(page Page) bool {
+		if ctx.Err() != nil {
+			return false
+		}
+		stale, err := page.refresh(filepath.Join(dir, page.Path), write)
 		if err != nil {
-			return err
+			stop(err)
 		}
-		file := filepath.Join(dir, o.Pages[i].Path)
-		old, _ := os.ReadFile(file) // a page that cannot be read is stale
-		// git may have checked the page out with CRLF.
-		if changed[i] = !bytes.Equal(bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")), data); changed[i] {
-			return write(file, data)
-		}
-		return nil
+		return stale
 	}
 	// The index goes first. By it, an entry that holds this folder tells the pages from its own files.
-	if err = refresh(0); err == nil {
-		err = inParallel(ctx, len(o.Pages)-1, func(i int) error { return refresh(i + 1) })
-	}
+	stale := append([]bool{refresh(o.Pages[0])}, parallel.Map(o.Pages[1:], refresh)...)
 
 	changes := Changes{Written: []string{}, Removed: []string{}}
 	for i, page := range o.Pages {
-		if delete(owned, page.Path); changed[i] {
+		if delete(owned, page.Path); stale[i] {
 			changes.Written = append(changes.Written, page.Path)
 		}
 	}
@@ -134,7 +131,20 @@ func (o Output) update(ctx context.Context, dir string, write func(file string, 
 		}
 	}
 	slices.Sort(changes.Removed)
-	return changes, err
+	return changes, context.Cause(ctx)
+}
+
+// refresh writes the page unless the file holds it already, perhaps with the CRLF that git gave it.
+func (p Page) refresh(file string, write func(file string, data []byte) error) (stale bool, err error) {
+	data, err := p.Render()
+	if err != nil {
+		return false, err
+	}
+	old, _ := os.ReadFile(file) // a page that cannot be read is stale
+	if bytes.Equal(old, data) || bytes.Equal(bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")), data) {
+		return false, nil
+	}
+	return true, write(file, data)
 }
 
 func inTheWay(file string) error {

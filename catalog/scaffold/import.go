@@ -141,7 +141,7 @@ func (im *importer) add(d *draft) (Imported, error) {
 			continue
 		}
 		im.taken[name] = true
-		described, err := im.describe(name, d, handlers)
+		described, err := im.describe(name, d, handlers, load.stays)
 		if err != nil {
 			return result, err
 		}

@@ -30,7 +30,9 @@ type luggage struct {
 	size    int
 	// subfolder keeps the files apart from those of rba's that have the same names.
 	subfolder string
-	notes     []string
+	// stays is set when the files were left where they are.
+	stays bool
+	notes []string
 }
 
 // gather reads the mentioned files, and what lies beside them that they use.
@@ -52,7 +54,7 @@ func (o Origin) gather(mentions []mention) (*luggage, error) {
 		case isScript(file) && looksAbove(file):
 			note := fmt.Sprintf("%s finds files by going up from its own folder, so a copy would not work: the entry runs it where it is. "+
 				"To make the entry whole, start those paths at $CLAUDE_PROJECT_DIR and import again", o.show(original))
-			return &luggage{origin: o, notes: []string{note}}, nil
+			return &luggage{origin: o, stays: true, notes: []string{note}}, nil
 		case isScript(file) && len(o.namedInHooksFolder(string(file.Data))) > 0:
 			load.notes = append(load.notes, fmt.Sprintf("%s names files by their path through .claude/hooks. The copy follows them to "+
 				"the entry's folder, which holds in the same scope and outside a bundle; start those paths at the script's own folder", file.Path))

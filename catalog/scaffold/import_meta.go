@@ -16,7 +16,7 @@ import (
 
 // describe returns the hook's hooks.json and meta.json. What only its author can know is left out,
 // so that rba validate asks for it.
-func (im *importer) describe(name string, d *draft, handlers []claude.Registration) ([]catalog.File, error) {
+func (im *importer) describe(name string, d *draft, handlers []claude.Registration, stays bool) ([]catalog.File, error) {
 	doc, err := jsondoc.Parse([]byte("{}"))
 	if err == nil {
 		doc, err = claude.Register(doc, handlers)
@@ -35,25 +35,36 @@ func (im *importer) describe(name string, d *draft, handlers []claude.Registrati
 	events = slices.Compact(events)
 	// Where the catalog allows no such tag, the facets stay empty and validate says so.
 	facets, _ := settleFacets(im.catalog, catalog.Facets{}, events[0])
+	var waivers map[string]string
+	if stays {
+		waivers = map[string]string{"missing-script": "It runs " + im.show(d.script()) + ", which is not part of the entry. It works only where that file is."}
+	}
 	meta, err := jsondoc.Marshal(catalog.Meta{
-		Name: name, Version: firstVersion, Facets: facets, Disable: disableSentence(name),
+		Name: name, Version: firstVersion, Facets: facets, Disable: disableSentence(name), Waivers: waivers,
 		Description: fmt.Sprintf("On %s, %s.", strings.Join(events, " and "), d.action()),
 	})
 	return []catalog.File{{Path: catalog.HooksFile, Data: config}, {Path: catalog.MetaFile, Data: meta}}, err
 }
 
+// script returns the first file that the hook's handlers name, or "".
+func (d *draft) script() string {
+	if len(d.mentions[0]) == 0 {
+		return ""
+	}
+	return d.mentions[0][0].file
+}
+
 // subject returns the script or program that the hook is about, if any.
 func (d *draft) subject() string {
-	if len(d.mentions[0]) > 0 {
-		return filepath.Base(d.mentions[0][0].file)
+	if script := d.script(); script != "" {
+		return filepath.Base(script)
 	}
 	return mainProgram(d.listed[0].Handler)
 }
 
 func (d *draft) baseName() string {
 	first := d.listed[0]
-	if len(d.mentions[0]) > 0 {
-		file := d.mentions[0][0].file
+	if file := d.script(); file != "" {
 		name := nameFrom(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
 		if slices.Contains([]string{"", "main", "index", "run", "hook"}, name) {
 			name = nameFrom(filepath.Base(filepath.Dir(file)) + " " + name)

@@ -30,3 +30,28 @@ func TestAnImportedHookRefusesInAnotherProject(t *testing.T) {
 		t.Errorf("the original changed:\n%s", changes)
 	}
 }
+
+// The README of a new catalog tells people to add its marketplace by URL#branch.
+func TestANewCatalogInstallsFromItsMarketplaceBranch(t *testing.T) {
+	const url = "https://git.example.invalid/acme/team.git"
+	team := newProject(t, nil)
+	client := team.client()
+	team.rba("init", "--name", "team", "--source", url)
+	team.rba("new", "hook", "mine", "--lang", "sh")
+	team.commit()
+	team.rba("build")
+	team.git("add", "--force", "dist")
+	team.commit()
+	team.git("branch", "marketplace", strings.TrimSpace(team.git("commit-tree", "-m", "Build", "HEAD:dist").Stdout))
+	team.git("config", "--global", "url."+team.dir+".insteadOf", url)
+	if readme := team.read("README.md"); !strings.Contains(readme, "marketplace add "+url+"#marketplace") || !strings.Contains(readme, "NAME@team") {
+		t.Fatal(readme)
+	}
+
+	project := newProject(t, nil)
+	client.MustCommand(project.dir, "plugin", "marketplace", "add", url+"#marketplace")
+	client.MustCommand(project.dir, "plugin", "install", "mine@team")
+	if session := client.Run(project.dir, claudetest.Bash("echo mine-example")); !session.Calls[0].Refused {
+		t.Error(session)
+	}
+}
