@@ -170,7 +170,7 @@ func (c *Catalog) Names() []string {
 }
 
 // IsBuiltin reports whether this is the catalog that is embedded in rba.
-func (c *Catalog) IsBuiltin() bool { return c == Builtin() }
+func (c *Catalog) IsBuiltin() bool { return c.FS == fs.FS(rba.Files) }
 
 // String names the catalog in a message.
 func (c *Catalog) String() string {

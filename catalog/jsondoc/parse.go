@@ -217,7 +217,7 @@ func newNode(value *hujson.Value, parent *Node, base int) *Node {
 			n.Children = append(n.Children, newNode(&v.Elements[i], n, base))
 		}
 	case hujson.Literal:
-		n.Text = v.String()
+		n.Text = literalText(v)
 		switch v.Kind() {
 		case '"':
 			n.Kind = String
@@ -228,4 +228,12 @@ func newNode(value *hujson.Value, parent *Node, base int) *Node {
 		}
 	}
 	return n
+}
+
+// literalText spares the many strings that have no escape a trip through encoding/json.
+func literalText(literal hujson.Literal) string {
+	if literal.Kind() == '"' && bytes.IndexByte(literal, '\\') < 0 && utf8.Valid(literal) {
+		return string(literal[1 : len(literal)-1])
+	}
+	return literal.String()
 }

@@ -2,6 +2,7 @@ package validate
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -78,11 +79,11 @@ var staleGenerated = &Rule{
 }
 
 // compare returns the first line at which a file is not as it should be, line endings aside, and
-// the fix that makes it so. The fix is nil when there is no difference.
+// the fix that makes it so. The fix is nil when there is no difference, or the file cannot be read.
 func (s *Subject) compare(name string, want catalog.File) (Span, *Fix) {
 	file, err := s.ReadFile(name)
 	unix := func(data []byte) []byte { return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) }
-	if bytes.Equal(unix(file.Data), unix(want.Data)) {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) || bytes.Equal(unix(file.Data), unix(want.Data)) {
 		return Span{}, nil
 	}
 	fix := file.Range(0, len(file.Data)).Replace(string(want.Data))

@@ -46,13 +46,13 @@ var unreadableFile = &Rule{
 	Name:     "unreadable-file",
 	Severity: Error,
 	Summary:  "A file of configuration or metadata cannot be read.",
-	Reason:   "A folder, a broken or looping link, or a file of over 4 MB stands where the file should be, so nothing in it takes effect.",
+	Reason:   "A folder, a broken or looping link, or a file of over 4 MB stands where the file should be, so rba can neither check nor install it.",
 	Bad:      Example{{Path: ".claude-plugin/plugin.json", Text: `{"name": "lint"}` + "\n"}, {Path: "hooks/hooks.json/lint.json", Text: "{}\n"}},
 	Good:     soundPlugin,
 	Check: func(p *Pass) {
 		for _, file := range p.Files {
 			if file.Data == nil && file.Err != nil {
-				p.reportLoss(file.Whole(), fmt.Sprintf("the file cannot be read (%v)", file.Err), "put a plain file of text in its place")
+				p.Report(file.Whole(), fmt.Sprintf("the file cannot be read (%v), so nothing in it is checked", file.Err), "put a plain file of text in its place")
 			}
 		}
 	},
@@ -68,13 +68,17 @@ var invalidSyntax = &Rule{
 	Good: soundPlugin,
 	Check: func(p *Pass) {
 		for _, file := range p.Files {
-			if fault := (*jsondoc.Error)(nil); errors.As(file.Err, &fault) {
+			if fault, ok := errors.AsType[*jsondoc.Error](file.Err); ok {
 				hint := "mend it at this place, or just before"
 				if fault.Offset == 0 && file.Role != Frontmatter {
 					hint = "the file must hold one JSON object, in UTF-8, and nothing else"
 				}
 				fact, advice, _ := strings.Cut(fault.Message, "; ")
-				p.reportLoss(file.Range(fault.Offset, fault.Offset+1), fact, cmp.Or(advice, hint))
+				if at := file.Range(fault.Offset, fault.Offset+1); strings.Contains(fact, "the limit of") { // rba's, not the client's
+					p.Report(at, fact+", so nothing in the file is checked", "remove what is not configuration")
+				} else {
+					p.reportLoss(at, fact, cmp.Or(advice, hint))
+				}
 			}
 			if file.Doc != nil {
 				reportFlaws(p, file)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 
@@ -135,6 +136,7 @@ func keysOf(parts ...*jsondoc.Node) []string {
 	var keys []string
 	for _, part := range parts {
 		if properties := part.Get("properties"); properties.Is(jsondoc.Object) {
+			keys = slices.Grow(keys, len(properties.Children))
 			for _, property := range properties.Children {
 				keys = append(keys, property.Key.Text)
 			}

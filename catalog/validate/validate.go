@@ -122,9 +122,10 @@ func check(s Subject, rules []*Rule) *Result {
 		needsStandard := item == HasMetadata || item == Documented
 		result.unchecked[item] = s.only != "" || item == FastAndIdempotent || needsStandard && !s.Standard
 	}
+	var p Pass
 	for _, rule := range rules {
 		if rule.Check != nil {
-			p := Pass{Subject: &s, rule: rule, rules: rules, result: result}
+			p = Pass{Subject: &s, rule: rule, rules: rules, result: result}
 			rule.Check(&p)
 			p.finish()
 		}
