@@ -48,6 +48,9 @@ const (
 )
 
 func (f *folders) zoneOf(name string) zone {
+	if strings.Contains(name, mktempName) {
+		return inTemp
+	}
 	if within(f.project, name) {
 		return inProject
 	}

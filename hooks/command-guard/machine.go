@@ -108,7 +108,8 @@ func (g *guard) isPersonalFile(t target, deleting bool) bool {
 	if inHome == ".ssh" {
 		return true
 	}
-	if path.Dir(inHome) != ".ssh" || hasAnyPrefix(name, "known_hosts control cm- cm_ agent") || listed(path.Ext(name), ".pub .sock .old .bak .tmp") {
+	if path.Dir(inHome) != ".ssh" || strings.Contains(name, mktempName) ||
+		hasAnyPrefix(name, "known_hosts control cm- cm_ agent") || listed(path.Ext(name), ".pub .sock .old .bak .tmp") {
 		return false
 	}
 	_, err := os.Lstat(t.path)

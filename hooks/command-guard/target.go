@@ -17,8 +17,11 @@ type target struct {
 	filter *filter
 }
 
-// anyName stands in a path for a part that is not known.
-const anyName = "…"
+// In a path, anyName stands for a part that is not known, and mktempName for one that mktemp chose.
+const (
+	anyName    = "…"
+	mktempName = "X" + anyName + "X"
+)
 
 // A filling says what to take an unset variable for.
 type filling bool
@@ -62,6 +65,9 @@ func fillGaps(w shell.Word, fill filling) (string, bool) {
 	text := w.Fill(func(gap shell.Gap) string {
 		if gap.Unset && fill == asEmpty {
 			return ""
+		}
+		if gap.From != nil && gap.From.Name() == "mktemp" {
+			return mktempName
 		}
 		return anyName
 	})

@@ -23,8 +23,8 @@ func Hook(e *sdk.Event) sdk.Verdict {
 	if len(files) > 0 {
 		area := newArea(e, opts.Allow)
 		for _, file := range files {
-			if landing := file.landing(); !isStream(file.path) && !area.contains(landing) {
-				return object(e, file.path, landing, opts.Ask)
+			if !isStream(file.path) && !area.contains(file.landing()) {
+				return object(e, file, opts.Ask)
 			}
 		}
 	}
@@ -34,18 +34,23 @@ func Hook(e *sdk.Event) sdk.Verdict {
 	return sdk.Pass()
 }
 
-func object(e *sdk.Event, path, landing string, ask bool) sdk.Verdict {
-	if path = filepath.Clean(path); path != landing {
+func object(e *sdk.Event, file write, ask bool) sdk.Verdict {
+	path := filepath.Clean(file.path)
+	if landing := file.landing(); landing != path {
 		path += ", which leads to " + landing
 	}
 	if ask {
 		return sdk.Ask("This writes outside the project directory: %s\nThe project is %s.", path, e.Root())
+	}
+	instead := "Write under " + e.Root() + " instead."
+	if file.removal {
+		instead = "Copy it instead, since mv would remove it there."
 	}
 	optionsFile := filepath.Join(".claude", "rba.json")
 	if e.InstalledForUser() {
 		optionsFile = filepath.Join(e.ConfigDir(), "rba.json")
 	}
 	return sdk.Refuse("Refusing to write outside the project directory: %s\n"+
-		"Write under %s instead. If the file belongs there, ask the user to write it, "+
-		"or to add its folder to cwd-guard's \"allow\" option in %s.", path, e.Root(), optionsFile)
+		"%s If the change is wanted, ask the user to make it, or to add its folder to cwd-guard's \"allow\" option in %s.",
+		path, instead, optionsFile)
 }

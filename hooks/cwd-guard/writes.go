@@ -16,6 +16,8 @@ type write struct {
 	path string
 	// ofName is true where a link at the path is itself moved or replaced, and not written through.
 	ofName bool
+	// removal is true for the source of a move.
+	removal bool
 }
 
 // landing returns where the write would really happen.
@@ -49,38 +51,38 @@ func writtenFiles(e *sdk.Event) ([]write, error) {
 }
 
 func writesOf(c *shell.Command) []write {
-	var files, names []shell.Word
+	var writes []write
+	add := func(kind write, files ...shell.Word) {
+		for _, file := range files {
+			for _, name := range pathsOf(c, file) {
+				kind.path = filepath.FromSlash(name)
+				writes = append(writes, kind)
+			}
+		}
+	}
 	for _, redirect := range c.Redirects {
 		if redirect.Mode != shell.Read {
-			files = append(files, redirect.File)
+			add(write{}, redirect.File)
 		}
 	}
 	switch c.Name() {
 	case "tee":
-		files = append(files, shell.Split(c.Args, "").Operands...)
-	case "cp":
-		_, copies := transfers(c)
-		files = append(files, copies...)
-	case "mv": // which also changes the folders that it takes from
+		add(write{}, shell.Split(c.Args, "").Operands...)
+	case "cp", "mv", "install", "ln":
 		sources, destinations := transfers(c)
-		names = slices.Concat(destinations, sources)
-	case "install", "ln":
-		_, names = transfers(c)
+		add(write{ofName: c.Name() != "cp"}, destinations...)
+		if c.Name() == "mv" {
+			add(write{ofName: true, removal: true}, sources...)
+		}
 	case "sed", "gsed":
-		files = append(files, editedInPlace(c, "-e --expression -f --file")...)
+		add(write{}, editedInPlace(c, "-e --expression -f --file")...)
 	case "perl":
-		files = append(files, editedInPlace(c, "-e -E -I -M")...)
+		add(write{}, editedInPlace(c, "-e -E -I -M")...)
 	case "dd":
 		for _, arg := range c.Args {
 			if file, ok := arg.CutPrefix("of="); ok {
-				files = append(files, file)
+				add(write{}, file)
 			}
-		}
-	}
-	var writes []write
-	for i, file := range slices.Concat(files, names) {
-		for _, name := range pathsOf(c, file) {
-			writes = append(writes, write{path: filepath.FromSlash(name), ofName: i >= len(files)})
 		}
 	}
 	return writes

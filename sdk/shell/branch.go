@@ -43,6 +43,9 @@ func (r *reader) caseClause(clause *syntax.CaseClause, s *scope, f frame) string
 	return output.String()
 }
 
+// maxChoices is how many of the values that branches give a variable are kept.
+const maxChoices = 4
+
 // merge takes in what the branches of an if or a case did.
 func (r *reader) merge(s *scope, branches []*scope) {
 	start := s.dir
@@ -58,7 +61,12 @@ func (r *reader) merge(s *scope, branches []*scope) {
 			if v.choices == nil {
 				v.choices = [][]field{v.values}
 			}
-			assigned[name] = append(assigned[name], v.choices...)
+			for _, choice := range v.choices {
+				known := slices.ContainsFunc(assigned[name], func(other []field) bool { return slices.Equal(other, choice) })
+				if !known && len(assigned[name]) < maxChoices {
+					assigned[name] = append(assigned[name], choice)
+				}
+			}
 			if choices := assigned[name]; len(choices) == 1 {
 				r.set(s, name, v.exported, v.values...)
 			} else {
@@ -72,22 +80,18 @@ func (r *reader) merge(s *scope, branches []*scope) {
 	}
 }
 
-// eachChoice reads a command once for each value that branches gave a variable in its arguments.
+// eachChoice reads a command once for each value of the first variable on which branches differ.
 func (r *reader) eachChoice(c *Command, call *syntax.CallExpr, s *scope, f frame) string {
 	for _, arg := range call.Args {
 		name, v := undecided(arg.Parts, s)
-		if v.choices == nil {
+		if v.choices == nil || s.function(call.Args[0].Lit()) != nil {
 			continue
 		}
-		defer r.leave()
-		if !r.enter() {
-			return ""
-		}
 		var output string
-		for _, choice := range slices.CompactFunc(slices.Clone(v.choices), slices.Equal) {
+		for _, choice := range v.choices {
 			run := *c
 			s.store(name, variable{values: choice, exported: v.exported})
-			output = r.eachChoice(&run, call, s, f)
+			output = r.simple(&run, call, s, f)
 		}
 		s.store(name, v)
 		return output

@@ -122,7 +122,7 @@ func (r *reader) mktemp(c *Command, s *scope) string {
 	if chosen, _ := args.Value("-p", "--tmpdir"); chosen.Text != "" {
 		dir = r.resolve(field{text: r.marked(c.Dir)}, field{text: r.marked(chosen)}, c.Place)
 	}
-	return r.resolve(dir, field{text: name + "X"}, c.Place).text + r.unknown("XXXXX")
+	return r.resolve(dir, field{text: name + "X"}, c.Place).text + r.mark("XXXXX", Gap{From: c})
 }
 
 // repositoryPath answers git rev-parse --show-toplevel and --git-dir.

@@ -9,19 +9,23 @@ import (
 type Call struct {
 	Name string
 	// receiver is the name before the dot, or ")" for the result of another call.
-	receiver  string
-	arguments []Expression
+	receiver string
+	// rest starts at the first argument, and ends lists the symbols that end the last.
+	rest []token
+	ends string
 }
+
+func (c Call) arguments() []Expression { return splitAtCommas(c.rest, c.ends) }
 
 // An Expression is a run of tokens.
 type Expression []token
 
 // Argument returns an argument, counting from 0, or nil when there are too few.
 func (c Call) Argument(i int) Expression {
-	if i >= len(c.arguments) {
-		return nil
+	if arguments := c.arguments(); i < len(arguments) {
+		return arguments[i]
 	}
-	return c.arguments[i]
+	return nil
 }
 
 // Source returns the expression without spaces or quotes.
@@ -58,11 +62,9 @@ func callAt(tokens []token, i int, language Language) (Call, bool) {
 	if i >= 2 && tokens[i-1].is(".") {
 		call.receiver = tokens[i-2].text
 	}
-	ends := ";"
-	if !tokens[i+1].is("(") {
-		ends = ";\n"
+	if call.rest, call.ends = rest, ";"; !tokens[i+1].is("(") {
+		call.ends = ";\n"
 	}
-	call.arguments = splitAtCommas(rest, ends)
 	return call, true
 }
 

@@ -80,7 +80,7 @@ func interpolated(text string, write func(string) string) string {
 		if !found || !closed {
 			return shell.String() + write(text)
 		}
-		shell.WriteString(write(strings.TrimRight(before, "$#")))
+		shell.WriteString(write(strings.TrimRight(strings.TrimSuffix(before, "$ENV"), "$#")))
 		if strings.HasSuffix(name, "HOME") || strings.HasSuffix(name, "home()") || strings.HasSuffix(name, "homedir()") {
 			shell.WriteString("${HOME}")
 		} else {

@@ -28,6 +28,8 @@ func AsShell(code string, language Language) []string {
 		switch {
 		case t.kind == backticks:
 			command = t.text
+		case language == Ruby && t.text == "rmtree" && i >= 4 && tokens[i-2].is(")") && tokens[i-4].is("("):
+			command = "rm -r " + p.path(tokens[i-3:i-2], maxHops) // Pathname("dir").rmtree
 		case isCall && call.Name == "chdir":
 			commands = append(commands, "cd "+p.path(call.Argument(0), maxHops))
 		case isCall:
@@ -52,17 +54,16 @@ type program struct {
 }
 
 func (p program) asShell(call Call) string {
-	first := call.Argument(0)
 	switch call.Name {
 	case "rmtree", "remove_tree", "rm_rf", "rm_r", "remove_dir", "remove_entry", "remove_entry_secure", "rimraf", "rimrafSync", "emptyDirSync":
-		return "rm -r " + p.path(first, maxHops)
+		return "rm -r " + p.path(call.Argument(0), maxHops)
 	case "sync":
 		if call.receiver == "rimraf" || call.receiver == ")" && p.rimraf {
-			return "rm -r " + p.path(first, maxHops)
+			return "rm -r " + p.path(call.Argument(0), maxHops)
 		}
 	case "rm", "rmSync", "rmdir", "rmdirSync", "remove", "removeSync":
 		if strings.Contains(call.Argument(1).Source(), "recursive:true") || call.Name == "removeSync" && call.receiver != "Deno" {
-			return "rm -r " + p.path(first, maxHops)
+			return "rm -r " + p.path(call.Argument(0), maxHops)
 		}
 	case "system", "popen", "shell_exec", "passthru", "execSync", "execFileSync", "spawnSync":
 		return p.command(call)
@@ -76,7 +77,7 @@ func (p program) asShell(call Call) string {
 		}
 		fallthrough
 	case "execute", "executescript", "query", "$executeRawUnsafe":
-		if first = p.resolved(first); p.hasDatabase && call.receiver != "" && len(first) == 1 && first[0].kind == literal {
+		if first := p.resolved(call.Argument(0)); p.hasDatabase && call.receiver != "" && len(first) == 1 && first[0].kind == literal {
 			return "psql -c " + quote(first[0].text)
 		}
 	}
@@ -96,7 +97,7 @@ func (p program) resolved(e Expression) Expression {
 func (p program) command(call Call) string {
 	var words []Expression
 	prefix := ""
-	for _, argument := range call.arguments {
+	for _, argument := range call.arguments() {
 		switch argument = p.resolved(argument); {
 		case len(argument) == 0:
 		case argument[0].is("["):

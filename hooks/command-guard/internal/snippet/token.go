@@ -31,7 +31,7 @@ type token struct {
 func (t token) is(symbols string) bool { return t.kind == symbol && strings.Contains(symbols, t.text) }
 
 func tokenize(code string, language Language) []token {
-	var tokens []token
+	tokens := make([]token, 0, len(code)/2) // growing it is most of the cost for a long program
 	for code != "" {
 		switch first := code[0]; {
 		case first == ' ' || first == '\t' || first == '\r':
