@@ -41,65 +41,6 @@ func isStop(event sdk.EventName) bool { return event == sdk.Stop || event == sdk
 
 func (r reading) inBackground() bool { return r.Async || r.AsyncRewake }
 
-// says reports whether some output has one of some phrases, which are in lower case.
-func says(prints []*source.Print, phrases ...string) bool {
-	return slices.ContainsFunc(prints, func(print *source.Print) bool {
-		text := strings.ToLower(print.Text)
-		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
-	})
-}
-
-func saysRefusal(prints []*source.Print) bool {
-	return says(prints, "blocked", "blocking", "block:", "refus", "denied", "deny", "not allowed", "not permitted", "forbid", "prohibit",
-		"reject", "disallow", "before stopping", "before you stop", "before finishing", "before you finish", "keep working", "cannot stop", "do not stop", "must not") &&
-		!says(prints, "non-blocking", "not blocking", "not blocked", "without blocking", "permission denied", "connection refused")
-}
-
-func saysOwnFailure(prints []*source.Print) bool {
-	return says(prints, "not found", "install it", "install jq", "not installed", "is required", "requires", "needs ", "missing", "invalid json", "invalid input", "parse", "usage",
-		"could not", "couldn't", "failed to", "unable to", "cannot read", "unexpected", "unknown", "unsupported", "warn", "note:", "expected ")
-}
-
-var wrongExitCode = &Rule{
-	Name:     "wrong-exit-code",
-	Severity: Error,
-	Item:     BlocksClearly,
-	Summary:  "A hook refuses with an exit code other than 2.",
-	Reason:   "Only exit 2 blocks. Any other code is an error of the hook: the user gets a notice, and the action goes ahead.",
-	Bad:      guardWith("PreToolUse", `echo "Refused: run it from the pipeline." >&2; exit 1`),
-	Good:     soundGuard,
-	Check: eachKnownEvent(func(r reading) {
-		failureBlocks := r.Registration().IsGuard() && !isStop(r.Event.Name) || r.Event.Name == sdk.WorktreeCreate
-		if r.Event.Exit2 == claude.NoEffect && !r.Event.CanBlock() || failureBlocks || r.inBackground() {
-			return
-		}
-		consequence, hint := "so the action goes ahead", "exit 2, with the reason on stderr"
-		switch {
-		case isStop(r.Event.Name):
-			consequence = "so Claude stops all the same"
-		case r.Event.Exit2 == claude.Feedback:
-			consequence = "so Claude never reads the reason"
-		case r.Event.Name == sdk.PermissionRequest:
-			hint = denyPermissionHint
-		}
-		blocksElsewhere := len(r.blocks()) > 0
-		for _, exit := range r.code.Exits {
-			if exit.Code <= 0 || exit.Code == 2 || slices.ContainsFunc(exit.Prints, denies) {
-				continue
-			}
-			certain := saysRefusal(exit.Said) && (exit.OnMatch || !saysOwnFailure(exit.Said))
-			instructs := says(exit.Said, "do not ", "don't ", "never ", "protected", " instead", " first") || isStop(r.Event.Name) && r.code.Reads("stop_hook_active") && len(exit.Said) > 0
-			likely := (exit.OnMatch || instructs) && !exit.OnError && !blocksElsewhere && !saysOwnFailure(exit.Said)
-			if certain || likely {
-				f := r.report(exit.Span, fmt.Sprintf("this refusal exits %d, and only exit 2 blocks, %s", exit.Code, consequence), hint)
-				if !certain || r.Event.Exit2 == claude.Feedback {
-					f.Severity = Warning
-				}
-			}
-		}
-	}),
-}
-
 const denyPermissionHint = `print {"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "deny", "message": "…"}}} and exit 0`
 
 var ignoredBlock = &Rule{
@@ -266,7 +207,7 @@ var swallowedError = &Rule{
 			const hint = "say on stderr what failed, and exit 1, which blocks nothing"
 			if guards && (s.Input || s.Verdict) {
 				r.report(s.Span, s.Text+" swallows errors, so when the guard fails the action goes ahead and nobody is told", hint)
-			} else if s.Input && s.Work {
+			} else if s.Work {
 				r.report(s.Span, s.Text+" swallows errors, so when the hook fails nobody is told", hint)
 			}
 		}

@@ -75,8 +75,10 @@ func fieldMeant(variable string) (field string, certain bool) {
 		return "tool_response", certain
 	case "FILE_PATH", "FILE_PATHS", "TOOL_FILE_PATH", "TOOL_FILE", "EDITED_FILE", "MODIFIED_FILE":
 		return "tool_input.file_path", certain
-	case "TOOL_COMMAND":
+	case "TOOL_COMMAND", "COMMAND":
 		return "tool_input.command", certain
+	case "FILE", "FILES", "FILENAME", "FILE_NAME":
+		return "tool_input.file_path", certain
 	case "USER_PROMPT", "USER_MESSAGE", "PROMPT_TEXT":
 		return "prompt", certain
 	case "STOP_HOOK_ACTIVE", "TRANSCRIPT_PATH":
@@ -93,10 +95,8 @@ func fieldMeant(variable string) (field string, certain bool) {
 		field = "the whole object"
 	case "EVENT", "EVENT_NAME", "EVENT_TYPE":
 		field = "hook_event_name"
-	case "COMMAND", "BASH_COMMAND":
+	case "BASH_COMMAND":
 		field = "tool_input.command"
-	case "FILE", "FILES":
-		field = "tool_input.file_path"
 	case "TOOL":
 		field = "tool_name"
 	case "NOTIFICATION", "NOTIFICATION_MESSAGE", "MESSAGE":
@@ -145,7 +145,9 @@ func (r reading) reportField(field source.Mark, known []string) {
 	meant := r.fieldFor(field.Text, known)
 	// Code that reads a field that works as well has a fallback, or also serves another event or tool.
 	hasOther := slices.ContainsFunc(r.code.Fields, func(other source.Mark) bool {
-		return other.Text == meant || meant == "" && slices.Contains(known, other.Text) && isSubstance(other.Text)
+		const nearby = 60 // bytes
+		isBeside := other.File == field.File && max(other.Start-field.End, field.Start-other.End) < nearby && !strings.HasPrefix(field.Text, other.Text)
+		return other.Text == meant || meant == "" && slices.Contains(known, other.Text) && (isSubstance(other.Text) || isBeside)
 	})
 	if hasOther {
 		return
@@ -253,7 +255,7 @@ var stdinReadTwice = &Rule{
 	Bad:      bashWith("PostToolUse", "Edit", `cd "$(jq -r .cwd)"`, `gofmt -w "$(jq -r .tool_input.file_path)"`),
 	Good:     bashWith("PostToolUse", "Edit", `event=$(cat)`, `cd "$(jq -r .cwd <<<"$event")"`, `gofmt -w "$(jq -r .tool_input.file_path <<<"$event")"`),
 	Check: eachHandler(func(r reading) {
-		if len(r.code.Rereads) > 0 {
+		if len(r.code.Rereads) > 0 && !slices.ContainsFunc([]string{"lru_cache", "functools.cache", "@cache"}, r.code.Mentions) {
 			r.report(r.code.Rereads[0], "stdin has been read to its end already, so this second read gets nothing of the event",
 				"read it once into a variable, and take each field from that")
 		}

@@ -66,6 +66,9 @@ func (r reading) checkTopLevel(answer *source.Member) {
 			r.report(member.Span, fmt.Sprintf("%s takes no %q, so it is ignored in silence", r.Event.Name, member.Key), r.answerHint()).Severity = Warning
 		case near && answer.Get(meant) == nil && (r.code.Mentions(member.Key) || !r.Event.StdoutToClaude):
 			r.report(member.Span, fmt.Sprintf("Claude Code ignores %q in silence", member.Key), fmt.Sprintf("write %q", meant)).Severity = Warning
+		case (member.Key == "context" || member.Key == "message") && len(answer.Members) == 1 && !answer.Open && len(r.blocks()) == 0:
+			r.report(member.Span, fmt.Sprintf("Claude Code knows no %q, so nobody reads this", member.Key),
+				`write "systemMessage" for the user, or "additionalContext" in "hookSpecificOutput" for Claude`).Severity = Warning
 		case isMadeUpRefusal(member) && len(r.blocks()) == 0 && r.Event.CanBlock():
 			r.report(member.Span, fmt.Sprintf("Claude Code knows no %q, so this answer blocks nothing", member.Key), r.answerHint()).Severity = Warning
 		}
@@ -167,7 +170,7 @@ var unparsedAnswer = &Rule{
 			case !isAnswer(print):
 			case print.Stream == source.Stderr:
 				r.reportAnswerOnStderr(print)
-			case print.Unencoded:
+			case print.Unencoded && (!print.Conditional || !r.code.Mentions("stringify") && !r.code.Mentions("dumps")):
 				r.report(print.Span, "this prints an object in the language's own notation, which is not JSON, so the answer is lost", "encode it as JSON first")
 			default:
 				if i := slices.IndexFunc(print.After, isText); i >= 0 {

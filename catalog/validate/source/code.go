@@ -218,6 +218,8 @@ type Swallow struct {
 	Mark
 	// Broad is set when it takes every kind of error.
 	Broad bool
-	// Input, Verdict and Work say what it covers: reading the event, refusing, and acting on the world.
+	// Input, Verdict and Work say what it covers: reading the event, refusing, and the hook's main work.
 	Input, Verdict, Work bool
+
+	work int
 }

@@ -20,7 +20,9 @@ type sink struct {
 	stream Stream
 	// discards is set for /dev/null, and file for any other file.
 	discards, file bool
-	kept           []*value
+	// path is that of a file, where it is known.
+	path string
+	kept []*value
 }
 
 // capture returns what a body prints, with its status.
@@ -51,6 +53,7 @@ func (m *machine) print(to *sink, v *value, at Span) {
 		return
 	}
 	m.use(v)
+	m.counts.answers++
 	for _, choice := range v.each() {
 		p := &Print{Span: at, Stream: to.stream, Text: spell(choice.asText()), JSON: m.printedObject(choice, at)}
 		p.Unencoded = choice.kind == objectKind
@@ -155,7 +158,7 @@ func (m *machine) write(target *value, at Span) *sink {
 	for _, choice := range target.each() {
 		m.code.Writes = append(m.code.Writes, Mark{at, spell(choice.asText())})
 	}
-	return &sink{file: true}
+	return &sink{file: true, path: target.text}
 }
 
 // read notes a file that is read, where its path can only work on one machine.
@@ -177,16 +180,17 @@ func (m *machine) fetch(client Mark, limited bool, args ...*value) *value {
 // evaluate notes that a text is run as code, by some means.
 func (m *machine) evaluate(code *value, means Mark) {
 	m.use(code)
-	if m.counts.work++; code.has(downloaded) {
+	if code.has(downloaded) {
 		m.code.RemoteCode = append(m.code.RemoteCode, means)
-	} else if code.has(untrusted) {
+	} else if code.has(untrusted) && !m.vetted {
 		m.code.Injections = append(m.code.Injections, means)
 	}
 }
 
 // since returns what has been done since some earlier counts.
 func (m *machine) since(before counts) counts {
-	return counts{m.counts.input - before.input, m.counts.prints - before.prints, m.counts.work - before.work, m.counts.throws - before.throws, m.counts.exits - before.exits}
+	now := m.counts
+	return counts{input: now.input - before.input, prints: now.prints - before.prints, work: now.work - before.work, throws: now.throws - before.throws}
 }
 
 // cleanPath tidies a path, and keeps a .. that climbs out of the folder it starts with.

@@ -12,10 +12,12 @@ func (m *machine) readStdin(at Span, drain bool) *value {
 	if m.streams.in != nil {
 		return m.streams.in
 	}
-	if m.flow.drained {
+	// A function that reads only after some test most likely keeps what it has read.
+	if m.flow.drained && (at != m.lastRead || m.flow.tests == m.testsAtCall) {
 		m.code.Rereads = append(m.code.Rereads, at)
 	}
 	m.code.ReadsStdin, m.flow.drained = true, m.flow.drained || drain
+	m.lastRead = at
 	m.counts.input++
 	return &value{text: hole, origin: ofEvent | untrusted | rawEvent | anyTool}
 }
@@ -141,14 +143,15 @@ func (m *machine) match(subject, pattern *value, how style, at Span) *value {
 		m.use(subject)
 	}
 	switch {
-	case subject.missing != nil && slices.Contains(claude.Tools, pattern.first().text):
-		m.rely(subject)
+	case subject.missing != nil && (slices.Contains(claude.Tools, pattern.first().text) || strings.ContainsAny(pattern.first().text, "./ ")):
+		m.rely(subject) // unlike a mode such as --check, which may well be left out
 	case subject.field == ".tool_name":
 		result.origin, result.ofTool = matched, true
 		for _, choice := range pattern.each() {
 			m.code.Tools = append(m.code.Tools, Mark{at, toolPattern(choice, how)})
 		}
-	case subject.has(ofEvent):
+	case subject.has(ofEvent) || pattern.has(untrusted):
+		m.vetted = m.vetted || how >= glob && subject.has(untrusted) && isCharacterCheck(pattern.first().text)
 		result.origin |= matched
 		result.mixed = subject.has(matched) // a verdict in words, which may mean either
 	}
@@ -159,6 +162,22 @@ func (m *machine) match(subject, pattern *value, how style, at Span) *value {
 				result.anchor = &mark
 			}
 		}
+	}
+	return result
+}
+
+// isCharacterCheck holds for a pattern that looks for the shell's special characters, or admits only plain ones.
+func isCharacterCheck(pattern string) bool {
+	_, class, _ := strings.Cut(pattern, "[")
+	class, _, _ = strings.Cut(class, "]")
+	return strings.ContainsAny(class, "&`") || strings.Contains(strings.ToLower(class), "a-z") || strings.Contains(class, `\w`)
+}
+
+// exceeds returns the result of comparing sizes. Against a real limit, that judges the event.
+func exceeds(size, limit *value) *value {
+	result := unknown(size, limit)
+	if size.has(ofEvent) && limit.exact() && len(limit.text) > 1 {
+		result.origin, result.mixed = result.origin|matched, true
 	}
 	return result
 }

@@ -47,11 +47,14 @@ func (sh *shell) jq(words []word, at Span) *value {
 
 // filterJSON returns the output of a jq filter, and notes the fields that it reads.
 func (sh *shell) filterJSON(filter word, input *value) *value {
-	stages := splitFilter(filter.asText())
-	for _, stage := range stages {
+	for _, stage := range splitFilter(filter.asText()) {
+		if strings.HasPrefix(stage, `.["`) {
+			stage = strings.NewReplacer(`.["`, ".", `"]["`, ".", `"]`, "").Replace(stage)
+		}
 		read := sh.readPaths(stage, input, filter.at)
 		switch {
-		case strings.HasPrefix(stage, "{"):
+		case strings.HasPrefix(stage, "{"), strings.HasPrefix(stage, "if ") && strings.Contains(stage, "then {"):
+			stage, _, _ = strings.Cut(stage[strings.IndexByte(stage, '{'):], " else ")
 			object := objectOf(tree.ParseObject(stage), filter.at)
 			input = derived(append(read, unknown(input))...)
 			input.origin, input.encodes = input.origin&^rawEvent, object

@@ -25,6 +25,11 @@ type machine struct {
 	// blocks are all exits with code 2, in whichever process, and lostBy what may discard one.
 	blocks []*moment
 	lostBy Mark
+	// lastRead is where stdin was last read, and testsAtCall the flow's tests when the current function was called.
+	lastRead    Span
+	testsAtCall int
+	// vetted is set once the code has checked which characters some text of the event holds.
+	vetted bool
 	// counts go up with each effect, to tell whether a stretch of code had any.
 	counts counts
 
@@ -34,7 +39,7 @@ type machine struct {
 	steps, depth, nesting, loops int
 }
 
-type counts struct{ input, prints, work, throws, exits int }
+type counts struct{ input, prints, work, throws, exits, answers int }
 
 func newMachine(r *Reader, h Handler) *machine {
 	if r.units == nil {
@@ -86,6 +91,7 @@ type context struct {
 	toolKnown bool
 	// since is the number of prints before the last test.
 	since int
+	tests int
 }
 
 // A moment is a place with the flow that reached it.
@@ -241,6 +247,7 @@ func (m *machine) decide(condition *value, then, otherwise func()) {
 func (m *machine) establish(condition *value, holds bool) {
 	c, affirmed := &m.flow.context, holds != condition.negated
 	c.since, c.OnMatch = m.counts.prints, condition.has(matched) && (affirmed || !condition.ofTool)
+	c.tests++
 	c.OnError = c.OnError || condition.has(failure) && affirmed
 	if condition.has(matched) && (affirmed || condition.mixed) {
 		c.toolKnown = c.toolKnown || condition.ofTool
@@ -277,7 +284,10 @@ func (m *machine) callFunction(identity any, args []*value, body func() *value) 
 		return unknown(args...)
 	}
 	steps, prints, exits := m.steps, m.counts.prints, m.counts.exits
+	outer := m.testsAtCall
+	m.testsAtCall = m.flow.tests
 	result := m.within(&m.calling, body)
+	m.testsAtCall = outer
 	if m.counts.exits == exits && !slices.ContainsFunc(m.code.Prints[prints:], func(p *Print) bool { return !p.Incidental }) {
 		m.costs[identity] += m.steps - steps
 	} else {
@@ -353,6 +363,9 @@ func (m *machine) finish(status *value) *Code {
 	mayBlock := func(e Exit) bool { return e.Code == 2 || e.Code == UnknownCode }
 	if len(m.blocks) > 0 && m.lostBy.Text != "" && !slices.ContainsFunc(c.Exits, mayBlock) {
 		c.LostBlocks = append(c.LostBlocks, m.lostBy)
+	}
+	for i, s := range c.Swallows {
+		c.Swallows[i].Work = s.Work || s.work > 0 && (s.Input || s.work == m.counts.work && m.counts.answers == 0)
 	}
 	for i, p := range c.Paths {
 		c.Paths[i].Optional = p.Optional || slices.Contains(m.tested, p.Text)

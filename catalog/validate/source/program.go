@@ -242,6 +242,8 @@ func (p *program) binary(n *tree.Node) *value {
 			return not(equal)
 		}
 		return equal
+	case ">", ">=":
+		return exceeds(left, right)
 	case "in":
 		return p.contains(right, left, at)
 	case "+":

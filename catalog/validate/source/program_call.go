@@ -61,7 +61,8 @@ func (p *program) call(n *tree.Node) *value {
 	case p.flow.ended != notEnded:
 		return unknown()
 	case callee == nil && c.name == "catch":
-		return p.catchPromise(self, c)
+		p.catchWith(c.arg(0), c, p.lastCall)
+		return self
 	case callee == nil:
 		return p.method(self, c)
 	case callee.kind == libraryKind:
@@ -104,15 +105,15 @@ func (p *program) unknownCall(c call) *value {
 	return result
 }
 
-func (p *program) catchPromise(promise *value, c call) *value {
-	done := p.lastCall
+// catchWith walks a function that handles the errors of some stretch of code.
+func (p *program) catchWith(handler *value, c call, covered counts) {
 	p.fork(func() {}, func() {
 		p.flow.OnError, p.flow.OnMatch = true, false
-		if c.arg(0).kind == functionKind && p.isSilent(func() { p.invoke(c.arg(0), nil, []*value{unknown()}) }) {
-			p.code.Swallows = append(p.code.Swallows, Swallow{Mark: Mark{p.at(c.node.Kids[0]), "this handler"}, Broad: true, Input: done.input > 0, Work: done.work > 0})
+		if handler.kind == functionKind && p.isSilent(func() { p.invoke(handler, nil, []*value{unknown()}) }) {
+			at := Mark{p.at(c.node.Kids[len(c.node.Kids)-1]), "this handler"}
+			p.code.Swallows = append(p.code.Swallows, Swallow{Mark: at, Broad: true, Input: covered.input > 0, work: covered.work})
 		}
 	})
-	return promise
 }
 
 // method walks a method of a string, collection, pattern, path or file.

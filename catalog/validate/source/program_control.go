@@ -28,7 +28,7 @@ func (p *program) control(n *tree.Node) *value {
 		if n.Text == "global" {
 			p.share(n.Kids[0])
 		}
-		return unknown(p.evalAll(n.Kids)...)
+		p.evalAll(n.Kids)
 	default:
 		var last *value
 		for _, kid := range n.Kids {
@@ -86,7 +86,7 @@ func (p *program) try(n *tree.Node) {
 		p.eval(n.Kids[0])
 		p.trying -= len(catches)
 		done := p.since(before)
-		covered = Swallow{Input: done.input > 0, Work: done.work > 0, Verdict: len(p.blocks) > blocks}
+		covered = Swallow{Input: done.input > 0, work: done.work, Verdict: len(p.blocks) > blocks}
 		exits = p.running.values[earlier:]
 		p.eval(n.Kids[1])
 	}}

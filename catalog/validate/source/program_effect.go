@@ -23,6 +23,10 @@ func (p *program) fileCall(c call) *value {
 	case "fs.mkdir", "fs.rm", "fs.unlink", "os.mkdir", "os.makedirs", "os.remove", "os.unlink", "shutil.rmtree",
 		"os.Mkdir", "os.MkdirAll", "os.Remove", "os.RemoveAll":
 		p.write(c.arg(0), c.at)
+	case "logging.basicConfig", "logging.FileHandler":
+		if file := either(c.option("filename"), c.arg(0)).each()[0]; file.kind != nullKind {
+			p.write(file, c.at)
+		}
 	case "fs.copyFile", "fs.cp", "fs.rename", "os.rename", "os.replace", "os.Rename", "shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.move":
 		p.write(c.arg(1), c.at)
 	default:

@@ -57,7 +57,7 @@ func (p *program) argv(name string, index *value, isSlice bool, at Span) *value 
 
 // libraryCall walks a function of the language or its libraries.
 func (p *program) libraryCall(c call, callee *value) *value {
-	for _, walk := range []func(call) *value{p.inputCall, p.outputCall, p.textCall, p.pathCall, p.fileCall, p.processCall, p.networkCall, p.sdkCall} {
+	for _, walk := range []func(call) *value{p.inputCall, p.textCall, p.pathCall, p.fileCall, p.outputCall, p.processCall, p.networkCall, p.sdkCall} {
 		if result := walk(c); result != nil {
 			return result
 		}
@@ -70,6 +70,15 @@ func (p *program) libraryCall(c call, callee *value) *value {
 		resolve := &value{kind: functionKind, function: &function{native: func(args []*value) { results = append(results, args...) }}}
 		p.invoke(c.arg(0), nil, []*value{resolve, {kind: functionKind, function: &function{native: func([]*value) { p.counts.throws++ }}}})
 		return either(results...)
+	case "process.on":
+		if c.arg(0).text == "uncaughtException" {
+			p.catchWith(c.arg(1), c, counts{input: 1, work: 1})
+			return unknown()
+		}
+	case "argparse.ArgumentParser().add_argument":
+		if name := c.arg(0).text; len(p.args) == 0 && startsWithLetter(name) && c.option("default") == nil {
+			p.rely(argument(nil, 1, Mark{c.at, "the argument " + spell(name)}))
+		}
 	case "util.promisify", "asyncio.run":
 		return c.arg(0)
 	case "module.createRequire":
@@ -256,8 +265,6 @@ func encode(v *value) *value {
 			json.field, json.origin = "", json.origin|rawEvent
 		} else if choice.kind == objectKind && len(choice.members) == 0 && !choice.open {
 			json.text = "{}"
-		} else if choice.kind == textKind {
-			json.origin &^= untrusted // quoted, after a fashion
 		}
 		encoded = append(encoded, json)
 	}

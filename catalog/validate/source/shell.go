@@ -27,7 +27,7 @@ type shell struct {
 	limited bool
 	// masked is set once a trap decides the exit status.
 	masked bool
-	// silenced is the program that ran last, if it worked on the event with its stderr discarded.
+	// silenced is the program that ran last, if that is the hook's work and nobody would hear of its failure.
 	silenced string
 	// downloads are the files that it fetched.
 	downloads []string
@@ -101,7 +101,11 @@ func (sh *shell) statements(list []*syntax.Stmt) *value {
 
 // discard notes what may lose a status, if that is a block.
 func (sh *shell) discard(status *value, at Span, how string) {
-	if slices.ContainsFunc(status.each(), func(v *value) bool { return v.text == "2" && v.moment != nil }) {
+	// A helper that a script calls may exit 2 for reasons of its own.
+	isBlock := func(v *value) bool {
+		return v.text == "2" && v.moment != nil && (at.InHandler() || v.moment.Affirmed || v.moment.OnMatch)
+	}
+	if slices.ContainsFunc(status.each(), isBlock) {
 		sh.lostBy = Mark{at, how}
 	}
 }
@@ -193,7 +197,11 @@ func (sh *shell) command(command syntax.Command) *value {
 		sh.loop(func() { sh.statements(c.Do) })
 	case *syntax.ForClause:
 		if over, ok := c.Loop.(*syntax.WordIter); ok {
-			sh.setVariable(over.Name.Value, either(values(sh.words(over.Items))...))
+			items := values(sh.words(over.Items))
+			if len(items) == 0 && (len(over.Items) == 0 || sh.unit.mentions("$@")) && len(sh.args) == 0 && sh.calling == nil {
+				items = append(items, argument(nil, 1, Mark{sh.at(over), "$1"}))
+			}
+			sh.setVariable(over.Name.Value, either(items...))
 		}
 		sh.loop(func() { sh.statements(c.Do) })
 	case *syntax.TestClause:

@@ -170,7 +170,8 @@ func (sh *shell) set(args []word) {
 func (sh *shell) readVariables(words []word) *value {
 	input := unknown()
 	if words[0].text != "getopts" {
-		input = sh.readStdin(words[0].at, false)
+		isWholeLine := sh.testing == 0 && !hasFlag(words, "nNtd")
+		input = sh.readStdin(words[0].at, isWholeLine) // the event is one line
 	}
 	names := slices.DeleteFunc(slices.Clone(words[1:]), func(w word) bool { return !syntax.ValidName(w.text) })
 	// One line of a field is no longer the field, but a path has only one line.
@@ -192,7 +193,7 @@ func (sh *shell) trap(args []word, at Span) {
 	case on("EXIT") && strings.HasSuffix(args[0].text, "exit 0"):
 		sh.masked, sh.lostBy = true, Mark{at, "this trap makes every exit status 0"}
 	case on("ERR") && args[0].text == "exit 0":
-		sh.code.Swallows = append(sh.code.Swallows, Swallow{Mark{at, "this trap"}, true, true, true, true})
+		sh.code.Swallows = append(sh.code.Swallows, Swallow{Mark: Mark{at, "this trap"}, Broad: true, Input: true, Work: true})
 	case on("EXIT"):
 		sh.code.Partial = sh.code.Partial || !strings.HasPrefix(args[0].text, "rm ")
 	}
@@ -207,8 +208,8 @@ func (sh *shell) checkSilenced(s *syntax.Stmt, following []*syntax.Stmt) {
 	c, isChain := s.Cmd.(*syntax.BinaryCmd)
 	_, isCall := s.Cmd.(*syntax.CallExpr)
 	if forced = forced && (isCall || isChain) || isChain && c.Op == syntax.OrStmt && isSuccess(c.Y); forced && sh.silenced != "" {
-		how := Mark{sh.at(s), "discarding the stderr and exit status of " + sh.silenced}
-		sh.code.Swallows = append(sh.code.Swallows, Swallow{Mark: how, Broad: true, Input: true, Work: true})
+		how := Mark{sh.at(s), "discarding the exit status of " + sh.silenced}
+		sh.code.Swallows = append(sh.code.Swallows, Swallow{Mark: how, Broad: true, Work: true})
 	}
 }
 

@@ -69,6 +69,8 @@ func (sh *shell) binaryTest(left *value, operator string, right word, equality s
 		return sh.match(left, right.value, equality, right.at)
 	case "!=", "-ne":
 		return not(sh.match(left, right.value, equality, right.at))
+	case "-gt", "-ge":
+		return exceeds(left, right.value)
 	case "=~":
 		return sh.match(left, right.value, regex, right.at)
 	}

@@ -96,6 +96,7 @@ func (sh *shell) sourceOf(executable string) []*unit {
 
 func (sh *shell) run(u *unit, args []word) *value {
 	sh.notePaths(args)
+	sh.silenced = when(sh.streams.err.discards && sh.unit.at.InHandler() && u.path != "", path.Base(u.path))
 	var passed []*value
 	for _, arg := range args {
 		if arg.exact() {

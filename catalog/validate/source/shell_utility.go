@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/rba/rba/sdk"
 )
 
 // utility walks a program of the system.
@@ -96,8 +98,10 @@ func (sh *shell) other(words []word) *value {
 	result := unknown(inputs...)
 	sh.mayPrint(sh.streams.out, result, words[0].at)
 	sh.mayPrint(sh.streams.err, result, words[0].at)
-	name, isMainWork := path.Base(words[0].text), words[0].at.InHandler() || origins(inputs)&untrusted != 0
-	sh.silenced = when(sh.streams.err.discards && isMainWork && words[0].exact() && !isCosmetic(name), spell(name))
+	name, inHandler := path.Base(words[0].text), words[0].at.InHandler()
+	mayBeGuard := inHandler && sh.handler.Event == sdk.PreToolUse && sh.streams.in == nil && !sh.flow.drained
+	isSilenced := sh.streams.err.discards && (inHandler || origins(inputs)&untrusted != 0)
+	sh.silenced = when((mayBeGuard || isSilenced) && words[0].exact() && !isCosmetic(name), spell(name))
 	return result
 }
 
@@ -269,6 +273,9 @@ func (sh *shell) download(name string, words []word) *value {
 				return strings.Contains(v.text, "--max-time") || strings.Contains(" "+v.text, " -m ")
 			})
 		})
+	if sh.streams.out.file {
+		sh.downloads = append(sh.downloads, sh.streams.out.path)
+	}
 	response := sh.fetch(Mark{words[0].at, name}, limited, inputs...)
 	sh.mayPrint(sh.streams.out, response, words[0].at)
 	sh.mayPrint(sh.streams.err, unknown(), words[0].at)

@@ -61,7 +61,12 @@ func (r *Reader) Read(h Handler) *Code {
 		case h.Args != nil:
 			words := []word{{text(markPlaceholders(h.Command)), command}}
 			for i, arg := range h.Args {
-				words = append(words, word{text(markPlaceholders(arg)), Span{Arg: i + 1, End: len(arg)}})
+				at := Span{Arg: i + 1, End: len(arg)}
+				words = append(words, word{text(markPlaceholders(arg)), at})
+				if name, ok := strings.CutPrefix(arg, "$"); ok {
+					name, _, _ = strings.Cut(name, "/")
+					m.getenv(strings.Trim(name, "{}"), at)
+				}
 			}
 			return sh.start(words)
 		}

@@ -1,0 +1,124 @@
+package validate
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rba/rba/catalog/validate/source"
+)
+
+func TestFixesRepairCommandsAndScripts(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs file modes")
+	}
+	execForm := func(command string) Example {
+		return pluginWith("Stop", "", `{"type": "command", "command": "`+command+`", "args": []}`, lintScript)
+	}
+	withScript := func(text string, executable bool) Example {
+		return commandWith("Stop", "", runScript, ExampleFile{Path: "lint.sh", Text: text, Executable: executable})
+	}
+	withCommand := func(command string) Example { return commandWith("Stop", "", command, lintScript) }
+	sound := withCommand(runScript)
+	for name, c := range map[string]struct{ broken, want Example }{
+		"mode":             {withScript(lintScript.Text, false), sound},
+		"line endings":     {withScript("#!/bin/sh\r\nmake lint\r\n", true), sound},
+		"byte order mark":  {withScript("\ufeff"+lintScript.Text, true), sound},
+		"single quotes":    {withCommand(`'${CLAUDE_PLUGIN_ROOT}/lint.sh'`), sound},
+		"no quotes":        {withCommand(`é="ü" $CLAUDE_PLUGIN_ROOT/lint.sh`), withCommand(`é="ü" "$CLAUDE_PLUGIN_ROOT"/lint.sh`)},
+		"inner shell":      {withCommand(`sh -c '$CLAUDE_PLUGIN_ROOT/lint.sh'`), withCommand(`sh -c '"$CLAUDE_PLUGIN_ROOT"/lint.sh'`)},
+		"in a script":      {withScript("#!/bin/sh\ncd $CLAUDE_PROJECT_DIR\n", true), withScript("#!/bin/sh\ncd \"$CLAUDE_PROJECT_DIR\"\n", true)},
+		"exec form quotes": {execForm(`\"${CLAUDE_PLUGIN_ROOT}/lint.sh\"`), execForm("${CLAUDE_PLUGIN_ROOT}/lint.sh")},
+		"exec form braces": {execForm("$CLAUDE_PLUGIN_ROOT/lint.sh"), execForm("${CLAUDE_PLUGIN_ROOT}/lint.sh")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			if err := os.CopyFS(dir, c.broken.FS()); err != nil {
+				t.Fatal(err)
+			}
+			repaired, left, err := Repair(dir)
+			if err != nil || len(repaired) == 0 || left.Fails(true) {
+				t.Fatalf("repaired %v, left %v, error %v", repaired, left.Findings(), err)
+			}
+			for _, file := range c.want {
+				if got, _ := os.ReadFile(filepath.Join(dir, file.Path)); string(got) != file.Text {
+					t.Errorf("%s is %q, want %q", file.Path, got, file.Text)
+				}
+			}
+		})
+	}
+}
+
+func TestFindingsPointAtTheCode(t *testing.T) {
+	for want, plugin := range map[string]Example{
+		"sys.exit(1)": commandWith("PreToolUse", "Bash", `python3 -c 'import sys; print("Blocked", file=sys.stderr); sys.exit(1)'`),
+		"$TOOL_NAME":  commandWith("PreToolUse", "Bash", `echo "a \"b\" $TOOL_NAME" >> log`),
+		"eval":        bashWith("PostToolUse", "Edit", readPath, `  eval "wc $file"`),
+	} {
+		if found := findingsIn(t, plugin); len(found) != 1 || found[0].Excerpt.Marked != want {
+			t.Errorf("want one finding at %s, got %+v", want, found)
+		}
+	}
+}
+
+func TestWhereAHookIsRegisteredDecidesItsPaths(t *testing.T) {
+	settings := func(file, command string) Example {
+		return Example{{Path: ".claude/" + file, Text: commandWith("Stop", "", command)[0].Text}, {Path: ".claude/hooks/lint.sh", Text: lintScript.Text, Executable: true}}
+	}
+	for _, c := range []struct{ file, command, want string }{
+		{"settings.json", `"$CLAUDE_PROJECT_DIR"/.claude/hooks/lint.sh`, ""},
+		{"settings.json", `"$CLAUDE_PROJECT_DIR"/.claude/hooks/lnit.sh`, "missing-script"},
+		{"settings.json", `.claude/hooks/lint.sh`, "relative-path"},
+		{"settings.json", `"${CLAUDE_PLUGIN_ROOT}/lint.sh"`, "wrong-placeholder"},
+		{"settings.json", `/home/me/lint.sh`, "personal-path"},
+		{"settings.local.json", `/home/me/lint.sh`, ""},
+	} {
+		var rules []string
+		for _, f := range findingsIn(t, settings(c.file, c.command)) {
+			rules = append(rules, f.Rule)
+		}
+		if got := strings.Join(rules, " "); got != c.want {
+			t.Errorf("%s in %s: got %q, want %q", c.command, c.file, got, c.want)
+		}
+	}
+}
+
+func TestCodePastTheLimitsIsNotVouchedFor(t *testing.T) {
+	for name, script := range map[string]ExampleFile{
+		"size":          {Path: "x.py", Text: strings.Repeat("x = 1\n", source.MaxFileSize/5)},
+		"steps":         {Path: "x.sh", Text: strings.Repeat("x=1\n", source.MaxSteps)},
+		"brackets":      {Path: "x.js", Text: strings.Repeat("[", 100_000)},
+		"substitutions": {Path: "x.sh", Text: strings.Repeat("$(", 100_000)},
+	} {
+		interpreter := map[string]string{"x.py": "python3", "x.sh": "bash", "x.js": "node"}[script.Path]
+		report, err := FS(commandWith("Stop", "", interpreter+` "${CLAUDE_PLUGIN_ROOT}/`+script.Path+`"`, script).FS())
+		if err != nil {
+			t.Fatal(err)
+		}
+		noted := slices.ContainsFunc(report.Findings(), func(f Finding) bool { return f.Rule == unreadCode.Name })
+		if status := report.Results[0].Checklist()[0].Status; !noted || status != NotRun {
+			t.Errorf("%s: the first item is %q, with %v", name, status, report.Findings())
+		}
+	}
+}
+
+func FuzzCode(f *testing.F) {
+	for _, c := range loadCodeCases(f) {
+		f.Add(c.language, c.code)
+	}
+	f.Fuzz(func(t *testing.T, language, code string) {
+		if !slices.Contains([]string{"command", "sh", "py", "js", "ts", "go"}, language) {
+			language = []string{"sh", "py", "js"}[len(language)%3]
+		}
+		for _, plugin := range (codeCase{language: language, code: code, event: "PreToolUse"}).plugins() {
+			for _, finding := range findingsIn(t, plugin) {
+				if finding.Line < 1 || finding.Hint == "" {
+					t.Errorf("%s lacks a place or a hint", finding)
+				}
+			}
+		}
+	})
+}
