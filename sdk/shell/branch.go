@@ -7,13 +7,15 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// fallback reads the right side of ||. The left is taken to succeed, so all that lasts is a
-// variable that had no value before.
+// fallback reads the right side of ||. The left is taken to succeed, so a cd here does not last,
+// and an assignment gives a variable a second choice.
 func (r *reader) fallback(statement *syntax.Stmt, s *scope, f frame) {
 	branch := s.subshell()
 	r.statement(statement, branch, f)
 	for name, v := range branch.variables {
-		if _, set := s.lookup(name); !set {
+		if old, set := s.lookup(name); set {
+			s.store(name, variable{old.values, old.exported, [][]field{old.values, v.values}})
+		} else {
 			r.set(s, name, v.exported, v.values...)
 		}
 	}

@@ -29,7 +29,7 @@ type scope struct {
 type variable struct {
 	values   []field
 	exported bool
-	// choices are the values that different branches gave it. Then values is a gap.
+	// choices are the values that different branches gave it, where they differ.
 	choices [][]field
 }
 

@@ -68,6 +68,7 @@ func TestArguments(t *testing.T) {
 		{`if a; then x 1; elif b; then x 2; else x 3; fi; case $V in a) x 4;; *) x 5;; esac`, "x 1; x 2; x 3; x 4; x 5"},
 		{`if a; then V=1; else V=2; fi; x "a$V"; W=$V; x $W`, "x a1; x a2; x $V"},
 		{`git submodule foreach --recursive x a; git rebase -x 'x b' main; tmux new -d 'x c'; bash <(echo x d)`, "x a; x b; x c; x d"},
+		{`a && V=1 || V=2; x $V`, "x 1; x 2"},
 		{`f() { x a; f; }; f`, "x a"},
 		{`x {1..1000} $(date) $UNSET/a`, "x {1..1000} $(date) $UNSET/a"},
 		{`bash -c "x '$UNSET'"`, "x $UNSET"},
