@@ -79,6 +79,7 @@ func testSearchAndFilters(b *tab) {
 	b.expectShown(tagCounts, "git 1 c++ 1 desktop 1 logging 0")
 	b.click("[name=tag][value=desktop]")
 	b.expectShown(names, "no-force-push notify")
+	b.expectShown("#active", "kind: hook · tag: c++ or desktop")
 	b.expect("location.search", "?q=push&kind=hook&tag=c%2B%2B&tag=desktop")
 
 	b.expect("history.back()", "undefined")

@@ -8,7 +8,7 @@ import (
 
 // markdownSyntax matches what could start markup: anywhere, or at the start of a line.
 var markdownSyntax = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("[\\\\`*_\\[\\]<>&|~$#]|^[-+=]|^\\d+[.)]( |$)")
+	return regexp.MustCompile("[\\\\`*_\\[\\]<>|~$#]|&[#a-zA-Z]|^[-+=]|^\\d+[.)]( |$)")
 })
 
 // markdownText returns text on one line, which Markdown shows as it stands.

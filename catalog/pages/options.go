@@ -58,7 +58,13 @@ func describeType(doc *jsondoc.Doc, schema *jsondoc.Node) string {
 		alternatives = append(alternatives, name.Str())
 	}
 	switch name := schema.Get("type").Str(); {
-	case name == "array" && schema.Get("items").Get("enum") != nil:
+	case schema.Get("properties") != nil:
+		var keys []string
+		for _, property := range schema.Get("properties").Members() {
+			keys = append(keys, property.Key.Text)
+		}
+		return "{" + strings.Join(keys, ", ") + "}"
+	case name == "array" && (schema.Get("items").Get("enum") != nil || schema.Get("items").Get("properties") != nil):
 		return "list of " + describeType(doc, schema.Get("items"))
 	case name == "array" && schema.Get("items").Get("type").Str() != "":
 		return "list of " + schema.Get("items").Get("type").Str() + "s"

@@ -56,14 +56,16 @@ func (e *Entry) Events() []string {
 
 // Firing sums up the entry's triggers in one line, as in "PreToolUse on Bash · Stop".
 func (e *Entry) Firing() string {
-	var firings []string
-	for _, t := range e.Triggers() {
-		firing := string(t.Event)
-		if t.Everything() == "" {
-			firing += " on " + t.Matcher
+	triggers, firings := e.Triggers(), e.Events()
+	for i, event := range firings {
+		var matchers []string
+		for _, t := range triggers {
+			if string(t.Event) == event {
+				matchers = append(matchers, cmp.Or(t.Everything(), t.Matcher))
+			}
 		}
-		if !slices.Contains(firings, firing) {
-			firings = append(firings, firing)
+		if on := strings.Join(slices.Compact(matchers), " and "); on != everyTime {
+			firings[i] += " on " + on
 		}
 	}
 	return strings.Join(firings, " · ")
@@ -80,6 +82,8 @@ func (t Trigger) When() string {
 	return cmp.Or(event.When, "an event that rba does not know")
 }
 
+const everyTime = "every time"
+
 // Everything says what the trigger matches when its matcher selects nothing in particular.
 func (t Trigger) Everything() string {
 	switch {
@@ -88,7 +92,7 @@ func (t Trigger) Everything() string {
 	case t.Event.AboutTool():
 		return "every tool"
 	}
-	return "every time"
+	return everyTime
 }
 
 // MatcherParts splits the matcher where a line may break.

@@ -53,12 +53,14 @@
     const { found, counts } = select(words, checked);
     const narrowed = words.length + checked.length > 0;
 
-    list.replaceChildren(...found.slice(0, limit).map((item) => item.element));
+    const page = found.slice(0, limit).map((item) => item.element);
+    const unchanged = page.length === list.children.length && page.every((element, i) => element === list.children[i]);
+    if (!unchanged) list.replaceChildren(...page);
     byId("count").textContent = (narrowed ? `${found.length} of ` : "") + byId("count").dataset.all;
     byId("clear").hidden = !narrowed;
     byId("nothing").hidden = found.length > 0 || !narrowed;
     byId("more").hidden = found.length <= limit;
-    byId("chosen").textContent = checked.length > 0 ? `(${checked.flatMap(([, values]) => values).length})` : "";
+    byId("active").textContent = checked.map(([filter, values]) => `${filter}: ${values.join(" or ")}`).join(" · ");
     for (const box of boxes) {
       const count = String(counts.get(`${box.name}=${box.value}`) ?? 0);
       const shown = box.parentElement.lastElementChild;
