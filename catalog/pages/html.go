@@ -156,10 +156,8 @@ func (s *Site) resolve(view *entryView, target string) string {
 		return "#" + view.Sources[i].ID()
 	}
 	dir := strings.TrimSuffix(path.Join(view.Dir, target), "/"+catalog.ReadmeFile)
-	for _, e := range s.Entries {
-		if e.Dir == dir && e.Catalog == view.Catalog {
-			return "../" + e.Page() + ".html"
-		}
+	if e := s.byDir[dir]; e != nil && e.Catalog == view.Catalog {
+		return "../" + e.Page() + ".html"
 	}
 	return ""
 }

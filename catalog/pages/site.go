@@ -23,6 +23,7 @@ type Site struct {
 	// Entries have a page each. The index lists those that are not borrowed.
 	Entries []*Entry
 
+	byDir   map[string]*Entry
 	results map[*Entry]*validate.Result
 	// played holds how each entry's own cases went, once the site has been run.
 	played map[*catalog.Entry][]trial.CaseResult
@@ -31,13 +32,13 @@ type Site struct {
 // New checks a catalog's entries by reading them. It fails if one cannot be loaded, since the site
 // would be published without it.
 func New(c *catalog.Catalog) (*Site, error) {
-	s := &Site{Catalog: c, Entries: Link(c), results: map[*Entry]*validate.Result{}}
+	s := &Site{Catalog: c, Entries: Link(c), byDir: map[string]*Entry{}, results: map[*Entry]*validate.Result{}}
 	if err := cmp.Or(c.Err, faults(s.Entries)); err != nil {
 		return nil, fmt.Errorf("%w\nrba validate says how to mend this", err)
 	}
 	entries := make([]*catalog.Entry, len(s.Entries))
 	for i, e := range s.Entries {
-		entries[i] = e.Entry
+		entries[i], s.byDir[e.Dir] = e.Entry, e
 	}
 	for i, result := range validate.Entries(entries...) {
 		s.results[s.Entries[i]] = result
