@@ -56,8 +56,8 @@ func (r reading) meansToBlock(exit source.Exit) (likely, certain bool) {
 	if saysOwnFailure(exit.Said) {
 		return false, false
 	}
-	instructs := says(exit.Said, "do not ", "don't ", "never ", "protected", " instead", " first") ||
-		isStop(r.Event.Name) && r.code.Reads("stop_hook_active") && len(exit.Said) > 0
+	instructs := says(exit.Said, "do not ", "don't ", "never ", "protected", " instead") ||
+		isStop(r.Event.Name) && (says(exit.Said, " first") || r.code.Reads("stop_hook_active") && len(exit.Said) > 0)
 	return refuses || instructs && !knowsHow && !exit.OnError, refuses && !knowsHow
 }
 
@@ -70,7 +70,7 @@ func says(prints []*source.Print, phrases ...string) bool {
 }
 
 func saysRefusal(prints []*source.Print) bool {
-	return says(prints, "blocked", "blocking", "block:", "refus", "denied", "deny", "not allowed", "not permitted", "forbid", "prohibit",
+	return says(prints, "blocked", "blocking", "block:", "refus", "denied", "denying", "not allowed", "not permitted", "forbid", "prohibit",
 		"reject", "disallow", "before stopping", "before you stop", "before finishing", "before you finish", "keep working", "cannot stop", "do not stop", "must not") &&
 		!says(prints, "non-blocking", "not blocking", "not blocked", "without blocking", "permission denied", "connection refused")
 }
@@ -81,6 +81,6 @@ func saysAside(prints []*source.Print) bool {
 }
 
 func saysOwnFailure(prints []*source.Print) bool {
-	return saysAside(prints) || says(prints, "not found", "install it", "install jq", "not installed", "is required", "requires", "needs ",
+	return saysAside(prints) || says(prints, "not found", "install it", "install jq", "not installed", "is required", "requires", "hook needs", "needs jq", "reinstall",
 		"missing", "parse", "could not", "couldn't", "failed to", "unable to", "cannot read", "cannot open", "cannot find", "can't")
 }

@@ -27,6 +27,10 @@ var commandInjection = &Rule{
 				f.Severity = Warning // the client words most of these itself
 			}
 		}
+		for _, means := range r.code.FolderInjections {
+			r.report(means.Span, fmt.Sprintf("the event's cwd is run as code by %s, so a folder with a crafted name can run any command", means.Text),
+				"pass the folder as an argument of its own, and keep it out of the code").Severity = Warning
+		}
 	}),
 }
 

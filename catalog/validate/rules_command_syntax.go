@@ -224,7 +224,7 @@ var unreadCode = &Rule{
 		for _, file := range r.code.Unread {
 			r.report(file.Span, "this code was not checked: "+file.Text, "check it by running it, with rba validate --run")
 		}
-		unread := r.code.Partial || r.code.Delegates && !r.code.ReadsStdin
+		unread := r.code.Unseen || r.code.Delegates && !r.code.ReadsStdin
 		for _, file := range r.code.Paths {
 			if slices.Contains([]string{".zsh", ".rb", ".pl", ".php", ".ps1", ".lua"}, path.Ext(file.Name)) && file.InHandler() {
 				r.report(file.Span, "this code was not checked: rba reads sh, bash, Python, JavaScript and Go", "check it by running it, with rba validate --run")

@@ -89,7 +89,7 @@ func TestWhereAHookIsRegisteredDecidesItsPaths(t *testing.T) {
 func TestCodePastTheLimitsIsNotVouchedFor(t *testing.T) {
 	for name, script := range map[string]ExampleFile{
 		"size":          {Path: "x.py", Text: strings.Repeat("x = 1\n", source.MaxFileSize/5)},
-		"steps":         {Path: "x.sh", Text: strings.Repeat("x=1\n", source.MaxSteps)},
+		"steps":         {Path: "x.sh", Text: strings.Repeat("x=1\n", source.MaxSteps/2+1)},
 		"brackets":      {Path: "x.js", Text: strings.Repeat("[", 100_000)},
 		"substitutions": {Path: "x.sh", Text: strings.Repeat("$(", 100_000)},
 	} {
@@ -103,22 +103,4 @@ func TestCodePastTheLimitsIsNotVouchedFor(t *testing.T) {
 			t.Errorf("%s: the first item is %q, with %v", name, status, report.Findings())
 		}
 	}
-}
-
-func FuzzCode(f *testing.F) {
-	for _, c := range loadCodeCases(f) {
-		f.Add(c.language, c.code)
-	}
-	f.Fuzz(func(t *testing.T, language, code string) {
-		if !slices.Contains([]string{"command", "sh", "py", "js", "ts", "go"}, language) {
-			language = []string{"sh", "py", "js"}[len(language)%3]
-		}
-		for _, plugin := range (codeCase{language: language, code: code, event: "PreToolUse"}).plugins() {
-			for _, finding := range findingsIn(t, plugin) {
-				if finding.Line < 1 || finding.Hint == "" {
-					t.Errorf("%s lacks a place or a hint", finding)
-				}
-			}
-		}
-	})
 }

@@ -59,6 +59,8 @@ type Code struct {
 
 	// Injections run text from the event as code, and Splits leave it unquoted. Each names the means.
 	Injections, Splits []Mark
+	// FolderInjections run the event's cwd as code.
+	FolderInjections []Mark
 	// Waits are network calls with no time limit, and RemoteCode runs what one returned.
 	Waits, RemoteCode []Mark
 	// Writes are the paths that it writes, with ${HOME} and the like spelled out, and … for what is unknown.
@@ -66,8 +68,9 @@ type Code struct {
 
 	// UsesSDK is set for a Go hook, whose runner reads the event and words the answer.
 	UsesSDK bool
-	// Partial is set when some of its own code could not be followed, so that a missing fact proves nothing.
-	Partial bool
+	// Partial is set when some step of it was not followed, so that a missing fact proves nothing.
+	// Unseen is set too when that leaves a whole file or more unread.
+	Partial, Unseen bool
 	// Delegates is set when the event may go to a program whose code is not at hand.
 	Delegates bool
 

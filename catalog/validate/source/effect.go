@@ -184,6 +184,8 @@ func (m *machine) evaluate(code *value, means Mark) {
 		m.code.RemoteCode = append(m.code.RemoteCode, means)
 	} else if code.has(untrusted) && !m.vetted {
 		m.code.Injections = append(m.code.Injections, means)
+	} else if code.has(ofFolder) && !m.vetted {
+		m.code.FolderInjections = append(m.code.FolderInjections, means)
 	}
 }
 
@@ -203,7 +205,7 @@ func cleanPath(marked string) string {
 
 func parentOf(marked string) string {
 	if strings.HasSuffix(marked, hole) {
-		return strings.TrimSuffix(marked, hole) + hole
+		return marked // what is unknown may hold any number of folders
 	}
 	return cleanPath(marked + "/..")
 }

@@ -53,8 +53,10 @@ func (m *machine) field(of *value, key string, at Span) *value {
 		v.origin = anyTool
 	case "tool_input", "tool_response":
 		v.origin |= anyTool
+	case "cwd":
+		v.origin = ofFolder
 	case "session_id", "prompt_id", "tool_use_id", "agent_id", "agent_type", "transcript_path", "agent_transcript_path",
-		"cwd", "permission_mode", "source", "trigger", "notification_type", "stop_hook_active", "duration_ms":
+		"permission_mode", "source", "trigger", "notification_type", "stop_hook_active", "duration_ms":
 		v.origin = 0 // the client's own words, which say nothing of what is being done
 	}
 	return v

@@ -45,7 +45,7 @@ func (m *machine) runHookPackage(dir string) {
 	m.code.UsesSDK, m.code.ReadsStdin = true, true
 	module := p.initialise(m.loadPackage(dir), "")
 	if module == nil {
-		m.code.Partial = true
+		m.code.Unseen = true
 		return
 	}
 	p.scope = module.module
@@ -85,7 +85,7 @@ func (p *program) importModule(name string, at Span) *value {
 	units := p.findModule(name)
 	if len(units) == 0 {
 		if strings.HasPrefix(name, ".") || strings.HasPrefix(name, folderMark) || strings.Contains(name, hole) {
-			p.code.Partial = true
+			p.code.Unseen = true
 		}
 		if p.language == JavaScript && strings.HasPrefix(name, ".") && p.scope.unit.path != "" {
 			p.noteMissing(cleanPath(parentOf(p.scope.unit.path)+"/"+name), at)

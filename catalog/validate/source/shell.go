@@ -237,7 +237,7 @@ func (sh *shell) pipe(c *syntax.BinaryCmd) *value {
 }
 
 func (sh *shell) andOr(c *syntax.BinaryCmd) *value {
-	drained := sh.flow.drained
+	drained, before := sh.flow.drained, sh.counts
 	condition := sh.condition(func() *value { return sh.statement(c.X) })
 	first := sh.last
 	var ran, skipped *value
@@ -249,6 +249,9 @@ func (sh *shell) andOr(c *syntax.BinaryCmd) *value {
 	if c.Op == syntax.AndStmt {
 		sh.decide(condition, run, func() { skipped = first })
 		return either(skipped, ran)
+	}
+	if call, ok := c.X.Cmd.(*syntax.CallExpr); ok && len(call.Args) == 0 && sh.since(before).input > 0 && isExit(c.Y) && isSuccess(c.Y) {
+		sh.code.Swallows = append(sh.code.Swallows, Swallow{Mark: Mark{sh.at(c.Y), "this fallback"}, Broad: true, Input: true})
 	}
 	sh.discard(first, sh.at(c), "|| replaces the exit status of the command before it")
 	sh.decide(condition, func() { skipped = condition }, func() {

@@ -72,7 +72,7 @@ func (sh *shell) execute(words []word) *value {
 	// Whatever this is, a script that it is given is most likely what runs in the end.
 	if rest := fromOperand(words[1:]); rest != nil && LanguageOfFile(rest[0].text) != "" && strings.HasPrefix(rest[0].text, folderMark) {
 		if u := sh.script(rest[0], Loaded, ""); u != nil {
-			sh.code.Partial = true
+			sh.code.Unseen = true
 			return either(sh.run(u, rest[1:]), unknown())
 		}
 	}

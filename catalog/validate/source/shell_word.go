@@ -14,6 +14,9 @@ type word struct {
 	at Span
 }
 
+// mostWords bounds the arguments of one command.
+const mostWords = 256
+
 func values(words []word) []*value {
 	list := make([]*value, len(words))
 	for i, w := range words {
@@ -32,13 +35,12 @@ func (sh *shell) plainWords(list []*syntax.Word) (words []word) {
 
 // words expands arguments, of which "$@", an array or an unquoted variable may make several.
 func (sh *shell) words(list []*syntax.Word) (words []word) {
-	const mostWords = 256
 	for _, w := range sh.plainWords(list) {
 		items := []*value{w.value}
 		if w.kind == listKind {
 			items = w.items
 		}
-		for _, item := range items[:min(len(items), mostWords)] {
+		for _, item := range items[:min(len(items), max(0, mostWords-len(words)))] {
 			words = append(words, word{item, w.at})
 		}
 	}

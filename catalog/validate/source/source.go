@@ -17,8 +17,8 @@ import (
 
 // Limits on the work for one handler. Past them, its [Code] is Partial.
 const (
-	// MaxFileSize is the size in bytes of the largest script that is parsed.
-	MaxFileSize = 1 << 20
+	// MaxFileSize is the size in bytes of the largest script that is parsed, and MaxShellSize of the largest in shell.
+	MaxFileSize, MaxShellSize = 1 << 20, 256 << 10
 	// MaxSteps is how many expressions and commands are walked, and MaxTotalSteps how many for all handlers of a [Reader].
 	MaxSteps, MaxTotalSteps = 50_000, 2_000_000
 	// MaxCallDepth is how deeply functions, scripts and imports are followed.
@@ -74,6 +74,7 @@ func (r *Reader) Read(h Handler) *Code {
 		return m.runShell(&unit{language: POSIX, text: line}, nil, nil)
 	})
 	if m.exhausted() {
+		m.code.Unseen = true
 		m.code.Unread = append(m.code.Unread, Mark{command, "it is too large to follow to its end"})
 	}
 	r.steps += m.steps

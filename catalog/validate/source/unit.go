@@ -45,13 +45,14 @@ func (u *unit) span(start, end int) Span {
 }
 
 func (u *unit) mentions(word string) bool {
-	for at := 0; ; at += len(word) {
+	const mostTries = 50
+	for at, tries := 0, 0; ; at += len(word) {
 		i := strings.Index(u.text[at:], word)
 		if i < 0 {
 			return false
 		}
 		at += i
-		if !slices.ContainsFunc(u.comments, func(c [2]int) bool { return c[0] <= at && at < c[1] }) {
+		if tries++; tries > mostTries || !slices.ContainsFunc(u.comments, func(c [2]int) bool { return c[0] <= at && at < c[1] }) {
 			return true
 		}
 	}
@@ -83,8 +84,11 @@ func (u *unit) parse() {
 
 // parseShell reads all shell as bash, so that a bashism under sh can be named and the rest still read.
 func (u *unit) parseShell() {
-	if nestsTooDeeply(u.text) {
-		u.unread = &Mark{u.span(0, 0), fmt.Sprintf("brackets nest more than %d deep", MaxNesting)}
+	if len(u.text) > MaxShellSize {
+		u.unread = &Mark{u.span(0, 0), fmt.Sprintf("it is over the limit of %d KB for shell", MaxShellSize>>10)}
+		return
+	} else if nestsTooDeeply(u.text) {
+		u.unread = &Mark{u.span(0, 0), fmt.Sprintf("it nests more than %d deep", MaxNesting)}
 		return
 	}
 	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(u.text), "")
@@ -138,7 +142,7 @@ func (m *machine) open(u *unit) bool {
 		}
 	}
 	if u.mistake != nil || u.unread != nil {
-		m.code.Partial = true
+		m.code.Unseen = true
 		return false
 	}
 	return true

@@ -32,6 +32,7 @@ func spell(marked string) string {
 // Limits on what is kept of one value.
 const (
 	maxChoices    = 16
+	maxParts      = 1 << 10
 	maxTextLength = 1 << 14
 )
 
@@ -56,6 +57,7 @@ type origin uint16
 const (
 	ofEvent    origin = 1 << iota // it depends on the content of the event
 	untrusted                     // it holds text that the model, a file or a web page may have chosen
+	ofFolder                      // it holds the name of a folder that Claude has entered
 	rawEvent                      // it holds the JSON from stdin
 	anyTool                       // it holds something that every tool call has
 	downloaded                    // it came over the network
@@ -255,85 +257,4 @@ func combine(values ...*value) (all test) {
 		}
 	}
 	return all
-}
-
-// concat joins values as text.
-func concat(parts ...*value) *value {
-	parts = slices.DeleteFunc(slices.Clone(parts), func(v *value) bool { return v.exact() && v.text == "" })
-	if len(parts) == 1 {
-		return parts[0]
-	}
-	texts := []string{""}
-	for _, part := range parts {
-		var longer []string
-		for _, choice := range part.each() {
-			for _, start := range texts {
-				if len(start) > maxTextLength {
-					start = start[:maxTextLength/2] + hole
-				}
-				if joined := start + choice.asText(); len(longer) < maxChoices/4 && !slices.Contains(longer, joined) {
-					longer = append(longer, joined)
-				}
-			}
-		}
-		texts = longer
-	}
-	joined := make([]*value, len(texts))
-	for i, text := range texts {
-		joined[i] = derived(parts...)
-		joined[i].text = text
-		if len(parts) == 2 && strings.TrimSpace(parts[1].text) == "" {
-			joined[i].encodes = parts[0].encodes
-		}
-	}
-	return either(joined...)
-}
-
-func joinWith(separator string, parts []*value) *value {
-	var spaced []*value
-	for i, part := range parts {
-		if i > 0 {
-			spaced = append(spaced, text(separator))
-		}
-		spaced = append(spaced, part)
-	}
-	return concat(spaced...)
-}
-
-// mapText changes the text of each of a value's choices.
-func (v *value) mapText(change func(string) string) *value {
-	var changed []*value
-	for _, choice := range v.each() {
-		c := derived(choice)
-		c.text = change(choice.asText())
-		changed = append(changed, c)
-	}
-	return either(changed...)
-}
-
-// format fills in the verbs of printf or of Python's %.
-func format(pattern *value, args []*value) *value {
-	var parts []*value
-	rest := pattern.asText()
-	for {
-		before, after, found := strings.Cut(rest, "%")
-		parts, after = append(parts, text(before)), strings.TrimLeft(after, "0123456789.-+# *")
-		if !found || after == "" {
-			break
-		}
-		switch rest = after[1:]; {
-		case after[0] == '%':
-			parts = append(parts, text("%"))
-		case len(args) == 0:
-			parts = append(parts, unknown())
-		case after[0] == 'q' || after[0] == 'd':
-			parts, args = append(parts, unknown(args[0])), args[1:]
-		default:
-			parts, args = append(parts, args[0]), args[1:]
-		}
-	}
-	if pattern.origin != 0 {
-		return concat(parts...).with(pattern.origin &^ given)
-	}
-	return concat(parts...)
 }

@@ -4,6 +4,8 @@
 // pass over syntax that they do not know, and fail only where a string or a bracket is left open.
 package tree
 
+import "slices"
+
 // MaxDepth is how deeply brackets, blocks and operators may nest.
 const MaxDepth = 200
 
@@ -97,8 +99,8 @@ func chain(subject *Node, arms []arm) *Node {
 			rest = a.body
 		}
 	}
-	for i := len(arms) - 1; i >= 0; i-- {
-		if a := arms[i]; len(a.labels) > 0 {
+	for _, a := range slices.Backward(arms) {
+		if len(a.labels) > 0 {
 			rest = join(If, "", join(Binary, "in", subject, join(List, "", a.labels...)), a.body, rest)
 		}
 	}

@@ -1,0 +1,130 @@
+package source
+
+import (
+	"strings"
+
+	"github.com/rba/rba/catalog/validate/source/internal/tree"
+)
+
+// share makes Python's global and nonlocal names stand for the outer variables.
+func (p *program) share(names *tree.Node) {
+	for _, name := range append([]*tree.Node{names}, names.Kids...) {
+		if outer := p.scope.parent.find(name.Text); outer != nil {
+			p.scope.variables[name.Text] = outer
+		}
+	}
+}
+
+func (p *program) assignment(n *tree.Node) *value {
+	target, v := n.Kids[0], p.eval(n.Kids[1])
+	if n.Text == "+=" {
+		if old := p.eval(target); old.kind == numberKind {
+			v = unknown(old, v)
+		} else {
+			v = concat(old, v)
+		}
+	}
+	if p.language == Go && target.Kind == tree.List && len(target.Kids) == 2 && v.first().kind != listKind && v.choices == nil {
+		v = list(v, unknown(v).with(failure)) // a result and its error
+	}
+	p.bind(target, v, n.Text == ":=" || p.language == Python)
+	return v
+}
+
+// bind gives a value to a name, a member, or the parts of a pattern.
+func (p *program) bind(target *tree.Node, v *value, declare bool) {
+	switch target.Kind {
+	case tree.Name:
+		p.define(target.Text, v, declare)
+	case tree.Assign: // a default
+		p.bind(target.Kids[0], orElse(v, p.eval(target.Kids[1])), declare)
+	case tree.Spread:
+		p.bind(target.Kids[0], derived(v), declare)
+	case tree.List:
+		for i, part := range target.Kids {
+			p.bind(part, p.nth(v, i, p.at(part)), declare)
+		}
+	case tree.Object:
+		for _, part := range target.Kids {
+			if part.Kind == tree.Pair {
+				p.bind(part.Kids[0], p.member(v, part.Text, p.at(part)), declare)
+			}
+		}
+	case tree.Member:
+		p.setMember(target, target.Text, v)
+	case tree.Index:
+		p.setMember(target, p.eval(target.Kids[1]).asText(), v)
+	}
+}
+
+func (p *program) nth(of *value, i int, at Span) *value {
+	var items []*value
+	for _, choice := range of.each() {
+		switch {
+		case choice.kind == libraryKind && isArgv(choice.text):
+			items = append(items, p.argv(choice.text, number(i), false, at))
+		case choice.text == "argv" && choice.kind == objectKind:
+			items = append(items, p.argv("", number(i), false, at))
+		case i < len(choice.items):
+			items = append(items, choice.items[i])
+		default:
+			items = append(items, derived(choice))
+		}
+	}
+	return either(items...)
+}
+
+func (p *program) define(name string, v *value, local bool) {
+	cell := p.scope.variables[name]
+	if cell == nil && !local {
+		cell = p.scope.find(name)
+	}
+	if cell == nil {
+		cell = &variable{}
+		p.scope.variables[name] = cell
+	}
+	p.assign(cell, v)
+}
+
+func (p *program) setMember(target *tree.Node, name string, v *value) {
+	owner := target.Kids[0]
+	of := p.eval(owner)
+	if p.language == Go && of.kind != objectKind && of.field == "" && owner.Kind == tree.Member {
+		of = &value{kind: objectKind} // a struct within a struct needs no making
+		p.bind(owner, of, false)
+	}
+	switch {
+	case of.text == "process" && name == "exitCode":
+		p.assign(&p.exitCode, p.stamp(v, p.at(target)))
+	case of.kind == libraryKind && isEnviron(of.text):
+		p.exported[name] = v
+	case strings.EqualFold(name, "timeout"):
+		p.limited = true
+	}
+	for _, object := range of.each() {
+		if object.kind != objectKind {
+			continue
+		}
+		if old := object.get(p.key(name)); old != nil && !old.empty() && v.kind != functionKind {
+			object.set(p.key(name), either(old, p.stamp(v, Span{})), p.at(target))
+		} else {
+			object.set(p.key(name), p.stamp(v, Span{}), p.at(target))
+		}
+	}
+}
+
+func (p *program) class(n *tree.Node) *value {
+	outer := p.scope
+	p.scope = newScope(outer, outer.unit)
+	p.eval(n.Kids[0])
+	class := &value{kind: objectKind, text: "class", open: true}
+	for _, statement := range n.Kids[0].Kids {
+		if statement.Kind == tree.Assign && p.scope.variables[statement.Kids[0].Text] != nil {
+			name := statement.Kids[0].Text
+			class.set(name, p.lookup(name), p.at(statement))
+		}
+	}
+	clear(p.scope.variables) // a method does not see its siblings by their bare names
+	p.scope = outer
+	return class
+}
