@@ -35,7 +35,7 @@ func (e *Event) parse(payload []byte) error {
 }
 
 // decodeStruct decodes an object one member at a time. Given the whole struct, encoding/json would
-// first analyse all its fields, which takes a fifth of the time that most hooks run for.
+// first analyse all its fields, which takes longer than most hooks do their work in.
 func (e *Event) decodeStruct(decoder *json.Decoder, target reflect.Value) error {
 	next := bytes.TrimLeft(e.payload[decoder.InputOffset():], ": \t\r\n")
 	if !bytes.HasPrefix(next, []byte("{")) {
