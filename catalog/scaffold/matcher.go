@@ -46,7 +46,8 @@ func selectedBy(event claude.Event, text string) (selected string, all bool, err
 		return "", false, nil
 	}
 	for _, name := range matcher.Names {
-		if len(known) > 0 && !slices.Contains(known, name) && !(event.Name.AboutTool() && isOtherTool(name)) {
+		valid := len(known) == 0 || slices.Contains(known, name) || event.Name.AboutTool() && isOtherTool(name)
+		if !valid {
 			return "", false, noSuchValue(event, name, known)
 		}
 	}
