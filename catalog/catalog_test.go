@@ -34,12 +34,13 @@ func open(t *testing.T, dir string) *Catalog {
 
 func TestEveryFormOfEntryLoads(t *testing.T) {
 	for name, files := range map[string]map[string]string{
-		"a bare hook":    {"hooks/x/hooks.json": stopEvents, "hooks/x/meta.json": "\ufeff{}"},
-		"a wrapped hook": {"hooks/x/hooks.json": wrapped, "hooks/x/meta.json": "{}"},
-		"a bundle":       {"plugins/x/hooks/hooks.json": wrapped},
-		"inline hooks":   {"plugins/y/.claude-plugin/plugin.json": `{"name": "x", "hooks": ` + stopEvents + `}`},
-		"a named file":   {"plugins/x/.claude-plugin/plugin.json": `{"hooks": ["./more.json"]}`, "plugins/x/more.json": wrapped},
-		"a lone plugin":  {".claude-plugin/plugin.json": `{"name": "x", "hooks": "./hooks/hooks.json"}`, "hooks/hooks.json": wrapped},
+		"a bare hook":      {"hooks/x/hooks.json": stopEvents, "hooks/x/meta.json": "\ufeff{}"},
+		"a wrapped hook":   {"hooks/x/hooks.json": wrapped, "hooks/x/meta.json": "{}"},
+		"a bundle":         {"plugins/x/hooks/hooks.json": wrapped},
+		"inline hooks":     {"plugins/y/.claude-plugin/plugin.json": `{"name": "x", "hooks": ` + stopEvents + `}`},
+		"a named file":     {"plugins/x/.claude-plugin/plugin.json": `{"hooks": ["./more.json"]}`, "plugins/x/more.json": wrapped},
+		"a lone plugin":    {".claude-plugin/plugin.json": `{"name": "x", "hooks": "./hooks/hooks.json"}`, "hooks/hooks.json": wrapped},
+		"odd descriptions": {"plugins/x/.claude-plugin/plugin.json": `{"name": "x", "author": "me", "description": 7, "Name": 3}`, "plugins/x/hooks/hooks.json": wrapped},
 		"a marketplace": {
 			".claude-plugin/marketplace.json": `{"plugins": [{"name": "x", "source": "./tools/a"}, {"name": "far", "source": {"source": "npm"}}]}`,
 			"tools/a/hooks/hooks.json":        wrapped,
@@ -57,6 +58,7 @@ func TestABrokenEntrySaysWhyAndSparesTheRest(t *testing.T) {
 		"meta.json: the file is missing": {"hooks/x/hooks.json": stopEvents},
 		"hooks.json:2:1: ":               {"hooks/x/hooks.json": "{\n,}", "hooks/x/meta.json": "{}"},
 		`"tags" has the wrong type`:      {"hooks/x/hooks.json": stopEvents, "hooks/x/meta.json": `{"tags": "git"}`},
+		`"version" must be text`:         {"plugins/x/.claude-plugin/plugin.json": `{"name": "x", "version": 1}`},
 		"must be wrapped":                {"plugins/x/hooks/hooks.json": stopEvents},
 		"cannot be an entry's name":      {"plugins/x/.claude-plugin/plugin.json": `{"name": "../../evil"}`},
 		"has no file ../ok/hooks.json":   {"plugins/x/.claude-plugin/plugin.json": `{"hooks": "../ok/hooks.json"}`},

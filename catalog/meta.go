@@ -37,15 +37,8 @@ type Info struct {
 
 // PublicSource returns the source without the token that a URL from git's configuration may hold.
 func (i Info) PublicSource() string {
-	place, ref, pinned := strings.Cut(i.Source, "#")
-	if scheme, rest, _ := strings.Cut(place, "://"); scheme == "http" || scheme == "https" {
-		rest, _, _ = strings.Cut(rest[strings.LastIndex(rest, "@")+1:], "?")
-		place = scheme + "://" + rest
-	}
-	if pinned {
-		return place + "#" + ref
-	}
-	return place
+	place, ref := SplitRef(i.Source)
+	return strings.TrimSuffix(WithoutCredentials(place)+"#"+ref, "#")
 }
 
 // Meta is a hook's meta.json. A bundle's comes from its plugin.json and rba-meta.json.

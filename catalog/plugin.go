@@ -15,7 +15,7 @@ import (
 // WaiversKey holds waivers in a plugin's hooks.json, or in the metadata of its plugin.json.
 const WaiversKey = "x-rba-waivers"
 
-// Plugin is the part of a plugin.json that rba reads and writes.
+// Plugin is the part of a plugin.json that rba writes.
 type Plugin struct {
 	Name        string `json:"name"`
 	Version     string `json:"version,omitempty"`
@@ -74,9 +74,8 @@ func readPlugin(c *Catalog, dir, name string) *Entry {
 		e.Err = e.fileError(".", err)
 		return e
 	}
-	var plugin Plugin
 	var bundle BundleMeta
-	manifest := e.decode(PluginFile, &plugin)
+	plugin, manifest := e.readManifest()
 	e.decode(BundleMetaFile, &bundle)
 	e.Name, e.Includes, e.Built = cmp.Or(plugin.Name, name), bundle.Hooks, e.Has(BuildIDFile) && e.Has(LauncherFile)
 	e.Meta = Meta{
@@ -93,6 +92,24 @@ func readPlugin(c *Catalog, dir, name string) *Entry {
 		e.decode(path.Join("hooks", e.Name, MetaFile), &e.Meta)
 	}
 	return e
+}
+
+// readManifest is as lenient as the client, which leaves out a describing field of the wrong type.
+func (e *Entry) readManifest() (Plugin, *jsondoc.Doc) {
+	doc := e.parse(PluginFile)
+	if doc == nil {
+		return Plugin{}, nil
+	}
+	if !doc.Root.Is(jsondoc.Object) {
+		e.fail(PluginFile, doc.Errorf(doc.Root, "the file must hold an object"))
+	}
+	for _, key := range []string{"name", "version"} {
+		if value := doc.Root.Get(key); value != nil && !value.Is(jsondoc.String) {
+			e.fail(PluginFile, doc.Errorf(value, "%q must be text", key))
+		}
+	}
+	text := func(key string) string { return doc.Root.Get(key).Str() }
+	return Plugin{Name: text("name"), Version: text("version"), Description: text("description")}, doc
 }
 
 // readPluginHooks reads hooks/hooks.json, and the further files or inline event maps that

@@ -17,7 +17,7 @@ const gitAttributes = "* -text\nsrc/vendor/** linguist-generated\n"
 
 func (f *Folder) assemble(ctx context.Context, hooks []*catalog.Entry) error {
 	if f.entry.Kind == catalog.Bundle {
-		own, err := bundleFiles(f.entry)
+		own, err := f.bundleFiles(ctx)
 		if err != nil {
 			return err
 		}
@@ -28,7 +28,7 @@ func (f *Folder) assemble(ctx context.Context, hooks []*catalog.Entry) error {
 		}
 	}
 	for _, hook := range hooks {
-		files, err := hookFiles(f.entry, hook)
+		files, err := f.hookFiles(ctx, hook)
 		if err != nil {
 			return err
 		}
@@ -61,11 +61,11 @@ func (f *Folder) assemble(ctx context.Context, hooks []*catalog.Entry) error {
 }
 
 // bundleFiles returns what a bundle's author wrote.
-func bundleFiles(bundle *catalog.Entry) ([]catalog.File, error) {
-	files, err := bundle.Files(func(name string) bool {
+func (f *Folder) bundleFiles(ctx context.Context) ([]catalog.File, error) {
+	files, err := f.sharedFiles(ctx, f.entry, func(name string) bool {
 		// A plugin may be the whole of a repository, with that project's settings and builds in it.
 		return isGitControl(name) || name == catalog.TestsFile || name == ".claude" || name == catalog.MarketplaceFile ||
-			bundle.Has(path.Join(name, markerFile))
+			f.entry.Has(path.Join(name, markerFile))
 	})
 	files = slices.DeleteFunc(files, func(file catalog.File) bool {
 		return file.Path == catalog.LauncherFile && IsLauncher(file.Data)
@@ -74,9 +74,9 @@ func bundleFiles(bundle *catalog.Entry) ([]catalog.File, error) {
 }
 
 // hookFiles returns a hook's metadata, manual and scripts, where they go in the built entry.
-func hookFiles(entry, hook *catalog.Entry) ([]catalog.File, error) {
+func (f *Folder) hookFiles(ctx context.Context, hook *catalog.Entry) ([]catalog.File, error) {
 	hasScripts := slices.ContainsFunc(hook.Handlers, isScript)
-	files, err := hook.Files(func(name string) bool {
+	files, err := f.sharedFiles(ctx, hook, func(name string) bool {
 		if name == catalog.MetaFile || name == catalog.ReadmeFile {
 			return false
 		}
@@ -84,7 +84,7 @@ func hookFiles(entry, hook *catalog.Entry) ([]catalog.File, error) {
 			name == "testdata" || isCompiled(hook) && strings.HasSuffix(name, ".go")
 	})
 	for i, file := range files {
-		dir := scriptDir(entry, hook)
+		dir := scriptDir(f.entry, hook)
 		if file.Path == catalog.MetaFile || file.Path == catalog.ReadmeFile {
 			dir, files[i].Data = path.Join("hooks", hook.Name), unixLines(file.Data)
 		}

@@ -36,6 +36,7 @@ type Result struct {
 	Dir     string `json:"dir"`
 	// Platforms is empty for an entry with no Go hooks.
 	Platforms []string `json:"platforms"`
+	Warnings  []string `json:"warnings,omitempty"`
 }
 
 // Build writes the named entries, or all of a catalog's, and reports each as it is done. An entry
@@ -91,7 +92,7 @@ func (d Dist) buildEntry(ctx context.Context, entry *catalog.Entry) (Result, err
 	}
 	result := Result{
 		Name: folder.Name, Version: folder.Version, Digest: folder.Digest,
-		Dir: filepath.Join(d.Dir, "plugins", folder.Name), Platforms: []string{},
+		Dir: filepath.Join(d.Dir, "plugins", folder.Name), Platforms: []string{}, Warnings: folder.Warnings,
 	}
 	files := folder.Files
 	for _, p := range d.Platforms {

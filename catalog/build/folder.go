@@ -26,6 +26,8 @@ type Folder struct {
 	Files []catalog.File
 	// Handlers name the folder as ${CLAUDE_PLUGIN_ROOT}; see [Folder.HandlersAt].
 	Handlers []claude.Registration
+	// Warnings name the files of the entry that were left out.
+	Warnings []string
 
 	entry *catalog.Entry
 	// sourceDigest is that of src/, and empty when there is no Go hook.

@@ -111,9 +111,12 @@ func (c *checkup) compareVersions(first, second *handler) {
 		}
 		return h.scope.Command("update")
 	}
+	how := fmt.Sprintf("%s has %s and %s has %s", first.source, cmp.Or(first.version, "one"), second.source, cmp.Or(second.version, "another"))
+	if first.version == second.version {
+		how = fmt.Sprintf("%s and %s have different code under one version", first.source, second.source)
+	}
 	c.report(place{file: first.start.file}, validate.Warning, "stale-copy",
-		fmt.Sprintf("the copies of %s differ: %s has %s and %s has %s, so it does not behave alike everywhere",
-			first.hook, first.source, cmp.Or(first.version, "one"), second.source, cmp.Or(second.version, "another")),
+		fmt.Sprintf("the copies of %s differ: %s, so it does not behave alike everywhere", first.hook, how),
 		fmt.Sprintf("update the older one, with %s or %s", update(first), update(second)))
 }
 

@@ -190,6 +190,8 @@ func TestFaultsOfAnInstall(t *testing.T) {
 		"disabled, yet there": {func(s *scene) { s.replace(lock, `"found"`, `"disabled": ["greeter"], "found"`) },
 			[]string{"error surplus-handler", "info disabled-hook"}},
 		"a variable": {func(s *scene) { s.Setenv("RBA_DISABLE", "other,greeter") }, []string{"warning disabled-by-variable"}},
+		"a variable for everyone": {func(s *scene) { s.replace(shared, `"hooks": {`, `"env": {"RBA_DISABLE": "greeter"}, "hooks": {`) },
+			[]string{"error disabled-by-variable"}},
 		"a sound option": {func(s *scene) {
 			s.write(files{"my project/.claude/rba.json": `{"hooks": {"greeter": {"loud": true}}}`})
 		}, nil},
@@ -242,5 +244,39 @@ func TestRulesThatAreLeftOutExist(t *testing.T) {
 		if _, ok := validate.LookupRule(name); !ok {
 			t.Errorf("there is no rule named %s", name)
 		}
+	}
+}
+
+func TestAMissingProgramIsAFaultWhereItIsSureToRun(t *testing.T) {
+	for command, want := range map[string][]string{
+		"cat | no-such-program":                         {"error missing-program"},
+		`cd "$CLAUDE_PROJECT_DIR" && no-such-program`:   {"error missing-program"},
+		"grep -q lint && no-such-program":               {"warning missing-program"},
+		`PATH="$HOME/tools:$PATH" no-such-program`:      nil,
+		"command -v no-such-program && no-such-program": nil,
+	} {
+		s := newScene(t)
+		s.write(files{shared: settings(hooks("Bash", command))})
+		s.finds(want...)
+	}
+}
+
+func TestHooksThatAreSilentlyNotLoaded(t *testing.T) {
+	const plugin = "my project/.claude/skills/extra/"
+	sound := settings(hooks("Bash", script))
+	for name, c := range map[string]struct {
+		files files
+		want  []string
+	}{
+		"a project's hooks.json":  {files{"my project/.claude/hooks/hooks.json": sound}, []string{"warning unread-file"}},
+		"a user's local settings": {files{"home/.claude/settings.local.json": sound}, []string{"warning unread-file"}},
+		"a file with no hooks":    {files{"my project/.claude/hooks.json": `{"notes": []}`}, nil},
+		"a broken plugin":         {files{plugin + ".claude-plugin/plugin.json": `{"name": "extra", "version": 1}`, plugin + "hooks/hooks.json": sound}, []string{"error unloaded-plugin"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t)
+			s.write(c.files)
+			s.finds(c.want...)
+		})
 	}
 }

@@ -3,6 +3,7 @@ package doctor
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,7 +20,9 @@ import (
 
 // A settingsFile is one that parses, comments aside.
 type settingsFile struct {
-	path    string
+	path string
+	// scope is nil for an organisation's settings.
+	scope   *install.Scope
 	doc     *jsondoc.Doc
 	dropped bool
 }
@@ -68,12 +71,13 @@ func (c *checkup) loadScope(scope *install.Scope) {
 		options = "rba.local.json"
 	}
 	c.validate(scope.Path(options))
+	c.checkUnread(scope)
 	file := readSettings(scope.SettingsPath())
 	dropped := slices.ContainsFunc(c.validate(scope.SettingsPath()), func(f validate.Finding) bool { return f.DropsFile })
 	if file == nil {
 		return
 	}
-	file.dropped, c.files = dropped, append(c.files, file)
+	file.scope, file.dropped, c.files = scope, dropped, append(c.files, file)
 	for _, variable := range file.doc.Root.Get("env").Members() {
 		if !dropped {
 			c.env[variable.Key.Text] = variable.Text
@@ -85,6 +89,24 @@ func (c *checkup) loadScope(scope *install.Scope) {
 			Registration: l.Registration, source: string(scope.Name), scope: scope, dropped: dropped || !l.Event.Known(),
 			start: file.at(l.Node), end: place{file.path, file.doc.Position(l.Node.End)},
 		})
+	}
+}
+
+// checkUnread looks for hooks in the files that people expect the client to read.
+func (c *checkup) checkUnread(scope *install.Scope) {
+	names := []string{"hooks.json", "hooks/hooks.json", "settings.jsonc"}
+	if scope.Name == install.User && len(c.Site.Scopes()) > 1 { // started in the home, the client takes it for a project
+		names = append(names, "settings.local.json")
+	}
+	for _, name := range names {
+		file := readSettings(scope.Path(name))
+		if file == nil || scope.Name == install.Local {
+			continue
+		}
+		if listed, _ := claude.ReadEventMap(file.doc, catalog.EventMap(file.doc)); len(listed) > 0 {
+			c.report(file.at(listed[0].Node), validate.Warning, "unread-file", "Claude Code does not read this file here, so its hooks never fire",
+				`move them under "hooks" in `+scope.SettingsPath())
+		}
 	}
 }
 
@@ -119,15 +141,26 @@ func (c *checkup) loadPlugins() {
 			c.validate(l.PluginRoot)
 		}
 	}
-	for _, fault := range project.Faults {
-		for _, file := range slices.Backward(c.files) {
-			enabled := file.doc.Root.Get("enabledPlugins").Members()
-			if i := slices.IndexFunc(enabled, func(n *jsondoc.Node) bool { return strings.Contains(fault.Error(), "plugin "+n.Key.Text+" ") }); i >= 0 {
-				c.report(file.at(enabled[i].Key), c.ofMachine(), "unloaded-plugin", fault.Error(), "install or update the plugin, or take it out of enabledPlugins")
-				break
-			}
+	for _, err := range project.Faults {
+		if fault, ok := errors.AsType[*trial.PluginFault](err); ok {
+			c.reportPlugin(fault)
 		}
 	}
+}
+
+// reportPlugin points at the setting that enables a plugin. One in a skills folder has none.
+func (c *checkup) reportPlugin(fault *trial.PluginFault) {
+	at, severity := place{file: filepath.Join(fault.Dir, catalog.PluginFile)}, validate.Error
+	hint := "mend or update the plugin; rba validate " + fault.Dir + " shows its faults"
+	if fault.Dir == "" {
+		severity, hint = c.ofMachine(), "install the plugin, or take it out of enabledPlugins"
+	}
+	for _, file := range c.files {
+		if enabled := file.doc.Root.Get("enabledPlugins").Get(fault.ID); enabled != nil {
+			at = file.at(enabled.Key)
+		}
+	}
+	c.report(at, severity, "unloaded-plugin", fault.Error(), hint)
 }
 
 func (c *checkup) add(h *handler) {

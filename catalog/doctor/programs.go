@@ -29,15 +29,16 @@ func (c *checkup) checkPrograms() {
 			c.checkExecutable(h)
 		}
 		calls := c.calls(h, h.script)
+		ownPath, straight := setsPath(h.script.Command, calls), isStraight(h.script.Command)
 		for i, words := range calls {
-			if !probesFor(calls, words[0]) {
-				c.checkCall(h, words, i == 0)
+			if !probesFor(calls, words[0]) && (!ownPath || filepath.IsAbs(words[0])) {
+				c.checkCall(h, words, i == 0 || straight && !filepath.IsAbs(words[0]))
 			}
 		}
 	}
 }
 
-// checkCall checks one command of a handler. Only the first is sure to run.
+// checkCall checks one command of a handler, which is certain to be needed or not.
 func (c *checkup) checkCall(h *handler, words call, certain bool) {
 	program, severity := words[0], validate.Warning
 	if certain {
@@ -104,8 +105,8 @@ func (c *checkup) checkInterpreter(h *handler, script string, severity validate.
 func (c *checkup) checkShellScript(h *handler, script string) {
 	text := string(readScript(script))
 	calls := c.callsIn(h, text)
-	if strings.Contains(text, "PATH=") || slices.ContainsFunc(calls, func(words call) bool { return words[0] == "." || words[0] == "source" }) {
-		return // it may get its commands from anywhere
+	if setsPath(text, calls) {
+		return
 	}
 	for _, words := range calls {
 		if program := words[0]; program != "" && !strings.Contains(program, "/") && !isBuiltin(program) && !probesFor(calls, program) && !c.onPath(program) {

@@ -36,12 +36,9 @@ func (c *checkup) calls(h *handler, of claude.Handler) []call {
 
 // callsIn returns the commands of a shell text, less the calls of its own functions.
 func (c *checkup) callsIn(h *handler, text string) []call {
-	if len(text) > longestParsed {
+	file := parse(text)
+	if file == nil {
 		return nil
-	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
-	if err != nil {
-		return nil // validation reports that
 	}
 	var calls []call
 	var functions []string
@@ -63,6 +60,45 @@ func (c *checkup) callsIn(h *handler, text string) []call {
 		return true
 	})
 	return slices.DeleteFunc(calls, func(words call) bool { return slices.Contains(functions, words[0]) })
+}
+
+// parse returns nil for a text that is too long, or that does not parse, which validation reports.
+func parse(text string) *syntax.File {
+	if len(text) > longestParsed {
+		return nil
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	if err != nil {
+		return nil
+	}
+	return file
+}
+
+// isStraight reports whether every command of a line runs, as in a pipeline or after cd DIR &&.
+func isStraight(line string) bool {
+	file := parse(line)
+	if file == nil {
+		return false
+	}
+	straight := true
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.BinaryCmd:
+			left, _ := node.X.Cmd.(*syntax.CallExpr)
+			afterCd := node.Op == syntax.AndStmt && left != nil && len(left.Args) > 0 && left.Args[0].Lit() == "cd"
+			straight = straight && (node.Op == syntax.Pipe || afterCd)
+		case *syntax.IfClause, *syntax.CaseClause, *syntax.WhileClause, *syntax.ForClause, *syntax.FuncDecl:
+			straight = false
+		}
+		return straight
+	})
+	return straight
+}
+
+// setsPath reports whether a shell text may get its commands from anywhere.
+func setsPath(text string, calls []call) bool {
+	return strings.Contains(strings.ReplaceAll(text, "_PATH=", ""), "PATH=") ||
+		slices.ContainsFunc(calls, func(words call) bool { return words[0] == "." || words[0] == "source" })
 }
 
 // literal expands a word that depends on nothing but the home and the roots.

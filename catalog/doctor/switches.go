@@ -54,14 +54,18 @@ func (c *checkup) checkDisabledByName() {
 	const variable = "RBA_DISABLE"
 	names := strings.FieldsFunc(c.env[variable], func(r rune) bool { return r == ',' || r == ' ' })
 	var setIn place
+	severity := validate.Warning
 	for _, file := range c.files {
 		if value := file.doc.Root.Get("env").Get(variable); value != nil && !file.dropped {
-			setIn = file.at(value)
+			setIn, severity = file.at(value), validate.Warning
+			if file.scope.Name == install.Project { // it turns the hook off for everyone, behind the lock's back
+				severity = validate.Error
+			}
 		}
 	}
 	for _, h := range c.handlers {
 		if h.folder != "" && (slices.Contains(names, h.hook) || slices.Contains(names, filepath.Base(h.folder))) {
-			c.report(cmp.Or(setIn, place{file: h.start.file}), validate.Warning, "disabled-by-variable",
+			c.report(cmp.Or(setIn, place{file: h.start.file}), severity, "disabled-by-variable",
 				fmt.Sprintf("%s=%s keeps %s from running", variable, c.env[variable], h.hook), "unset it, or take that name out of it")
 		}
 	}

@@ -7,33 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-)
 
-func TestCredentialsLeaveAURL(t *testing.T) {
-	for remote, want := range map[string]string{
-		"https://dev:SECRET@example.com/a.git":     "https://example.com/a.git",
-		"https://SECRET@example.com/a.git":         "https://example.com/a.git",
-		"https://dev:SE@CRET@example.com/a.git":    "https://example.com/a.git",
-		"https://dev:SE/CRET@example.com/a.git":    "https://example.com/a.git",
-		"https://dev:SE#CRET@example.com/a.git":    "https://example.com/a.git",
-		"https://example.com/a.git?token=SECRET":   "https://example.com/a.git",
-		"ssh://git:SECRET@example.com:2222/a.git":  "ssh://git@example.com:2222/a.git",
-		"ssh://git@example.com/a.git":              "ssh://git@example.com/a.git",
-		"git@example.com:team/a.git":               "git@example.com:team/a.git",
-		"https://example.com:8443/@team/hooks.git": "https://example.com:8443/@team/hooks.git",
-	} {
-		place, ref := splitRef(remote + "#v1")
-		if got := withoutCredentials(place); got != want || ref != "v1" {
-			t.Errorf("%s becomes %s at %s, want %s", remote, got, ref, want)
-		}
-		if place, ref := splitRef(remote); place != remote {
-			t.Errorf("%s has the ref %s", remote, ref)
-		}
-		if got := redact("unable to access '"+remote+"/'", remote); strings.Contains(got, "CRET") {
-			t.Errorf("a message about %s reads %q", remote, got)
-		}
-	}
-}
+	"github.com/rba/rba/internal/git"
+)
 
 func TestAPasswordReachesTheServerAndNothingElse(t *testing.T) {
 	w := newWorld(t, Project)
@@ -43,7 +19,7 @@ func TestAPasswordReachesTheServerAndNothingElse(t *testing.T) {
 	t.Setenv("no_proxy", "*")
 	repository := filepath.Join(w.dir, "catalog")
 	for _, command := range []string{"init -q", "add -A", "-c user.name=dev -c user.email=dev@example.com commit -qm Start", "update-server-info"} {
-		_, err := git(background, repository, nil, strings.Fields(command)...)
+		_, err := git.Run(background, repository, nil, strings.Fields(command)...)
 		must(t, err)
 	}
 	password := strings.Repeat("pw", 6)

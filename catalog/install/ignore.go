@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/internal/git"
 	"github.com/rba/rba/sdk"
 )
 
@@ -148,7 +149,7 @@ func (s *Scope) Ignored(ctx context.Context, lock *Lock) []Ignored {
 	for _, file := range files {
 		input = fmt.Appendf(input, "%s\x00", sdk.RealPath(filepath.Dir(s.Path(file)))+string(filepath.Separator)+path.Base(file))
 	}
-	output, _ := git(ctx, s.Site.Project, input, "check-ignore", "--stdin", "--verbose", "-z") // it fails when nothing is ignored
+	output, _ := git.Run(ctx, s.Site.Project, input, "check-ignore", "--stdin", "--verbose", "-z") // it fails when nothing is ignored
 	var ignored []Ignored
 	for match := range slices.Chunk(strings.Split(output, "\x00"), 4) {
 		if len(match) < 4 || strings.HasPrefix(match[2], "!") {

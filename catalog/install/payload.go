@@ -52,7 +52,7 @@ func (in *Installer) prepare(ctx context.Context, from origin, name string, preb
 	if err := plugin.checkPortable(entry, from); err != nil {
 		return nil, err
 	}
-	p := &payload{name: name, warnings: plugin.limits(), record: Record{
+	p := &payload{name: name, warnings: append(plugin.limits(), folder.Warnings...), record: Record{
 		Version: folder.Version, Source: from.source, Digest: folder.Digest, Hooks: in.Scope.hooksOf(entry, folder),
 	}}
 	if from.source.Type == Folder && isBuiltinCopy(entry) {

@@ -99,14 +99,14 @@ func (in *Installer) openGiven(ctx context.Context, from string) (origin, error)
 	if isDir(from) && !isBareRepository(from) {
 		return in.open(ctx, Source{Type: Folder, Path: in.Scope.sourcePath(from)}, "")
 	}
-	place, ref := splitRef(from)
+	place, ref := catalog.SplitRef(from)
 	switch {
 	case isDir(place):
 		return in.open(ctx, Source{Type: Git, Path: in.Scope.sourcePath(place), Ref: ref}, "")
 	case isGitURL(place):
-		return in.open(ctx, Source{Type: Git, URL: withoutCredentials(place), Ref: ref}, place)
+		return in.open(ctx, Source{Type: Git, URL: catalog.WithoutCredentials(place), Ref: ref}, place)
 	}
-	return origin{}, fmt.Errorf("%s is neither a folder nor a git URL such as https://example.com/team/hooks.git#v1", withoutCredentials(place))
+	return origin{}, fmt.Errorf("%s is neither a folder nor a git URL such as https://example.com/team/hooks.git#v1", catalog.WithoutCredentials(place))
 }
 
 // open opens a source, at its commit if it has one. A URL to fetch from may stand in for the source's.

@@ -27,6 +27,17 @@ type Project struct {
 	configDir string
 }
 
+// A PluginFault is the reason for which the hooks of an enabled plugin are not loaded.
+type PluginFault struct {
+	// ID is the plugin's key in enabledPlugins, and Dir is empty where it is not installed.
+	ID, Dir string
+	Err     error
+}
+
+func (f *PluginFault) Error() string {
+	return fmt.Sprintf("the hooks of the plugin %s are not loaded: %v", f.ID, f.Err)
+}
+
 // settings are the keys of a settings file, besides hooks, that decide what runs.
 type settings struct {
 	DisableAllHooks *bool
@@ -102,7 +113,7 @@ func (p *Project) loadPlugins(enabled map[string]any) {
 	}
 	for _, id := range slices.Sorted(maps.Keys(folders)) {
 		if err := p.loadPlugin(id, folders[id]); err != nil {
-			p.Faults = append(p.Faults, fmt.Errorf("the hooks of the plugin %s are not loaded: %w", id, err))
+			p.Faults = append(p.Faults, &PluginFault{ID: id, Dir: folders[id], Err: err})
 		}
 	}
 }

@@ -40,6 +40,9 @@ marketplace and a catalog to install from. Each entry's Go hooks become one stat
 			Entries []build.Result `json:"entries"`
 		}
 		err = dist.Build(cmd.Context(), c, names, func(r build.Result) {
+			for _, warning := range r.Warnings {
+				a.err.warning(warning)
+			}
 			if report.Entries = append(report.Entries, r); *format == "text" {
 				a.out.linef("%s %s %s  %s  %s", a.out.good("built"), a.out.bold(r.Name), plain(r.Version), plain(r.Dir),
 					a.out.faint(strings.Join(r.Platforms, " ")))

@@ -26,7 +26,7 @@ func (v planView) show(dryRun bool) {
 	}
 	v.hooks()
 	for _, warning := range v.plan.Warnings {
-		v.warning(warning)
+		v.err.warning(warning)
 	}
 	switch {
 	case v.plan.Empty():
@@ -177,7 +177,7 @@ func (v planView) onlyRegisters(hook string) bool {
 
 func (v planView) applied(ignored []install.Ignored) {
 	for _, i := range ignored {
-		v.warning(fmt.Sprintf("%s keeps %s out of git, such as %s, so other clones will not have these hooks; narrow that pattern, or use --scope local",
+		v.err.warning(fmt.Sprintf("%s keeps %s out of git, such as %s, so other clones will not have these hooks; narrow that pattern, or use --scope local",
 			i.Rule, count(len(i.Files), "installed file"), shortPath(i.Files[0])))
 	}
 	if v.plan.Empty() {
@@ -195,7 +195,7 @@ func (v planView) applied(ignored []install.Ignored) {
 	}
 }
 
-func (v planView) warning(text string) { v.err.linef("%s %s", v.err.warn("warning:"), plain(text)) }
+func (p *printer) warning(text string) { p.linef("%s %s", p.warn("warning:"), plain(text)) }
 
 func (v planView) mark(action install.Action) string {
 	switch action {

@@ -1,0 +1,34 @@
+// Package git runs the user's own git, which knows their keys, credential helpers and proxies.
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Run runs git in dir, and returns what it printed, even when it fails.
+func Run(ctx context.Context, dir string, stdin []byte, args ...string) (string, error) {
+	// The monitor is a program, which the configuration of someone else's repository may name.
+	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
+	var stderr bytes.Buffer
+	cmd.Dir, cmd.Stdin, cmd.Stderr, cmd.WaitDelay = dir, bytes.NewReader(stdin), &stderr, time.Second
+	// Inside a git hook, these would aim git at the repository that is being committed to.
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"}, name)
+	})
+	output, err := cmd.Output()
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		err = errors.New("git is not installed")
+	case err != nil && stderr.Len() > 0:
+		err = errors.New(strings.TrimPrefix(strings.TrimSpace(stderr.String()), "fatal: "))
+	}
+	return strings.TrimSpace(string(output)), err
+}
