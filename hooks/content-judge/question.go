@@ -95,6 +95,7 @@ func readAssessment(reply *messages.Reply) (*records.Assessment, error) {
 	if a.Verdict != records.Pass && a.Verdict != records.SoftFail && a.Verdict != records.Block {
 		return nil, fmt.Errorf("%w: %q is no verdict", messages.ErrUnreadable, a.Verdict)
 	}
+	a.ArtifactType = fitToLog(a.ArtifactType)
 	a.Reason = cmp.Or(fitToLog(a.Reason), "The model gave no reason.")
 	return &a, nil
 }

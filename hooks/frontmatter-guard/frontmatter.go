@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/rba/rba/sdk/secret"
 	"github.com/rba/rba/sdk/textfile"
 )
 
@@ -87,7 +88,7 @@ func invalid(err error) string {
 	if strings.HasPrefix(message, "line ") {
 		_, message, _ = strings.Cut(message, ": ")
 	}
-	return "the frontmatter is not valid YAML: " + textfile.Line(message, 200)
+	return "the frontmatter is not valid YAML: " + textfile.Line(secret.Mask(message), 200)
 }
 
 // dropRepeatedKeys reports what site generators reject, and leaves the rest fit to be checked.
@@ -140,4 +141,4 @@ func isEmpty(value *yaml.Node) bool {
 	return value.Tag == "!!null" || strings.TrimSpace(value.Value) == ""
 }
 
-func quote(text string) string { return strconv.Quote(textfile.Clip(text, 80)) }
+func quote(text string) string { return strconv.Quote(textfile.Clip(secret.Mask(text), 80)) }

@@ -114,3 +114,8 @@ func FuzzCheck(f *testing.F) {
 		}
 	})
 }
+
+func TestAFaultRepeatsNoSecret(t *testing.T) {
+	page := sound + "date: ghp_" + strings.Repeat("x7Kq", 9) + "\n---\n"
+	wantFaults(t, save(t, "{}", post, page), `4: "date" is "[masked:github-token]"`)
+}

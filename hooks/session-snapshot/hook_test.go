@@ -104,3 +104,12 @@ func BenchmarkA5MBLog(b *testing.B) {
 		p.Run(start)
 	}
 }
+
+func TestSecretsInTheLogAreMasked(t *testing.T) {
+	p := hooktest.New(t, "session-snapshot", Hook)
+	token := "ghp_" + strings.Repeat("x7Kq", 9)
+	p.Write("context-log.md", "## 2026-03-04: Rotate "+token+"\n- Blocker: "+token+" has expired\n")
+	if got := p.Run(start).Context; strings.Contains(got, "x7Kq") || strings.Count(got, "[masked:github-token]") != 2 {
+		t.Errorf("got %s", got)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/rba/rba/sdk/secret"
 	"github.com/rba/rba/sdk/textfile"
 )
 
@@ -27,10 +28,10 @@ func (l list) format(title string, items []string) string {
 	return text.String()
 }
 
-// fit makes text a line of at most width bytes in the hook's answer, which is JSON: there a
-// quote or a backslash takes two.
+// fit makes text a line without secrets, of at most width bytes in the hook's answer, which is
+// JSON: there a quote or a backslash takes two.
 func fit(text string, width int) string {
-	line := textfile.Line(text, width)
+	line := textfile.Line(secret.Mask(text), width)
 	for len(line)+strings.Count(line, `"`)+strings.Count(line, `\`) > width {
 		line = textfile.Clip(line, len(line)-1)
 	}

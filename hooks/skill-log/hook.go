@@ -45,8 +45,9 @@ func Hook(e *sdk.Event) sdk.Verdict {
 	if _, err := os.Stat(filepath.Dir(draft.Path)); err != nil && e.InstalledForUser() {
 		return sdk.Pass()
 	}
-	mark := records.StubMark + journal.ID(e.SessionID, cmp.Or(e.ToolUseID, e.PromptID), u.args) + " -->"
-	if err := draft.AppendText(mark, u.stub(mark, time.Now())); err != nil || !opts.Remind {
+	now := time.Now() // an event without an id is never a repeat
+	mark := records.StubMark + journal.ID(e.SessionID, cmp.Or(e.ToolUseID, e.PromptID, now.String()), u.args) + " -->"
+	if err := draft.AppendText(mark, u.stub(mark, now)); err != nil || !opts.Remind {
 		return sdk.Fail(err)
 	}
 	return sdk.Tell("skill-log added a %[1]s stub at the end of %[2]s. When the skill's work is done, "+
@@ -66,7 +67,7 @@ func useIn(e *sdk.Event) use {
 
 func (u use) stub(mark string, now time.Time) string {
 	// Inside a code span, arguments cannot pass for Markdown or HTML.
-	call := strings.ReplaceAll(secret.Mask("/"+strings.TrimPrefix(u.skill, "/")+" "+u.args), "`", "'")
+	call := strings.ReplaceAll(secret.MaskForLog("/"+strings.TrimPrefix(u.skill, "/")+" "+u.args), "`", "'")
 	return fmt.Sprintf("## %s %s\n%s\n- Started by %s: `%s`\n- Observed:\n\n",
 		now.Format("2006-01-02 15:04"), records.Pending, mark, u.by, textfile.Line(call, 300))
 }

@@ -3,6 +3,7 @@ package toollog
 
 import (
 	"cmp"
+	"errors"
 	"time"
 
 	"github.com/rba/rba/sdk"
@@ -26,13 +27,19 @@ func Hook(e *sdk.Event) sdk.Verdict {
 	if !finished && e.Name != sdk.PreToolUse {
 		return sdk.Pass()
 	}
-	opts := options{Log: records.ToolLog, MaxMB: journal.DefaultMaxSize >> 20}
+	defaults := options{Log: records.ToolLog, MaxMB: journal.DefaultMaxSize >> 20}
+	opts := defaults
 	if err := e.Options(&opts); err != nil {
-		return sdk.Fail(err)
+		// A slip in the options must not leave a hole in the trail.
+		return sdk.Fail(errors.Join(err, logCall(e, defaults, finished)))
 	}
+	return sdk.Fail(logCall(e, opts, finished))
+}
+
+func logCall(e *sdk.Event, opts options, finished bool) error {
 	log, err := journal.Open(e, opts.Log)
 	if err != nil {
-		return sdk.Fail(err)
+		return err
 	}
 	log.MaxSize = int64(max(opts.MaxMB, 1) * (1 << 20))
 
@@ -55,8 +62,10 @@ func Hook(e *sdk.Event) sdk.Verdict {
 	}
 	// A Monitor call is announced as Bash, with other arguments but the same command.
 	id := journal.ID(e.SessionID, e.ToolUseID, cmp.Or(command, e.ToolName+call.InputHash))
-
-	return sdk.Fail(journal.Amend(log, id, func(line *records.ToolCall) {
+	if e.ToolUseID == "" {
+		id = "" // nothing tells this call from an equal one, so it is never a repeat
+	}
+	return journal.Amend(log, id, func(line *records.ToolCall) {
 		switch {
 		case line.Tool == "":
 			*line = call
@@ -64,5 +73,5 @@ func Hook(e *sdk.Event) sdk.Verdict {
 			call.Time = line.Time
 			*line = call
 		}
-	}))
+	})
 }

@@ -125,3 +125,24 @@ func TestALogThatCannotBeWrittenVetoesNothing(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestAPasswordThatAPersonChoseIsMaskedToo(t *testing.T) {
+	p := newProject(t)
+	calls := record(t, p, hooktest.Bash("PGPASSWORD=letmein psql"), hooktest.Bash("PGPASSWORD=hunter2 psql").With("tool_use_id", "next"))
+	if calls[0].Command != "PGPASSWORD=[masked:secret-value] psql" || calls[0].InputHash != calls[1].InputHash {
+		t.Errorf("the command or its hash gives the password away: %+v", calls)
+	}
+}
+
+func TestNeitherBrokenOptionsNorAMissingIDLoseALine(t *testing.T) {
+	p := newProject(t)
+	p.SetOptions(`{"log": 1}`)
+	for range 2 {
+		if got := p.Run(hooktest.Bash("make").Returning(nil).With("tool_use_id", "")); got.Decision != sdk.Failed {
+			t.Errorf("got %+v", got)
+		}
+	}
+	if calls := record(t, p); len(calls) != 2 {
+		t.Errorf("got %+v", calls)
+	}
+}

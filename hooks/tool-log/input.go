@@ -27,10 +27,10 @@ func mask(name string, value any) any {
 	switch v := value.(type) {
 	case string:
 		label := name + "="
-		if masked := secret.Mask(v); masked != v || len(v) > maxQuoted {
+		if masked := secret.MaskForLog(v); masked != v || len(v) > maxQuoted {
 			return masked
 		}
-		return strings.TrimPrefix(secret.Mask(label+v), label)
+		return strings.TrimPrefix(secret.MaskForLog(label+v), label)
 	case []any:
 		for i, item := range v {
 			v[i] = mask(name, item)

@@ -1,9 +1,6 @@
 package secret
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 const (
 	maxName  = 80
@@ -25,69 +22,29 @@ func (s *scanner) assignedValue() (Match, bool) {
 	return s.valueOf(name, start)
 }
 
-// flagValue matches the value of a command's flag: --token VALUE, or curl's -u USER:PASSWORD.
-func (s *scanner) flagValue() (Match, bool) {
-	if !startsWord(s.text, s.pos) || strings.HasSuffix(s.text[:s.pos], "-") {
+// followingValue matches a value with no sign after its name: "ENV API_KEY value",
+// "password value" in .netrc and SQL, or define('DB_PASSWORD', 'value').
+func (s *scanner) followingValue() (Match, bool) {
+	before, after := tail(s.text[s.floor:s.pos], maxName), s.text[s.pos+1:]
+	if s.text[s.pos] == ',' {
+		if !isQuote(tail(before, 1)) || !isQuote(head(strings.TrimPrefix(after, " "), 1)) {
+			return Match{}, false
+		}
+		before = before[:len(before)-1]
+	}
+	// This runs at every space, so the cheapest test comes first.
+	if !isQuote(head(strings.TrimPrefix(after, " "), 1)) && len((base64|base64URL).prefixOf(head(after, 10))) < 10 {
 		return Match{}, false
 	}
-	flag := base64URL.prefixOf(head(s.text[s.pos:], maxName))
-	start := s.pos + len(flag)
-	switch {
-	case !strings.HasPrefix(s.text[start:], " "):
-	case flag == "-u" || flag == "--user":
-		login := strings.TrimLeft(head(s.text[start:], maxName), " "+quotes)
-		user := (base64URL | dot | symbol).prefixOf(login)
-		if strings.HasPrefix(login[len(user):], ":") {
-			return s.valueOf("password", start+strings.IndexByte(s.text[start:], ':')+1)
-		}
-	case strings.HasPrefix(flag, "--") && isSecretName(flag):
-		return s.valueOf(flag, start)
+	// A plain word such as "secret" or "pass" is more often prose, or a subcommand.
+	name := base64URL.suffixOf(before)
+	if !isOneOf(name, "password") && !strings.Contains(name, "_") || !isSecretName(name) {
+		return Match{}, false
 	}
-	return Match{}, false
+	return s.valueOf(name, s.pos+1)
 }
 
-// nameBefore returns the name that text ends with, less its quotes and a type such as ": string".
-func nameBefore(text string) string {
-	text = strings.TrimRight(text, " \t]\\"+quotes)
-	name := base64URL.suffixOf(text)
-	if name == "string" || name == "String" || name == "str" {
-		return base64URL.suffixOf(strings.TrimRight(strings.TrimSuffix(text, name), " :&"))
-	}
-	return name
-}
-
-// isSecretName judges a name by its last words: api_key is one, key_id and token_hash are not.
-func isSecretName(name string) bool {
-	var before, last string
-	for part := range parts(name) {
-		if isOneOf(part, "public", "publishable", "pub", "example", "fake", "dummy") {
-			return false
-		}
-		if !digit.spells(part) {
-			before, last = last, part
-		}
-	}
-	switch {
-	case isOneOf(last, "token"):
-		return !isOneOf(before, "page", "next", "continuation", "sync", "cancellation", "csrf", "idempotency", "key")
-	case isOneOf(last, "key"):
-		isVariable := before != "" && !lower.occursIn(name) // STRIPE_KEY, but not a map's key
-		return isOneOf(before, "api", "secret", "access", "private", "auth", "signing", "encryption", "master", "license", "app", "service") ||
-			isVariable && !isOneOf(before, "cache", "storage", "primary", "foreign", "partition", "sort", "site", "gpg", "idempotency")
-	case isOneOf(last, "base"):
-		return isOneOf(before, "key") // Rails: secret_key_base
-	}
-	return isPasswordName(last) || isOneOf(last, "secret", "apikey", "secretkey", "accesskey", "authtoken", "accesstoken", "credential", "credentials", "auth")
-}
-
-func isPasswordName(name string) bool {
-	name = strings.ToLower(name)
-	return strings.HasSuffix(name, "password") || isOneOf(lower.suffixOf(name), "passwd", "pass", "pwd", "passphrase")
-}
-
-func isOneOf(word string, words ...string) bool {
-	return slices.ContainsFunc(words, func(w string) bool { return len(w) == len(word) && strings.EqualFold(w, word) })
-}
+func isQuote(s string) bool { return s != "" && strings.Contains(quotes, s) }
 
 // valueOf matches name's value, which begins at text[start] or after spaces and a quote.
 func (s *scanner) valueOf(name string, start int) (Match, bool) {
@@ -96,11 +53,18 @@ func (s *scanner) valueOf(name string, start int) (Match, bool) {
 	}
 	window := head(s.text[start:], maxValue)
 	rest := strings.TrimPrefix(strings.TrimLeft(window, " \t"), `\`)
-	quoted := rest != "" && strings.Contains(quotes, rest[:1])
-	if quoted {
-		rest = rest[1:]
+	quote := ""
+	if isQuote(head(rest, 1)) {
+		quote = rest[:1]
 	}
+	rest = strings.TrimPrefix(rest[len(quote):], "base64:") // as Laravel marks its key
 	start += len(window) - len(rest)
+	if s.wary {
+		if value := s.anyValue(name, rest, quote); value != "" {
+			return Match{kindAssigned, start, start + len(value)}, true
+		}
+	}
+	quoted := quote != ""
 
 	spelling, shortest := base64|base64URL|dot, 16
 	if isPasswordName(name) {
@@ -155,34 +119,4 @@ func longestRun(s string) int {
 		longest, s = max(longest, n), s[max(n, 1):]
 	}
 	return longest
-}
-
-// urlPassword matches the password of scheme://user:password@host.
-func (s *scanner) urlPassword() (Match, bool) {
-	start := s.pos + len("://")
-	authority := head(s.text[start:], maxValue)
-	if end := strings.IndexAny(authority, "/ \t\r\n<>,\\"+quotes); end >= 0 {
-		authority = authority[:end]
-	}
-	at := strings.LastIndexByte(authority, '@')
-	user, password, _ := strings.Cut(authority[:max(at, 0)], ":")
-	if !isPassword(user, password) || startsWithToken(password) {
-		return Match{}, false
-	}
-	if host := authority[at+1:]; isLocal(host) && !looksRandom(password) {
-		return Match{}, false
-	}
-	return Match{kindURLPassword, start + len(user) + 1, start + at}, true
-}
-
-// isPassword reports whether what stands in a password's place is one, not a variable or a sample.
-func isPassword(user, password string) bool {
-	return len(password) >= 6 && password != user && !strings.ContainsAny(password, "{}[]() ") &&
-		!strings.ContainsAny(password[:1], "$%") && !isPlaceholder(password) && !isStockPassword(password) &&
-		!(upper | underscore).spells(password)
-}
-
-// isLocal reports whether host is this machine, or a bare name such as a container's.
-func isLocal(host string) bool {
-	return !strings.Contains(host, ".") || strings.HasPrefix(host, "127.")
 }

@@ -22,3 +22,8 @@ func Example() {
 	// GH_TOKEN=[masked:github-token] gh pr list
 	// 1
 }
+
+func ExampleMaskForLog() {
+	fmt.Println(secret.MaskForLog("PGPASSWORD=letmein psql app"))
+	// Output: PGPASSWORD=[masked:secret-value] psql app
+}

@@ -19,9 +19,11 @@ type Match struct {
 }
 
 // Find returns the secrets in text, in order and without overlaps.
-func Find(text string) []Match {
+func Find(text string) []Match { return find(text, false) }
+
+func find(text string, wary bool) []Match {
 	var found []Match
-	s := scanner{text: text, tokens: tokenIndex()}
+	s := scanner{text: text, wary: wary, tokens: tokenIndex()}
 	for s.pos < len(text) {
 		m, ok := s.match()
 		if !ok {
@@ -38,8 +40,13 @@ const maskStart, maskEnd = "[masked:", "]"
 
 // Mask returns text with each secret replaced by "[masked:KIND]". A secret's
 // line breaks are kept, so that line numbers still hold.
-func Mask(text string) string {
-	found := Find(text)
+func Mask(text string) string { return replace(text, Find(text)) }
+
+// MaskForLog is like [Mask], for text that is only kept, where a mask too many does no harm. It also
+// masks what merely may be a secret: whatever stands in a password's place, and long random words.
+func MaskForLog(text string) string { return replace(text, find(text, true)) }
+
+func replace(text string, found []Match) string {
 	if len(found) == 0 {
 		return text
 	}
@@ -94,6 +101,7 @@ func Kinds() []string {
 // which keeps the whole linear.
 type scanner struct {
 	text   string
+	wary   bool // doubt counts as a secret
 	pos    int
 	floor  int // the end of the last match; no match may start before it
 	judged int // the end of the last assigned value that was no secret
@@ -115,6 +123,14 @@ func (s *scanner) match() (Match, bool) {
 		return s.token()
 	case c == ':' || c == '=' || c == '>':
 		return s.assignedValue()
+	case c == ' ' || c == ',':
+		return s.followingValue()
+	case s.wary && alnum.has(c) && startsWord(s.text, s.pos):
+		start := s.pos
+		if m, ok := s.token(); ok {
+			return m, true
+		}
+		return s.randomWord(start)
 	case s.tokens[c] != nil && startsWord(s.text, s.pos):
 		return s.token()
 	}

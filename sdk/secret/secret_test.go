@@ -22,6 +22,9 @@ func TestMaskReplacesExactlyTheSecret(t *testing.T) {
 			"DB_PASSWORD=«{A6}#!{A8}&7»\r\n", "PGPASSWORD=«{A16}» psql", "mysql --password=«{A16}» app", "curl -u 'me:«{A20}»' a.io",
 			"//registry.npmjs.org/:_authToken=«{A40}»", "  secret_key_base: «{H128}»", "STRIPE_KEY=«{A32}»", ".env:3:JWT_SECRET=«{B43}=»",
 			`SECRET_KEY = "«django-insecure-{A12}(*{A12})={A20}»"`, "spring.datasource.password=«{A18}»", "\ufeffAPI_KEY=«{A32}»",
+			"mysql -u root -p«{A14}» app", "docker login -u me -p «{A14}»", "sshpass -p '«{A14}»' ssh a", "redis-cli -a «{A14}» ping",
+			"aws configure set aws_secret_access_key «{B40}»", "npm config set //a.io/:_authToken «{A32}»", "ENV API_KEY «{A32}»",
+			"machine a.io login me password «{A14}»", "ALTER USER a PASSWORD '«{A14}»';", "define('DB_PASSWORD', '«{A14}»');", "APP_KEY=base64:«{B43}=»",
 			"db_password: «Xk9#mP2$vL7q»\n", "API_KEY=\"«{A32}»\"",
 		},
 		"private-key": {
@@ -58,6 +61,7 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 		"token: {H8}-{H4}-{H4}-{H4}-{H12}", `"registry-auth-token": "^5.0.2"`, "key: {H40}", "CACHE_KEY={H40}", "nextPageToken={A40}",
 		"NEXT_PUBLIC_API_KEY={A32}", "STRIPE_KEY=pk_live_{A24}", "public_key = '{B43}='", "data:application/json;base64,eyJ{A200}",
 		"-----BEGIN CERTIFICATE-----\n{B64}\n-----END CERTIFICATE-----", "https://registry.npmjs.org:443/@types/node", "git@github.com:a/b.git",
+		"kubectl get secret db-{H10}-x2k4q", "the tests pass {H40}", "mkdir -p {A14}", "mysql -p {A14}", "mysql app; cp -p{A14} b",
 		// Code.
 		"token = base64.urlsafe_b64encode(raw)", "password = request.form.password2", "cfg.PrivateKey = testRSAPSS2048PrivateKey", "token=e.x1.tk2n.q9z.a8b7",
 		`const ACCESS_TOKEN = "oauth2_access_token_v2"`, `secret: "projects/my-app-42/secrets/db"`, "PWD=/home/dev/x9k2/q7z1w", "PRIVATE_KEY=./keys/x509_p256.pem",
@@ -67,6 +71,24 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 		text := fill(rand.New(rand.NewPCG(5, 6)), format)
 		if found := Find(text); len(found) > 0 || CountMasks(text) > 0 {
 			t.Errorf("%q: found %v", text, found)
+		}
+	}
+}
+
+func TestMaskForLogTakesDoubtForASecret(t *testing.T) {
+	for _, format := range []string{
+		"export DB_PASSWORD=«hunter2»; make", `PASSWORD="«correct horse»" make`, "mysql -p«root» app", "docker login -p «letmein» a.io",
+		`curl -d "{\"password\":\"«letmein»\"}"`, "curl -u me:«letmein» a.io", "psql postgres://app:" + "«letmein»@localhost", "app --password «letmein»",
+		"ALTER USER a PASSWORD '«letmein»'", "API_KEY=«{H8}-{H4}-{H4}-{H4}-{H12}»", "Authorization: Bearer «{H8}-{H4}-{H4}-{H4}-{H12}»",
+		"echo «{A32}» | docker login --password-stdin", "curl -H 'Cookie: session=«{A32}»'", "TOKEN=«ghp_{A36}»",
+		"TOKEN=$TOKEN make", `app --password "$PASSWORD"`, "git commit -m 'auth: fix the login'", "echo token > a", "git checkout {H40}",
+		"ls /tmp/{A32}", "docker run --name mysql -p3306:3306 mysql", "grep -rn password src/components", "USE_AUTH=true make", "[ $token == a ]",
+	} {
+		text, start, end := unmark(fill(rand.New(rand.NewPCG(3, 4)), format))
+		got := MaskForLog(text)
+		if start == end && got != text || start < end && (CountMasks(got) != 1 ||
+			!strings.HasPrefix(got, text[:start]+maskStart) || !strings.HasSuffix(got, maskEnd+text[end:])) {
+			t.Errorf("%q: got %q", format, got)
 		}
 	}
 }
@@ -84,9 +106,10 @@ func FuzzFind(f *testing.F) {
 			}
 			done = m.End
 		}
-		masked := Mask(text)
-		if strings.Count(masked, "\n") != strings.Count(text, "\n") || CountMasks(masked) < len(found) {
-			t.Fatalf("masking lost a line or a mask: %q", masked)
+		for _, masked := range []string{Mask(text), MaskForLog(text)} {
+			if strings.Count(masked, "\n") != strings.Count(text, "\n") || len(found) > 0 && CountMasks(masked) == 0 {
+				t.Fatalf("masking lost a line or a mask: %q", masked)
+			}
 		}
 	})
 }
@@ -103,6 +126,7 @@ func BenchmarkFind(b *testing.B) {
 				b.SetBytes(int64(len(text)))
 				for b.Loop() {
 					Find(text)
+					MaskForLog(text)
 				}
 			})
 		}

@@ -156,7 +156,7 @@ func (s *scanner) token() (Match, bool) {
 		switch {
 		case len(body) < t.min:
 			continue
-		case !t.fits(body) || end < len(s.text) && alnum.has(s.text[end]):
+		case !t.fits(body) && (!s.wary || t.kind != "bearer-token") || end < len(s.text) && alnum.has(s.text[end]):
 			if !isLabel {
 				s.pos = end - 1 // do not read a long run again from each of its dashes
 			}
