@@ -43,33 +43,28 @@ func Hook(e *sdk.Event) sdk.Verdict {
 		now.LogSize = info.Size()
 	case !errors.Is(err, fs.ErrNotExist):
 		return sdk.Fail(err)
-	case e.Name == sdk.Stop || !mayStartLog(e):
+	case !mayStartLog(e):
 		return sdk.Pass()
 	}
-	var gitErr error
-	now.Work, gitErr = fingerprintWork(e)
+	now.Work, now.gitErr = fingerprintWork(e)
 
 	state, err := journal.Open(e, journal.Dir+"/session-log-check.json")
 	if err != nil {
 		return sdk.Fail(err)
 	}
-	var messages []string
+	var message string
 	err = journal.Update(state, func(all *sessions) {
 		s := all.find(e.SessionID)
 		if e.Name == sdk.SessionStart {
 			s.begin(now, e.Source)
 			return
 		}
-		notices := opts.notices(s.Start, now, log)
-		if gitErr != nil {
-			notices = append(notices, notice{message: "session-log-check cannot tell whether files changed: " + gitErr.Error()})
-		}
-		messages = s.unsaid(notices)
+		message = s.firstUnsaid(opts.notices(s.Start, now, log))
 	})
-	if err != nil || len(messages) == 0 {
+	if err != nil || message == "" {
 		return sdk.Fail(err)
 	}
-	return sdk.Warn("%s", strings.Join(messages, "\n"))
+	return sdk.Warn("%s", message)
 }
 
 // mayStartLog holds in a repository that installed this hook, where a first entry is to be expected.
@@ -78,14 +73,22 @@ func mayStartLog(e *sdk.Event) bool {
 	return inRepository && !e.InstalledForUser()
 }
 
-// notices compares the log with how the conversation found it. Start is nil when that is not
-// known, as when the log or this hook arrived halfway.
+// notices compares the log with how the conversation found it, and puts the weightiest first.
+// Start is nil when that is not known, as when the log or this hook arrived halfway.
 func (o options) notices(start *moment, now moment, log string) []notice {
 	var found []notice
+	if float64(now.LogSize) > o.MaxLogKB*kb {
+		archive := filepath.Join(filepath.Dir(string(o.Log)), archiveName(log, time.Now()))
+		found = append(found, notice{message: fmt.Sprintf(
+			"%s is %s, past %g KB. Ask Claude to move the older entries to a new file, %s.", o.Log, size(now.LogSize), o.MaxLogKB, archive)})
+	}
 	if start != nil {
 		// Stop fires after every reply, and a reply that changed nothing needs no entry.
 		worked := now.Work == noRepository || now.Work != start.Work
 		switch added := now.LogSize - start.LogSize; {
+		case added == 0 && now.gitErr != nil:
+			found = append(found, notice{message: fmt.Sprintf(
+				"Nothing was added to %s, and session-log-check cannot tell whether files changed: %v", o.Log, now.gitErr)})
 		case added == 0 && worked:
 			found = append(found, notice{about: now.Work, message: fmt.Sprintf(
 				"Nothing was added to %s in this conversation. Ask Claude for an entry: a dated heading and 5 to 8 bullets.", o.Log)})
@@ -93,11 +96,6 @@ func (o options) notices(start *moment, now moment, log string) []notice {
 			found = append(found, notice{message: fmt.Sprintf(
 				"This conversation added %s to %s, more than %g KB. Ask Claude to cut the entry to 5 to 8 bullets.", size(added), o.Log, o.MaxEntryKB)})
 		}
-	}
-	if float64(now.LogSize) > o.MaxLogKB*kb {
-		archive := filepath.Join(filepath.Dir(string(o.Log)), archiveName(log, time.Now()))
-		found = append(found, notice{message: fmt.Sprintf(
-			"%s is %s, past %g KB. Ask Claude to move the older entries to a new file, %s.", o.Log, size(now.LogSize), o.MaxLogKB, archive)})
 	}
 	return found
 }

@@ -31,11 +31,12 @@ func (p project) start(source string) {
 	}
 }
 
-// stop demands a warning that holds want, or silence if want is empty.
+// stop demands one warning that holds want, or silence if want is empty.
 func (p project) stop(want string) {
 	p.t.Helper()
 	got := p.Run(hooktest.Event(sdk.Stop))
-	if got != (sdk.Verdict{Warning: got.Warning}) || !strings.Contains(got.Warning, want) || want == "" && got.Warning != "" {
+	if got != (sdk.Verdict{Warning: got.Warning}) || !strings.Contains(got.Warning, want) || want == "" && got.Warning != "" ||
+		strings.Contains(got.Warning, "\n") {
 		p.t.Errorf("got %+v, want %q", got, want)
 	}
 }
@@ -51,6 +52,8 @@ func TestEachSizeGetsItsMessageOnce(t *testing.T) {
 		{1000, 1001 + 4*kb, "added 4.1 KB to context-log.md, more than 4 KB"},
 		{149 * kb, 150 * kb, ""},
 		{150 * kb, 150*kb + 1, "past 150 KB. Ask Claude to move the older entries to a new file, context-log-archive-20"},
+		{148 * kb, 160 * kb, "past 150 KB"},
+		{200 * kb, 200 * kb, "past 150 KB"},
 		{200 * kb, 20 * kb, ""}, // archived
 	} {
 		p := newProject(t)
@@ -113,10 +116,20 @@ func TestAFirstEntryIsMeasuredToo(t *testing.T) {
 	p := project{hooktest.New(t, "session-log-check", Hook), t}
 	p.Commit("Start")
 	p.start("startup")
-	p.Write("main.go", "")
 	p.stop("")
+	p.Write("main.go", "")
+	p.stop("Nothing was added")
 	p.setLogSize(5 * kb)
 	p.stop("added 5.0 KB")
+}
+
+func TestTheUsersOwnCopyExpectsNoLog(t *testing.T) {
+	p := project{hooktest.New(t, "session-log-check", Hook), t}
+	p.ForUser = true
+	p.Commit("Start")
+	p.start("startup")
+	p.Write("main.go", "")
+	p.stop("")
 }
 
 func TestAFailureOfGitIsToldOnce(t *testing.T) {

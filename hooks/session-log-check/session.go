@@ -16,6 +16,8 @@ type moment struct {
 	LogSize int64 `json:"log_size"`
 	// Work changes whenever HEAD or a file does.
 	Work string `json:"work"`
+
+	gitErr error // why Work is not known, in a repository
 }
 
 // noRepository is a moment's Work where git cannot tell.
@@ -54,18 +56,18 @@ func (s *session) begin(now moment, source string) {
 	}
 }
 
-// unsaid returns the messages that the user has yet to see, and takes them as seen.
-func (s *session) unsaid(notices []notice) []string {
-	var messages, said []string
+// firstUnsaid returns the first message that is news, or "", and takes them all as said.
+func (s *session) firstUnsaid(notices []notice) (message string) {
+	var said []string
 	for _, n := range notices {
 		id := journal.ID(n.message, n.about)
-		if !slices.Contains(s.Said, id) {
-			messages = append(messages, n.message)
+		if message == "" && !slices.Contains(s.Said, id) {
+			message = n.message
 		}
 		said = append(said, id)
 	}
 	s.Said = said
-	return messages
+	return message
 }
 
 // fingerprintWork covers the size and time of each uncommitted file, so that it notices an edit
