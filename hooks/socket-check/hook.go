@@ -51,14 +51,15 @@ func Hook(e *sdk.Event) sdk.Verdict {
 		return sdk.Fail(err)
 	}
 
-	reports := plan.skipped
+	added, had := plan.skipped, []lookup.Report(nil)
 	for i, report := range check(e, plan.public) {
-		// What the project already has is checked for malware, and otherwise nothing new.
-		if !plan.has[plan.public[i]] || len(report.Blockers) > 0 {
-			reports = append(reports, report)
+		if plan.has[plan.public[i]] {
+			had = append(had, report)
+		} else {
+			added = append(added, report)
 		}
 	}
-	return decide(reports, found, opts.Clean == "pass")
+	return decide(added, had, found, opts.Clean == "pass")
 }
 
 // check looks packages up, with a cache. The verdict does not depend on the cache, so one that

@@ -34,7 +34,11 @@ func TestVerdicts(t *testing.T) {
 		w.expect("npm i omitted", sdk.Asked, "not checked: Socket left it out")
 		w.expect("npm i is-odd@^9", sdk.Asked, "no release that fits")
 		w.expect("npm i is-odd $MORE", sdk.Asked, "$MORE: not checked")
-		w.expect("npm i acme/widget", sdk.Passed, "acme/widget: not checked")
+		w.expect("npm i acme/widget", sdk.Asked, "acme/widget: not checked")
+		w.expect("pip install --no-index -f https://a.example/wheels evil", sdk.Asked, "not checked")
+		w.expect(`"$PYTHON" -m pip install evil`, sdk.Refused)
+		w.expect("$SUDO npm i evil", sdk.Refused)
+		w.expect("npm config set registry https://registry.npmjs.org && npm config set fund false && npm i evil", sdk.Refused)
 		if v := w.expect("npm i evil", sdk.Refused); strings.Contains(v.Reason, "\x1b") {
 			t.Errorf("a service's text reaches the terminal raw: %q", v.Reason)
 		}

@@ -33,12 +33,20 @@ func sortOut(e *sdk.Event, all []installs.Install, opts options) (plan, error) {
 			continue
 		}
 		registries := slices.Concat(install.Registries, files.Registries(install.Package, dir, environment(e, install.Command)))
+		for _, file := range install.Requirements {
+			registries = append(registries, project.IndexesIn(file)...)
+		}
 		private, err := opts.whyPrivate(install.Package, registries)
 		if err != nil {
 			return p, err
 		}
+		if install.Ecosystem == pkg.NPM && files.IsWorkspace(install.Name, dir) {
+			private = "one of this project's workspaces has that name"
+		}
 		switch has := files.Has(install.Package, dir); {
-		case private == "" && !slices.Contains(p.public, install.Package):
+		case private == "" && slices.Contains(p.public, install.Package):
+			p.has[install.Package] = p.has[install.Package] && has // it may be new in another folder
+		case private == "":
 			p.public, p.has[install.Package] = append(p.public, install.Package), has
 		case private != "" && !has:
 			p.skipped = append(p.skipped, lookup.Report{Package: install.Package, Gaps: []string{"skipped, since " + private}})

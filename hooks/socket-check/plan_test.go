@@ -45,6 +45,37 @@ func TestMalwareIsRefusedEvenIfTheProjectHasIt(t *testing.T) {
 	w.expect("npm i evil", sdk.Refused)
 }
 
+func TestWhatTheProjectHasPassesButNotInSilenceIfUnchecked(t *testing.T) {
+	w := newWorld(t)
+	w.Write("web/package.json", `{"dependencies": {"a": "*", "fresh": "*", "leaky": "*"}}`)
+	w.expect("cd web && npm i fresh leaky", sdk.Passed, "fresh 2.0.0: not checked", "GHSA-1")
+	w.expect("cd web && npm i a && cd ../api && npm i a", sdk.Asked)
+}
+
+func TestTheNamesOfWorkspacesAreNeverSent(t *testing.T) {
+	for _, c := range []struct{ file, text string }{
+		{"package.json", `{"workspaces": ["libs/shared/*"]}`},
+		{"package.json", `{"workspaces": {"packages": ["libs/**"]}}`},
+		{"pnpm-workspace.yaml", "packages:\n  - 'libs/shared/ui' # ours\n"},
+	} {
+		w := newWorld(t)
+		w.Write(c.file, c.text)
+		w.Write("libs/shared/ui/package.json", `{"name": "@b/ui"}`)
+		w.expect("cd apps/web && pnpm add @b/ui", sdk.Asked, "workspaces")
+		if sent := w.sent(); sent != "" {
+			t.Errorf("%s: sent %s", c.text, sent)
+		}
+	}
+}
+
+func TestNPMsGlobalSettingsCount(t *testing.T) {
+	w := newWorld(t)
+	w.Write("../node/bin/npm", "")
+	w.Write("../node/etc/npmrc", "registry=https://corp.example")
+	w.Env["PATH"] = w.Path("../node/bin")
+	w.expect("npm i a", sdk.Asked, "skipped")
+}
+
 func TestPrivateNamesAreNeverSent(t *testing.T) {
 	const private = "https://me:" + "s3same@corp.example/x"
 	for _, c := range []struct{ file, text, command string }{
@@ -58,6 +89,14 @@ func TestPrivateNamesAreNeverSent(t *testing.T) {
 		{"", "", "cargo add serde --registry corp"},
 		{"", "", "gem install a --source " + private},
 		{"", "", "GOPRIVATE=b.io,*.corp.example go get git.corp.example/a/b"},
+		{"", "", "npm config set registry " + private + " && npm i a"},
+		{"", "", "pip config set global.index-url " + private + "; pip install a"},
+		{"", "", "echo '@b:registry=" + private + "' >> ~/.npmrc; npm i @b/a"},
+		{"", "", "cp ci/npmrc .npmrc && npm i a"},
+		{"", "", "go env -w GOPRIVATE=a.io && go get a.io/Acme/tool"},
+		{"", "", "aws codeartifact login --tool pip && pip install a"},
+		{"r.txt", "--extra-index-url=" + private + "\n", "pip install -r r.txt a"},
+		{"../global", "registry=" + private + "\n", "NPM_CONFIG_GLOBALCONFIG=~/global npm i a"},
 		{".npmrc", "registry = \"" + private + "\"\n", "cd web && npm i a"},
 		{"web/.npmrc", "registry=${REGISTRY}\n", "pnpm -C web add a"},
 		{"../.npmrc", "; ours\nca[]=\"x\"\nuser=a[b\n@b:registry=" + private + "\n", "npm i @b/a"},
@@ -74,6 +113,9 @@ func TestPrivateNamesAreNeverSent(t *testing.T) {
 	} {
 		for _, text := range savedAs(c.text) {
 			w := newWorld(t)
+			if strings.HasSuffix(c.file, "pip.conf") {
+				w.Env["PIP_CONFIG_FILE"] = ""
+			}
 			if c.file != "" {
 				w.Write(c.file, text)
 			}

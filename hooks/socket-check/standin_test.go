@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -27,6 +28,7 @@ type world struct {
 
 func newWorld(t *testing.T) *world {
 	w := &world{Project: hooktest.New(t, "socket-check", Hook), t: t, faults: map[string]http.HandlerFunc{}}
+	w.Env["PIP_CONFIG_FILE"] = os.DevNull // keeps this machine's /etc/pip.conf out
 	mux := http.NewServeMux()
 	for pattern, reply := range map[string]string{
 		"GET /npm/{name}": `{"dist-tags": {"latest": "2.0.0", "next": "3.0.0-rc.1"},

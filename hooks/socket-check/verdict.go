@@ -16,7 +16,9 @@ const maxFindings = 4 // for one package; an old release can have dozens of advi
 
 // decide gives the user and Claude the same list. An ask's reason reaches only the user and a
 // refusal's only Claude, so each comes with a message for the other.
-func decide(reports []lookup.Report, found installs.Found, passClean bool) sdk.Verdict {
+func decide(added, had []lookup.Report, found installs.Found, passClean bool) sdk.Verdict {
+	// What the project already has is never held, and is mentioned only if there is something to say.
+	reports := slices.Concat(added, slices.DeleteFunc(had, lookup.Report.Clean))
 	var list strings.Builder
 	for _, r := range reports {
 		fmt.Fprintf(&list, "\n- %s: %s.", shown(r.Package.String()), summary(r))
@@ -29,13 +31,13 @@ func decide(reports []lookup.Report, found installs.Found, passClean bool) sdk.V
 	}
 
 	blocked := slices.ContainsFunc(reports, func(r lookup.Report) bool { return len(r.Blockers) > 0 })
-	held := slices.ContainsFunc(reports, func(r lookup.Report) bool { return !r.Clean() || !passClean })
+	held := slices.ContainsFunc(added, func(r lookup.Report) bool { return !r.Clean() || !passClean })
 	switch {
 	case blocked:
 		message := "socket-check refused this command, and nothing was installed:" + list.String()
 		return sdk.Refuse("%s\nDo not fetch a refused package in another way. Tell the user, check the name's spelling, "+
 			"and choose another package or version.", message).Warn("%s", message)
-	case held || len(found.Unknown) > 0:
+	case held || len(found.Unknown)+len(found.Addresses) > 0:
 		return sdk.Ask("socket-check: confirm these packages (their own dependencies are not checked):%s", &list).
 			Tell("socket-check asked the user to confirm these packages. Report what it found:%s", &list)
 	case list.Len() > 0:
@@ -73,4 +75,4 @@ func firstFew(items []string) string {
 }
 
 // shown makes a piece of the command fit for a message. An address may hold a token.
-func shown(text string) string { return textfile.Line(secret.Mask(text), 200) }
+func shown(text string) string { return textfile.Line(secret.MaskForLog(text), 200) }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
 
@@ -27,7 +28,10 @@ func packageServices(t *testing.T) []string {
 		}
 	}))
 	t.Cleanup(server.Close)
-	return []string{"RBA_NPM_URL=" + server.URL + "/npm", "RBA_SOCKET_PUBLIC_URL=" + server.URL, "RBA_OSV_URL=" + server.URL}
+	return []string{
+		"RBA_NPM_URL=" + server.URL + "/npm", "RBA_SOCKET_PUBLIC_URL=" + server.URL, "RBA_OSV_URL=" + server.URL,
+		"NPM_CONFIG_GLOBALCONFIG=" + os.DevNull, // this machine's may name a private registry
+	}
 }
 
 func TestSupplyChainChecksPackagesBeforeTheyAreInstalled(t *testing.T) {

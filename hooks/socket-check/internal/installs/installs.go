@@ -15,8 +15,10 @@ type Install struct {
 	Command *shell.Command
 	// Dir is where the tool works, which a flag such as --prefix may move.
 	Dir shell.Word
-	// Registries are those that the command's flags name.
+	// Registries are those that the command's flags name, or that the line has set before it.
 	Registries []string
+	// Requirements are the files of pip's -r, which may name registries too.
+	Requirements []string
 	// PrefersLocal is set for a runner such as npx, which fetches only what is not installed.
 	PrefersLocal bool
 }
@@ -33,9 +35,13 @@ type Found struct {
 // Find reads a script's commands. Package shell has already looked inside sudo, python -m and the like.
 func Find(script shell.Script) Found {
 	var found Found
+	var registries []string
 	for _, command := range script.Commands {
-		if read := readerOf(command.Name()); read != nil {
-			read(&call{found: &found, Install: Install{Command: command, Dir: command.Dir}}, command.Args)
+		if read, args := packageManager(command); read != nil {
+			read(&call{found: &found, Install: Install{Command: command, Dir: command.Dir, Registries: slices.Clip(registries)}}, args)
+		}
+		if registry := registrySetBy(command); registry != "" && !slices.Contains(registries, registry) {
+			registries = append(registries, registry)
 		}
 	}
 	for _, text := range script.Unparsed {
@@ -46,6 +52,15 @@ func Find(script shell.Script) Found {
 		}
 	}
 	return found
+}
+
+// packageManager also looks behind a program that only running would name, as in $PYTHON -m pip or $SUDO npm.
+func packageManager(command *shell.Command) (read func(*call, []shell.Word), args []shell.Word) {
+	if read := readerOf(command.Name()); read != nil || command.Program.Known() {
+		return read, command.Args
+	}
+	operands := shell.SplitLeading(command.Args, "")
+	return readerOf(operands.Operand(0)), after(operands.Operands)
 }
 
 func fetches(word string) bool {
@@ -113,6 +128,8 @@ func (c *call) note(args shell.Arguments) shell.Arguments {
 		case flag.Value.Text == "":
 		case oneOf(flag.Name, "--prefix -C --dir --cwd --directory --project"):
 			c.Dir = c.Command.Path(flag.Value)
+		case oneOf(flag.Name, "-r --requirement --requirements"):
+			c.Requirements = append(c.Requirements, c.Command.Path(flag.Value).Text)
 		case oneOf(flag.Name, "--registry -i --index-url --extra-index-url --index --default-index --source -s --pypi-mirror --userconfig"),
 			strings.HasSuffix(flag.Name, ":registry"):
 			c.Registries = append(c.Registries, flag.Value.Text)

@@ -93,6 +93,11 @@ func (c *call) installPython(words []shell.Word, valued string) {
 			c.addAddress(source.Text)
 		}
 	}
+	for _, page := range args.Values("-f", "--find-links") {
+		if args.Has("--no-index") && isAddress(page.Text) {
+			c.addAddress(page.Text)
+		}
+	}
 	if !args.Has("--no-index", "--git", "--url", "--path") {
 		c.addPython(args.Operands...)
 		c.addExtras(args)

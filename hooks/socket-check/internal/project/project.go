@@ -17,7 +17,8 @@ import (
 type Project struct {
 	Root, Home string
 
-	listed map[place]versions
+	listed     map[place]versions
+	workspaces map[string]map[string]bool // names, by the folder that declares them
 }
 
 type place struct {

@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -26,7 +27,7 @@ func (p *Project) Registries(wanted pkg.Package, dir string, getenv func(string)
 		c.readGo(wanted.Name)
 	case pkg.Cargo:
 		c.readVariables("CARGO_REGISTRY_DEFAULT")
-		c.readKeys(c.nearby(".cargo/config.toml", ".cargo/config"), "replace-with", "default")
+		c.readKeys(c.nearby(".cargo/config.toml", ".cargo/config")+read(cmp.Or(getenv("CARGO_HOME"), dir), "config.toml"), "replace-with", "default")
 	case pkg.Gem:
 		for line := range strings.Lines(c.nearby("Gemfile", ".gemrc")) {
 			if line = strings.TrimSpace(withoutComment(line)); strings.HasPrefix(line, "source") {
@@ -91,7 +92,7 @@ func (c *config) readNPM(name string) {
 	c.readVariables("npm_config_registry", "NPM_CONFIG_REGISTRY", "npm_config_"+scope+":registry", "pnpm_config_registry",
 		"YARN_REGISTRY", "YARN_NPM_REGISTRY_SERVER", "BUN_CONFIG_REGISTRY")
 	npmrc := c.nearby(".npmrc") + c.userConfig("pnpm/rc") + read(cmp.Or(c.getenv("npm_config_userconfig"), c.getenv("NPM_CONFIG_USERCONFIG")))
-	c.readKeys(npmrc, "registry", scope+":registry")
+	c.readKeys(npmrc+"\n"+c.globalNPMRC(), "registry", scope+":registry")
 
 	for s := range settings(c.nearby("bunfig.toml", ".bunfig.toml")) {
 		ofScope := s.section == "install.scopes" && "@"+strings.TrimPrefix(s.key, "@") == scope
@@ -115,15 +116,51 @@ func (c *config) readNPM(name string) {
 	}
 }
 
+// globalNPMRC returns npm's global settings, which lie beside the folder that holds npm.
+func (c *config) globalNPMRC() string {
+	if file := cmp.Or(c.getenv("npm_config_globalconfig"), c.getenv("NPM_CONFIG_GLOBALCONFIG")); file != "" {
+		return read(file)
+	}
+	for _, dir := range filepath.SplitList(c.getenv("PATH")) {
+		if _, err := os.Stat(filepath.Join(dir, "npm")); err == nil {
+			return read(dir, "../etc/npmrc")
+		}
+	}
+	return ""
+}
+
+// pipConf returns pip's settings. Like pip, it reads none if PIP_CONFIG_FILE is the null device.
+func (c *config) pipConf() string {
+	if c.getenv("PIP_CONFIG_FILE") == os.DevNull {
+		return ""
+	}
+	text := c.userConfig("pip/pip.conf") + c.userConfig("pip/pip.ini") + c.nearby(".pip/pip.conf", ".venv/pip.conf", "venv/pip.conf")
+	for _, file := range []string{
+		c.getenv("PIP_CONFIG_FILE"), filepath.Join(cmp.Or(c.getenv("VIRTUAL_ENV"), c.dir), "pip.conf"),
+		"/etc/pip.conf", "/etc/xdg/pip/pip.conf", "/Library/Application Support/pip/pip.conf",
+	} {
+		text += read(file) + "\n"
+	}
+	// pip also takes "key: value".
+	return strings.NewReplacer("url:", "url=", "url :", "url=").Replace(text)
+}
+
+// IndexesIn returns the indexes that a requirements file names. They serve the whole command.
+func IndexesIn(file string) (indexes []string) {
+	for line := range strings.Lines(read(file)) {
+		fields := strings.Fields(strings.Replace(line, "=", " ", 1))
+		if len(fields) > 1 && slices.Contains([]string{"-i", "--index-url", "--extra-index-url"}, fields[0]) {
+			indexes = append(indexes, fields[1])
+		}
+	}
+	return indexes
+}
+
 func (c *config) readPython() {
 	c.readVariables("PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL", "UV_INDEX", "UV_DEFAULT_INDEX", "UV_INDEX_URL", "UV_EXTRA_INDEX_URL")
-	pipConf := c.userConfig("pip/pip.conf") + c.userConfig("pip/pip.ini") + c.nearby(".pip/pip.conf", ".venv/pip.conf", "venv/pip.conf") +
-		read(c.getenv("PIP_CONFIG_FILE")) + "\n" + read(cmp.Or(c.getenv("VIRTUAL_ENV"), c.dir), "pip.conf") + "\n" + read("/etc/pip.conf")
-	// pip also takes "key: value" and underscores.
-	pipConf = strings.NewReplacer("url:", "url=", "url :", "url=").Replace(pipConf)
-	c.readKeys(pipConf, "index-url", "extra-index-url", "index_url", "extra_index_url")
+	c.readKeys(c.pipConf(), "index-url", "extra-index-url", "index_url", "extra_index_url")
 
-	for s := range settings(c.nearby("pyproject.toml", "uv.toml", "Pipfile") + c.userConfig("uv/uv.toml")) {
+	for s := range settings(c.nearby("pyproject.toml", "uv.toml", "Pipfile") + c.userConfig("uv/uv.toml") + read(c.getenv("UV_CONFIG_FILE"))) {
 		isIndex := strings.HasSuffix(s.section, "index") || strings.HasSuffix(s.section, "source")
 		if isIndex && s.key == "url" || s.key == "index" || strings.HasSuffix(s.key, "index-url") {
 			c.add(addressesIn(s.value)...)
@@ -138,7 +175,7 @@ func addressesIn(value string) []string {
 // readGo follows the go command: a variable wins over the file that `go env -w` writes.
 func (c *config) readGo(module string) {
 	goEnv := func(name string) string {
-		for s := range settings(c.userConfig("go/env")) {
+		for s := range settings(read(c.getenv("GOENV")) + "\n" + c.userConfig("go/env")) {
 			if s.key == name {
 				return cmp.Or(c.getenv(name), s.value)
 			}
