@@ -7,25 +7,25 @@ const PricesAsOf = "2026-12"
 
 type model struct {
 	name string
-	// input and output are in US dollars for a million tokens.
-	input, output float64
+	// Prices are in US dollars for a million tokens. That of a cache read follows no rule from
+	// model to model, and is 0 where it is not known.
+	input, output, cacheRead float64
 	// minCached is the fewest tokens that the model caches.
 	minCached int
 }
 
 var models = []model{
-	{"claude-haiku-5-5", 0.10, 0.50, 512},
-	{"claude-haiku-4-5", 1, 5, 4096},
-	{"claude-sonnet-5-5", 2, 10, 512},
-	{"claude-opus-5-5", 4, 20, 512},
-	{"claude-fable-5-2", 8, 40, 512},
+	{"claude-haiku-5-5", 0.10, 0.50, 0.01, 512},
+	{"claude-haiku-4-5", 1, 5, 0.10, 4096},
+	{"claude-sonnet-5-5", 2, 10, 0, 512},
+	{"claude-opus-5-5", 4, 20, 0, 512},
+	{"claude-fable-5-2", 8, 40, 0, 512},
 }
 
-// Cached tokens cost these multiples of the price of input.
+// Writes to the cache cost these multiples of the price of input.
 const (
 	cacheWriteRate     = 1.25
 	hourCacheWriteRate = 2
-	cacheReadRate      = 0.1
 )
 
 // maxCharsPerToken is a generous figure for English prose.
@@ -69,9 +69,8 @@ type usage struct {
 func (m model) cost(u usage) float64 {
 	input := float64(u.Input) +
 		cacheWriteRate*float64(u.CacheWrite-u.CacheWrites.ForAnHour) +
-		hourCacheWriteRate*float64(u.CacheWrites.ForAnHour) +
-		cacheReadRate*float64(u.CacheRead)
-	return (m.input*input + m.output*float64(u.Output)) / 1e6
+		hourCacheWriteRate*float64(u.CacheWrites.ForAnHour)
+	return (m.input*input + m.cacheRead*float64(u.CacheRead) + m.output*float64(u.Output)) / 1e6
 }
 
 // A ModelBill is what the calls to one model cost.
@@ -83,6 +82,8 @@ type ModelBill struct {
 	CostUSD   float64 `json:"cost_usd"`
 	// Priced is false for a model whose price rba does not know.
 	Priced bool `json:"priced"`
+	// CacheReadsUnpriced holds when CostUSD leaves out cache reads, whose price rba does not know.
+	CacheReadsUnpriced bool `json:"cache_reads_unpriced,omitempty"`
 	// MinCacheable is the shortest prefix, in tokens, that the model caches, or 0 if unknown.
 	MinCacheable int `json:"min_cacheable_tokens"`
 	// RubricTooShort holds when the latest call cached nothing and its rubric is below that.
@@ -98,6 +99,7 @@ func (b *ModelBill) add(used usage, rubricChars int) {
 	b.Tokens.add(used.Tokens)
 	b.CostUSD += m.cost(used)
 	b.Priced, b.MinCacheable = known, m.minCached
+	b.CacheReadsUnpriced = known && m.cacheRead == 0 && b.Tokens.CacheRead > 0
 	// The hook always marks the rubric, so a call that cached nothing is the better evidence, and
 	// the estimate has only to agree with it.
 	b.RubricTooShort = used.CacheWrite+used.CacheRead == 0 && rubricChars/maxCharsPerToken < m.minCached

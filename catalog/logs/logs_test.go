@@ -37,6 +37,14 @@ func TestTheBillFollowsUsage(t *testing.T) {
 	}
 }
 
+func TestAnUnknownPriceIsNotGuessed(t *testing.T) {
+	bill := ModelBill{Model: "claude-opus-5-5"}
+	bill.add(usage{Tokens: Tokens{Input: 1e6, CacheRead: 1e6}}, 2800)
+	if bill.CostUSD != 4 || !bill.CacheReadsUnpriced {
+		t.Errorf("got %+v", bill)
+	}
+}
+
 func TestALogSavedOnWindowsReadsTheSame(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "tools.jsonl")
 	if err := os.WriteFile(path, []byte("\ufeff"+`{"tool":"Read"}`+"\r\n\r\n"+`{"tool":"Read"}`), 0o600); err != nil {
