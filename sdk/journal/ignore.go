@@ -2,7 +2,7 @@ package journal
 
 import (
 	"bytes"
-	"io"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,8 +19,10 @@ const ignoreHeader = "# Written by rba hooks, to keep their logs out of git.\n"
 func (f *File) hideFromGit() error {
 	folder := filepath.Dir(f.Path)
 	beside := filepath.Join(folder, ".gitignore")
-	if folder != f.root && sdk.Within(f.root, folder) && !isUsersOwn(beside) {
-		return addPatterns(beside, ignoreHeader, folder, beside, f.Path, Older(f.Path))
+	if folder != f.root && sdk.Within(f.root, folder) {
+		if present, ours := claimIgnoreFile(beside); ours {
+			return addPatterns(beside, present, folder, beside, f.Path, older(f.Path))
+		}
 	}
 	repo, ok := sdk.FindRepository(folder)
 	if !ok {
@@ -30,42 +32,63 @@ func (f *File) hideFromGit() error {
 	if err := os.MkdirAll(filepath.Dir(exclude), 0o755); err != nil {
 		return err
 	}
-	return addPatterns(exclude, "", repo.Root, f.Path, Older(f.Path))
+	return addPatterns(exclude, nil, repo.Root, f.Path, older(f.Path))
 }
 
-func isUsersOwn(ignoreFile string) bool {
-	file, err := openRegular(ignoreFile, os.O_RDONLY)
+// claimIgnoreFile returns the text of a .gitignore that is ours, and creates it if there is none.
+// An empty one is the user's, who may keep a folder in git with it.
+func claimIgnoreFile(path string) (text []byte, ours bool) {
+	file, err := openRegular(path, os.O_RDONLY)
+	if os.IsNotExist(err) {
+		if createWhole(path, ignoreHeader) == nil {
+			return nil, true
+		}
+		file, err = openRegular(path, os.O_RDONLY) // another hook may have been quicker
+	}
 	if err != nil {
-		return !os.IsNotExist(err)
+		return nil, false
 	}
 	defer file.Close()
-	start, err := io.ReadAll(io.LimitReader(file, int64(len(ignoreHeader))))
-	// An empty one may be ours, which another hook has only just created.
-	return err != nil || len(start) > 0 && string(start) != ignoreHeader
+	text, _, err = readTail(file, DefaultMaxSize)
+	return text, err == nil && bytes.HasPrefix(text, []byte(ignoreHeader))
+}
+
+// createWhole makes a new file that nobody can see empty. It fails if the name is taken.
+func createWhole(path, text string) error {
+	draft, err := os.CreateTemp(filepath.Dir(path), ".rba-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	_, err = draft.WriteString(text)
+	if err := errors.Join(err, draft.Close()); err != nil {
+		return err
+	}
+	return os.Link(draft.Name(), path)
 }
 
 // addPatterns makes an ignore file, whose patterns start at base, name each of the paths.
-func addPatterns(ignoreFile, header, base string, paths ...string) error {
+// It has nothing to do if what was seen of the file names them all.
+func addPatterns(ignoreFile string, seen []byte, base string, paths ...string) error {
+	if missingPatterns(seen, base, paths) == "" {
+		return nil
+	}
 	return withLock(ignoreFile, os.O_RDWR|os.O_CREATE, func(file *os.File) error {
 		present, offset, err := readTail(file, DefaultMaxSize)
-		if err != nil {
-			return err
+		if missing := missingPatterns(present, base, paths); err == nil && missing != "" {
+			_, err = file.WriteAt([]byte(missingNewline(present)+missing), offset+int64(len(present)))
 		}
-		var missing []byte
-		for _, path := range paths {
-			if line := pattern(base, path) + "\n"; !bytes.Contains(present, []byte("\n"+line)) && !bytes.HasPrefix(present, []byte(line)) {
-				missing = append(missing, line...)
-			}
-		}
-		if len(missing) == 0 {
-			return nil
-		}
-		if len(present) > 0 {
-			header = missingNewline(present)
-		}
-		_, err = file.WriteAt(append([]byte(header), missing...), offset+int64(len(present)))
 		return err
 	})
+}
+
+func missingPatterns(present []byte, base string, paths []string) (missing string) {
+	for _, path := range paths {
+		if line := pattern(base, path) + "\n"; !strings.Contains("\n"+string(present), "\n"+line) {
+			missing += line
+		}
+	}
+	return missing
 }
 
 // pattern returns the gitignore line that matches just one path below base.

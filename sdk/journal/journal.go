@@ -1,16 +1,14 @@
 // Package journal keeps a hook's logs and state.
 //
-//	log, err := journal.Open(e, journal.Dir+"/deploys.jsonl")
-//	if err != nil {
-//		return sdk.Fail(err)
-//	}
-//	return sdk.Fail(log.Append(e.ToolUseID, deploy{Command: e.ToolInput.Command}))
-//
 // Hooks run in parallel, and one event may reach two copies of a hook. So every write holds a lock,
 // and a log takes each event once. Files stay bounded, only their owner can read them, git ignores
 // them, and no symbolic link leads them out of the project.
 //
-// The package does not mask secrets: pass text through package secret first.
+// To keep a file out of git, the package names it in a .gitignore of its own in the same folder.
+// In the project's root, or beside a .gitignore of the user's, it uses .git/info/exclude instead.
+// A hook should declare both among its side effects.
+//
+// The package does not mask secrets: pass text through secret.MaskForLog first.
 package journal
 
 import (
@@ -35,8 +33,8 @@ const DefaultMaxSize = 8 << 20
 type File struct {
 	// Path is absolute.
 	Path string
-	// MaxSize is in bytes. A log that reaches it moves to [Older], in place of what was there.
-	// State that would pass it is refused.
+	// MaxSize is in bytes. A log that reaches it moves, as from tools.jsonl to tools.1.jsonl, in
+	// place of what was there. State that would pass it is refused.
 	MaxSize int64
 
 	root string

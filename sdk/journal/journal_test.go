@@ -143,17 +143,18 @@ func TestGitIgnoresLogsAndNothingElse(t *testing.T) {
 	check(t, open(t, p, journal.Dir+"/before-init.jsonl").Append("a", note{}))
 	p.Git("init", "-q")
 	p.Write("docs/.gitignore", "*.tmp")
-	for _, path := range []sdk.Path{"top.jsonl", "docs/beside.jsonl", "new/[odd] name.jsonl"} {
+	p.Write("kept/.gitignore", "")
+	for _, path := range []sdk.Path{"top.jsonl", "docs/beside.jsonl", "kept/a.jsonl", "new/[odd] name.jsonl"} {
 		log := open(t, p, path)
 		log.MaxSize = 1
 		check(t, log.Append("a", note{}))
 		check(t, log.Append("b", note{}))
 	}
 	p.Write("new/mine.md", "")
-	if got, want := p.Git("status", "--porcelain", "-uall"), "?? docs/.gitignore\n?? new/mine.md\n"; got != want {
+	if got, want := p.Git("status", "--porcelain", "-uall"), "?? docs/.gitignore\n?? kept/.gitignore\n?? new/mine.md\n"; got != want {
 		t.Errorf("git sees\n%swant\n%s", got, want)
 	}
-	if got := p.Read("docs/.gitignore"); got != "*.tmp" {
+	if got := p.Read("docs/.gitignore") + p.Read("kept/.gitignore"); got != "*.tmp" {
 		t.Errorf("the user's .gitignore became %q", got)
 	}
 }

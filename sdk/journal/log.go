@@ -67,8 +67,8 @@ func Amend[T any](f *File, id string, change func(record *T)) error {
 	})
 }
 
-// Older returns where a log's earlier lines are kept: tools.1.jsonl for tools.jsonl.
-func Older(path string) string {
+// older returns where a log's earlier lines are kept: tools.1.jsonl for tools.jsonl.
+func older(path string) string {
 	extension := filepath.Ext(path)
 	return strings.TrimSuffix(path, extension) + ".1" + extension
 }
@@ -77,12 +77,12 @@ func Older(path string) string {
 func ReadLog(path string) ([]byte, error) {
 	var all bytes.Buffer
 	err := withLock(path, os.O_RDONLY, func(file *os.File) error {
-		older, err := os.ReadFile(Older(path))
+		earlier, err := os.ReadFile(older(path))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		all.Write(older)
-		all.WriteString(missingNewline(older))
+		all.Write(earlier)
+		all.WriteString(missingNewline(earlier))
 		_, err = all.ReadFrom(file)
 		return err
 	})
@@ -107,19 +107,19 @@ func (f *File) add(file *os.File, tail []byte, offset int64, text []byte) error 
 }
 
 func (f *File) copyToOlder(file *os.File) error {
-	return withLock(Older(f.Path), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, func(older *os.File) error {
-		if _, err := io.Copy(older, file); err != nil {
+	return withLock(older(f.Path), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, func(earlier *os.File) error {
+		if _, err := io.Copy(earlier, file); err != nil {
 			return err
 		}
-		return older.Sync()
+		return earlier.Sync()
 	})
 }
 
 // movedRecently reports whether mark is among the last lines that moved to the older file.
 func (f *File) movedRecently(mark string) bool {
 	var tail []byte
-	err := withLock(Older(f.Path), os.O_RDONLY, func(older *os.File) (err error) {
-		tail, _, err = readTail(older, recent)
+	err := withLock(older(f.Path), os.O_RDONLY, func(earlier *os.File) (err error) {
+		tail, _, err = readTail(earlier, recent)
 		return err
 	})
 	return err == nil && bytes.Contains(tail, []byte(mark))

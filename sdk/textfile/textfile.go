@@ -1,4 +1,4 @@
-// Package textfile reads text files the same however an editor saved them.
+// Package textfile reads text files the same however an editor saved them, and makes text fit to quote.
 package textfile
 
 import (
@@ -7,11 +7,10 @@ import (
 	"strings"
 )
 
-// MaxSize is the largest file, in bytes, that [Read] takes.
-const MaxSize = 64 << 20
+const maxSize = 64 << 20
 
 // Read returns a UTF-8 file's text, without a byte order mark and with every line ending in \n.
-// Stray bytes of another encoding become U+FFFD.
+// Stray bytes of another encoding become U+FFFD. A file over 64 MB is refused.
 func Read(path string) (string, error) {
 	info, err := os.Stat(path)
 	switch {
@@ -19,8 +18,8 @@ func Read(path string) (string, error) {
 		return "", err
 	case !info.Mode().IsRegular():
 		return "", fmt.Errorf("%s is not a file", path)
-	case info.Size() > MaxSize:
-		return "", fmt.Errorf("%s is over the limit of %d MB", path, MaxSize>>20)
+	case info.Size() > maxSize:
+		return "", fmt.Errorf("%s is over the limit of %d MB", path, maxSize>>20)
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
