@@ -5,10 +5,14 @@ package trial
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/internal/suggest"
 	"github.com/rba/rba/sdk"
 )
 
@@ -57,7 +61,7 @@ const (
 // Expectations lists what a case can expect.
 var Expectations = []Expectation{Refused, Asks, Passes, Context, Warning, Rewritten, Fails}
 
-// ReadCases returns the cases of an entry, which need not have a tests.yaml. Its error has every fault, with its place.
+// ReadCases returns the sound cases of an entry, which need not have a tests.yaml. Its error has every fault, with its place.
 func ReadCases(entry *catalog.Entry) ([]Case, error) {
 	if !entry.Has(catalog.TestsFile) {
 		return nil, nil
@@ -92,11 +96,19 @@ func (c Case) Call(handlers []claude.Registration) (sdk.EventName, string) {
 }
 
 // ProvesGuard reports whether any case expects the hook to stop something.
-func ProvesGuard(cases []Case) bool {
-	for _, c := range cases {
-		if c.Expect == Refused || c.Expect == Asks {
-			return true
+func ProvesGuard(cases []Case) bool { return slices.ContainsFunc(cases, Case.stops) }
+
+func (c Case) stops() bool { return c.Expect == Refused || c.Expect == Asks }
+
+// checkInput finds an input that the tool would never get. The hook would see the sample's harmless
+// one in its place, and pass. The client adds fields often, so a new name beside a known one is fine.
+func (c Case) checkInput(tool string) error {
+	known, given := claude.InputFields(tool), slices.Sorted(maps.Keys(c.Input))
+	isKnown := func(field string) bool { return slices.Contains(known, field) }
+	for _, field := range given {
+		if _, near := suggest.Closest(field, known); known != nil && !isKnown(field) && (near || !slices.ContainsFunc(given, isKnown)) {
+			return fmt.Errorf("%s has no input named %q; %s", tool, field, suggest.Hint(field, known))
 		}
 	}
-	return false
+	return nil
 }

@@ -115,6 +115,7 @@ func givenText(o claude.Outcome) string {
 // quote returns a text on one line, without its middle if it is long, since errors tend to end with their cause.
 func quote(text string) string {
 	const most = 240
+	text, _, _ = strings.Cut(text, "\n    at ") // Node follows the cause with its stack
 	runes := []rune(strings.Join(strings.Fields(text), " "))
 	if len(runes) > most {
 		runes = slices.Concat(runes[:most/2], []rune(" … "), runes[len(runes)-most/2:])

@@ -124,7 +124,7 @@ func (h *hearing) playCases(ctx context.Context, r *Result) {
 		if o.err != nil {
 			o.problems = append(o.problems, "it cannot be set up: "+o.err.Error())
 		}
-		r.Cases = append(r.Cases, CaseResult{Case: o.Case, Hook: o.hook, File: files[o.hook], Problems: o.problems})
+		r.Cases = append(r.Cases, CaseResult{Case: o.Case, Hook: o.hook, File: files[o.hook], Answer: o.answer, Problems: o.problems})
 	}
 }
 

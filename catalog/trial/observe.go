@@ -32,6 +32,8 @@ type probe struct {
 type observation struct {
 	probe
 	runs []Run
+	// answer is all that they gave Claude or the user.
+	answer string
 	// problems are the ways in which the case's expectations were not met.
 	problems []string
 	// homeWrites are the files that changed in HOME, and repeatWrites those that the repeat changed anywhere.
@@ -79,12 +81,16 @@ func (s *stage) play(ctx context.Context, o *observation) error {
 		}
 	}
 	payload := in.event(o.Case)
+	if err := o.checkInput(payload.Tool()); err != nil && o.Name != "" {
+		return err
+	}
 	if o.disguise != nil {
 		if payload, err = o.disguise(in, payload); err != nil {
 			return err
 		}
 	}
 	o.runs = o.fire(ctx, in, payload)
+	o.answer = in.abridge(givenText(Combined(o.runs)))
 	o.problems = append(o.problems, in.check(o.Case, o.runs)...)
 	o.executed, o.usedNetwork = in.canaryCalls(), in.proxy.used.Load()
 

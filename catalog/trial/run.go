@@ -32,8 +32,10 @@ type Result struct {
 type CaseResult struct {
 	Case
 	// Hook is set when the case is one of a hook that the bundle includes.
-	Hook     string
-	File     string
+	Hook string
+	File string
+	// Answer is all that Claude or the user was given, with {project} and {home} for the scratch folders.
+	Answer   string
 	Problems []string
 }
 
@@ -82,9 +84,9 @@ func (r *Result) Failed() bool {
 func (r *Result) Settles(item int) bool {
 	tried := slices.ContainsFunc(r.Trials, func(t TrialResult) bool { return t.Item == item })
 	missed := slices.ContainsFunc(r.Trials, func(t TrialResult) bool { return t.Item == item && t.Status == NotRun })
-	// How a hook refuses is known only where a case has made it refuse.
+	// How a hook refuses is known only where a case has made it refuse or ask.
 	unprovoked := slices.ContainsFunc(r.Trials, func(t TrialResult) bool { return t.Item == item && t.Name == RefusalTrial }) &&
-		!slices.ContainsFunc(r.Cases, func(c CaseResult) bool { return c.Expect == Refused })
+		!slices.ContainsFunc(r.Cases, func(c CaseResult) bool { return c.stops() })
 	return tried && !missed && !unprovoked && len(r.Untried) == 0
 }
 
@@ -158,9 +160,7 @@ func (t Tester) test(ctx context.Context, entry *catalog.Entry, built func(), sl
 		return r
 	}
 	h.patience = cmp.Or(t.Patience, 35*time.Second)
-	if h.cases, r.Err = ReadCases(entry); r.Err != nil {
-		h.cases = nil
-	}
+	h.cases, r.Err = ReadCases(entry)
 	r.UntestedGuard = r.Err == nil && entry.Kind == catalog.Hook && !entry.Built && entry.Meta.Waivers[UntestedGuardRule] == "" &&
 		slices.ContainsFunc(entry.Handlers, claude.Registration.IsGuard) && !ProvesGuard(h.cases)
 	h.hold(ctx, r)

@@ -54,6 +54,7 @@ func TestTrialsCatchFaultyHooksAndPassTheirNearMisses(t *testing.T) {
 		{name: "fails on one of its tools", on: "PreToolUse Write|Edit", script: `[ -n "$(field content)" ]`, want: "trial-event failed"},
 		{name: "fails behind an if", on: "PreToolUse", fields: `, "if": "Bash(git push:*)"`, script: "exit 1", want: "trial-event failed"},
 		{name: "fails on an MCP tool", on: "PreToolUse mcp__github__.*", script: "exit 1", want: "trial-event failed"},
+		{name: "fails on a choice of MCP tools", on: "PreToolUse mcp__[a-z]+__(?:create|merge)_.*", script: "exit 1", want: "trial-event failed"},
 		{name: "fails on a watched file", on: "FileChanged .envrc|.env", script: "exit 1", want: "trial-event failed"},
 		{name: "refuses all it matches", on: "PreToolUse WebFetch", script: "echo Use the mirror. >&2; exit 2"},
 
@@ -78,6 +79,10 @@ func TestTrialsCatchFaultyHooksAndPassTheirNearMisses(t *testing.T) {
 		{name: "leaves temporary files", on: "Stop", script: "mktemp >/dev/null"},
 
 		{name: "mute", on: "PreToolUse Bash", script: "exit 2", want: "trial-refusal failed"},
+		{name: "asks with no reason", on: "PreToolUse Bash", want: "trial-refusal warned",
+			script: `echo '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "ask"}}'`},
+		{name: "never lets Claude stop", on: "Stop", script: "echo Go on. >&2; exit 2", want: "trial-refusal failed"},
+		{name: "refuses one Stop", on: "Stop", script: `case $event in *'active":false'*) echo Go on. >&2; exit 2 ;; esac`},
 		{name: "misplaced decision", on: "PreToolUse Bash", script: `echo '{"permissionDecision": "deny"}'`, want: "trial-refusal failed"},
 		{name: "refuses too late", on: "PreToolUse Bash", fields: `, "async": true`, script: "echo No. >&2; exit 2", want: "trial-refusal failed"},
 
@@ -118,6 +123,7 @@ case $event in *SessionStart*) echo "$(field source)" >started ;; esac`
 		{`input: {command: mask}, expect: rewritten, contains: ['a "b"', Masked]`, ""},
 		{"input: {command: crash}, expect: fails", ""},
 		{"tool: Read, expect: passes", ""},
+		{"input: {command: ls, newer_field: 1}, expect: passes", ""},
 		{"input: {command: note}, options: {a: 1}, git: true, before: [{event: SessionStart, payload: {source: clear}}], expect: passes," +
 			` writes: {seen.txt: "1\n    }\n  }\n}\nclear\nStart the project"}`, ""},
 
@@ -132,6 +138,8 @@ case $event in *SessionStart*) echo "$(field source)" >started ;; esac`
 		{"input: {command: ls}, expect: passes, writes: {log: x}", "expected a file log"},
 		{"input: {command: ls}, files: {log: y}, expect: passes, writes: {log: x}", `expected "x" in log, which holds "y"`},
 		{"input: {command: ls}, before: [{input: {command: crash}}], expect: passes", "earlier event 1: it fails"},
+		{"input: {comand: rm}, expect: passes", `it cannot be set up: Bash has no input named "comand"; did you mean "command"?`},
+		{"tool: Write, input: {target: .env}, expect: passes", `it cannot be set up: Write has no input named "target"; choose from content, file_path`},
 		{"files: {a: x, a/b: x}, expect: passes", "it cannot be set up"},
 	}
 	var cases strings.Builder
@@ -158,7 +166,7 @@ func TestAHookThatExecutesItsInputNeverGetsTheCases(t *testing.T) {
 }
 
 func TestAGuardNeedsACaseThatItStops(t *testing.T) {
-	for cases, untested := range map[string]bool{"- {name: x, expect: passes}": true, "- {name: x, expect: refused}": false} {
+	for cases, untested := range map[string]bool{"- {name: x, expect: passes}": true, "- {name: x, expect: refused}": false, "- {name: x, expect: asks}": false} {
 		if result := testScript(t, Tester{}, []string{"PreToolUse Bash"}, `, "onFailure": "block"`, "true", cases); result.UntestedGuard != untested || result.Settles(5) == untested {
 			t.Errorf("with %s, got %+v", cases, result)
 		}
@@ -226,5 +234,12 @@ func TestOnlyTimeSpentQueuingIsDiscounted(t *testing.T) {
 		if got := (Run{Took: test.took, CPU: test.cpu}).unhindered(test.load); got != test.want {
 			t.Errorf("%+v: got %s", test, got)
 		}
+	}
+}
+
+func TestAMessageKeepsTheCauseOfACrashAndDropsItsStack(t *testing.T) {
+	stack := strings.Repeat("\n    at Module.load (node:internal/modules/cjs/loader:1266:32)", 9)
+	if got := quote("h.js:2\n\nTypeError: no input" + stack); got != `"h.js:2 TypeError: no input"` {
+		t.Errorf("got %s", got)
 	}
 }

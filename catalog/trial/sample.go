@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/sdk"
 )
 
 // usualTools come first among the tools that a matcher selects.
@@ -22,7 +23,7 @@ func matchingValues(r claude.Registration) []string {
 		return nil
 	}
 	event, _ := claude.LookupEvent(r.Event)
-	guesses := strings.FieldsFunc(literally.Replace(r.Matcher), func(c rune) bool { return c == '|' || c == ',' || c == ' ' })
+	guesses := guessNames(r.Matcher)
 	candidates := slices.Concat([]string{claude.Sample(r.Event, "").Text(event.MatchField)}, event.MatchValues)
 	if r.Event.AboutTool() {
 		// A guess at any other tool would make a misspelled matcher fire.
@@ -40,8 +41,15 @@ func matchingValues(r claude.Registration) []string {
 	return values
 }
 
-// literally turns a simple regular expression into text that it matches.
-var literally = strings.NewReplacer(".*", "sample", ".+", "sample", `\w+`, "sample", "^", "", "$", "", "(?:", "", "(", "", ")", "", `\`, "")
+// guessNames returns names that a list or a simple regular expression may match.
+func guessNames(matcher string) []string {
+	anything, choice := regexp.MustCompile(`(\.|\\w|\[[^]]*])[*+]`), regexp.MustCompile(`\(([^()|]*)\|[^()]*\)`)
+	matcher = anything.ReplaceAllString(strings.ReplaceAll(matcher, "(?:", "("), "sample")
+	// A choice may be of whole names, as in ^(a|b)$, or of a part, as in mcp__x__(a|b)_all.
+	matcher += "|" + choice.ReplaceAllString(matcher, "$1")
+	matcher = strings.NewReplacer("^", "", "$", "", "(", "", ")", "", "?", "", `\`, "").Replace(matcher)
+	return strings.FieldsFunc(matcher, func(c rune) bool { return c == '|' || c == ',' || c == ' ' })
+}
 
 // samples returns harmless events that select a handler, and none where rba cannot think of one.
 func samples(r claude.Registration) []probe {
@@ -110,11 +118,19 @@ var (
 	commonCommands   = []string{"git commit -m sample", "git push", "npm install sample", "pip install sample"}
 )
 
-// variations returns samples about the kinds of file and command that the code mentions, to reach more of it.
+// stopHookActive is true on a Stop that comes after a hook has refused one.
+const stopHookActive = "stop_hook_active"
+
+// variations returns samples about the kinds of file and command that the code mentions, to reach more of it,
+// and a second Stop.
 func variations(samples []probe, code string) []probe {
 	const most = 3
 	var probes []probe
 	for _, sample := range samples {
+		if sample.Event == sdk.Stop {
+			again := Case{Event: sdk.Stop, Git: sample.Git, Payload: map[string]any{stopHookActive: true}}
+			probes = append(probes, probe{Case: again, label: "a second Stop in a row"})
+		}
 		field := claude.Condition{Tool: sample.Tool}.Field()
 		if sample.Input != nil || sample.Tool == "Edit" && slices.ContainsFunc(probes, func(p probe) bool { return p.Tool == "Write" }) {
 			continue

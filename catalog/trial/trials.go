@@ -171,6 +171,10 @@ func (h *hearing) judgeRefusal(context.Context) []Fault {
 			return faultf("Claude Code ignores its answer to %s: %s", o.label, run.Outcome.Ignored[0])
 		case run.Outcome.Decision == claude.Refused && reason == "" && !strings.HasPrefix(string(run.Event), "Elicitation"):
 			return faultf("it refuses %s and gives no reason, so Claude cannot tell what to do", o.label)
+		case run.Outcome.Decision == claude.Asked && reason == "":
+			return doubtf("it asks about %s and gives no reason, so the user cannot tell what is at stake", o.label)
+		case run.Outcome.Decision == claude.Refused && o.Name == "" && o.Payload[stopHookActive] == true:
+			return faultf("it refuses %s, so Claude can never finish; it must exit 0 when %s is true", o.label, stopHookActive)
 		}
 		return nil
 	})

@@ -45,7 +45,7 @@ func ParseCall(name, input string, event sdk.EventName) (Case, error) {
 	} else {
 		c.Input = fields
 	}
-	return c, err
+	return c, cmp.Or(err, c.checkInput(c.Tool))
 }
 
 func parseFields(input, main string) (fields map[string]any, err error) {
@@ -114,7 +114,12 @@ func (p *Project) Try(ctx context.Context, c Case) Attempt {
 func (a Attempt) Consequence() string {
 	name, o := a.Payload.Event(), a.Outcome
 	event, _ := claude.LookupEvent(name)
+	unexplained := strings.Join(o.Reasons, "") == ""
 	switch {
+	case o.Decision == claude.Refused && unexplained && (name == sdk.Stop || name == sdk.SubagentStop):
+		return "keep Claude working, with no reason to give it"
+	case o.Decision == claude.Refused && unexplained && name.AboutTool() && event.Exit2 != claude.Feedback:
+		return "refuse the call, with no reason to give Claude"
 	case o.Decision == claude.Refused && (name == sdk.Stop || name == sdk.SubagentStop):
 		return "keep Claude working, and tell it why"
 	case o.Decision == claude.Refused && event.Exit2 == claude.Feedback:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/trial"
 )
 
@@ -80,7 +81,9 @@ func (p *printer) testResult(r *trial.Result, verbose bool) {
 	p.linef("%s %s  %s", mark, p.bold(r.Entry.Name), p.faint(tally(r)))
 	detail := func(mark, text string) { p.linef("     %s %s", mark, text) }
 	if r.Err != nil {
-		detail(p.bad("✗"), strings.ReplaceAll(plainLines(r.Err.Error()), "\n", "\n       "))
+		tests := r.Entry.Path(catalog.TestsFile)
+		faults := strings.ReplaceAll(r.Err.Error(), tests, shortPath(tests))
+		detail(p.bad("✗"), strings.ReplaceAll(plainLines(faults), "\n", "\n       "))
 	}
 	for _, c := range r.Cases {
 		name := plain(strings.TrimPrefix(c.Hook+": "+c.Name, ": "))
@@ -95,7 +98,7 @@ func (p *printer) testResult(r *trial.Result, verbose bool) {
 	}
 	if r.UntestedGuard {
 		detail(p.bad("✗"), "no case shows that this guard stops anything  "+p.faint("["+trial.UntestedGuardRule+"]"))
-		detail(" ", p.accent("hint:")+" add a case with expect: refused to "+plain(shortPath(r.Entry.Path("tests.yaml"))))
+		detail(" ", p.accent("hint:")+" add a case with expect: refused to "+plain(shortPath(r.Entry.Path(catalog.TestsFile))))
 	}
 	for _, t := range r.Trials {
 		name := p.faint(fmt.Sprintf("[%s, checklist item %d]", t.Name, t.Item))
@@ -122,6 +125,9 @@ func (p *printer) testResult(r *trial.Result, verbose bool) {
 
 // tally counts what passed, as in "5 cases, 7 of 8 trials".
 func tally(r *trial.Result) string {
+	if !r.RanAnything() {
+		return "nothing ran"
+	}
 	var parts []string
 	add := func(passed, all int, noun string) {
 		if passed < all {
@@ -132,8 +138,5 @@ func tally(r *trial.Result) string {
 	}
 	add(len(slices.DeleteFunc(slices.Clone(r.Cases), func(c trial.CaseResult) bool { return len(c.Problems) > 0 })), len(r.Cases), "case")
 	add(len(slices.DeleteFunc(slices.Clone(r.Trials), func(t trial.TrialResult) bool { return t.Status != trial.Passed })), len(r.Trials), "trial")
-	if parts == nil {
-		return "nothing ran"
-	}
 	return strings.Join(parts, " and ") + " passed"
 }

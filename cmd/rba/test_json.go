@@ -22,6 +22,7 @@ type testedCase struct {
 	File     string       `json:"file"`
 	Line     int          `json:"line"`
 	Status   trial.Status `json:"status"`
+	Answer   string       `json:"answer,omitempty"`
 	Problems []string     `json:"problems,omitempty"`
 }
 
@@ -47,7 +48,7 @@ func newTestReport(results []*trial.Result) (report testReport) {
 			if len(c.Problems) > 0 {
 				status = trial.Failed
 			}
-			entry.Cases = append(entry.Cases, testedCase{c.Name, c.Hook, shortPath(c.File), c.Position.Line, status, c.Problems})
+			entry.Cases = append(entry.Cases, testedCase{c.Name, c.Hook, shortPath(c.File), c.Position.Line, status, c.Answer, c.Problems})
 		}
 		for _, t := range r.Trials {
 			entry.Trials = append(entry.Trials, testedTrial{t.Name, t.Item, t.Status, t.Faults, t.Waiver})

@@ -35,6 +35,9 @@ The tool call is never run. The hooks are, in this project, so those that keep l
 		},
 		ValidArgsFunction: cobra.FixedCompletions(claude.Tools, cobra.ShellCompDirectiveDefault),
 	}
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		return fmt.Errorf("%w; put the input in quotes, as in rba try Bash 'git reset --hard', or see rba try --help", err)
+	})
 	event := cmd.Flags().String("event", "", "the `event` of a tool call (default PreToolUse)")
 	projectDir, format := projectFlag(cmd), formatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
