@@ -9,10 +9,11 @@ import (
 
 	"github.com/rba/rba/catalog/trial"
 	"github.com/rba/rba/sdk/secret"
+	"github.com/rba/rba/sdk/textfile"
 )
 
-// The most characters that an example shows of a call, and of each of its notes.
-const longestInput, longestNote = 300, 120
+// The most bytes that an example shows of a call, of its answer, and of each of its notes.
+const longestInput, longestAnswer, longestNote = 300, 1500, 120
 
 // An Example is one of an entry's cases, told briefly.
 type Example struct {
@@ -24,8 +25,8 @@ type Example struct {
 	Given []string
 	// Contains is text that the answer must hold.
 	Contains []string
-	// Failure says how the case failed, if it was run and did.
-	Failure string
+	// Answer is what the hook really said, and Failure how the case failed, if it was run.
+	Answer, Failure string
 }
 
 // Examples returns the entry's cases in the order of its tests.yaml.
@@ -85,9 +86,9 @@ func given(c trial.Case) []string {
 		given = append(given, "the options "+excerpt(jsonText(c.Options), longestNote))
 	}
 	if len(c.Env) > 0 {
-		given = append(given, shorten(strings.Join(slices.Sorted(maps.Keys(c.Env)), ", "), longestNote)+" set")
+		given = append(given, textfile.Clip(strings.Join(slices.Sorted(maps.Keys(c.Env)), ", "), longestNote)+" set")
 	}
-	if files := shorten(strings.Join(slices.Sorted(maps.Keys(c.Files)), ", "), longestNote); len(c.Files) > 1 {
+	if files := textfile.Clip(strings.Join(slices.Sorted(maps.Keys(c.Files)), ", "), longestNote); len(c.Files) > 1 {
 		given = append(given, "the files "+files)
 	} else if len(c.Files) == 1 {
 		given = append(given, "the file "+files)
@@ -102,5 +103,5 @@ var repeatForm = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 
 // excerpt readies a case's text for reading: what it repeats stands once, and secrets are masked.
 func excerpt(text string, most int) string {
-	return shorten(secret.Mask(repeatForm().ReplaceAllString(text, "${1}…")), most)
+	return textfile.Clip(secret.Mask(repeatForm().ReplaceAllString(text, "${1}…")), most)
 }

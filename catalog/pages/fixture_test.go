@@ -11,6 +11,7 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/internal/claudetest"
+	"github.com/rba/rba/sdk/textfile"
 )
 
 // markup would make an element or a link, or break out of its place, if a page took it for anything but text.
@@ -134,7 +135,7 @@ func wantAll(t testing.TB, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(text, part) {
-			t.Errorf("%q is missing from %s", part, shorten(text, 80))
+			t.Errorf("%q is missing from %s", part, textfile.Clip(text, 80))
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"bytes"
 	"html/template"
 	"io/fs"
 	"path"
@@ -55,9 +54,9 @@ func (s *Site) htmlPage(f frame, layout string, view func() (any, error)) Page {
 			return nil, err
 		}
 		f.Site = s
-		var html bytes.Buffer
+		var html strings.Builder
 		err = htmlTemplates().ExecuteTemplate(&html, layout+".html", f)
-		return html.Bytes(), err
+		return []byte(visible(html.String())), err
 	}}
 }
 
@@ -73,7 +72,7 @@ func sharedFuncs() map[string]any {
 
 // inlineHTML returns text as it stands, but for what is between backticks, which is code.
 func inlineHTML(text string) template.HTML {
-	return template.HTML(mapSpans(visible(text), template.HTMLEscapeString, func(code string) string {
+	return template.HTML(mapSpans(text, template.HTMLEscapeString, func(code string) string {
 		return "<code>" + template.HTMLEscapeString(code) + "</code>"
 	}))
 }

@@ -138,6 +138,17 @@ func TestMarkupStaysText(t *testing.T) {
 	}
 }
 
+func TestHiddenCharactersAreSpelledOut(t *testing.T) {
+	files := scriptHook("odd", "Stop", "", "", `"description": "a\u202eb\u001b", "tags": ["a\u202eb"]`)
+	pages := renderAll(t, openSite(t, writeCatalog(t, files)).HTML())
+	for _, name := range []string{"index.html", "hooks/odd.html"} {
+		wantAll(t, pages[name], "a⟨U+202E⟩b⟨U+001B⟩")
+		if strings.ContainsAny(pages[name], "\u202e\x1b") {
+			t.Errorf("%s has a hidden character", name)
+		}
+	}
+}
+
 func TestTheSameCatalogGivesTheSameBytesAnywhere(t *testing.T) {
 	windows := teamFiles()
 	for name, text := range windows {
@@ -192,6 +203,7 @@ func TestSecretsAreNotPublished(t *testing.T) {
 }
 
 func TestHooksRunOnlyWhenAsked(t *testing.T) {
+	const refusal = "A force push loses others' commits. Use --force-with-lease instead."
 	trace := filepath.Join(t.TempDir(), "ran")
 	files := scriptHook("guard", "PreToolUse", "Bash", "", `"description": "On PreToolUse, refuses.", "tags": ["git"]`)
 	files["hooks/guard/hook.sh"] = strings.Replace(refusingScript, "\n", "\n: >'"+trace+"'\n", 1)
@@ -205,7 +217,8 @@ func TestHooksRunOnlyWhenAsked(t *testing.T) {
 		t.Fatal(err)
 	}
 	page := textOf(renderAll(t, site.HTML())["hooks/guard.html"])
-	wantAll(t, page, "1 failed", "expected refused, got passes")
+	wantAll(t, page, "1 failed", "expected refused, got passes", "Answer"+refusal)
+	wantAll(t, renderAll(t, markdownOf(site))["hooks/guard.md"], "| refused: "+markdownText(refusal))
 	if strings.Contains(page, "not runIdempotent") {
 		t.Error("the run settled nothing")
 	}

@@ -27,16 +27,6 @@ func visible(text string) string {
 	return shown.String()
 }
 
-// shorten cuts a text to a number of characters.
-func shorten(text string, most int) string {
-	for at := range text {
-		if most--; most < 0 {
-			return text[:at] + "…"
-		}
-	}
-	return text
-}
-
 func capitalize(text string) string {
 	first, size := utf8.DecodeRuneInString(text)
 	if size == 0 {

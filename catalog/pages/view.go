@@ -33,6 +33,7 @@ func (s *Site) entryView(e *Entry) (*entryView, error) {
 	view.BrokenCases = err != nil
 	if played := s.played[e.Entry]; len(played) == len(examples) {
 		for i, result := range played {
+			examples[i].Answer = excerpt(strings.TrimSpace(result.Answer), longestAnswer)
 			if examples[i].Failure = secret.Mask(strings.Join(result.Problems, "; ")); examples[i].Failure != "" {
 				view.Failed++
 			}

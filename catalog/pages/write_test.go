@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/rba/rba/internal/claudetest"
+	"github.com/rba/rba/sdk/textfile"
 )
 
 // outputOf returns pages that each hold their own name.
@@ -118,7 +119,7 @@ func TestPreviewServesOnlyPagesAndOnlyToLocalhost(t *testing.T) {
 		answer := httptest.NewRecorder()
 		preview.ServeHTTP(answer, httptest.NewRequest(http.MethodGet, address, nil))
 		if body := string(must(io.ReadAll(answer.Body))); answer.Code != status || !strings.Contains(body, text) {
-			t.Errorf("%s: got %d, %s", address, answer.Code, shorten(body, 80))
+			t.Errorf("%s: got %d, %s", address, answer.Code, textfile.Clip(body, 80))
 		}
 	}
 	expect("http://127.0.0.1:8000/", http.StatusOK, "Where hooks fire")
