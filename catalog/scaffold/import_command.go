@@ -2,6 +2,8 @@ package scaffold
 
 import (
 	"cmp"
+	"errors"
+	"io"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -35,6 +37,8 @@ var (
 	preludes  = lazyPattern(`^(env|exec|command|nohup|time|timeout|nice|xargs|npx|bunx|uvx|-.*|\w+=.*|[\d.]+s?)$`)
 	plumbing  = lazyPattern(`^(jq|cat|cd|read|test|\[|true|exit|grep|echo|printf|sh|bash)$`)
 	hooksPath = lazyPattern(`\.claude/hooks/([\w@+./-]+)`)
+	// repositoryRoot is the usual way to the project besides its variable.
+	repositoryRoot = lazyPattern(`^(\$\(|\x60)\s*git rev-parse --show-toplevel\s*.$`)
 	// writtenPath is a hooksPath that output goes to.
 	writtenPath = lazyPattern(`(>|\btee( -a)?|\btouch)\s*\S*\.claude/hooks/[\w@+./-]+`)
 )
@@ -91,6 +95,13 @@ func (o Origin) calls(h claude.Handler) [][]word {
 		return nil
 	}
 	known := &expand.Config{Env: expand.ListEnviron("CLAUDE_PROJECT_DIR="+project, "HOME="+filepath.ToSlash(o.Home)), NoUnset: true}
+	known.CmdSubst = func(w io.Writer, subst *syntax.CmdSubst) error {
+		if !repositoryRoot().MatchString(h.Command[subst.Pos().Offset():subst.End().Offset()]) {
+			return errors.ErrUnsupported
+		}
+		_, err := io.WriteString(w, project)
+		return err
+	}
 	var calls [][]word
 	for node := range syntax.Preorder(file) {
 		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
@@ -104,7 +115,7 @@ func (o Origin) calls(h claude.Handler) [][]word {
 	return calls
 }
 
-// literal returns a word's value. With no way to run a command, expand fails on a substitution.
+// literal returns a word's value. No substitution is run.
 func literal(known *expand.Config, arg *syntax.Word) string {
 	for node := range syntax.Preorder(arg) {
 		if _, ok := node.(*syntax.ProcSubst); ok {

@@ -56,8 +56,8 @@ func (o Origin) gather(mentions []mention) (*luggage, error) {
 				"To make the entry whole, start those paths at $CLAUDE_PROJECT_DIR and import again", o.show(original))
 			return &luggage{origin: o, stays: true, notes: []string{note}}, nil
 		case isScript(file) && len(o.namedInHooksFolder(string(file.Data))) > 0:
-			load.notes = append(load.notes, fmt.Sprintf("%s names files by their path through .claude/hooks. The copy follows them to "+
-				"the entry's folder, which holds in the same scope and outside a bundle; start those paths at the script's own folder", file.Path))
+			load.notes = append(load.notes, fmt.Sprintf("%s has paths through .claude/hooks, which now lead to the entry's own folder there. "+
+				"They break in a bundle or another scope, unless you start them at the script's own folder", file.Path))
 		}
 		places[file.Path] = true
 		if top, _, _ := strings.Cut(file.Path, "/"); isReserved(top) {

@@ -86,6 +86,7 @@ func TestAnImportedHookWorksWithoutItsOriginals(t *testing.T) {
 		"relative":       {handler: commandHandler(`cd "$CLAUDE_PROJECT_DIR" && sh -e ./.claude/hooks/guard.sh`), files: guard, want: "guard.sh"},
 		"absolute":       {handler: commandHandler(`A=1 timeout 5 '{project}/.claude/hooks/guard.sh' --flag`), files: guard, want: "guard.sh"},
 		"with a default": {handler: commandHandler(`"${CLAUDE_PROJECT_DIR:-.}/.claude/hooks/guard.sh"`), files: guard, want: "guard.sh"},
+		"through git":    {handler: commandHandler(`sh "$(git rev-parse --show-toplevel)/scripts/check.sh"`), files: map[string]string{"scripts/check.sh": refuses}, want: "check.sh"},
 		"exec form":      {handler: commandHandler("sh", "${CLAUDE_PROJECT_DIR}/.claude/hooks/guard.sh"), files: guard, want: "guard.sh"},
 		"within sh -c":   {handler: commandHandler(`sh -c 'cat | ` + inHooksFolder + `guard.sh'`), files: guard, want: "guard.sh"},
 		"from home":      {handler: commandHandler("~/.claude/hooks/guard.sh"), files: map[string]string{"~/.claude/hooks/guard.sh": refuses}, want: "guard.sh"},
