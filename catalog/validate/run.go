@@ -16,6 +16,9 @@ func (r *Report) Run(ctx context.Context, tester trial.Tester) error {
 	results := map[*catalog.Entry]*Result{}
 	var entries []*catalog.Entry
 	for _, result := range r.Results {
+		if result.Entry == nil && result.Handlers > 0 {
+			result.noteNotRun()
+		}
 		if result.Entry == nil || len(result.Entry.Handlers) == 0 {
 			continue
 		}
@@ -35,6 +38,15 @@ func (r *Report) Run(ctx context.Context, tester trial.Tester) error {
 		}
 	}
 	return nil
+}
+
+// noteNotRun keeps a project's or a lone file's handlers from seeming to have passed a run.
+func (r *Result) noteNotRun() {
+	r.Findings = sortFindings(append(r.Findings, Finding{
+		File: r.Path, Line: 1, Column: 1, Severity: Info, Rule: cannotRun.Name,
+		Message: "not run: the handlers of " + r.Name + " were only read, since --run takes entries and plugins",
+		Hint:    "rba try gives them one call; rba import makes entries of them, which can be run",
+	}))
 }
 
 // takeIn turns an entry's test into findings, and settles the items whose trials all ran.

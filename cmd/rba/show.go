@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/doctor"
 	"github.com/rba/rba/catalog/pages"
 	"github.com/rba/rba/catalog/validate"
 	"github.com/rba/rba/internal/suggest"
@@ -18,8 +19,9 @@ func (a *app) showCommand() *cobra.Command {
 		Use:     "show NAME",
 		Aliases: []string{"info", "explain"},
 		Short:   "Describe a hook or a bundle, or explain a rule",
-		Long: `Describe an entry of the catalog that you are in or of the built-in one, or explain one of the rules
-of rba validate. For a rule that has the same name as an entry, write rules/NAME.`,
+		Long: `Describe an entry of the catalog that you are in or of the built-in one, or explain a rule of
+rba validate or a finding of rba doctor. For a rule that has the same name as an entry,
+write rules/NAME.`,
 		Example: `  rba show command-guard
   rba show miscased-matcher`,
 		Args:              oneName,
@@ -35,6 +37,11 @@ of rba validate. For a rule that has the same name as an entry, write rules/NAME
 		if !slices.Contains(c.Names(), name) {
 			if rule, ok := validate.LookupRule(strings.TrimPrefix(name, "rules/")); ok {
 				return a.showRule(pages.Rule{Rule: rule}, *format)
+			}
+			for _, e := range doctor.Explanations() {
+				if e.Name == name {
+					return a.showExplanation(e, *format)
+				}
 			}
 			if !slices.Contains(catalog.Builtin().Names(), name) {
 				return unknownName(c, name)
@@ -76,6 +83,9 @@ func unknownName(c *catalog.Catalog, name string) error {
 	for _, rule := range validate.Rules() {
 		names = append(names, rule.Name)
 	}
+	for _, e := range doctor.Explanations() {
+		names = append(names, e.Name)
+	}
 	near, ok := suggest.Closest(name, names)
 	if i := slices.IndexFunc(names, func(known string) bool { return strings.Contains(known, name) }); !ok && i >= 0 {
 		near, ok = names[i], true
@@ -93,6 +103,9 @@ func completeEntriesAndRules(cmd *cobra.Command, args []string, typed string) ([
 	completions, _ := completeEntries(cmd, args, typed)
 	for _, rule := range validate.Rules() {
 		completions = append(completions, cobra.CompletionWithDesc(rule.Name, "rule: "+rule.Summary))
+	}
+	for _, e := range doctor.Explanations() {
+		completions = append(completions, cobra.CompletionWithDesc(e.Name, "finding: "+e.Summary))
 	}
 	return completions, cobra.ShellCompDirectiveNoFileComp
 }
@@ -114,6 +127,16 @@ func (a *app) showRule(r pages.Rule, format string) error {
 	if r.Item != 0 {
 		p.section("Checklist", fmt.Sprintf("%d. %s", r.Item, r.Item.Title()))
 	}
+	return nil
+}
+
+func (a *app) showExplanation(e doctor.Explanation, format string) error {
+	if format == "json" {
+		return a.out.json(e)
+	}
+	a.out.linef("%s  %s", a.out.bold(e.Name), a.out.faint("finding of rba doctor"))
+	a.out.hanging("", e.Summary)
+	a.out.section("Remedy", e.Remedy)
 	return nil
 }
 

@@ -1,0 +1,35 @@
+package doctor
+
+// An Explanation says what one of an exam's own findings means. Its other findings are rules of package validate.
+type Explanation struct {
+	Name    string `json:"name"`
+	Summary string `json:"summary"`
+	Remedy  string `json:"remedy"`
+}
+
+// Explanations lists the findings that only an exam reports.
+func Explanations() []Explanation {
+	const reinstall, discard = "Run rba install.", "Make the change in the catalog and update, or discard it with rba install --force."
+	return []Explanation{
+		{"converted-file", "An installed file's line endings were changed, most often by git.", reinstall},
+		{"disabled-by-variable", "RBA_DISABLE turns the hook off.", "Unset the variable."},
+		{"disabled-hook", "The hook is installed, but disabled in the lock.", "Run rba enable NAME."},
+		{"edited-file", "An installed file differs from what the lock records.", discard},
+		{"edited-handler", "An installed handler differs from what the lock records.", discard},
+		{"fires-twice", "Two handlers run one hook, and Claude Code does not take them for the same.", "Remove one of them."},
+		{"ignored-by-git", "git ignores the project's hooks, so other clones do not get them.", "Narrow the pattern, and commit."},
+		{"missing-executable", "A Go hook has no executable, and cannot build one.", "Install Go, or install the entry with --prebuilt."},
+		{"missing-file", "A file that the lock records is gone.", reinstall},
+		{"missing-handler", "A handler that the lock records is not in the settings.", reinstall},
+		{"missing-program", "A program that the hook needs is not on the PATH.", "Install it, on the PATH that Claude Code starts with."},
+		{"moved-install", "The handlers name a folder that the entry is no longer in.", reinstall},
+		{"stale-copy", "Two scopes hold different versions of an entry, or this rba carries another.", "Run rba update, with the --scope of the older one."},
+		{"started-in-subfolder", "Below a project's root, Claude Code does not load its .claude/settings.json.", "Start it in the root, or install with --scope local or user."},
+		{"stray-file", "A file that the lock does not list would be compiled into the entry's executable.", "Delete it."},
+		{"surplus-handler", "The settings have a handler of an entry's that the lock does not call for.", reinstall},
+		{"unfinished-update", "An install or an update was cut short.", reinstall},
+		{"unloaded-plugin", "A plugin is enabled, but is not installed or its hooks do not load.", "Run claude plugin install, or update the plugin."},
+		{"unlocked-entry", "A handler runs an entry that the lock does not record.", "Restore the lock from git, or install the entry again."},
+		{"unreadable-lock", "The lock is damaged, or comes from a newer rba.", "Resolve the merge, or upgrade rba, as the message says."},
+	}
+}
