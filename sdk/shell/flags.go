@@ -55,7 +55,9 @@ func (a *Arguments) takeFlag(arg Word, rest []Word, valued string) []Word {
 		for i := 1; ; i++ {
 			name, valueAt, attached = "-"+arg.Text[i:i+1], i+1, i+1 < len(arg.Text)
 			if attached && arg.Text[valueAt] == '=' {
-				valueAt++
+				if valueAt+1 < len(arg.Text) { // in cut -d= the sign is the value
+					valueAt++
+				}
 				break
 			}
 			if !attached || listed(name, valued) || i == longestBundle {

@@ -8,21 +8,21 @@ import (
 const (
 	// maxFrames is far more stack than MaxDepth levels need, and far less than would overflow.
 	maxFrames = 100 * MaxDepth
-	// maxTreeSize is how many bytes the syntax tree may take, beyond copies of the text itself.
-	maxTreeSize = 128 << 20
-	// weighEvery is how many bytes of text pass between two looks at the tree's size.
-	weighEvery = 128 << 10
+	// maxPieces bounds the syntax tree, in which a word or an operator takes some 200 bytes.
+	maxPieces = 500_000
 )
 
 // A guardedInput stops the parser, which has no limits of its own. The parser asks for a kilobyte
-// at a time, so each read is a chance to see how deep it has gone and how much it has built.
+// at a time, so each read is a chance to see how deep and how far it has gone.
 type guardedInput struct {
 	text   *strings.Reader
 	reader *reader
+	// excess is the length of the end of the text that lies past maxPieces.
+	excess int
+}
 
-	unweighed int
-	// allowance is the figure that the process's allocations may reach.
-	allowance uint64
+func (r *reader) guarded(code string) *guardedInput {
+	return &guardedInput{text: strings.NewReader(code), reader: r, excess: len(pastMaxPieces(code))}
 }
 
 func (in *guardedInput) Read(buffer []byte) (int, error) {
@@ -30,8 +30,8 @@ func (in *guardedInput) Read(buffer []byte) (int, error) {
 	if in.text.Size() > int64(len(buffer)) && runtime.Callers(maxFrames, caller[:]) > 0 {
 		in.reader.tooDeep()
 	}
-	if in.unweighed += len(buffer); in.unweighed > weighEvery {
-		in.weighTree()
+	if in.text.Len() < in.excess {
+		in.reader.giveUp("it has more than %d words", maxPieces)
 	}
 	if in.reader.err != nil {
 		return 0, in.reader.err
@@ -39,15 +39,70 @@ func (in *guardedInput) Read(buffer []byte) (int, error) {
 	return in.text.Read(buffer)
 }
 
-// weighTree goes by allocations, since the parser shows nothing of a statement until its end.
-func (in *guardedInput) weighTree() {
-	var memory runtime.MemStats
-	runtime.ReadMemStats(&memory)
-	if in.allowance == 0 {
-		in.allowance = memory.TotalAlloc + maxTreeSize
+// pastMaxPieces returns the lines that would make the syntax tree too large. It estimates from
+// the text, since the parser shows nothing of a statement until its end.
+func pastMaxPieces(code string) string {
+	if len(code) <= maxPieces {
+		return ""
 	}
-	in.allowance += budgetPerByte * weighEvery
-	if in.unweighed = 0; memory.TotalAlloc > in.allowance {
-		in.reader.giveUp("it has too many words")
+	pieces, skipBodies := 0, true
+	for code != "" {
+		line, rest, _ := strings.Cut(code, "\n")
+		pieces += 1 + countPieces(line)
+		if delimiter, quoted := heredocOpenedBy(line); delimiter != "" && skipBodies {
+			// After one that is never closed, further searches would each read to the end.
+			var body string
+			if body, rest, skipBodies = cutHeredoc(rest, delimiter); !quoted {
+				pieces += countExpansions(body)
+			}
+		}
+		if pieces > maxPieces {
+			return code
+		}
+		code = rest
 	}
+	return ""
+}
+
+// countPieces counts the characters at which a node of the tree may start or end.
+func countPieces(line string) (n int) {
+	for i := range len(line) {
+		if strings.IndexByte(" \t;&|<>(){}$`'\"", line[i]) >= 0 {
+			n++
+		}
+	}
+	return n
+}
+
+// countExpansions counts the pieces in a here-document, whose plain text makes none.
+func countExpansions(body string) (n int) {
+	for line := range strings.Lines(body) {
+		if strings.Contains(line, "$(") || strings.Contains(line, "`") {
+			n += countPieces(line)
+		} else {
+			n += strings.Count(line, "$")
+		}
+	}
+	return n
+}
+
+func heredocOpenedBy(line string) (delimiter string, quoted bool) {
+	_, word, _ := strings.Cut(line, "<<")
+	word = strings.TrimLeft(word, "- \t")
+	if end := strings.IndexAny(word, " \t;&|<>)"); end >= 0 {
+		word = word[:end]
+	}
+	delimiter = strings.Trim(word, `'"\`)
+	return delimiter, delimiter != word
+}
+
+func cutHeredoc(text, delimiter string) (body, rest string, closed bool) {
+	end := 0
+	for line := range strings.Lines(text) {
+		if strings.Trim(line, "\t\n") == delimiter {
+			return text[:end], text[end+len(line):], true
+		}
+		end += len(line)
+	}
+	return "", text, false
 }

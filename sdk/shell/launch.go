@@ -27,7 +27,7 @@ func (l *launch) follow() {
 	}
 	name, args := l.by.Name(), l.by.Args
 	switch name {
-	case "sh", "bash", "zsh", "dash", "ash", "ksh", "mksh", "fish", "csh", "tcsh":
+	case "sh", "bash", "zsh", "dash", "ash", "ksh", "mksh", "fish", "csh", "tcsh", "$SHELL":
 		l.shell(args)
 	case "eval":
 		l.inThisShell(l.joined(args))

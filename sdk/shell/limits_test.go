@@ -38,6 +38,8 @@ func TestLinesPastALimitAreRefused(t *testing.T) {
 		"statements":          strings.Repeat("x;", 1e6),
 		"one long list":       strings.Repeat("x&&", 3e6) + "x",
 		"one long command":    strings.Repeat("x ", 5e6),
+		"words after a <<":    "echo '<<A'\n" + strings.Repeat("x ", 5e6),
+		"a document of names": "cat <<A\n" + strings.Repeat("$x\n", 1e6) + "A\n",
 	} {
 		t.Run(name, func(t *testing.T) {
 			if _, err := Parse(line, inProject); !errors.Is(err, ErrLimit) {
@@ -51,6 +53,8 @@ func TestLargeLinesWithinTheLimitsAreRead(t *testing.T) {
 	for name, line := range map[string]string{
 		"a 10 MB here-document": "cat <<'EOF' | tee a | cat >b\n" + strings.Repeat("some (text) with $signs and `ticks`\n", 300_000) + "EOF\n",
 		"one that expands":      "cat >a <<EOF\n" + strings.Repeat("a line of text that mentions $HOME, much as a template would\n", 170_000) + "EOF\n",
+		"one in a substitution": "y \"$(cat <<-'A'\n" + strings.Repeat("a b c d\n", 200_000) + "\tA\n)\"\n",
+		"one 10 MB word":        "y '" + strings.Repeat("QUJD", 2_500_000) + "'\n",
 		"a long list":           strings.Repeat("y && ", 10_000),
 		"a long pipeline":       strings.Repeat("y | ", 10_000),
 		"many exports":          strings.Repeat("export A=1; y\n", 5_000),

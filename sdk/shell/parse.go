@@ -45,6 +45,12 @@ func (r *reader) script(code string, s *scope, f frame) string {
 }
 
 func (r *reader) parseAnyDialect(code string) ([]*syntax.Stmt, error) {
+	// Bash would take zsh's >! for a redirect to a file named "!".
+	if strings.Contains(code, ">! ") {
+		if inZsh, err := r.parse(code, syntax.LangZsh); err == nil || r.err != nil {
+			return inZsh, err
+		}
+	}
 	statements, err := r.parse(code, syntax.LangBash)
 	// A shell lets the end of the text close a here-document.
 	if delimiter, ok := unclosedHeredoc(err); ok {
@@ -64,8 +70,7 @@ func (r *reader) parseAnyDialect(code string) ([]*syntax.Stmt, error) {
 func (r *reader) parse(code string, dialect syntax.LangVariant) ([]*syntax.Stmt, error) {
 	var statements []*syntax.Stmt
 	var failure error
-	input := &guardedInput{text: strings.NewReader(code), reader: r}
-	for statement, err := range syntax.NewParser(syntax.Variant(dialect)).StmtsSeq(input) {
+	for statement, err := range syntax.NewParser(syntax.Variant(dialect)).StmtsSeq(r.guarded(code)) {
 		if err != nil {
 			failure = err
 		} else if failure == nil {

@@ -100,12 +100,15 @@ func (l *launch) execPackage(words []Word) {
 	l.exec(append([]Word{program}, args...))
 }
 
+// pythonModule follows python -m. The interpreter's own flags end with -m or -c.
 func (l *launch) pythonModule(words []Word) {
-	for i, word := range words {
-		if word.Text == "-m" {
-			l.exec(words[i+1:])
+	for len(words) > 0 && len(words[0].Text) > 1 && words[0].Text[0] == '-' {
+		var args Arguments
+		words = args.takeFlag(words[0], words[1:], "-m -c -W -X --check-hash-based-pycs")
+		if module, ok := args.Value("-m"); ok {
+			l.exec(append([]Word{module}, words...))
 		}
-		if !strings.HasPrefix(word.Text, "-") || listed(word.Text, "- -m -c") {
+		if args.Has("-m", "-c") {
 			return
 		}
 	}

@@ -76,6 +76,8 @@ func TestArguments(t *testing.T) {
 		{`sudo -u root -E A=1 x a; su - pg -c 'x b'; flock /l -c 'x c'; watch -n 1 'x d'`, "x a; x b; x c; x d"},
 		{`npx -y x@2 a; npm exec x -- b; pnpm -F web exec x c; yarn dlx x d; pnpm add x`, "x a; x b; x c; x d"},
 		{`uv run --with y x a; uvx x==1 b; python3 -m x c; bundle exec x d; op run -- x e`, "x a; x b; x c; x d; x e"},
+		{`python -mx a; python -X utf8 -W ignore -m x b; py -3 -Im x -c; python -c y -m x; python y.py -m x`, "x a; x b; x -c"},
+		{`$SHELL -c 'x a'; "${SHELL:-sh}" -lc 'x b'; x c >! out`, "x a; x b; x c"},
 		{`find . -exec x {} \; -exec x b {} +; fd -e c -x x; parallel x ::: d`, "x {}; x b {}; x {}; x d"},
 		{`ssh -p 22 host -t "x ~"; docker compose -f a.yml exec -T db x a; kubectl -n p exec pod -- x b`, "x ~; x a; x b"},
 		{`for f in *(.); do x ${f:t}; done; x ${(U)a} b`, "x ${…}; x ${…} b"},
@@ -149,12 +151,12 @@ func TestStatementsAroundBrokenOnesAreRead(t *testing.T) {
 }
 
 func TestSplit(t *testing.T) {
-	args := Split(mustParse(t, `x -rf a -ofile --out=b --out c -cmd d -n=1 -- -e`).Commands[0].Args, "-o --out -cmd")
+	args := Split(mustParse(t, `x -rf a -ofile --out=b --out c -cmd d -n=1 -d= --to= -- -e`).Commands[0].Args, "-o --out -cmd -d")
 	var got []string
 	for _, flag := range args.Flags {
 		got = append(got, flag.Name+":"+flag.Value.Text)
 	}
-	want := []string{"-r:", "-f:", "-o:file", "--out:b", "--out:c", "-cmd:d", "-n:1"}
+	want := []string{"-r:", "-f:", "-o:file", "--out:b", "--out:c", "-cmd:d", "-n:1", "-d:=", "--to:"}
 	if !slices.Equal(got, want) || args.Operand(0) != "a" || args.Operand(1) != "-e" || args.Operand(2) != "" {
 		t.Errorf("got %v and %v", got, args.Operands)
 	}
