@@ -18,10 +18,6 @@ type area struct {
 	allow []string
 }
 
-func newArea(e *sdk.Event, allow []string) area {
-	return area{event: e, root: sdk.RealPath(e.Root()), allow: allow}
-}
-
 // contains takes a real path. The checks that read files come last, since few writes get that far.
 func (a area) contains(path string) bool {
 	return sdk.Within(a.root, path) || a.inTemp(path) || a.inClaudesFolders(path) || a.inAny(a.allow, path) ||

@@ -2,7 +2,6 @@
 package cwdguard
 
 import (
-	"fmt"
 	"path/filepath"
 
 	"github.com/rba/rba/sdk"
@@ -19,17 +18,17 @@ func Hook(e *sdk.Event) sdk.Verdict {
 	if err := e.Options(&opts); err != nil {
 		return sdk.Fail(err)
 	}
-	files, limit := writtenFiles(e)
+	files, undecided := writtenFiles(e)
 	if len(files) > 0 {
-		area := newArea(e, opts.Allow)
+		area := area{event: e, root: sdk.RealPath(e.Root()), allow: opts.Allow}
 		for _, file := range files {
-			if !isStream(file.path) && !area.contains(file.landing()) {
+			if !area.contains(file.landing()) {
 				return object(e, file, opts.Ask)
 			}
 		}
 	}
-	if limit != nil {
-		return sdk.Fail(fmt.Errorf("%w. Split it into simpler commands", limit))
+	if undecided != nil {
+		return sdk.Fail(undecided)
 	}
 	return sdk.Pass()
 }

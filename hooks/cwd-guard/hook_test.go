@@ -72,7 +72,7 @@ func TestCommands(t *testing.T) {
 		"cp a ~", "cp -r src ../copy", "cp -t ~/Documents a b", "cp --target-directory=/opt a", "cp ~/.bashrc{,.bak}",
 		"mv a ..", "mv ~/Documents/notes.txt .", "install -m 755 a /usr/local/bin/a", "install -d ~/a", "ln -sf $PWD/a ~/a", "dd if=a of=~/a",
 		"sed -i s/a/b/ ~/a", "sed -i.bak -e s/a/b/ a ~/a", "sed -i '' s/a/b/ ~/a", "sed -Ei s/a/b/ ../a", "sed s/a/b/ --in-place=.e ~/a",
-		"sed -ie s/a/b/ ~/a", "perl -pi -e s/a/b/ ~/a", "perl -i.bak -pe s/a/b/ ~/a",
+		"sed -ie s/a/b/ ~/a", "perl -pi -e s/a/b/ ~/a", "perl -0777pi -e s/a/b/ ~/a", "perl -i.bak -pe s/a/b/ ~/a",
 		"find ~/Documents -name '*.txt' -exec sed -i s/a/b/ {} +", "find .. -type f | xargs sed -i s/a/b/",
 		`for f in ~/Documents/*; do sed -i s/a/b/ "$f"; done`)
 	expectCommands(t, p, sdk.Passed,
@@ -84,6 +84,18 @@ func TestCommands(t *testing.T) {
 		"ssh host 'echo a > /etc/a'", "docker exec c cp a /etc", "docker cp a c:/etc", "npm install /opt/a ~/b", `echo a > "$OUT"`,
 		`T=$(mktemp); echo a > "$T"; mv "$T" a`, "cat > a <<'EOF'\n"+strings.Repeat("echo a > ~/a\n", 800_000)+"EOF")
 	expectCommands(t, p, sdk.Failed, strings.Repeat("( ", 100)+"a"+strings.Repeat(" )", 100))
+}
+
+func TestStatementsThatDoNotParse(t *testing.T) {
+	p := newProject(t)
+	expectCommands(t, p, sdk.Failed,
+		"for f (*.txt) cp $f ~/Documents", "if [[ -f a ]] { echo a > ../a }", `for f (a b) echo $f >>"$HOME/a"`, "for f (a b) make &>~/log",
+		"for f (~/*.txt) sed -Ei s/a/b/ $f", "if [[ -d a ]] { cd .. }\necho a > a", "echo 'unclosed > ~/a")
+	expectCommands(t, p, sdk.Passed,
+		"for f (*.txt) echo $f", "for f (*.txt) wc -l $f 2>/dev/null", "if [[ -f a ]] { make 2>&1 >>/dev/null }", "for f (a b) sed -n 1p $f",
+		`for f (a b) echo "$f -> cp" '>'`, "for f (log<->.txt) cat $f", "for d (*/) (cd $d && ls)", "ls *(.om[1]) > list.txt",
+		"for p (a b) npm install $p", "for f (a b) echo $f\necho a > a")
+	expectCommands(t, p, sdk.Refused, "for f (a b) echo $f\necho a > ~/a", "echo a >! ../a", "echo a >>! ~/a")
 }
 
 func TestLinks(t *testing.T) {

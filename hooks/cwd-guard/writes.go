@@ -1,6 +1,8 @@
 package cwdguard
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -32,7 +34,7 @@ func (w write) landing() string {
 func writtenFiles(e *sdk.Event) ([]write, error) {
 	if !e.RunsShell() {
 		file := e.ToolInput.File()
-		if file == "" || e.ToolName == "Read" {
+		if file == "" || e.ToolName == "Read" || isStream(file) {
 			return nil, nil
 		}
 		if !filepath.IsAbs(file) {
@@ -40,14 +42,22 @@ func writtenFiles(e *sdk.Event) ([]write, error) {
 		}
 		return []write{{path: file}}, nil
 	}
-	script, limit := shell.ParseEvent(e)
+	script, err := shell.ParseEvent(e)
 	var writes []write
 	for _, c := range script.Commands {
 		if c.Place == shell.Local {
 			writes = append(writes, writesOf(c)...)
 		}
 	}
-	return writes, limit
+	writes = slices.DeleteFunc(writes, func(w write) bool { return isStream(w.path) })
+	if err != nil {
+		return writes, fmt.Errorf("%w. Split it into simpler commands", err)
+	}
+	if slices.ContainsFunc(script.Unparsed, mayWrite) || len(writes) > 0 && slices.ContainsFunc(script.Unparsed, mayChangeDir) {
+		return writes, errors.New("part of the command does not parse, and it may write outside the project. " +
+			"Check its quotes and brackets, or write it in plain Bash")
+	}
+	return writes, nil
 }
 
 func writesOf(c *shell.Command) []write {
@@ -149,7 +159,7 @@ func editedInPlace(c *shell.Command, scriptFlags string) []shell.Word {
 	words := slices.Clone(c.Args)
 	for i, w := range words {
 		// The rest of -i.bak is a suffix, and no bundle of flags.
-		if flags, _, ok := strings.Cut(w.Text, "i"); ok && strings.HasPrefix(flags, "-") && strings.Trim(flags[1:], "nErsuzplaw0") == "" {
+		if isInPlaceFlag(w.Text) {
 			words[i] = shell.Word{Text: "-i"}
 		}
 	}
@@ -167,4 +177,10 @@ func editedInPlace(c *shell.Command, scriptFlags string) []shell.Word {
 		return args.Operands[min(1, len(args.Operands)):]
 	}
 	return args.Operands
+}
+
+// isInPlaceFlag knows -i alone, with a suffix, and after flags that take no value.
+func isInPlaceFlag(word string) bool {
+	flags, _, ok := strings.Cut(word, "i")
+	return strings.HasPrefix(word, "--in-place") || ok && strings.HasPrefix(flags, "-") && strings.Trim(flags[1:], "nErsuzplaw07") == ""
 }
