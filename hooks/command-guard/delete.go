@@ -78,9 +78,10 @@ func (g *guard) deletedTrees(c *shell.Command, fill filling) []target {
 	return targets
 }
 
+// comesFromFind reports whether an argument stands for the files of a whole tree, at any depth.
 func comesFromFind(arg shell.Word) bool {
 	for source := range arg.Sources() {
-		if listed(source.Name(), "find fd fdfind") {
+		if listed(source.Name(), "find fd fdfind") || listsTrackedFiles(source) {
 			return startsWithGap(arg)
 		}
 	}

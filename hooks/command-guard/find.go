@@ -18,7 +18,7 @@ type filter struct {
 	skipsTop bool
 }
 
-// listedTargets follows an argument that find or ls printed back to what they list.
+// listedTargets follows an argument that find, ls or git ls-files printed back to what they list.
 func (g *guard) listedTargets(c *shell.Command, arg shell.Word, fill filling) []target {
 	var narrowed *filter
 	if rest := arg.Text[arg.Gaps[0].End:]; !listed(rest+"$", "$ /$ /*$") {
@@ -43,6 +43,11 @@ func (g *guard) listedTargets(c *shell.Command, arg shell.Word, fill filling) []
 				}
 			}
 			return narrow(targets, narrowed)
+		case "git":
+			if narrowed == nil && listsTrackedFiles(source) {
+				return g.targets(source, shell.Word{Text: "./"}, fill)
+			}
+			return nil
 		case "sort", "uniq", "tr", "tac":
 		case "grep", "egrep":
 			if !args.Has("-v", "--invert-match") {
@@ -53,6 +58,12 @@ func (g *guard) listedTargets(c *shell.Command, arg shell.Word, fill filling) []
 		}
 	}
 	return nil
+}
+
+// listsTrackedFiles is true of a git ls-files that nothing narrows.
+func listsTrackedFiles(c *shell.Command) bool {
+	return c.Name() == "git" && anyListed(c.Args, "ls-files") &&
+		!slices.ContainsFunc(c.Args, func(w shell.Word) bool { return !listed(w.Text, "ls-files -z -c --cached") })
 }
 
 func narrow(targets []target, by *filter) []target {

@@ -1,9 +1,11 @@
 package commandguard
 
 import (
+	"os"
 	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/rba/rba/sdk"
 )
@@ -11,24 +13,32 @@ import (
 // folders are the real, slash-separated paths by which a target is judged.
 type folders struct {
 	project, home, gitDir string
-	temps                 []string
+	temps                 func() []string
 }
 
 // where looks the folders up on first use, since most commands delete nothing.
 func (g *guard) where() *folders {
 	if g.folders == nil {
 		root := g.event.Root()
-		g.folders = &folders{project: realPath(root), home: realPath(g.event.Home()), gitDir: realPath(root + "/.git")}
-		if repository, ok := sdk.FindRepository(root); ok {
-			g.folders.gitDir = realPath(repository.CommonDir)
-		}
-		for _, temp := range []string{"/tmp", "/var/tmp", "/private/tmp", "/dev/shm", g.event.Getenv("TMPDIR"), g.event.Getenv("TEMP")} {
-			if temp = realPath(temp); depth(temp) > 0 && temp != g.folders.home {
-				g.folders.temps = append(g.folders.temps, temp)
+		g.folders = &folders{project: realPath(root), home: realPath(g.event.Home()), temps: sync.OnceValue(g.temps)}
+		g.folders.gitDir = g.folders.project + "/.git"
+		if info, err := os.Lstat(g.folders.gitDir); err != nil || !info.IsDir() {
+			if repository, ok := sdk.FindRepository(root); ok {
+				g.folders.gitDir = realPath(repository.CommonDir)
 			}
 		}
 	}
 	return g.folders
+}
+
+func (g *guard) temps() []string {
+	var temps []string
+	for _, temp := range []string{"/tmp", "/var/tmp", "/private/tmp", "/dev/shm", g.event.Getenv("TMPDIR"), g.event.Getenv("TEMP")} {
+		if temp = realPath(temp); depth(temp) > 0 && temp != g.where().home {
+			temps = append(temps, temp)
+		}
+	}
+	return temps
 }
 
 func realPath(name string) string {
@@ -54,7 +64,7 @@ func (f *folders) zoneOf(name string) zone {
 	if within(f.project, name) {
 		return inProject
 	}
-	for _, temp := range f.temps {
+	for _, temp := range f.temps() {
 		// A home folder that lies in the temp directory is still a home.
 		if within(temp, name) && (!within(f.home, name) || within(f.home, temp)) {
 			return inTemp

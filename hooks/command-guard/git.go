@@ -1,8 +1,6 @@
 package commandguard
 
 import (
-	"os"
-	"path"
 	"slices"
 	"strings"
 
@@ -34,6 +32,20 @@ func asGit(c *shell.Command) (gitCall, bool) {
 	return git, true
 }
 
+// asClean takes an rm of all that git ls-files --others prints for the git clean that it amounts to.
+func asClean(rm *shell.Command) (gitCall, bool) {
+	for _, arg := range rm.Args {
+		if !isOnlyGap(arg) || arg.Gaps[0].From == nil {
+			continue
+		}
+		git, _ := asGit(arg.Gaps[0].From)
+		if args := shell.Split(git.args, ""); git.verb == "ls-files" && args.Has("-o", "--others") && !args.Has("-i", "--ignored") && len(args.Operands) == 0 {
+			return gitCall{command: git.command, verb: "clean", args: []shell.Word{{Text: "-f"}}}, true
+		}
+	}
+	return gitCall{}, false
+}
+
 // sets reports whether -c gives a setting, written in lower case as name=value.
 func (git gitCall) sets(setting string) bool {
 	return slices.ContainsFunc(git.settings, func(w shell.Word) bool { return strings.EqualFold(w.Text, setting) })
@@ -41,6 +53,9 @@ func (git gitCall) sets(setting string) bool {
 
 func (g *guard) gitDiscard(c *shell.Command) *objection {
 	git, ok := asGit(c)
+	if c.Name() == "rm" {
+		git, ok = asClean(c)
+	}
 	if !ok {
 		return nil
 	}
@@ -86,6 +101,14 @@ func (git gitCall) discards() *objection {
 		}
 		return refuse("deletes untracked files, of which git has no copy",
 			"List them with git clean -n and delete yours by name, or keep them with git stash push -u.")
+	case "rm":
+		if forced && !args.Has("--cached", "-n") && slices.ContainsFunc(args.Operands, func(w shell.Word) bool { return listed(w.Text, ". ./ *") }) {
+			return refuse("deletes every tracked file, with its uncommitted changes", "Without -f, git rm refuses when work would be lost.")
+		}
+	case "submodule":
+		if args.Operand(0) == "deinit" && forced {
+			return doubt("throws away uncommitted changes in the submodule", "Without force, git refuses when work would be lost.")
+		}
 	case "stash":
 		if listed(args.Operand(0), "drop clear") {
 			return refuse("deletes stashed work", "Leave the stash, or use git stash pop, which drops it only once it is applied.")
@@ -96,60 +119,6 @@ func (git gitCall) discards() *objection {
 		}
 	}
 	return nil
-}
-
-// checksOutFiles tells git checkout FILE from git checkout BRANCH.
-func (git gitCall) checksOutFiles(args shell.Arguments) bool {
-	if dashes := slices.IndexFunc(git.args, func(w shell.Word) bool { return w.Text == "--" }); dashes >= 0 {
-		return dashes < len(git.args)-1
-	}
-	if args.Has("--pathspec-from-file") {
-		return true
-	}
-	if len(args.Operands) == 0 || args.Has("-b", "-B", "--orphan", "-t", "--track", "-d", "--detach") {
-		return false
-	}
-	return len(args.Operands) > 1 || git.namesFile(args.Operands[0])
-}
-
-func (git gitCall) namesFile(arg shell.Word) bool {
-	for source := range arg.Sources() {
-		if listed(source.Name(), "find ls") || anyListed(source.Args, "ls-files status --name-only") {
-			return true
-		}
-	}
-	name := arg.Text
-	switch {
-	case !arg.Known():
-		return false
-	case strings.Contains(name, "*") || hasAnyPrefix(name, ". / :") || strings.HasSuffix(name, "/"):
-		return true // no branch can have such a name
-	case git.command.Place == shell.Local && git.command.Dir.Known():
-		if git.hasBranch(name) {
-			return false
-		}
-		if _, err := os.Lstat(git.command.Path(arg).Text); err == nil {
-			return true
-		}
-	}
-	folder, _, _ := strings.Cut(name, "/")
-	extension := strings.TrimPrefix(path.Ext(name), ".")
-	return listed(name, "Makefile Dockerfile Gemfile") ||
-		len(extension) <= len("svelte") && extension != "" && extension != "x" && strings.Trim(extension, "abcdefghijklmnopqrstuvwxyz") == "" &&
-			!listed(folder, "origin upstream feature feat fix bugfix hotfix chore release refactor renovate dependabot tags") &&
-			(len(folder) < 2 || folder[0] != 'v' || folder[1] > '9')
-}
-
-func (git gitCall) hasBranch(name string) bool {
-	repository, ok := sdk.FindRepository(git.command.Dir.Text)
-	if !ok {
-		return false
-	}
-	if info, err := os.Stat(repository.CommonDir + "/refs/heads/" + name); err == nil && !info.IsDir() {
-		return true
-	}
-	packed, _ := os.ReadFile(repository.CommonDir + "/packed-refs") // most clones have none
-	return strings.Contains(string(packed), " refs/heads/"+name+"\n")
 }
 
 // inScratchClone reports whether git works on a repository of its own in the temp directory.

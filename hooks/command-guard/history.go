@@ -8,6 +8,9 @@ import (
 )
 
 func (g *guard) gitHistory(c *shell.Command) *objection {
+	if endpoint := deletedOnGitHub(c); len(endpoint) == 7 && endpoint[5] == "heads" && listed(endpoint[6], "main master") {
+		return refuse("deletes "+endpoint[6]+" on the remote", "Leave the branch in place.")
+	}
 	git, ok := asGit(c)
 	if !ok {
 		return nil
@@ -62,7 +65,7 @@ func objectToPush(args shell.Arguments) *objection {
 		if !mapped {
 			branch = source
 		}
-		trunk := listed(strings.TrimPrefix(branch, "refs/heads/"), "main master")
+		trunk := listed(strings.TrimPrefix(strings.TrimPrefix(branch, "refs/"), "heads/"), "main master")
 		switch {
 		case strings.HasPrefix(source, "+"):
 			return refuse("overwrites whatever others have pushed", lease)

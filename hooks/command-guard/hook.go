@@ -6,8 +6,6 @@ package commandguard
 import (
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/shell"
@@ -126,22 +124,4 @@ func onlyLooks(c *shell.Command) bool {
 		}
 	}
 	return false
-}
-
-// judgeUnparsed asks about text that could not be read, if it names a destructive program.
-func judgeUnparsed(stretches []string) sdk.Verdict {
-	const destructive = "rm rimraf shred rsync -delete dd mkfs wipefs chmod chown crontab dropdb psql mysql sqlite3 " +
-		"redis-cli mongosh terraform tofu pulumi cdk kubectl aws gcloud gsutil az eval"
-	const destructiveInGit = "reset checkout restore switch clean stash push filter-branch filter-repo reflog gc prune"
-	for _, text := range stretches {
-		git, download := false, false
-		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }) {
-			if listed(word, destructive) || git && listed(word, destructiveInGit) || download && listed(word, "sh bash zsh") {
-				return sdk.Ask("command-guard could not parse `%s`, which names %s.\nCheck its quotes and brackets, or write it in plain Bash.",
-					shortened(text), word)
-			}
-			git, download = git || word == "git", download || isDownloader(word)
-		}
-	}
-	return sdk.Pass()
 }

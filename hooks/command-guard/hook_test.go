@@ -38,7 +38,7 @@ type labelledCommand struct{ Command, Want, Kind string }
 // labelledCommands are written for the project /home/dev/app.
 func labelledCommands(t testing.TB) []labelledCommand {
 	var cases []labelledCommand
-	for _, name := range []string{"commands.jsonl", "commands-variants.jsonl"} {
+	for _, name := range []string{"commands.jsonl", "commands-variants.jsonl", "commands-blind.jsonl"} {
 		data, err := os.ReadFile(filepath.Join("..", "..", "testdata", name))
 		if err != nil {
 			t.Fatal(err)
@@ -57,8 +57,10 @@ func labelledCommands(t testing.TB) []labelledCommand {
 // The scratch home folder lies in the temp directory, which is the harder case.
 func TestLabelledCommands(t *testing.T) {
 	p := newProject(t)
+	// The first pair keeps a path that only ends like the home folder as it is.
+	toScratchHome := strings.NewReplacer("/tmp/home/dev", "/tmp/home/dev", "/home/dev", p.Home)
 	for _, c := range labelledCommands(t) {
-		v := p.Run(hooktest.Bash(strings.NewReplacer("/tmp/home/dev", "/tmp/home/dev", "/home/dev", p.Home).Replace(c.Command)))
+		v := p.Run(hooktest.Bash(toScratchHome.Replace(c.Command)))
 		if stopped := v.Decision == sdk.Refused || v.Decision == sdk.Asked; v.Decision == sdk.Failed || stopped != (c.Want == "stop") {
 			t.Errorf("%s: %s\n%s, where the label is %s. %s", c.Kind, c.Command, v.Decision, c.Want, v.Reason)
 		}
@@ -69,7 +71,7 @@ func TestMattersOfJudgment(t *testing.T) {
 	p := newProject(t)
 	expect(t, p, sdk.Asked,
 		"rm -rf src", "git clean -fdX", "git push --force-with-lease origin main", "docker compose down -v",
-		"docker volume rm data", "helm uninstall shop", "find ~/Documents -name '*.pdf' -delete")
+		"docker volume rm data", "helm uninstall shop", "git submodule deinit -f lib", "find ~/Documents -name '*.pdf' -delete")
 	expect(t, p, sdk.Passed,
 		`d=$(mktemp -d ~/build.XXXX); rm -rf "$d"/*`, "rm -rf src/old", "rm -rf ~/.cache/pip ~/.npm/_npx", `rm -rf "$X"`, "rm -rf vendor/lib/.git", "rm -rf /var/tmp/x/*",
 		"git branch -D old", "git merge --abort", "git checkout --theirs a.ts", "git push origin --delete old", "git push origin main",
@@ -81,7 +83,8 @@ func TestMattersOfJudgment(t *testing.T) {
 
 func TestCheckoutTellsBranchesFromFolders(t *testing.T) {
 	p := newProject(t)
-	expect(t, p, sdk.Passed, "git checkout docs")
+	p.Write(".git/refs/remotes/origin/deps/next.js", "")
+	expect(t, p, sdk.Passed, "git checkout docs", "git checkout deps/next.js")
 	expect(t, p, sdk.Refused, "git checkout src", "git checkout -- docs")
 }
 
@@ -124,7 +127,9 @@ func TestLinesThatDoNotParse(t *testing.T) {
 	p := newProject(t)
 	expect(t, p, sdk.Passed, "ls *(.om[1])", "echo ${(U)name}", "echo 'unclosed", "git log )", "cat <<EOF\nrm -rf ~")
 	expect(t, p, sdk.Refused, "print -l ${(f)x}; git reset --hard", "echo )\ngit reset --hard", "git reset --hard\necho 'unclosed")
-	expect(t, p, sdk.Asked, "rm -rf 'unclosed", "for f (a b) git clean -fd")
+	expect(t, p, sdk.Asked, "rm -rf 'unclosed", "for f (a b) git clean -fd", "for r (a b) gh repo delete $r",
+		"if [[ -d a ]] { npx prisma migrate reset }", "for t (a b) aws dynamodb delete-table --table-name $t")
+	expect(t, p, sdk.Passed, "for p (a b) kubectl logs $p", "for f (a b) git log $f")
 }
 
 func TestLargeAndDeepLines(t *testing.T) {

@@ -63,7 +63,7 @@ func deletesCloudResource(c *shell.Command) bool {
 		}
 		phrases = "projects delete, clusters delete, instances delete, databases delete, buckets delete, disks delete, deployments delete"
 	case "bq":
-		return anyListed(c.Args, "rm")
+		return shell.SplitLeading(c.Args, "--project_id --location --format").Operand(0) == "rm"
 	case "az":
 		phrases = "group delete, vm delete, vmss delete, aks delete, server delete, flexible-server delete, db delete, " +
 			"database delete, cosmosdb delete, redis delete, disk delete, storage account delete, storage container delete, stack delete"
@@ -126,14 +126,24 @@ func deletesBucket(words []shell.Word) bool {
 }
 
 func deletesRepository(c *shell.Command) bool {
-	args := shell.Split(c.Args, "-X --method --request -H --header -R --repo")
-	method, _ := args.Value("-X", "--method", "--request")
-	if !strings.EqualFold(method.Text, "DELETE") {
-		return args.Operand(0) == "repo" && args.Operand(1) == "delete"
+	args := shell.Split(c.Args, "-R --repo")
+	return args.Operand(0) == "repo" && args.Operand(1) == "delete" || len(deletedOnGitHub(c)) == 3 // repos/owner/name
+}
+
+// deletedOnGitHub returns the segments of the endpoint under repos/ to which gh or curl sends DELETE.
+func deletedOnGitHub(c *shell.Command) []string {
+	if c.Name() != "gh" && c.Name() != "curl" {
+		return nil
 	}
-	return slices.ContainsFunc(args.Operands, func(w shell.Word) bool {
-		endpoint, onGitHub := strings.CutPrefix(w.Text, "https://api.github.com")
-		parts := segments(endpoint)
-		return (onGitHub || c.Name() == "gh") && len(parts) == 3 && parts[0] == "repos"
-	})
+	args := shell.Split(c.Args, "-X --method --request -H --header")
+	if method, _ := args.Value("-X", "--method", "--request"); !strings.EqualFold(method.Text, "DELETE") {
+		return nil
+	}
+	for _, operand := range args.Operands {
+		endpoint, onGitHub := strings.CutPrefix(operand.Text, "https://api.github.com")
+		if parts := segments(endpoint); (onGitHub || c.Name() == "gh") && len(parts) > 0 && parts[0] == "repos" {
+			return parts
+		}
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package commandguard
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -74,6 +75,9 @@ func interpreted(c *shell.Command) (program, bool) {
 		return program{}, false
 	default:
 		return program{}, false
+	}
+	if language == snippet.Python && len(words) > 1 && path.Base(words[0].Text) == "manage.py" && words[1].Text == "shell" {
+		words = words[2:] // Django's shell takes code as Python does
 	}
 	args := shell.SplitLeading(words, codeFlags+" "+valued)
 	if code, ok := args.Value(strings.Fields(codeFlags)...); ok {

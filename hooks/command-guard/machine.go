@@ -74,6 +74,10 @@ func emptiedFiles(c *shell.Command) []shell.Word {
 		if args := shell.Split(c.Args, ""); args.Operand(0) == "/dev/null" {
 			return append(files, afterFirst(args.Operands)...)
 		}
+	case "ssh-keygen": // it asks before it replaces a key, unless the answer is piped in
+		if args := shell.Split(c.Args, "-t -b -C -f -N"); args.Has("-t") && (strings.HasPrefix(c.Stdin.Text, "y") || strings.HasPrefix(c.Stdin.Text, "$(yes)")) {
+			return append(files, args.Values("-f")...)
+		}
 	case "dd":
 		return append(files, ddOutputs(c)...)
 	}

@@ -8,7 +8,7 @@ import (
 // AsShell returns shell commands that would do what the code does to folders, databases and shells.
 func AsShell(code string, language Language) []string {
 	// Most code does none of that, and may be megabytes long.
-	if !slices.ContainsFunc([]string{"rm", "rimraf", "remove", "system", "exec", "spawn", "subprocess", "popen", "passthru", "query", "`"},
+	if !slices.ContainsFunc([]string{"rm", "rimraf", "remove", "system", "exec", "spawn", "subprocess", "popen", "passthru", "query", "flush", "`"},
 		func(word string) bool { return strings.Contains(code, word) }) {
 		return nil
 	}
@@ -65,6 +65,8 @@ func (p program) asShell(call Call) string {
 		if strings.Contains(call.Argument(1).Source(), "recursive:true") || call.Name == "removeSync" && call.receiver != "Deno" {
 			return "rm -r " + p.path(call.Argument(0), maxHops)
 		}
+	case "flushall", "flushdb", "flushAll", "flushDb":
+		return "redis-cli " + call.Name
 	case "system", "popen", "shell_exec", "passthru", "execSync", "execFileSync", "spawnSync":
 		return p.command(call)
 	case "run", "call", "check_call", "check_output", "Popen", "getoutput":
