@@ -3,6 +3,7 @@ package shell
 import (
 	"runtime"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -31,7 +32,7 @@ func (in *guardedInput) Read(buffer []byte) (int, error) {
 		in.reader.tooDeep()
 	}
 	if in.text.Len() < in.excess {
-		in.reader.giveUp("it has more than %d words", maxPieces)
+		in.reader.giveUp("it has more than %d words and signs", maxPieces)
 	}
 	if in.reader.err != nil {
 		return 0, in.reader.err
@@ -64,10 +65,10 @@ func pastMaxPieces(code string) string {
 	return ""
 }
 
-// countPieces counts the characters at which a node of the tree may start or end.
+// countPieces counts spaces and punctuation, at any of which a node of the tree may start.
 func countPieces(line string) (n int) {
-	for i := range len(line) {
-		if strings.IndexByte(" \t;&|<>(){}$`'\"", line[i]) >= 0 {
+	for _, char := range line {
+		if char <= unicode.MaxASCII && !unicode.IsLetter(char) && !unicode.IsDigit(char) {
 			n++
 		}
 	}

@@ -70,6 +70,14 @@ func TestLargeLinesWithinTheLimitsAreRead(t *testing.T) {
 	}
 }
 
+func TestDenseTextIsRefusedBeforeItIsParsed(t *testing.T) {
+	for _, piece := range []string{"x ", "1+", "a,", "$a", "x\n"} {
+		if pastMaxPieces(strings.Repeat(piece, maxPieces+1)) == "" {
+			t.Errorf("%q is not counted", piece)
+		}
+	}
+}
+
 func TestCommandsBeforeALimitAreKept(t *testing.T) {
 	script, err := Parse("x first\n"+nested("( ", "y", " )", 1e5), inProject)
 	if err == nil || len(script.Commands) != 1 || script.Commands[0].String() != "x first" {
