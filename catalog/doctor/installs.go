@@ -38,6 +38,10 @@ func (c *checkup) checkInstall(ctx context.Context, scope *install.Scope) {
 			fmt.Sprintf("%s keeps this out of git%s, so other clones and cloud runs lack it", ignored.Rule, andMore(len(ignored.Files)-1)),
 			"narrow that pattern, or install with --scope local")
 	}
+	if scope.Exposed(ctx, lock) {
+		c.report(place{file: scope.SettingsPath()}, validate.Warning, "tracked-by-git",
+			"git tracks this file, and its handlers name folders that no other clone has", "take it out of git with git rm --cached")
+	}
 	for _, name := range lock.Names() {
 		if record := lock.Entries[name]; record.Source.Type == install.Builtin && differsFromBuiltin(ctx, name, record) {
 			c.report(place{file: scope.LockPath()}, validate.Info, "stale-copy", fmt.Sprintf("%s %s differs from the one built into this rba", name, record.Version),
@@ -67,7 +71,6 @@ func (c *checkup) checkDrift(scope *install.Scope, drift []install.Drift) {
 		fault := func(rule, hint, format string, args ...any) {
 			c.report(place{d.Path, d.Position}, validate.Error, rule, fmt.Sprintf(format, args...), hint)
 		}
-		hook := catalog.HookOf(d.Handler.Handler)
 		switch d.Kind {
 		case install.MissingFile:
 			if n := missing[d.Entry]; n > 0 {
@@ -81,12 +84,12 @@ func (c *checkup) checkDrift(scope *install.Scope, drift []install.Drift) {
 		case install.StrayFile:
 			fault("stray-file", "delete it", "the lock does not list this file, yet it would be compiled into %s", d.Entry)
 		case install.MissingHandler:
-			fault("missing-handler", restore+", or "+scope.Command("disable", hook)+" if it is meant to be off",
-				"%s is not registered on %s, so it does not fire there", hook, d.Handler.Event)
+			fault("missing-handler", restore+", or "+scope.Command("disable", d.Hook)+" if it is meant to be off",
+				"%s is not registered on %s, so it does not fire there", d.Hook, d.Event)
 		case install.EditedHandler:
-			fault("edited-handler", discard, "this handler of %s is not what the lock records", hook)
+			fault("edited-handler", discard, "this handler of %s is not what the lock records", d.Hook)
 		case install.SurplusHandler:
-			fault("surplus-handler", restore, "the lock has %s disabled, or run by another entry, yet this handler runs it", hook)
+			fault("surplus-handler", restore, "the lock has %s disabled, or run by another entry, yet this handler runs it", d.Hook)
 		case install.Unfinished:
 			fault("unfinished-update", restore, "an update of %s was interrupted", d.Entry)
 		case install.Moved:

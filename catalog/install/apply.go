@@ -136,7 +136,7 @@ func (p *planner) planSteps(found Found) error {
 		p.step(p.writeSettings)
 	}
 	if len(p.plan.Unregister) > 0 && len(p.removals) > 0 {
-		p.step(func(d Disk) error { d.Settle(); return nil })
+		p.step(p.plan.installer.settle)
 	}
 	for _, name := range sortedSet(p.removals) {
 		p.planRemove(name, nil)
@@ -149,6 +149,14 @@ func (p *planner) planSteps(found Found) error {
 		return err
 	}
 	return p.planLock(during, p.next)
+}
+
+func (in *Installer) settle(d Disk) error {
+	if in.Settling != nil {
+		in.Settling(reloadTime)
+	}
+	d.Settle()
+	return nil
 }
 
 func (p *planner) step(s step) { p.plan.steps = append(p.plan.steps, s) }

@@ -2,6 +2,8 @@ package install
 
 import (
 	"cmp"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -47,6 +49,15 @@ func (f FileChange) Diff() string {
 	lines := func(data []byte) string { return strings.ReplaceAll(string(data), "\r\n", "\n") }
 	return udiff.Unified("a/"+f.Path, "b/"+f.Path, lines(f.old), lines(f.new))
 }
+
+// IsRoutine reports whether the change is only what every update brings: a new digest in build-id
+// or in the plugin's version.
+func (f FileChange) IsRoutine() bool {
+	release := func(manifest []byte) string { return digestInVersion.ReplaceAllString(string(manifest), `"`) }
+	return path.Base(f.Path) == catalog.BuildIDFile || strings.HasSuffix(f.Path, "/"+catalog.PluginFile) && release(f.old) == release(f.new)
+}
+
+var digestInVersion = regexp.MustCompile(`\+[0-9a-f]{16}"`)
 
 // A HookChange is how one hook differs between two versions of an entry.
 type HookChange struct {

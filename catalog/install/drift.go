@@ -11,6 +11,7 @@ import (
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/sdk"
 )
 
 // A DriftKind is a way in which a scope can differ from its lock.
@@ -42,8 +43,9 @@ type Drift struct {
 	// Path is the absolute path of the file concerned, and Position the place in it, if there is one.
 	Path string
 	jsondoc.Position
-	// Handler is set for the kinds that concern one.
-	Handler claude.Registration
+	// Hook and Event are set for the kinds that concern a handler.
+	Hook  string
+	Event sdk.EventName
 }
 
 // Drift compares the scope with its lock. Executables that are not prebuilt are no part of that,
@@ -119,24 +121,32 @@ func (s *Scope) handlerDrift(lock *Lock, settings settings) []Drift {
 	}
 	for _, l := range settings.handlers() {
 		hook := catalog.HookOf(l.Handler)
-		d := Drift{Kind: SurplusHandler, Entry: lock.Owner(hook), Path: s.SettingsPath(), Position: settings.doc.Position(l.Node.Start), Handler: l.Registration}
+		d := Drift{Kind: SurplusHandler, Entry: lock.Owner(hook), Path: s.SettingsPath(), Position: settings.doc.Position(l.Node.Start), Hook: hook, Event: l.Event}
 		if slices.ContainsFunc(lock.Handlers(hook), l.Equal) {
 			missing = slices.DeleteFunc(missing, l.Equal)
 			continue
 		}
 		if !lock.knows(l.Registration) {
-			if !slices.ContainsFunc(lock.Names(), func(name string) bool {
-				return lock.Entries[name].has(hook) && s.isEditedHandler(name, lock.Entries[name], l.Handler)
-			}) {
+			if hook = s.lockedHookOf(lock, l.Handler); hook == "" {
 				continue
 			}
-			d.Kind = EditedHandler
+			d.Kind, d.Entry, d.Hook = EditedHandler, lock.Owner(hook), hook
 			missing = slices.DeleteFunc(missing, func(r claude.Registration) bool { return r.Event == l.Event && catalog.HookOf(r.Handler) == hook })
 		}
 		drift = append(drift, d)
 	}
 	for _, r := range missing {
-		drift = append(drift, Drift{Kind: MissingHandler, Entry: lock.Owner(catalog.HookOf(r.Handler)), Path: s.SettingsPath(), Handler: r})
+		hook := catalog.HookOf(r.Handler)
+		drift = append(drift, Drift{Kind: MissingHandler, Entry: lock.Owner(hook), Path: s.SettingsPath(), Hook: hook, Event: r.Event})
 	}
 	return drift
+}
+
+func (s *Scope) lockedHookOf(lock *Lock, h claude.Handler) string {
+	for name, record := range lock.Entries {
+		if hook := s.hookOf(name, record, h); record.has(hook) {
+			return hook
+		}
+	}
+	return ""
 }

@@ -50,6 +50,7 @@ func (p *planner) planFiles(name string, wanted []catalog.File, keep []string) (
 		return nil, err
 	}
 	f.claimSkills(names)
+	f.claimNames(wanted)
 	for _, file := range wanted {
 		if err := f.planWrite(file); err != nil {
 			return nil, err
@@ -182,6 +183,7 @@ func (f *filePlan) planLitter(all []string) {
 			case atomicfile.IsTemporary(path.Base(name)) || outdated && cached:
 				f.removals = append(f.removals, name)
 			case next == nil && inFolder(f.scope.folder(f.name), name):
+				f.leavesFiles = true
 				f.warnf("%s stays, since rba did not install it", f.scope.Path(name))
 			}
 		}

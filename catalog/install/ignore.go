@@ -61,7 +61,7 @@ func (p *planner) planUnignore() error {
 	if p.scope.Name != Local || len(p.lock.Entries) == 0 {
 		return nil
 	}
-	if len(p.next.Entries) == 0 {
+	if len(p.next.Entries) == 0 && !p.leavesFiles {
 		p.planRemove(localIgnoreFile, nil)
 	}
 	during := p.next.clone()
@@ -163,4 +163,14 @@ func (s *Scope) Ignored(ctx context.Context, lock *Lock) []Ignored {
 		ignored[i].Files = append(ignored[i].Files, match[3])
 	}
 	return ignored
+}
+
+// Exposed reports whether git tracks the settings of a local scope that has handlers. Those name
+// this machine's folders, so in another clone its guards would refuse every call.
+func (s *Scope) Exposed(ctx context.Context, lock *Lock) bool {
+	if s.Name != Local || len(lock.HookNames()) == 0 {
+		return false
+	}
+	tracked, _ := git.Run(ctx, s.Dir, nil, "ls-files", "--", s.settings) // it fails outside a repository
+	return tracked != ""
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/build"
@@ -18,9 +19,10 @@ type Installer struct {
 	Scope *Scope
 	// Force lets plans discard edits to the files and handlers that rba installed.
 	Force bool
-	// Fetching and Compiling, if set, are called before work that takes a while.
+	// Fetching, Compiling and Settling, if set, are called before work that takes a while.
 	Fetching  func(Source)
 	Compiling func(entry string, p build.Platform)
+	Settling  func(time.Duration)
 	// Disk is what plans are applied to; nil means [RealDisk].
 	Disk Disk
 
@@ -134,6 +136,9 @@ func (in *Installer) Update(ctx context.Context, names []string, o Options) (*Pl
 	}
 	if len(names) == 0 {
 		names = lock.Names()
+	}
+	if len(names) == 0 {
+		return &Plan{installer: in, Before: lock, After: lock, Warnings: []string{fmt.Sprintf("nothing is installed in the %s scope; --scope names another", in.Scope.Name)}}, nil
 	}
 	return in.planEach(names, func(name string) (p *payload, err error) {
 		var from origin

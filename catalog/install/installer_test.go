@@ -55,6 +55,7 @@ func TestEditsAreKeptUnlessForced(t *testing.T) {
 		"hook.sh":        func(w *world) { w.replace("hooks/kit/hooks/alpha/hook.sh", "cat", "exit; cat") },
 		"SKILL.md":       func(w *world) { w.replace("skills/review/SKILL.md", "Read", "Skim") },
 		"settings.json:": func(w *world) { w.replace("settings.json", `"Bash"`, `"Bash|Read"`) },
+		"json:":          func(w *world) { w.replace("settings.json", `"sh \"`, `"DEBUG=1 timeout 9 sh \"`) },
 	}
 	for place, edit := range edits {
 		for _, command := range []string{"install kit", "update", "restore", "uninstall kit"} {
@@ -65,7 +66,9 @@ func TestEditsAreKeptUnlessForced(t *testing.T) {
 				w.refuses(command, place)
 				w.run("install gamma", "uninstall gamma") // other entries are not held up
 				w.force = true
-				if w.run(command); command == "uninstall kit" {
+				if w.run(command); strings.Contains(w.get("settings.json"), "DEBUG") {
+					t.Error("the edited handler is still there")
+				} else if command == "uninstall kit" {
 					w.registers()
 				} else {
 					w.registers("kit/alpha", "kit/beta")
@@ -184,6 +187,42 @@ func TestRestoreNeedsTheSourceOnlyForFiles(t *testing.T) {
 
 	must(t, os.Remove(w.scope.Path("hooks/kit/run")))
 	w.refuses("restore", "other files than the lock records")
+}
+
+func TestALostLockLeavesNoOldHandlerBehind(t *testing.T) {
+	w := newWorld(t, Project)
+	w.run("install alpha")
+	must(t, os.Remove(w.scope.LockPath()))
+	w.write("catalog", hookFiles("alpha", "PreToolUse", "Bash|Monitor"))
+	w.refuses("install alpha", "settings.json:")
+	w.force = true
+	w.run("install alpha")
+	w.registers("alpha/alpha")
+}
+
+func TestANameThatIsTakenInAnotherFileIsRefused(t *testing.T) {
+	const agent = "---\r\nname: \"critic\"\r\ndescription: Objects.\r\n---\r\n"
+	for file, taken := range map[string]bool{
+		"commands/review.md": true, "skills/ship/SKILL.md": true, "agents/team/mine.md": true,
+		"commands/team/review.md": false, "commands/critic.md": false, "skills/ship/notes.md": false,
+	} {
+		w := newWorld(t, Project)
+		w.write("catalog/plugins/kit", files{"commands/ship.md": "Ship it.\n", "agents/one.md": "---\nname: critic\ndescription: Objects.\n---\n"})
+		if w.put(file, agent); taken {
+			w.refuses("install kit", filepath.FromSlash(file))
+		} else {
+			w.run("install kit", "update")
+		}
+	}
+}
+
+func TestWhatStaysOfALocalInstallStaysIgnored(t *testing.T) {
+	w := newWorld(t, Local)
+	w.run("install alpha")
+	w.put("hooks.local/alpha/calls.log", "Mine.\n")
+	if w.run("uninstall alpha"); w.get("hooks.local/alpha/calls.log") == "" || w.get(localIgnoreFile) == "" {
+		t.Error("the log is gone, or no longer ignored")
+	}
 }
 
 func TestALostLockIsRebuilt(t *testing.T) {

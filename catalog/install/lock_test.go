@@ -97,6 +97,16 @@ func TestLinksLeadNoChangeElsewhere(t *testing.T) {
 	}
 }
 
+func TestAProjectsHandlersReachNoOtherSettings(t *testing.T) {
+	for target, scope := range map[string]ScopeName{"home/.claude/settings.json": Local, "other/.claude/settings.json": Project} {
+		w := newWorld(t, scope)
+		w.write("", files{target: "{}"})
+		must(t, os.MkdirAll(w.scope.Dir, 0o755))
+		must(t, os.Symlink(filepath.Join(w.dir, target), w.scope.SettingsPath()))
+		w.refuses("install alpha", "would run outside this project")
+	}
+}
+
 func TestASharedSkillsFolderMayBeALink(t *testing.T) {
 	for scope, target := range map[ScopeName]string{Project: "my project/.agents/skills", User: "dotfiles/skills"} {
 		w := newWorld(t, scope)

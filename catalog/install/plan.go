@@ -11,7 +11,6 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
-	"github.com/rba/rba/sdk"
 )
 
 // A Plan is what a request would change.
@@ -52,6 +51,8 @@ type planner struct {
 	clearances, removals []string
 	// touched are all files of the entries concerned, old and new, present or not.
 	touched []string
+	// leavesFiles is set when a removed entry's folder holds files of the user's.
+	leavesFiles bool
 	// claims maps each file, in lower case, to the entry that has it.
 	claims map[string]string
 	// neighbours are the files of the project's other scope.
@@ -100,7 +101,8 @@ func (in *Installer) planLocked(r request) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.warn()
+	p.warnOfSettings()
+	p.warnOfOtherCopies()
 	return p.plan, nil
 }
 
@@ -214,21 +216,4 @@ func (p *planner) conflicts(force bool) error {
 		p.warnf("the edits to %s are discarded", place)
 	}
 	return nil
-}
-
-func (p *planner) warn() {
-	if p.after.equal(p.before) {
-		return
-	}
-	name := p.scope.SettingsPath()
-	if p.scope.Name != User && !p.scope.inProject(name) {
-		p.warnf("%s is a symbolic link, so the change goes to %s", name, sdk.RealPath(name))
-	}
-	if off := p.after.doc.Root.Get("disableAllHooks"); off != nil && off.Text == "true" && len(p.plan.Register) > 0 {
-		p.warnf("%s sets disableAllHooks, so no hook runs until that is removed", name)
-	}
-}
-
-func (p *planner) warnf(format string, args ...any) {
-	p.plan.Warnings = append(p.plan.Warnings, fmt.Sprintf(format, args...))
 }

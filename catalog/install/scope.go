@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -156,35 +155,6 @@ func (s *Scope) neighbours() map[string]string {
 		}
 	}
 	return files
-}
-
-// checkDir refuses a project whose .claude is a link to somewhere else.
-func (s *Scope) checkDir() error {
-	if s.Name != User && !s.inProject(s.Dir) {
-		return fmt.Errorf("%s is a symbolic link to %s, and rba changes nothing outside the project", s.Dir, sdk.RealPath(s.Dir))
-	}
-	return nil
-}
-
-// checkLinks refuses a file that a symbolic link would place elsewhere. Only a folder at the top,
-// such as skills, may be a link: in a project, to another folder of that project.
-func (s *Scope) checkLinks(file string) error {
-	for name := file; name != "."; name = path.Dir(name) {
-		info, err := os.Lstat(s.Path(name))
-		if err != nil || info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) == 0 {
-			continue
-		}
-		atTop := name != file && path.Dir(name) == "."
-		if !atTop || s.Name != User && !s.inProject(s.Path(name)) {
-			return fmt.Errorf("%s is a symbolic link, and rba does not write or delete through one; move it aside", s.Path(name))
-		}
-	}
-	return nil
-}
-
-func (s *Scope) inProject(path string) bool {
-	project, target := sdk.RealPath(s.Site.Project), sdk.RealPath(path)
-	return target != project && sdk.Within(project, target) && !sdk.Within(filepath.Join(project, ".git"), target)
 }
 
 // An Installed is an entry that one of a site's scopes holds.

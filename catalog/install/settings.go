@@ -2,6 +2,7 @@ package install
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -133,20 +134,27 @@ func isEmpty(n *jsondoc.Node) bool {
 	return (n.Is(jsondoc.Object) || n.Is(jsondoc.Array)) && len(n.Children) == 0
 }
 
-// isEditedHandler reports whether a handler that the lock does not know is one of an entry's all
-// the same: it runs something in the entry's folder, or bears the mark of one of its hooks.
-func (s *Scope) isEditedHandler(entry string, record *Record, h claude.Handler) bool {
-	if _, launches := catalog.ParseLaunch(h); !launches && record.has(catalog.HookOf(h)) {
-		return true
+// hookOf returns the hook of an entry that a handler runs, even if someone has edited it: it calls
+// the entry's launcher, however that is quoted or wrapped, or bears the mark of one of its hooks.
+func (s *Scope) hookOf(entry string, record *Record, h claude.Handler) string {
+	if _, rest, calls := strings.Cut(bareLine(h), bare(s.root(entry))+"/"+catalog.LauncherFile+" "); calls {
+		rest = strings.TrimSpace(rest) + " "
+		return rest[:strings.IndexAny(rest, " \t\n;|&<>)")]
 	}
-	return s.runsIn(entry, h)
+	if _, launches := catalog.ParseLaunch(h); !launches && record.has(catalog.HookOf(h)) {
+		return catalog.HookOf(h)
+	}
+	return ""
 }
 
 // runsIn reports whether a handler names something in an entry's folder, however it is quoted.
 func (s *Scope) runsIn(entry string, h claude.Handler) bool {
-	bare := strings.NewReplacer("{", "", "}", "", `"`, "", "'", "", `\`, "").Replace
-	return strings.Contains(bare(h.Command+" "+strings.Join(h.Args, " ")), bare(s.root(entry))+"/")
+	return strings.Contains(bareLine(h), bare(s.root(entry))+"/")
 }
+
+var bare = strings.NewReplacer("{", "", "}", "", `"`, "", "'", "", `\`, "").Replace
+
+func bareLine(h claude.Handler) string { return bare(h.Command + " " + strings.Join(h.Args, " ")) }
 
 // planSettings makes the settings hold just the handlers that the next lock gives the hooks.
 // It returns what it found empty on the way.
@@ -182,15 +190,18 @@ func (p *planner) planSettings(hooks []string) (Found, error) {
 	}
 	p.after, p.next.Found = after, after.stillFilled(during)
 	if len(p.plan.Register) > 0 {
-		err = checkSettings(p.scope.SettingsPath(), p.before, after)
+		err = cmp.Or(p.scope.checkSettingsLink(), checkSettings(p.scope.SettingsPath(), p.before, after))
 	}
 	return during, err
 }
 
-// isEdited reports whether a handler is an edited one of the hooks, or would lose its files.
+// isEdited reports whether a handler that the lock does not know would run beside those of the
+// hooks, or would lose its files. That includes one which a lost lock once listed.
 func (p *planner) isEdited(hooks []string, h claude.Handler) bool {
-	for name, record := range p.lock.Entries {
-		if p.scope.isEditedHandler(name, record, h) && (p.next.Entries[name] == nil || slices.Contains(hooks, catalog.HookOf(h))) {
+	for _, name := range slices.Concat(p.lock.Names(), p.next.Names()) {
+		old, next := p.lock.Entries[name], p.next.Entries[name]
+		hook := p.scope.hookOf(name, cmp.Or(old, next), h)
+		if hook != "" && (old == nil || next == nil || slices.Contains(hooks, hook)) || next == nil && p.scope.runsIn(name, h) {
 			return true
 		}
 	}

@@ -54,43 +54,6 @@ func sourceFlags(cmd *cobra.Command) func() (install.Options, error) {
 	}
 }
 
-// runPlan gives a command the flags and the course of every change: plan, show, apply.
-func (a *app) runPlan(cmd *cobra.Command, plan func(in *install.Installer, names []string) (*install.Plan, error)) {
-	scopeName := choiceFlag(cmd, "scope", "for everyone in the project, for you in it, or for you everywhere",
-		string(install.Project), string(install.Local), string(install.User))
-	project := projectFlag(cmd)
-	dryRun := cmd.Flags().Bool("dry-run", false, "show the plan and change nothing")
-	force := cmd.Flags().Bool("force", false, "discard edits to the files and handlers that rba installed")
-	cmd.RunE = func(cmd *cobra.Command, names []string) error {
-		dir, err := project()
-		if err != nil {
-			return err
-		}
-		scope, err := install.Locate(dir).Scope(install.ScopeName(*scopeName))
-		if err != nil {
-			return err
-		}
-		in := &install.Installer{Scope: scope, Force: *force, Compiling: a.compiling, Fetching: func(source install.Source) {
-			a.err.linef("%s", a.err.faint("fetching "+source.String()+"..."))
-		}}
-		defer in.Close()
-		p, err := plan(in, names)
-		if err != nil {
-			return err
-		}
-		view := planView{printer: a.out, err: a.err, scope: scope, plan: p}
-		view.show(*dryRun)
-		if *dryRun {
-			return nil
-		}
-		if err := p.Apply(cmd.Context()); err != nil {
-			return err
-		}
-		view.applied(scope.Ignored(cmd.Context(), p.After))
-		return nil
-	}
-}
-
 // completeInstalled completes the names of installed entries and, if asked, those of their hooks.
 func completeInstalled(withHooks bool) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -15,7 +14,6 @@ import (
 // A planView prints what install, update, uninstall, disable and enable will do, and have done.
 type planView struct {
 	*printer
-	err   *printer
 	scope *install.Scope
 	plan  *install.Plan
 }
@@ -25,15 +23,17 @@ func (v planView) show(dryRun bool) {
 		v.entry(change, dryRun)
 	}
 	v.hooks()
-	for _, warning := range v.plan.Warnings {
-		v.err.warning(warning)
-	}
+}
+
+func (v planView) conclude(dryRun bool) {
 	switch {
 	case v.plan.Empty():
 		v.linef("Nothing to change.")
 	case dryRun:
 		v.linef("\n%s would gain %s and lose %d. This was a dry run; nothing has changed.",
 			plain(shortPath(v.scope.SettingsPath())), count(len(v.plan.Register), "handler"), len(v.plan.Unregister))
+	default:
+		v.applied()
 	}
 }
 
@@ -131,7 +131,7 @@ func (v planView) files(c install.EntryChange, dryRun bool) {
 	}
 	for _, file := range c.Files {
 		v.linef("  %s %s", v.mark(file.Action), plain(shortPath(v.scope.Path(file.Path))))
-		generated := strings.Contains(file.Path, "/src/vendor/") || path.Base(file.Path) == catalog.BuildIDFile
+		generated := strings.Contains(file.Path, "/src/vendor/") || file.IsRoutine()
 		if generated && !dryRun || file.Action != install.Changed && c.Old.Digest == c.New.Digest {
 			continue
 		}
@@ -175,14 +175,7 @@ func (v planView) onlyRegisters(hook string) bool {
 	return slices.ContainsFunc(v.plan.Register, func(r claude.Registration) bool { return slices.ContainsFunc(v.plan.Before.Handlers(hook), r.Equal) })
 }
 
-func (v planView) applied(ignored []install.Ignored) {
-	for _, i := range ignored {
-		v.err.warning(fmt.Sprintf("%s keeps %s out of git, such as %s, so other clones will not have these hooks; narrow that pattern, or use --scope local",
-			i.Rule, count(len(i.Files), "installed file"), shortPath(i.Files[0])))
-	}
-	if v.plan.Empty() {
-		return
-	}
+func (v planView) applied() {
 	dir := plain(shortPath(v.scope.Dir))
 	if v.scope.Name != install.Project {
 		v.linef("\n%s The %s scope in %s is up to date.", v.good("Done."), v.scope.Name, dir)
@@ -194,8 +187,6 @@ func (v planView) applied(ignored []install.Ignored) {
 		v.linef("%s", v.faint("or let them install from a folder that rba build --platforms all wrote."))
 	}
 }
-
-func (p *printer) warning(text string) { p.linef("%s %s", p.warn("warning:"), plain(text)) }
 
 func (v planView) mark(action install.Action) string {
 	switch action {

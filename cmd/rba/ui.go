@@ -34,6 +34,8 @@ func newPrinter(w io.Writer) *printer {
 
 func (p *printer) linef(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
 
+func (p *printer) warning(text string) { p.linef("%s %s", p.warn("warning:"), plain(text)) }
+
 // hanging prints text after a label, and in a terminal wraps it to start under itself. Both are
 // printed as they are given, styles included.
 func (p *printer) hanging(label, text string) {

@@ -1,0 +1,72 @@
+package install
+
+import (
+	"github.com/rba/rba/catalog/claude"
+)
+
+// A Report is a plan in the form that programs read. No list in it is null.
+type Report struct {
+	Scope ScopeName `json:"scope"`
+	// Changes is false when there is nothing to do, and Applied also in a dry run.
+	Changes    bool                  `json:"changes"`
+	Applied    bool                  `json:"applied"`
+	Entries    []EntryReport         `json:"entries"`
+	Register   []claude.Registration `json:"register"`
+	Unregister []claude.Registration `json:"unregister"`
+	// Disabled names the hooks that are off once the plan is applied.
+	Disabled []string `json:"disabled"`
+	Warnings []string `json:"warnings"`
+}
+
+// An EntryReport is an [EntryChange] in a [Report].
+type EntryReport struct {
+	Name string `json:"name"`
+	// Before is absent for an entry that is new, and After for one that goes.
+	Before *Release     `json:"before,omitempty"`
+	After  *Release     `json:"after,omitempty"`
+	Files  []FileReport `json:"files"`
+}
+
+// A Release is what a [Record] says of an entry as a whole.
+type Release struct {
+	Version string          `json:"version"`
+	Digest  string          `json:"digest"`
+	Source  Source          `json:"source"`
+	Hooks   map[string]Hook `json:"hooks"`
+}
+
+// A FileReport is a [FileChange] in a [Report]. It has a diff only in an update.
+type FileReport struct {
+	Path   string `json:"path"`
+	Action Action `json:"action"`
+	Diff   string `json:"diff,omitempty"`
+}
+
+// Report describes the plan, which has been applied or not.
+func (p *Plan) Report(applied bool) Report {
+	r := Report{
+		Scope: p.installer.Scope.Name, Changes: !p.Empty(), Applied: applied && !p.Empty(), Entries: []EntryReport{},
+		Register: listOf(p.Register), Unregister: listOf(p.Unregister), Disabled: listOf(p.After.Disabled), Warnings: listOf(p.Warnings),
+	}
+	for _, c := range p.Entries {
+		entry := EntryReport{Name: c.Name, Before: c.Old.release(), After: c.New.release(), Files: []FileReport{}}
+		for _, f := range c.Files {
+			file := FileReport{Path: f.Path, Action: f.Action}
+			if c.Old != nil && c.New != nil && c.Old.Digest != c.New.Digest {
+				file.Diff = f.Diff()
+			}
+			entry.Files = append(entry.Files, file)
+		}
+		r.Entries = append(r.Entries, entry)
+	}
+	return r
+}
+
+func (r *Record) release() *Release {
+	if r == nil {
+		return nil
+	}
+	return &Release{Version: r.Version, Digest: r.Digest, Source: r.Source, Hooks: r.Hooks}
+}
+
+func listOf[T any](items []T) []T { return append([]T{}, items...) }
