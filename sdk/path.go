@@ -21,7 +21,9 @@ func RealPath(path string) string {
 	reached, rest := splitVolume(path)
 	for links := 0; rest != ""; {
 		var name string
-		name, rest, _ = strings.Cut(rest, string(filepath.Separator))
+		if name, rest, _ = strings.Cut(rest, string(filepath.Separator)); name == "" {
+			continue
+		}
 		next := filepath.Join(reached, name)
 		info, err := os.Lstat(next)
 		if err != nil && !strings.Contains(rest, "..") {
