@@ -164,7 +164,7 @@ func TestAnswersAreCachedForAnHour(t *testing.T) {
 func TestOtherCommandsCostNoRequest(t *testing.T) {
 	w := newWorld(t)
 	w.Write("node_modules/.bin/tsc", "")
-	for _, command := range []string{"ls", "npm ci", "npm install", "cd web && npx tsc", "echo npm i evil", "pip install -e ."} {
+	for _, command := range []string{"ls", "npm ci", "npm install", "cd web && npx tsc", "echo npm i evil", "pip install -e .", "pnpm add ui --workspace"} {
 		if v := w.expect(command, sdk.Passed); v != sdk.Pass() || w.sent() != "" {
 			t.Errorf("%s: got %+v, or a request", command, v)
 		}

@@ -122,6 +122,9 @@ func (c *call) installNode(words []shell.Word, valued string) {
 	if dryRun, ok := args.Value("--dry-run"); ok && dryRun.Text != "false" {
 		return
 	}
+	if c.Command.Name() == "pnpm" && args.Has("--workspace") { // links the project's own, or fails
+		return
+	}
 	tag, _ := args.Value("--tag")
 	for _, word := range args.Operands {
 		if name, version := pkg.CutVersion(word.Text); tag.Text != "" && version == "" && isName(name) && !isRepository(name) {

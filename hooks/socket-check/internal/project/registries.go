@@ -134,15 +134,15 @@ func (c *config) pipConf() string {
 	if c.getenv("PIP_CONFIG_FILE") == os.DevNull {
 		return ""
 	}
-	text := c.userConfig("pip/pip.conf") + c.userConfig("pip/pip.ini") + c.nearby(".pip/pip.conf", ".venv/pip.conf", "venv/pip.conf")
+	texts := []string{c.userConfig("pip/pip.conf"), c.userConfig("pip/pip.ini"), c.nearby(".pip/pip.conf", ".venv/pip.conf", "venv/pip.conf")}
 	for _, file := range []string{
 		c.getenv("PIP_CONFIG_FILE"), filepath.Join(cmp.Or(c.getenv("VIRTUAL_ENV"), c.dir), "pip.conf"),
 		"/etc/pip.conf", "/etc/xdg/pip/pip.conf", "/Library/Application Support/pip/pip.conf",
 	} {
-		text += read(file) + "\n"
+		texts = append(texts, read(file))
 	}
 	// pip also takes "key: value".
-	return strings.NewReplacer("url:", "url=", "url :", "url=").Replace(text)
+	return strings.NewReplacer("url:", "url=", "url :", "url=").Replace(strings.Join(texts, "\n"))
 }
 
 // IndexesIn returns the indexes that a requirements file names. They serve the whole command.
