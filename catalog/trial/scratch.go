@@ -124,14 +124,16 @@ func (in *scratch) prepare(ctx context.Context, c Case, hook string) error {
 	return nil
 }
 
+// commit has a fixed date, so that a hook which quotes the history answers the same on every run.
 func (in *scratch) commit(ctx context.Context) error {
+	const date = "2026-01-01T12:00:00Z"
 	for _, args := range [][]string{
 		{"init", "--quiet", "--template=", "--initial-branch=main"},
 		{"add", "--all"},
 		{"-c", "maintenance.auto=false", "commit", "--quiet", "--allow-empty", "--message=Start the project"},
 	} {
 		cmd := exec.CommandContext(ctx, "git", args...)
-		cmd.Dir, cmd.Env = in.Project, in.cleanEnvironment()
+		cmd.Dir, cmd.Env = in.Project, append(in.cleanEnvironment(), "GIT_AUTHOR_DATE="+date, "GIT_COMMITTER_DATE="+date)
 		if output, err := cmd.CombinedOutput(); err != nil {
 			return fmt.Errorf("git %s: %w: %s", strings.Join(args, " "), err, output)
 		}

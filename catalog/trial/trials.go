@@ -174,7 +174,7 @@ func (h *hearing) judgeRefusal(context.Context) []Fault {
 		case run.Outcome.Decision == claude.Asked && reason == "":
 			return doubtf("it asks about %s and gives no reason, so the user cannot tell what is at stake", o.label)
 		case run.Outcome.Decision == claude.Refused && o.Name == "" && o.Payload[stopHookActive] == true:
-			return faultf("it refuses %s, so Claude can never finish; it must exit 0 when %s is true", o.label, stopHookActive)
+			return faultf("it refuses %s, so Claude is sent back again and again; it must exit 0 when %s is true", o.label, stopHookActive)
 		}
 		return nil
 	})
