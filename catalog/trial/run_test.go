@@ -245,7 +245,7 @@ func TestAMessageKeepsTheCauseOfACrashAndDropsItsStack(t *testing.T) {
 }
 
 func TestAnAnswerIsTheSameOnEveryRun(t *testing.T) {
-	result := testScript(t, Tester{}, []string{"SessionStart startup"}, "", `git log --format="%at %ct $PWD" 2>/dev/null; true`,
+	result := testScript(t, Tester{}, []string{"SessionStart startup"}, "", `git log --format="%at %ct $PWD" --name-only 2>/dev/null; true`,
 		"- {name: x, git: true, expect: context}")
 	if got := result.Cases[0].Answer; got != "1767268800 1767268800 {project}" {
 		t.Errorf("got %q", got)

@@ -18,7 +18,7 @@ import (
 type scratch struct {
 	Session
 	dir, plugins, pluginData string
-	sessionID                string
+	installDir, sessionID    string
 	proxy                    *proxy
 }
 
@@ -37,7 +37,7 @@ func newScratch(s *stage, silentNetwork bool) (_ *scratch, err error) {
 	in := &scratch{
 		Session: Session{Project: filepath.Join(dir, "my project"), Home: filepath.Join(dir, "home"), Patience: s.patience},
 		dir:     dir, plugins: filepath.Join(dir, "my plugins"), pluginData: filepath.Join(dir, "plugin-data"),
-		sessionID: fmt.Sprintf("00000000-0000-4000-8000-%x", id),
+		installDir: s.installDir(), sessionID: fmt.Sprintf("00000000-0000-4000-8000-%x", id),
 	}
 	defer func() {
 		if err != nil {
@@ -124,9 +124,12 @@ func (in *scratch) prepare(ctx context.Context, c Case, hook string) error {
 	return nil
 }
 
-// commit has a fixed date, so that a hook which quotes the history answers the same on every run.
+// commit has a fixed date and leaves out the entry, so that a hook which quotes the history answers the same on every run.
 func (in *scratch) commit(ctx context.Context) error {
 	const date = "2026-01-01T12:00:00Z"
+	if err := writeFiles(in.Project, catalog.File{Path: ".git/info/exclude", Data: []byte("/" + in.installDir + "/\n")}); err != nil {
+		return err
+	}
 	for _, args := range [][]string{
 		{"init", "--quiet", "--template=", "--initial-branch=main"},
 		{"add", "--all"},
