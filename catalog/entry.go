@@ -147,12 +147,10 @@ func (e *Entry) parse(file string) *jsondoc.Doc {
 	return doc
 }
 
-func (e *Entry) decode(file string, into any) *jsondoc.Doc {
-	doc := e.parse(file)
-	if doc != nil {
+func (e *Entry) decode(file string, into any) {
+	if doc := e.parse(file); doc != nil {
 		e.fail(file, doc.Decode(doc.Root, into))
 	}
-	return doc
 }
 
 func (e *Entry) checkName() {

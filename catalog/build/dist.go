@@ -20,6 +20,9 @@ import (
 // markerFile tells a folder that rba build wrote from one of the user's.
 const markerFile = ".rba-dist"
 
+// unignore overrides patterns such as *.exe and vendor/, in a repository or in its user's own list.
+const unignore = "# Written by rba, so that a commit holds all of each plugin.\n!*\n.DS_Store\n__pycache__\n"
+
 // A Dist is a folder of built entries, which is both a Claude Code marketplace and a catalog.
 type Dist struct {
 	Dir       string
@@ -117,7 +120,9 @@ func (d Dist) replace(dir string, files []catalog.File) error {
 	}
 	stage := filepath.Join(filepath.Dir(dir), "."+filepath.Base(dir)+".new")
 	defer os.RemoveAll(stage)
-	err := WriteFiles(d.Dir, catalog.File{Path: markerFile, Data: []byte("rba build replaces the plugins in this folder.\n")})
+	err := WriteFiles(d.Dir,
+		catalog.File{Path: markerFile, Data: []byte("rba build replaces the plugins in this folder.\n")},
+		catalog.File{Path: "plugins/.gitignore", Data: []byte(unignore)})
 	if err == nil {
 		err = errors.Join(os.RemoveAll(stage), WriteFiles(stage, files...))
 	}

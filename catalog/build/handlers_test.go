@@ -23,6 +23,7 @@ func TestEveryWayToNameAScriptRunsFromAnAwkwardFolder(t *testing.T) {
 		`${CLAUDE_PLUGIN_ROOT}/guard.sh`:                                    "ran \n",
 		`A=1 $CLAUDE_PROJECT_DIR/.claude/hooks/guard.sh | tr 'a-z' 'A-Z'`:   "RAN \n",
 		`cd "$CLAUDE_PROJECT_DIR/.claude/hooks/x" && ./guard.sh "$(wc -l)"`: "ran 0\n",
+		`. "$CLAUDE_PROJECT_DIR/.claude/hooks/x/guard.sh"`:                  "ran \n",
 		`echo .claude/hooks/not-ours.log`:                                   ".claude/hooks/not-ours.log\n",
 	} {
 		c := openCatalog(t, scriptHook("x", command, "guard.sh", guardScript), map[string]string{"plugins/kit/rba-meta.json": `{"hooks": ["x"]}`})

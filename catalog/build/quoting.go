@@ -30,6 +30,8 @@ func isSimple(command string) bool {
 	stmt := file.Stmts[0]
 	call, simple := stmt.Cmd.(*syntax.CallExpr)
 	simple = simple && len(call.Assigns) == 0 && len(stmt.Redirs) == 0 && !stmt.Negated && !stmt.Background
+	// These would run in the launcher's own shell, and see its arguments and variables.
+	simple = simple && !slices.Contains([]string{".", "source", "eval"}, call.Args[0].Lit())
 	syntax.Walk(stmt, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.CmdSubst, *syntax.ProcSubst:

@@ -280,3 +280,10 @@ func TestHooksThatAreSilentlyNotLoaded(t *testing.T) {
 		})
 	}
 }
+
+func TestASubfoldersOwnSettingsAreNotPassedOver(t *testing.T) {
+	s := newScene(t)
+	s.write(files{"my project/app/.claude/settings.json": settings(hooks("Bash", "true"))})
+	s.exam.StartedIn = s.path("my project/app")
+	s.finds("warning started-in-subfolder")
+}

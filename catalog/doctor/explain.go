@@ -27,9 +27,11 @@ func Explanations() []Explanation {
 		{"started-in-subfolder", "Below a project's root, Claude Code does not load its .claude/settings.json.", "Start it in the root, or install with --scope local or user."},
 		{"stray-file", "A file that the lock does not list would be compiled into the entry's executable.", "Delete it."},
 		{"surplus-handler", "The settings have a handler of an entry's that the lock does not call for.", reinstall},
+		{"tracked-by-git", "git tracks settings.local.json, whose handlers name folders that no other clone has.", "Take it out of git with git rm --cached."},
 		{"unfinished-update", "An install or an update was cut short.", reinstall},
 		{"unloaded-plugin", "A plugin is enabled, but is not installed or its hooks do not load.", "Run claude plugin install, or update the plugin."},
 		{"unlocked-entry", "A handler runs an entry that the lock does not record.", "Restore the lock from git, or install the entry again."},
+		{"unread-file", "Hooks stand in a file that Claude Code does not read.", "Move them to settings.json."},
 		{"unreadable-lock", "The lock is damaged, or comes from a newer rba.", "Resolve the merge, or upgrade rba, as the message says."},
 	}
 }

@@ -78,6 +78,10 @@ func (c *checkup) checkStart() {
 		return
 	}
 	below, _ := filepath.Rel(project, started) // Within has done the same
+	if own := filepath.Join(c.StartedIn, ".claude", "settings.json"); exists(own) {
+		c.report(place{file: own}, validate.Warning, "started-in-subfolder",
+			fmt.Sprintf("started in %s, Claude Code loads this file, which has not been examined", below), "run rba doctor --project . here")
+	}
 	for _, h := range c.handlers {
 		switch {
 		case h.scope == nil || h.scope.Name == install.User:

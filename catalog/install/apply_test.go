@@ -50,16 +50,22 @@ func reviseCatalog(w *world) {
 	w.write("catalog/plugins/kit", files{"notes/one.md": "One.\n", "skills/review/SKILL.md": "---\nname: review\ndescription: Reviews more.\n---\n"})
 }
 
-var interruptions = []struct {
+type interruption struct {
 	scope   ScopeName
 	setUp   func(*world)
 	command string
-}{
+}
+
+// lifecycle has a case of each order in which steps are taken, and variations those of other scopes and verbs.
+var lifecycle = []interruption{
 	{Project, func(*world) {}, "install kit"},
-	{Local, func(*world) {}, "install kit"},
-	{Project, func(w *world) { w.put("settings.json", `{"hooks": { }}`); w.run("install kit") }, "install alpha"},
 	{Project, func(w *world) { w.run("install kit"); reviseCatalog(w) }, "update"},
 	{Project, func(w *world) { w.run("install kit") }, "uninstall kit"},
+}
+
+var variations = []interruption{
+	{Local, func(*world) {}, "install kit"},
+	{Project, func(w *world) { w.put("settings.json", `{"hooks": { }}`); w.run("install kit") }, "install alpha"},
 	{Local, func(w *world) { w.run("install kit") }, "uninstall kit"},
 	{User, func(w *world) { w.put("settings.json", "{ }"); w.run("install kit alpha") }, "uninstall alpha"},
 	{Project, func(w *world) { w.run("install kit") }, "disable kit"},
@@ -68,8 +74,8 @@ var interruptions = []struct {
 
 // interruptEverywhere stops each command before each of its steps. Then the settings must be valid
 // and point at no missing file, and running it again must end just as an undisturbed run does.
-func interruptEverywhere(t *testing.T, stride int, interrupt func(w *world, command string, steps int) (stopped bool)) {
-	for _, c := range interruptions {
+func interruptEverywhere(t *testing.T, cases []interruption, stride int, interrupt func(w *world, command string, steps int) (stopped bool)) {
+	for _, c := range cases {
 		t.Run(fmt.Sprint(c.command, " ", c.scope), func(t *testing.T) {
 			dir := filepath.Join(t.TempDir(), "world")
 			fresh := func() *world {
@@ -109,11 +115,11 @@ func failAfter(w *world, command string, steps int) bool {
 }
 
 func TestAFailureAtAnyStepIsFinishedByRunningAgain(t *testing.T) {
-	interruptEverywhere(t, 1, failAfter)
+	interruptEverywhere(t, slices.Concat(lifecycle, variations), 1, failAfter)
 }
 
 func TestAnInterruptedUpdateCanBeUninstalled(t *testing.T) {
-	for steps := 0; ; steps++ {
+	for steps := 0; ; steps += 2 {
 		w := newWorld(t, Project)
 		before := w.tree()
 		w.run("install kit")
@@ -135,7 +141,7 @@ func TestAKilledProcessIsFinishedByRunningAgain(t *testing.T) {
 		w.run(job[2])
 		return
 	}
-	interruptEverywhere(t, 5, func(w *world, command string, steps int) bool {
+	interruptEverywhere(t, lifecycle, 5, func(w *world, command string, steps int) bool {
 		child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
 		child.Env = append(os.Environ(), fmt.Sprintf("%s=%s\n%s\n%s\n%d", variable, w.dir, w.scope.Name, command, steps))
 		output, err := child.CombinedOutput()

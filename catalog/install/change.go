@@ -1,6 +1,7 @@
 package install
 
 import (
+	"bytes"
 	"cmp"
 	"path"
 	"regexp"
@@ -50,14 +51,13 @@ func (f FileChange) Diff() string {
 	return udiff.Unified("a/"+f.Path, "b/"+f.Path, lines(f.old), lines(f.new))
 }
 
-// IsRoutine reports whether the change is only what every update brings: a new digest in build-id
-// or in the plugin's version.
+// IsRoutine reports whether the change is only a new digest, in build-id or in the plugin's version.
 func (f FileChange) IsRoutine() bool {
-	release := func(manifest []byte) string { return digestInVersion.ReplaceAllString(string(manifest), `"`) }
-	return path.Base(f.Path) == catalog.BuildIDFile || strings.HasSuffix(f.Path, "/"+catalog.PluginFile) && release(f.old) == release(f.new)
+	isStamped := path.Base(f.Path) == catalog.BuildIDFile || strings.HasSuffix(f.Path, "/"+catalog.PluginFile)
+	return isStamped && bytes.Equal(stamp.ReplaceAll(f.old, nil), stamp.ReplaceAll(f.new, nil))
 }
 
-var digestInVersion = regexp.MustCompile(`\+[0-9a-f]{16}"`)
+var stamp = regexp.MustCompile(`\b[0-9a-f]{16}\b`)
 
 // A HookChange is how one hook differs between two versions of an entry.
 type HookChange struct {

@@ -151,6 +151,9 @@ func (in *Installer) Update(ctx context.Context, names []string, o Options) (*Pl
 		if err != nil {
 			return nil, err
 		}
+		if len(from.catalog.Named(name)) == 0 && from.catalog.Err == nil {
+			return nil, fmt.Errorf("%s does not have %s; name the entries to update, or remove this one with %s", from.source, name, in.Scope.Command("uninstall", name))
+		}
 		return in.prepare(ctx, from, name, o.platformsFor(lock.Entries[name]))
 	})
 }

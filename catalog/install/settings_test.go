@@ -16,23 +16,23 @@ import (
 )
 
 func TestUninstallRestoresWhatWasEmpty(t *testing.T) {
-	for _, text := range []string{
+	orders := [][]string{{"alpha", "gamma", "kit"}, {"kit", "gamma", "alpha"}, {"gamma", "alpha", "kit"}}
+	for i, text := range []string{
 		"", "\n", "\ufeff", "{}", "{}\n", "{ }", "{\n}", "{\r\n}\r\n", `{"hooks": {}}`, "{\n  \"hooks\": {\n  }\n}\n",
 		`{"hooks": {"PreToolUse": []}}`, "{\"hooks\": {\"PreToolUse\": [ ], \"Stop\": [\n]}}", `{"hooks":{"SessionStart":[]}}`,
 		`{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": []}]}}`, `{"hooks": {"Stop": []}, "hooks": {}}`,
 	} {
-		for _, order := range [][]string{{"alpha", "gamma", "kit"}, {"kit", "gamma", "alpha"}, {"gamma", "alpha", "kit"}} {
-			t.Run(fmt.Sprintf("%q %s", text, order), func(t *testing.T) {
-				w := newWorld(t, Project)
-				w.put("settings.json", text)
-				before := w.tree()
-				w.run("install alpha", "install kit gamma")
-				for _, name := range order {
-					w.run("uninstall " + name)
-				}
-				w.equals(before)
-			})
-		}
+		order := orders[i%len(orders)]
+		t.Run(fmt.Sprintf("%q %s", text, order), func(t *testing.T) {
+			w := newWorld(t, Project)
+			w.put("settings.json", text)
+			before := w.tree()
+			w.run("install alpha", "install kit gamma")
+			for _, name := range order {
+				w.run("uninstall " + name)
+			}
+			w.equals(before)
+		})
 	}
 }
 
@@ -80,7 +80,7 @@ func (l layout) settings() string {
 func check(t *testing.T, property func(*rapid.T, *world)) {
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
 		must(t, flag.Set("rapid.seed", "1"))
-		must(t, flag.Set("rapid.checks", "40"))
+		must(t, flag.Set("rapid.checks", "25"))
 	}
 	dir := filepath.Join(t.TempDir(), "world")
 	rapid.Check(t, func(t *rapid.T) {

@@ -96,6 +96,9 @@ func (o origin) explain(err error) error {
 
 // openGiven opens what a user typed: a folder, or a git URL or repository with an optional #ref.
 func (in *Installer) openGiven(ctx context.Context, from string) (origin, error) {
+	if dir, _ := filepath.Abs(from); catalog.IsHook(os.DirFS(dir), ".") && filepath.Base(filepath.Dir(dir)) == "hooks" {
+		return origin{}, fmt.Errorf("%s is one hook of a catalog; name both, as in rba install %s --from %s", from, filepath.Base(dir), filepath.Join(from, "..", ".."))
+	}
 	if isDir(from) && !isBareRepository(from) {
 		return in.open(ctx, Source{Type: Folder, Path: in.Scope.sourcePath(from)}, "")
 	}

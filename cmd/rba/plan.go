@@ -131,8 +131,8 @@ func (v planView) files(c install.EntryChange, dryRun bool) {
 	}
 	for _, file := range c.Files {
 		v.linef("  %s %s", v.mark(file.Action), plain(shortPath(v.scope.Path(file.Path))))
-		generated := strings.Contains(file.Path, "/src/vendor/") || file.IsRoutine()
-		if generated && !dryRun || file.Action != install.Changed && c.Old.Digest == c.New.Digest {
+		vendored := strings.Contains(file.Path, "/src/vendor/")
+		if file.IsRoutine() || vendored && !dryRun || file.Action != install.Changed && c.Old.Digest == c.New.Digest {
 			continue
 		}
 		lines := strings.Split(strings.TrimSuffix(file.Diff(), "\n"), "\n")
