@@ -103,6 +103,14 @@ func TestFaultyFrontmatter(t *testing.T) {
 	}
 }
 
+func TestAFindingInABlockOfYAMLIsOnItsLine(t *testing.T) {
+	const agent = "---\nhooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: |\n            make\n            make test >&2 || exit 2\n---\n"
+	found := findingsIn(t, oneFile(".claude/agents/a.md", agent))
+	if len(found) != 1 || found[0].Line != 8 || found[0].Excerpt.Marked != "exit 2" {
+		t.Errorf("got %+v", found)
+	}
+}
+
 func TestManifestsAndMarketplaces(t *testing.T) {
 	for fields, want := range map[string]string{
 		`"name": "p", "hooks": "./hooks/hooks.json", "strange": 1`: "",
@@ -139,16 +147,18 @@ func TestASecretIsReportedAndNeverShown(t *testing.T) {
 
 func TestHostileFilesGetOneClearFinding(t *testing.T) {
 	for cause, text := range map[string]string{
-		"limit of 4 MB":       strings.Repeat(" ", MaxFileSize+1),
-		"limit of 100 levels": strings.Repeat("[", 1_000_000),
-		"binary":              "\x7fELF\x00\x01",
+		"limit of 4 MB":          strings.Repeat(" ", MaxFileSize+1),
+		"limit of 1000 handlers": `{"hooks": {"Stop": [{"hooks": [` + strings.Repeat(lintHandler+",", maxHandlers) + lintHandler + "]}]}}",
+		"limit of 20000 values":  `{"hooks": {"Stop": [` + strings.Repeat("0,", maxHookValues) + "0]}}",
+		"limit of 100 levels":    strings.Repeat("[", 1_000_000),
+		"binary":                 "\x7fELF\x00\x01",
 	} {
 		found := findingsIn(t, Example{manifest(`"name": "p"`), {Path: "hooks/hooks.json", Text: text}})
 		if len(found) != 1 || !strings.Contains(found[0].Message, cause) {
 			t.Errorf("want %q, got %v", cause, found)
 		}
 	}
-	flood := findingsIn(t, pluginWith("PreToolUse", "Bash", strings.Repeat("{},", 5000)+"{}"))
+	flood := findingsIn(t, pluginWith("PreToolUse", "Bash", strings.Repeat("{},", 500)+"{}"))
 	if len(flood) != mostFindings || slices.ContainsFunc(flood, func(f Finding) bool { return len(f.Excerpt.Before+f.Excerpt.After) > 200 }) {
 		t.Errorf("got %d findings", len(flood))
 	}

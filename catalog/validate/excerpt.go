@@ -45,10 +45,3 @@ func (f *File) masked(start, end int) string {
 	}
 	return strings.ToValidUTF8(strings.TrimPrefix(string(text), byteOrderMark), "")
 }
-
-func shorten(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
-}

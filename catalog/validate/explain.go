@@ -9,6 +9,7 @@ import (
 
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/internal/suggest"
+	"github.com/rba/rba/sdk/textfile"
 )
 
 // explain puts in plain words that a value fails a keyword of its schema. The library's own
@@ -104,7 +105,7 @@ func spell(n *jsondoc.Node) string {
 }
 
 // quote puts users' text in quotes as they typed it, less the end of a long one.
-func quote(text string) string { return `"` + shorten(text, 80) + `"` }
+func quote(text string) string { return `"` + textfile.Clip(text, 80) + `"` }
 
 func typeNames(types *jsondoc.Node) string {
 	kinds := map[string]fmt.Stringer{

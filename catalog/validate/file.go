@@ -3,6 +3,7 @@ package validate
 import (
 	"bytes"
 	"encoding/json"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/rba/rba/catalog/jsondoc"
@@ -88,6 +89,13 @@ func (f *File) Within(n *jsondoc.Node, start, end int) Span {
 	}
 	if i := bytes.Index(f.Data[n.Start:n.End], []byte(n.Text)); i >= 0 {
 		return f.Range(n.Start+i+start, n.Start+i+end)
+	}
+	// A block of YAML has each line of the text, indented.
+	lineStart := strings.LastIndexByte(n.Text[:start], '\n') + 1
+	line, _, _ := strings.Cut(n.Text[lineStart:], "\n")
+	if i := bytes.Index(f.Data[n.Start:], []byte(line)); i > 0 && f.Data[n.Start] == '|' {
+		at := n.Start + i - lineStart
+		return f.Range(at+start, at+min(end, lineStart+len(line)))
 	}
 	return f.At(n)
 }

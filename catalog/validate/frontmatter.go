@@ -16,9 +16,6 @@ import (
 	"github.com/rba/rba/sdk"
 )
 
-// maxFrontmatterValues bounds the hooks of one header, which a few aliases could multiply.
-const maxFrontmatterValues = 10_000
-
 // loadComponents reads the skills, agents and commands in a folder, or one such file, for the hooks in their frontmatter.
 func (s *Subject) loadComponents(name string, roots []Root, depth int) {
 	const deepest = 3
@@ -100,8 +97,8 @@ func parseYAML(data []byte) (*jsondoc.Node, error) {
 		return nil, nil
 	}
 	root := c.convert(doc.Content[0], nil)
-	if c.values > maxFrontmatterValues {
-		return nil, &jsondoc.Error{Message: fmt.Sprintf("the hooks are over the limit of %d values", maxFrontmatterValues)}
+	if c.values > maxHookValues {
+		return nil, &jsondoc.Error{Message: fmt.Sprintf("the hooks are over the limit of %d values", maxHookValues)}
 	}
 	return root, nil
 }
@@ -128,7 +125,7 @@ func (c *yamlConverter) convert(y *yaml.Node, parent *jsondoc.Node) *jsondoc.Nod
 	n := &jsondoc.Node{Parent: parent, Start: c.offset(y.Line, y.Column), Text: y.Value}
 	line, _, _ := bytes.Cut(c.data[n.Start:], []byte("\n"))
 	n.End = n.Start + len(bytes.TrimRight(line, " \r"))
-	if c.values++; c.values > maxFrontmatterValues {
+	if c.values++; c.values > maxHookValues {
 		return n
 	}
 	switch y.Kind {

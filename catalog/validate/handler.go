@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -8,8 +9,12 @@ import (
 
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/catalog/validate/source"
 	"github.com/rba/rba/sdk"
 )
+
+// Limits on the hooks of one subject: its handlers, and the JSON values that they are made of.
+const maxHandlers, maxHookValues = 1000, 20_000
 
 // An EventMap is an object with a list of groups for each event, and the file that holds it.
 type EventMap struct {
@@ -39,7 +44,8 @@ type Handler struct {
 	// Roots are the folders that its command can name, the most specific first.
 	Roots []Root
 
-	Code handlerCode
+	// code is what the rules have read of a command, kept so that it is read once.
+	code *source.Code
 }
 
 // A Root says which folder of the subject's file system a path in a command stands for.
@@ -82,6 +88,10 @@ func (s *Subject) addEvents(file *File, events *jsondoc.Node, roots []Root) {
 	if inner := events.Get("hooks"); inner.Is(jsondoc.Object) && !slices.ContainsFunc(events.Members(), isEvent) {
 		events = inner // wrapped once too often
 	}
+	if limit := s.limitPassedBy(events); limit != "" {
+		file.Root, file.Doc, file.Err = nil, nil, &jsondoc.Error{Offset: events.Start, Message: "the hooks are over the limit of " + limit}
+		return
+	}
 	s.EventMaps = append(s.EventMaps, EventMap{File: file, Node: events})
 	for _, list := range events.Members() {
 		event, _ := claude.LookupEvent(sdk.EventName(list.Key.Text))
@@ -90,6 +100,32 @@ func (s *Subject) addEvents(file *File, events *jsondoc.Node, roots []Root) {
 			s.addGroup(&Group{File: file, Node: node, Event: event, Matcher: node.Get("matcher").Str()}, roots)
 		}
 	}
+}
+
+// limitPassedBy names the limit that the subject would pass with one more event map, or returns "".
+func (s *Subject) limitPassedBy(events *jsondoc.Node) string {
+	handlers, values := len(s.Handlers), s.hookValues+countValues(events)
+	for _, list := range events.Members() {
+		for _, group := range list.Items() {
+			handlers += len(group.Get("hooks").Items())
+		}
+	}
+	switch {
+	case handlers > maxHandlers:
+		return fmt.Sprint(maxHandlers, " handlers")
+	case values > maxHookValues:
+		return fmt.Sprint(maxHookValues, " values")
+	}
+	s.hookValues = values
+	return ""
+}
+
+func countValues(n *jsondoc.Node) int {
+	count := 1
+	for _, child := range n.Children {
+		count += countValues(child)
+	}
+	return count
 }
 
 func (s *Subject) addGroup(group *Group, roots []Root) {

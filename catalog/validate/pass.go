@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/rba/rba/sdk/secret"
+	"github.com/rba/rba/sdk/textfile"
 )
 
 // mostFindings bounds what one rule reports in one subject, so that a huge file cannot flood the report.
@@ -58,7 +59,7 @@ func (p *Pass) finish() {
 			end := at.File.position(at.End)
 			f.EndLine, f.EndColumn = end.Line, end.Column
 		}
-		f.Message, f.Hint = shorten(secret.Mask(f.Message), longestMessage), shorten(secret.Mask(f.Hint), 2*longestMessage)
+		f.Message, f.Hint = textfile.Clip(secret.Mask(f.Message), longestMessage), textfile.Clip(secret.Mask(f.Hint), 2*longestMessage)
 		if f.Fix != nil {
 			f.Fix = new(*f.Fix) // a rule may give one fix to several findings
 			f.Fix.File = p.osPath(cmp.Or(f.Fix.File, at.File.Path))

@@ -31,16 +31,6 @@ type Result struct {
 	unchecked [len(items)]bool
 }
 
-// Settle records that an item was checked by running the entry, and what that found.
-func (r *Result) Settle(item Item, findings ...Finding) {
-	r.unchecked[item] = false
-	for _, f := range findings {
-		f.Item = item
-		r.add(f, Span{})
-	}
-	r.Findings, r.Waived = sortFindings(r.Findings), sortFindings(r.Waived)
-}
-
 func (r *Result) add(f Finding, at Span) {
 	if f.Waiver = r.reasonToWaive(f, at); f.Waiver != "" {
 		r.Waived = append(r.Waived, f)

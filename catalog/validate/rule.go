@@ -39,7 +39,7 @@ func Rules() []*Rule {
 		commandRules,
 		[]*Rule{hardcodedSecret}, // it also searches the scripts that the rules before it have read
 		[]*Rule{invalidManifest, missingComponent, unloadedHooks, duplicateName},
-		[]*Rule{missingMetadata, invalidMetadata, unlistedFacet, redeclaredPrimitive, incompleteDocs, misleadingDescription},
+		[]*Rule{missingMetadata, invalidMetadata, unlistedFacet, redeclaredPrimitive, incompleteDocs, undeclaredEffect, misleadingDescription},
 		[]*Rule{unknownInclude, staleGenerated, staleSDK},
 		[]*Rule{invalidOptionsSchema, invalidOption, invalidTests, untestedGuard, invalidWaiver},
 		runRules,

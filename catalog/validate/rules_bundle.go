@@ -155,7 +155,7 @@ var unloadableEntry = &Rule{
 	Severity: Error,
 	Summary:  "rba cannot load an entry, for a cause that no other rule names.",
 	Reason:   "It can then be neither built, listed nor installed.",
-	Bad:      Example{manifest(`"name": "checks", "description": "The team's checks.", "author": 7`), bundleWith(lintTags)[1]},
+	Bad:      bundleWith(lintTags + `, "Tags": 7`),
 	Good:     bundleWith(lintTags),
 	Check: func(p *Pass) {
 		if p.Standard && p.Entry != nil && p.Entry.Err != nil && len(p.result.Errors()) == 0 {

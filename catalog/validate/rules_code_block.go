@@ -55,6 +55,11 @@ var ignoredBlock = &Rule{
 		if r.Event.Exit2 != claude.NoEffect || r.AsyncRewake || r.code.UsesSDK {
 			return
 		}
+		if r.Event.Name == sdk.PermissionRequest && !slices.ContainsFunc(r.code.Prints, denies) {
+			for _, loss := range r.code.LostBlocks {
+				r.report(loss.Span, "PermissionRequest ignores exit 2, so this denies nothing", denyPermissionHint)
+			}
+		}
 		blockable := func(h *Handler) bool { return h.Event.Exit2 != claude.NoEffect }
 		for _, exit := range r.code.Exits {
 			if exit.Code != 2 || slices.ContainsFunc(exit.Prints, denies) || slices.ContainsFunc(r.siblings(exit.Span), blockable) && r.Event.Name != sdk.PermissionRequest {

@@ -19,7 +19,7 @@ var wrongExitCode = &Rule{
 	Bad:      guardWith("PreToolUse", `echo "Refused: run it from the pipeline." >&2; exit 1`),
 	Good:     soundGuard,
 	Check: eachKnownEvent(func(r reading) {
-		failureBlocks := r.Registration().IsGuard() && !isStop(r.Event.Name) || r.Event.Name == sdk.WorktreeCreate
+		failureBlocks := r.code.FailsClosed || r.Registration().IsGuard() && !isStop(r.Event.Name) || r.Event.Name == sdk.WorktreeCreate
 		if r.Event.Exit2 == claude.NoEffect && !r.Event.CanBlock() || failureBlocks || r.inBackground() {
 			return
 		}

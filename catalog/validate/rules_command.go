@@ -19,14 +19,10 @@ var commandRules = []*Rule{
 	commandInjection, unquotedInput, unboundedNetworkCall, remoteCode, writeOutsideProject,
 }
 
-// handlerCode is what those rules have read of a handler, kept so that it is read once.
-type handlerCode struct{ *source.Code }
-
 // A reading is one rule's look at the code of one handler.
 type reading struct {
 	*Handler
 	pass *Pass
-	code *source.Code
 }
 
 // eachHandler makes a rule's check from one that looks at a single command handler.
@@ -34,8 +30,8 @@ func eachHandler(check func(r reading)) func(*Pass) {
 	return func(p *Pass) {
 		readHandlers(p.Subject)
 		for _, h := range p.Handlers {
-			if h.Code.Code != nil {
-				check(reading{h, p, h.Code.Code})
+			if h.code != nil && !p.full() {
+				check(reading{h, p})
 			}
 		}
 	}
@@ -57,13 +53,13 @@ func readHandlers(s *Subject) {
 		return file.Data, err
 	}}
 	for _, h := range s.Handlers {
-		if h.Code.Code != nil {
+		if h.code != nil {
 			return
 		}
 		if h.Type != claude.Command && h.Type != "" || h.Command == "" || h.Shell == "powershell" {
 			continue
 		}
-		h.Code.Code = reader.Read(source.Handler{Handler: h.Handler, Event: h.Event.Name, Root: h.relativeRoot(s), Locate: func(spelled string) (string, bool) {
+		h.code = reader.Read(source.Handler{Handler: h.Handler, Event: h.Event.Name, Root: h.relativeRoot(s), Locate: func(spelled string) (string, bool) {
 			name, root, ok := h.Locate(spelled)
 			return name, ok && !climbsOut(strings.TrimPrefix(spelled, root.Prefix))
 		}})
@@ -110,7 +106,7 @@ func (r reading) report(at source.Span, message, hint string) *Finding {
 // siblings returns the handlers that run the same script as this one, itself included.
 func (r reading) siblings(at source.Span) []*Handler {
 	return slices.DeleteFunc(slices.Clone(r.pass.Handlers), func(h *Handler) bool {
-		return h != r.Handler && (h.Code.Code == nil || !slices.Contains(h.Code.Files, at.File))
+		return h != r.Handler && (h.code == nil || !slices.Contains(h.code.Files, at.File))
 	})
 }
 

@@ -89,6 +89,10 @@ func TestWhereAHookIsRegisteredDecidesItsPaths(t *testing.T) {
 func TestCodePastTheLimitsIsNotVouchedFor(t *testing.T) {
 	for name, script := range map[string]ExampleFile{
 		"size":          {Path: "x.py", Text: strings.Repeat("x = 1\n", source.MaxFileSize/5)},
+		"tokens":        {Path: "x.js", Text: strings.Repeat(";", 200_000)},
+		"a long chain":  {Path: "x.sh", Text: strings.Repeat("a && ", 2000) + "a"},
+		"operators":     {Path: "x.sh", Text: strings.Repeat("a|", 100_000) + "a"},
+		"growing text":  {Path: "x.sh", Text: "x=a\n" + strings.Repeat(`if a; then x="$x$x b"; fi`+"\n", 500)},
 		"steps":         {Path: "x.sh", Text: strings.Repeat("x=1\n", source.MaxSteps/2+1)},
 		"brackets":      {Path: "x.js", Text: strings.Repeat("[", 100_000)},
 		"substitutions": {Path: "x.sh", Text: strings.Repeat("$(", 100_000)},

@@ -11,6 +11,7 @@ import (
 	"github.com/rba/rba/catalog/build"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/catalog/validate/source"
 	"github.com/rba/rba/sdk"
 )
 
@@ -87,6 +88,46 @@ func wordsOf(text string) map[string]bool {
 		words[word] = true
 	}
 	return words
+}
+
+var undeclaredEffect = &Rule{
+	Name:     "undeclared-effect",
+	Severity: Warning,
+	Item:     Documented,
+	Summary:  "A hook's code writes a file or calls the network, and its sideEffects say nothing of it.",
+	Reason:   "Reviewers go by the catalog page, which repeats what meta.json declares. Temporary files need no mention.",
+	Bad:      hookRunning("make lint >lint.log", `{"runs": ["make lint"]}`),
+	Good:     hookRunning("make lint >lint.log", `{"runs": ["make lint"], "writes": ["lint.log"]}`),
+	Check: eachHandler(func(r reading) {
+		meta := r.pass.File(HookMeta)
+		if meta == nil || !meta.Root.Get("sideEffects").Is(jsondoc.Object) {
+			return
+		}
+		declares := func(kind string) bool { return len(meta.Root.Get("sideEffects").Get(kind).Items()) > 0 }
+		if len(r.code.Fetches) > 0 && !declares("network") {
+			call := r.code.Fetches[0]
+			r.report(call.Span, call.Text+" calls the network, and meta.json declares no such side effect, so a reviewer is misled",
+				`list the host under "network" in "sideEffects"`)
+		}
+		if i := slices.IndexFunc(r.code.Writes, isLasting); i >= 0 && !declares("writes") {
+			write := r.code.Writes[i]
+			r.report(write.Span, "this writes to "+write.Text+", and meta.json declares no such side effect, so a reviewer is misled",
+				`list the file under "writes" in "sideEffects"`)
+		}
+	}),
+}
+
+// isLasting holds for a write to a place that is known, and is neither temporary nor a device.
+func isLasting(write source.Mark) bool {
+	return !slices.ContainsFunc([]string{"…", "/tmp/", "/var/tmp/", "/dev/"}, func(start string) bool { return strings.HasPrefix(write.Text, start) })
+}
+
+// hookRunning returns a standalone hook with one command, and the side effects that it declares.
+func hookRunning(command, sideEffects string) Example {
+	return Example{
+		{Path: "hooks/lint/hooks.json", Text: fmt.Sprintf(`{"Stop": [{"hooks": [{"type": "command", "command": %q}]}]}`+"\n", command)},
+		{Path: "hooks/lint/meta.json", Text: `{"name": "lint", "description": "On Stop, lints.", "primitive": true,` + "\n " + `"sideEffects": ` + sideEffects + "}\n"},
+	}
 }
 
 var misleadingDescription = &Rule{

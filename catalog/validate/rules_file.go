@@ -75,7 +75,7 @@ var invalidSyntax = &Rule{
 				}
 				fact, advice, _ := strings.Cut(fault.Message, "; ")
 				if at := file.Range(fault.Offset, fault.Offset+1); strings.Contains(fact, "the limit of") { // rba's, not the client's
-					p.Report(at, fact+", so nothing in the file is checked", "remove what is not configuration")
+					p.Report(at, fact+", so nothing in the file is checked", "split it, or remove what is not configuration")
 				} else {
 					p.reportLoss(at, fact, cmp.Or(advice, hint))
 				}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/internal/suggest"
@@ -84,7 +85,7 @@ func checkTopKeys(p *Pass, file *File) {
 	var known []string
 	switch file.Role {
 	case SettingsFile, PluginHooks:
-		known = []string{"hooks", "disableAllHooks", waiversKey}
+		known = []string{"hooks", "disableAllHooks", catalog.WaiversKey}
 	case Manifest:
 		known = keysOf(manifestSchema().node)
 	case HookMeta, BundleMeta, CatalogInfo, OptionsFile:

@@ -187,7 +187,7 @@ var invalidWaiver = &Rule{
 			if waivers == nil {
 				continue
 			}
-			if !waivers.Is(jsondoc.Object) && waivers.Key.Text == waiversKey {
+			if !waivers.Is(jsondoc.Object) && waivers.Key.Text == catalog.WaiversKey {
 				p.Report(file.At(waivers), "waivers must be an object, so these waive nothing", `write {"rule-name": "the reason"}`)
 			}
 			var names []string

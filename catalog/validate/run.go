@@ -86,7 +86,7 @@ func (r *Result) takeIn(t *trial.Result) {
 	}
 	for _, verdict := range t.Trials {
 		if t.Settles(verdict.Item) {
-			r.Settle(Item(verdict.Item))
+			r.unchecked[verdict.Item] = false
 		}
 	}
 	r.Findings, r.Waived = sortFindings(r.Findings), sortFindings(r.Waived)

@@ -17,6 +17,11 @@ func TestTheBuiltinCatalogIsSound(t *testing.T) {
 		if err := AsError(result.Errors()); err != nil {
 			t.Errorf("%s has %v", result.Name, err)
 		}
+		for _, check := range result.Checklist() {
+			if check.Status == NotRun && check.Item != FastAndIdempotent {
+				t.Errorf("reading %s leaves %s unsettled", result.Name, check.Item.Label())
+			}
+		}
 	}
 }
 

@@ -60,6 +60,8 @@ type Subject struct {
 	// children lists Dir, which spares asking for each file that a subject might have.
 	children []fs.DirEntry
 	tests    parsedTests
+	// hookValues counts the values in EventMaps.
+	hookValues int
 }
 
 // ReadFile returns a file by its name in FS. It is read once. The file is never nil, so that even

@@ -8,9 +8,6 @@ import (
 	"github.com/rba/rba/catalog/jsondoc"
 )
 
-// waiversKey holds the waivers of a file that belongs to the client, which ignores keys that it does not know.
-const waiversKey = catalog.WaiversKey
-
 // A waiver is an author's reason why a rule does not apply.
 type waiver struct {
 	rule, reason string
@@ -31,9 +28,9 @@ func waiversIn(file *File) *jsondoc.Node {
 	case HookMeta, BundleMeta, CatalogInfo:
 		return file.Root.Get("waivers")
 	case PluginHooks, SettingsFile:
-		return file.Root.Get(waiversKey)
+		return file.Root.Get(catalog.WaiversKey)
 	case Manifest, MarketplaceFile:
-		return file.Root.Get("metadata").Get(waiversKey)
+		return file.Root.Get("metadata").Get(catalog.WaiversKey)
 	}
 	return nil
 }
@@ -65,7 +62,7 @@ func (s *Subject) waivers() []waiver {
 // reasonToWaive returns "" for a finding that stands. No reason makes the client load a file that it drops.
 func (r *Result) reasonToWaive(f Finding, at Span) string {
 	for _, w := range r.waivers {
-		if w.rule == f.Rule && !f.DropsFile && (w.scope == nil || at.File == nil || w.scope.holds(at)) {
+		if w.rule == f.Rule && !f.DropsFile && (w.scope == nil || w.scope.holds(at)) {
 			return w.reason
 		}
 	}

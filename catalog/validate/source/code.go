@@ -56,6 +56,8 @@ type Code struct {
 	// LostBlocks are exits with code 2 that never become the handler's own, with the reason.
 	LostBlocks []Mark
 	Swallows   []Swallow
+	// FailsClosed is set when a trap turns failures into exit 2.
+	FailsClosed bool
 
 	// Injections run text from the event as code, and Splits leave it unquoted. Each names the means.
 	Injections, Splits []Mark
@@ -63,6 +65,8 @@ type Code struct {
 	FolderInjections []Mark
 	// Waits are network calls with no time limit, and RemoteCode runs what one returned.
 	Waits, RemoteCode []Mark
+	// Fetches are all its network calls, by the name of the client.
+	Fetches []Mark
 	// Writes are the paths that it writes, with ${HOME} and the like spelled out, and … for what is unknown.
 	Writes []Mark
 

@@ -52,7 +52,7 @@ func (m *machine) print(to *sink, v *value, at Span) {
 		to.kept = append(to.kept, v)
 		return
 	}
-	m.use(v)
+	m.use(m.weigh(v))
 	m.counts.answers++
 	for _, choice := range v.each() {
 		p := &Print{Span: at, Stream: to.stream, Text: spell(choice.asText()), JSON: m.printedObject(choice, at)}
@@ -171,6 +171,7 @@ func (m *machine) read(file *value, at Span) {
 // fetch notes a network call, and returns the response.
 func (m *machine) fetch(client Mark, limited bool, args ...*value) *value {
 	m.use(args...)
+	m.code.Fetches = append(m.code.Fetches, client)
 	if m.counts.work++; !limited {
 		m.code.Waits = append(m.code.Waits, client)
 	}

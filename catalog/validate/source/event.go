@@ -141,7 +141,7 @@ func (m *machine) match(subject, pattern *value, how style, at Span) *value {
 		result.test, result.negated = subject.test, subject.negated == truth
 		return result
 	}
-	if how != whole && subject.field != ".tool_name" {
+	if how != whole && subject.field != ".tool_name" && (subject.missing == nil || toolPattern(pattern.first(), how) == "") {
 		m.use(subject)
 	}
 	switch {

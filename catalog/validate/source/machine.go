@@ -27,6 +27,8 @@ type machine struct {
 	testsAtCall int
 	// vetted is set once the code has checked which characters some text of the event holds.
 	vetted bool
+	// cutShort is set once a limit has kept some code from being walked.
+	cutShort bool
 	// counts go up with each effect, to tell whether a stretch of code had any.
 	counts counts
 
@@ -54,11 +56,20 @@ func (m *machine) enter() bool {
 		return false
 	}
 	if m.steps++; m.exhausted() || m.nesting >= MaxNesting {
-		m.code.Partial = true
+		m.cutShort = true
 		return false
 	}
 	m.nesting++
 	return true
+}
+
+// weigh counts a value's text as steps, so that the limit on them bounds memory too.
+func (m *machine) weigh(v *value) *value {
+	const bytesPerStep = 256
+	for _, choice := range v.each() {
+		m.steps += len(choice.text) / bytesPerStep
+	}
+	return v
 }
 
 func (m *machine) exhausted() bool { return m.steps > MaxSteps || m.reader.steps > MaxTotalSteps }

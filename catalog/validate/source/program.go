@@ -73,7 +73,7 @@ func (p *program) eval(n *tree.Node) *value {
 	case tree.Regex:
 		return &value{kind: regexKind, text: n.Text}
 	case tree.Template:
-		return concat(p.evalAll(n.Kids)...)
+		return p.weigh(concat(p.evalAll(n.Kids)...))
 	case tree.List:
 		items := p.evalAll(n.Kids)
 		return list(items...).with(origins(items) &^ given)
@@ -250,7 +250,7 @@ func (p *program) binary(n *tree.Node) *value {
 		if left.kind == listKind && right.kind == listKind {
 			return list(slices.Concat(left.items[:min(len(left.items), maxChoices)], right.items)...)
 		} else if left.kind != numberKind {
-			return concat(left, right)
+			return p.weigh(concat(left, right))
 		}
 	case "/":
 		if p.language == Python && left.kind != numberKind && right.kind != numberKind {

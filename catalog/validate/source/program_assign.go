@@ -96,6 +96,8 @@ func (p *program) setMember(target *tree.Node, name string, v *value) {
 	switch {
 	case of.text == "process" && name == "exitCode":
 		p.assign(&p.exitCode, p.stamp(v, p.at(target)))
+	case of.text == "sys" && name == "stdout" && p.sinkOf(v) == p.streams.err:
+		p.streams.out = p.streams.err
 	case of.kind == libraryKind && isEnviron(of.text):
 		p.exported[name] = v
 	case strings.EqualFold(name, "timeout"):

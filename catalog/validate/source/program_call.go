@@ -100,9 +100,18 @@ func (p *program) unknownCall(c call) *value {
 	if slices.ContainsFunc(c.args, func(v *value) bool { return v.field == "." }) {
 		p.code.Delegates = true
 	}
+	if mayReport(c) {
+		p.mayPrint(p.streams.err, unknown(), c.at)
+	}
 	result := unknown(c.all()...)
 	result.origin |= origins(c.args) & (rawEvent | downloaded)
 	return result
+}
+
+// mayReport holds for a call of what may be a library's printer or logger, which can write to stderr.
+func mayReport(c call) bool {
+	_, name := splitName(strings.ToLower(c.name))
+	return c.name != "Error" && slices.Contains([]string{"print", "cprint", "echo", "secho", "error", "warn", "warning", "critical", "partial()"}, name)
 }
 
 // catchWith walks a function that handles the errors of some stretch of code.

@@ -22,6 +22,7 @@ func (m *machine) newProgram(language Language, args []*value) *program {
 func (m *machine) runProgram(units []*unit, args []*value, limited bool) *value {
 	p := m.newProgram(units[0].language, args)
 	p.limited = limited
+	defer func(outer streams) { m.streams = outer }(m.streams)
 	return m.process(func() *value {
 		module := p.initialise(units, "__main__")
 		if module == nil {

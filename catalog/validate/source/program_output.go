@@ -1,6 +1,9 @@
 package source
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 func (p *program) outputCall(c call) *value {
 	out, errors := p.streams.out, p.streams.err
@@ -107,6 +110,8 @@ func (p *program) exitWith(code *value, at Span) {
 	case p.language == Python && code.kind == textKind && code.text != hole:
 		p.print(p.streams.err, code, at)
 		code = number(1)
+	case p.language == Python && slices.ContainsFunc(code.choices, func(v *value) bool { return v.kind == textKind && v.text != hole }):
+		p.mayPrint(p.streams.err, code, at)
 	}
 	p.exit(code, at)
 }

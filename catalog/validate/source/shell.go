@@ -12,8 +12,10 @@ type shell struct {
 	*machine
 	unit *unit
 	// name is $0, and args are $1 and on.
-	name      string
-	args      []*value
+	name string
+	args []*value
+	// forwarded is set in a function that was handed "$@" by a script with no arguments.
+	forwarded bool
 	variables map[string]*variable
 	functions map[string]shellFunction
 	// dir is the working folder, once a cd has made it known.

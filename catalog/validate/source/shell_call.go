@@ -40,6 +40,9 @@ func (sh *shell) call(c *syntax.CallExpr) *value {
 		words = append(split, words[1:]...)
 	}
 	if f, ok := sh.functions[words[0].text]; ok {
+		outer := sh.forwarded
+		sh.forwarded = len(sh.args) == 0 && len(words) < len(c.Args) && (sh.calling == nil || outer)
+		defer func() { sh.forwarded = outer }()
 		return sh.invoke(f, values(words[1:]))
 	}
 	return sh.builtin(words, sh.at(c))
@@ -192,6 +195,8 @@ func (sh *shell) trap(args []word, at Span) {
 	}
 	switch {
 	case len(args) == 0:
+	case (on("ERR") || on("EXIT")) && strings.Contains(sh.actionText(args[0].text), "exit 2"):
+		sh.code.FailsClosed = true
 	case on("EXIT") && strings.HasSuffix(args[0].text, "exit 0"):
 		sh.masked, sh.lostBy = true, Mark{at, "this trap makes every exit status 0"}
 	case on("ERR") && args[0].text == "exit 0":
@@ -199,6 +204,14 @@ func (sh *shell) trap(args []word, at Span) {
 	case on("EXIT"):
 		sh.code.Partial = sh.code.Partial || !strings.HasPrefix(args[0].text, "rm ")
 	}
+}
+
+// actionText returns the code of a trap, which may be the name of a function.
+func (sh *shell) actionText(action string) string {
+	if f, ok := sh.functions[action]; ok {
+		return f.unit.text[f.body.Pos().Offset():f.body.End().Offset()]
+	}
+	return action
 }
 
 // checkSilenced notes a hook's last piece of work, when both its errors and its status are thrown away.

@@ -53,6 +53,16 @@ func (sh *shell) script(file word, use Use, language Language) *unit {
 	return sh.load(marked, language)
 }
 
+// hasOwn reports whether a bare name, which the shell looks for on the PATH, is a script that the author must have meant instead.
+func (sh *shell) hasOwn(program string) bool {
+	name, ok := sh.locate(markPlaceholders(sh.handler.Root) + "/" + program)
+	if !ok || LanguageOfFile(program) == "" {
+		return false
+	}
+	_, err := sh.reader.ReadFile(name)
+	return err == nil
+}
+
 func (sh *shell) languageOf(name string) Language {
 	data, _ := sh.reader.ReadFile(name) // a rule reports a file that cannot be read
 	if line, _, _ := strings.Cut(string(data[:min(len(data), 256)]), "\n"); strings.HasPrefix(line, "#!") {

@@ -22,7 +22,7 @@ func (sh *shell) start(words []word) *value {
 		}
 		return sh.interpret(language, words)
 	}
-	if !isSystem || LanguageOfFile(name) != "" {
+	if !isSystem || name == program && sh.hasOwn(name) {
 		return sh.execute(words)
 	}
 	if inner := sh.unwrap(name, words); inner != nil {

@@ -51,8 +51,11 @@ func (sh *shell) utility(name string, words []word) *value {
 	case "curl", "wget":
 		return sh.download(name, words)
 	case "tee":
-		sh.writeAll(operands(args))
-		return output(sh.logged(sh.readStdin(at, true)))
+		input := sh.logged(sh.readStdin(at, true))
+		for _, file := range operands(args) {
+			sh.print(sh.write(sh.resolve(file.value), file.at), input, at)
+		}
+		return output(input)
 	case "mkdir", "touch", "rm", "rmdir":
 		sh.writeAll(operands(args, "-m"))
 	case "cp", "mv", "ln", "install", "rsync":

@@ -86,7 +86,7 @@ func (sh *shell) parts(parts []syntax.WordPart, escapable string) *value {
 			list[i] = sh.arithmetic(p)
 		}
 	}
-	return concat(list...)
+	return sh.weigh(concat(list...))
 }
 
 func unescape(literal, escapable string) string {
@@ -185,7 +185,7 @@ func (sh *shell) lookup(name string, at Span) *value {
 		return text(sh.dir)
 	case name == "*":
 		return argument(nil, 1, Mark{at, "$*"})
-	case err == nil && n > 0 && sh.calling != nil && n > len(sh.args):
+	case err == nil && n > 0 && sh.calling != nil && n > len(sh.args) && !sh.forwarded:
 		return text("")
 	case err == nil && n > 0:
 		return argument(sh.args, n, Mark{at, "$" + name})

@@ -25,6 +25,8 @@ const (
 	MaxCallDepth = 24
 	// MaxNesting is how deeply statements and expressions are followed, calls included.
 	MaxNesting = 1000
+	// maxOperators bounds chains of |, && and !, for each link of which the shell parser recurses.
+	maxOperators = 20_000
 )
 
 // A Handler is a command handler, with what it takes to find its files.
@@ -73,7 +75,7 @@ func (r *Reader) Read(h Handler) *Code {
 		line := withoutUserConfig(h.Command)
 		return m.runShell(&unit{language: POSIX, text: line}, nil, nil)
 	})
-	if m.exhausted() {
+	if m.cutShort || m.exhausted() {
 		m.code.Unseen = true
 		m.code.Unread = append(m.code.Unread, Mark{command, "it is too large to follow to its end"})
 	}

@@ -90,6 +90,9 @@ func (u *unit) parseShell() {
 	} else if nestsTooDeeply(u.text) {
 		u.unread = &Mark{u.span(0, 0), fmt.Sprintf("it nests more than %d deep", MaxNesting)}
 		return
+	} else if strings.Count(u.text, "|")+strings.Count(u.text, "&")+strings.Count(u.text, "!") > maxOperators {
+		u.unread = &Mark{u.span(0, 0), fmt.Sprintf("it is over the limit of %d operators for shell", maxOperators)}
+		return
 	}
 	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(u.text), "")
 	if fault, ok := errors.AsType[syntax.ParseError](err); ok {

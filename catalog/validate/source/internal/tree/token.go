@@ -44,13 +44,14 @@ type lexer struct {
 	at        int
 	lineStart int
 	depth     int
+	count     int
 	comments  [][2]int
 	err       *Error
 }
 
 func (l *lexer) fail(offset int, format string, args ...any) {
 	if l.err == nil {
-		l.err = &Error{Offset: offset, Message: fmt.Sprintf(format, args...), OverLimit: l.depth > MaxDepth}
+		l.err = &Error{Offset: offset, Message: fmt.Sprintf(format, args...), OverLimit: l.depth > MaxDepth || l.count > MaxTokens}
 	}
 	l.at = len(l.src)
 }
@@ -83,6 +84,9 @@ func (l *lexer) tokens(closer byte) (list []token) {
 		t := l.token(list)
 		t.start, t.end, t.startsLine, t.column = start, l.at, startsLine, column
 		list = append(list, t)
+		if l.count++; l.count > MaxTokens {
+			l.fail(start, "it is over the limit of %d tokens", MaxTokens)
+		}
 	}
 }
 

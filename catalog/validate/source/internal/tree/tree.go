@@ -9,6 +9,9 @@ import "slices"
 // MaxDepth is how deeply brackets, blocks and operators may nest.
 const MaxDepth = 200
 
+// MaxTokens is how many tokens a file of Python or JavaScript may have.
+const MaxTokens = 150_000
+
 // A Kind is a kind of node. Each comment gives the node's Text, then its Kids.
 type Kind uint8
 
@@ -65,7 +68,7 @@ type File struct {
 type Error struct {
 	Offset  int
 	Message string
-	// OverLimit is set when the file may be sound, but nests beyond [MaxDepth].
+	// OverLimit is set when the file may be sound, but is beyond [MaxDepth] or [MaxTokens].
 	OverLimit bool
 }
 
