@@ -2,11 +2,10 @@ package catalog
 
 import (
 	"encoding/json"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/internal/lazy"
 )
 
 // The files that rba adds to a built entry.
@@ -39,9 +38,7 @@ type Launch struct {
 // Compiled reports whether the launcher runs the entry's own executable.
 func (l Launch) Compiled() bool { return l.Script.Command == "" }
 
-var launchForm = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)^sh "((?:[^"\\]|\\.)+)/run" ([A-Za-z0-9][A-Za-z0-9._-]*)(?: (.+))?$`)
-})
+var launchForm = lazy.Regexp(`(?s)^sh "((?:[^"\\]|\\.)+)/run" ([A-Za-z0-9][A-Za-z0-9._-]*)(?: (.+))?$`)
 
 // ParseLaunch recognises a handler that [Launch.Handler] wrote.
 func ParseLaunch(h claude.Handler) (Launch, bool) {

@@ -3,10 +3,10 @@ package catalog
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/rba/rba/internal/lazy"
 )
 
 // The files of a catalog, of a standalone hook and of a bundle, each relative to its folder.
@@ -137,8 +137,8 @@ func (f *Facets) Filled() Facets {
 }
 
 var (
-	kebabCase = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z][a-z0-9]*(-[a-z0-9]+)*$`) })
-	plainName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$`) })
+	kebabCase = lazy.Regexp(`^[a-z][a-z0-9]*(-[a-z0-9]+)*$`)
+	plainName = lazy.Regexp(`^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$`)
 )
 
 // CheckName says what is wrong with the name of a new entry.

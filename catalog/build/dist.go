@@ -15,6 +15,7 @@ import (
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/internal/atomicfile"
+	"github.com/rba/rba/internal/lazy"
 )
 
 // markerFile tells a folder that rba build wrote from one of the user's.
@@ -183,7 +184,7 @@ func (d Dist) writeIndex(c *catalog.Catalog) error {
 	return atomicfile.Write(filepath.Join(d.Dir, catalog.MarketplaceFile), data, 0o644)
 }
 
-var notInName = lazyPattern(`[^a-z0-9]+`)
+var notInName = lazy.Regexp(`[^a-z0-9]+`)
 
 // marketplaceName returns text in the kebab case that the client demands, less any word that it reserves.
 func marketplaceName(text string) string {

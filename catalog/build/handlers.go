@@ -2,13 +2,12 @@ package build
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/internal/lazy"
 )
 
 // CompiledTimeout, in seconds, leaves time to compile on a first call. The runner keeps the real deadline.
@@ -44,17 +43,13 @@ func isScript(r claude.Registration) bool {
 }
 
 var (
-	launcherCall = lazyPattern(`^sh\s+\S*/\.claude/hooks/[^/\s]+/run"?\s+[\w.-]+\s*$`)
-	anyRoot      = lazyPattern(`\$CLAUDE_PLUGIN_ROOT\b|\$\{CLAUDE_PLUGIN_ROOT:?[-?][^{}]*\}`)
+	launcherCall = lazy.Regexp(`^sh\s+\S*/\.claude/hooks/[^/\s]+/run"?\s+[\w.-]+\s*$`)
+	anyRoot      = lazy.Regexp(`\$CLAUDE_PLUGIN_ROOT\b|\$\{CLAUDE_PLUGIN_ROOT:?[-?][^{}]*\}`)
 	// installedPath captures the quote that may close after the project's variable, what stands
 	// before a relative path, and the first name below .claude/hooks.
-	installedPath = lazyPattern(`(?:(?:\$CLAUDE_PROJECT_DIR|\$\{CLAUDE_PROJECT_DIR(?::?[-?][^{}]*)?\})("?)/|(^|[\s"'=(])(?:\./)?)\.claude/hooks/([^\s"'/;|&)]+)`)
-	placeholder   = lazyPattern(`\$\{[A-Z_]+\}`)
+	installedPath = lazy.Regexp(`(?:(?:\$CLAUDE_PROJECT_DIR|\$\{CLAUDE_PROJECT_DIR(?::?[-?][^{}]*)?\})("?)/|(^|[\s"'=(])(?:\./)?)\.claude/hooks/([^\s"'/;|&)]+)`)
+	placeholder   = lazy.Regexp(`\$\{[A-Z_]+\}`)
 )
-
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // callsLauncher recognises a Go hook's handler, however its author quoted the path.
 func callsLauncher(h claude.Handler) bool {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/rba/rba"
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/internal/lazy"
 )
 
 // A sourceTree gathers the packages that some Go hooks need into one module. That module has
@@ -153,7 +154,7 @@ func (t *sourceTree) addEmbedded(from *goModule, dir string, source []byte) erro
 	return nil
 }
 
-var embedPattern = lazyPattern("\"[^\"]*\"|`[^`]*`|\\S+")
+var embedPattern = lazy.Regexp("\"[^\"]*\"|`[^`]*`|\\S+")
 
 func mainFile(hooks []*catalog.Entry) (catalog.File, error) {
 	var imports, runners strings.Builder

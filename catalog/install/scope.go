@@ -163,6 +163,8 @@ type Installed struct {
 	Scope   ScopeName `json:"scope"`
 	Version string    `json:"version,omitempty"`
 	Source  Source    `json:"source"`
+	// Dir is the entry's folder.
+	Dir string `json:"-"`
 	// Hooks names the hooks that the entry brings, and Disabled those of them that are off.
 	Hooks    []string `json:"hooks"`
 	Disabled []string `json:"disabled,omitempty"`
@@ -180,7 +182,10 @@ func (s Site) Installed() ([]Installed, error) {
 		}
 		for _, name := range lock.Names() {
 			record := lock.Entries[name]
-			entry := Installed{Name: name, Scope: scope.Name, Version: record.Version, Source: record.Source, Hooks: record.HookNames()}
+			entry := Installed{
+				Name: name, Scope: scope.Name, Version: record.Version, Source: record.Source,
+				Dir: scope.Path(scope.folder(name)), Hooks: record.HookNames(),
+			}
 			for _, hook := range entry.Hooks {
 				if lock.IsDisabled(hook) {
 					entry.Disabled = append(entry.Disabled, hook)

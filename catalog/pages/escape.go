@@ -1,15 +1,13 @@
 package pages
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/rba/rba/internal/lazy"
 )
 
 // markdownSyntax matches what could start markup: anywhere, or at the start of a line.
-var markdownSyntax = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("[\\\\`*_\\[\\]<>|~$#]|&[#a-zA-Z]|^[-+=]|^\\d+[.)]( |$)")
-})
+var markdownSyntax = lazy.Regexp("[\\\\`*_\\[\\]<>|~$#]|&[#a-zA-Z]|^[-+=]|^\\d+[.)]( |$)")
 
 // markdownText returns text on one line, which Markdown shows as it stands.
 func markdownText(text string) string { return escapeMarkdown(strings.TrimSpace(text)) }

@@ -2,12 +2,11 @@ package pages
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/rba/rba/catalog/trial"
+	"github.com/rba/rba/internal/lazy"
 	"github.com/rba/rba/sdk/secret"
 	"github.com/rba/rba/sdk/textfile"
 )
@@ -99,7 +98,7 @@ func given(c trial.Case) []string {
 	return given
 }
 
-var repeatForm = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{repeat:([^{}]+):\d+\}`) })
+var repeatForm = lazy.Regexp(`\{repeat:([^{}]+):\d+\}`)
 
 // excerpt readies a case's text for reading: what it repeats stands once, and secrets are masked.
 func excerpt(text string, most int) string {

@@ -6,15 +6,14 @@ import (
 	"io"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/internal/lazy"
 )
 
 // A mention is a place where a handler names a file that should move with it.
@@ -32,20 +31,16 @@ type word struct {
 }
 
 var (
-	interpreters = lazyPattern(`^((ba|z|da|k)?sh|fish|python[\d.]*|node|deno|bun|tsx|ts-node|uv|ruby|perl|php|pwsh|source|\.)$`)
+	interpreters = lazy.Regexp(`^((ba|z|da|k)?sh|fish|python[\d.]*|node|deno|bun|tsx|ts-node|uv|ruby|perl|php|pwsh|source|\.)$`)
 	// preludes come before the program that a command is about.
-	preludes  = lazyPattern(`^(env|exec|command|nohup|time|timeout|nice|xargs|npx|bunx|uvx|-.*|\w+=.*|[\d.]+s?)$`)
-	plumbing  = lazyPattern(`^(jq|cat|cd|read|test|\[|true|exit|grep|echo|printf|sh|bash)$`)
-	hooksPath = lazyPattern(`\.claude/hooks/([\w@+./-]+)`)
+	preludes  = lazy.Regexp(`^(env|exec|command|nohup|time|timeout|nice|xargs|npx|bunx|uvx|-.*|\w+=.*|[\d.]+s?)$`)
+	plumbing  = lazy.Regexp(`^(jq|cat|cd|read|test|\[|true|exit|grep|echo|printf|sh|bash)$`)
+	hooksPath = lazy.Regexp(`\.claude/hooks/([\w@+./-]+)`)
 	// repositoryRoot is the usual way to the project besides its variable.
-	repositoryRoot = lazyPattern(`^(\$\(|\x60)\s*git rev-parse --show-toplevel\s*.$`)
+	repositoryRoot = lazy.Regexp(`^(\$\(|\x60)\s*git rev-parse --show-toplevel\s*.$`)
 	// writtenPath is a hooksPath that output goes to.
-	writtenPath = lazyPattern(`(>|\btee( -a)?|\btouch)\s*\S*\.claude/hooks/[\w@+./-]+`)
+	writtenPath = lazy.Regexp(`(>|\btee( -a)?|\btouch)\s*\S*\.claude/hooks/[\w@+./-]+`)
 )
-
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // mentionsIn returns the scripts that a handler runs, and whatever else it names in a hooks folder.
 func (o Origin) mentionsIn(h claude.Handler) []mention {

@@ -10,18 +10,19 @@ import (
 	"strings"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/internal/lazy"
 )
 
 // Scripts come in any language, so these read them as text. In doubt a script stays where it is,
 // which keeps it working.
 var (
-	selfLocating = lazyPattern(`(dirname|readlink|realpath)[^\n]*\$\{?0\b|BASH_SOURCE|\$\{0[%:]|__file__|__dirname|import\.meta\.(url|dir)|__dir__|require_relative|FindBin`)
-	climbing     = lazyPattern(`/\.\.[/"'\s)]|["']\.\.["'/]|cd \.\.|\.parents\[[1-9]|\.parent\.parent|(?i:dir|here)\.parent|` +
+	selfLocating = lazy.Regexp(`(dirname|readlink|realpath)[^\n]*\$\{?0\b|BASH_SOURCE|\$\{0[%:]|__file__|__dirname|import\.meta\.(url|dir)|__dir__|require_relative|FindBin`)
+	climbing     = lazy.Regexp(`/\.\.[/"'\s)]|["']\.\.["'/]|cd \.\.|\.parents\[[1-9]|\.parent\.parent|(?i:dir|here)\.parent|` +
 		`dirname[\s("$]+(\w+\.)*dirname|dirname[\s("${]+\w*(?i:dir|here|dirname)\b`)
-	importsAbove = lazyPattern(`(from|import|require)[\s(]*["']\.\./`)
-	scriptName   = lazyPattern(`\.((ba|z)?sh|fish|py|[cm]?[jt]s|rb|pl|php|ps1)$`)
-	moduleName   = lazyPattern(`\.(py|[cm]?[jt]s|json|rb)$`)
-	stateName    = lazyPattern(`(?i)(^|[._-])(logs?|audit|history|state|cache|tmp|jsonl|db|sqlite|pyc|pid)($|[._-])`)
+	importsAbove = lazy.Regexp(`(from|import|require)[\s(]*["']\.\./`)
+	scriptName   = lazy.Regexp(`\.((ba|z)?sh|fish|py|[cm]?[jt]s|rb|pl|php|ps1)$`)
+	moduleName   = lazy.Regexp(`\.(py|[cm]?[jt]s|json|rb)$`)
+	stateName    = lazy.Regexp(`(?i)(^|[._-])(logs?|audit|history|state|cache|tmp|jsonl|db|sqlite|pyc|pid)($|[._-])`)
 )
 
 func isScript(file catalog.File) bool {

@@ -8,10 +8,11 @@ import (
 	"strings"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/internal/lazy"
 	"github.com/rba/rba/sdk/secret"
 )
 
-var credentialHeader = lazyPattern(`(?i)authorization|token|secret|api-?key|cookie`)
+var credentialHeader = lazy.Regexp(`(?i)authorization|token|secret|api-?key|cookie`)
 
 // secretsIn says where a hook holds secrets, without repeating them. A catalog is for sharing, so
 // such a hook is not imported.

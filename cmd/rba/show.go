@@ -9,6 +9,7 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/doctor"
+	"github.com/rba/rba/catalog/install"
 	"github.com/rba/rba/catalog/pages"
 	"github.com/rba/rba/catalog/validate"
 	"github.com/rba/rba/internal/suggest"
@@ -43,34 +44,54 @@ write rules/NAME.`,
 					return a.showExplanation(e, *format)
 				}
 			}
-			if !slices.Contains(catalog.Builtin().Names(), name) {
-				return unknownName(c, name)
-			}
-			c = catalog.Builtin()
-		}
-		if _, err := c.Find(name); err != nil {
-			return err
-		}
-		entries := pages.Link(c)
-		e := entries[slices.IndexFunc(entries, func(e *pages.Entry) bool { return e.Name == name })]
-		if e.Fault != nil {
-			return e.Fault
 		}
 		installed, err := a.installedIn(project)
 		if err != nil {
 			return err
 		}
-		shown := shownEntry{listing{e.Record(), installationsOf(name, installed)}, validate.Entry(e.Entry).Checklist()}
-		if e.LacksSource() {
-			shown.Install = e.InstallFrom(c.Dir)
-		}
-		if *format == "json" {
-			return a.out.json(shown)
-		}
-		a.out.entry(e, shown)
-		return nil
+		return a.showEntry(name, c, installed, *format)
 	}
 	return cmd
+}
+
+// showEntry looks for a name in the given catalog, the built-in one, and then among what is installed.
+func (a *app) showEntry(name string, c *catalog.Catalog, installed []install.Installed, format string) error {
+	holder := slices.IndexFunc(installed, func(i install.Installed) bool { return i.Name == name || slices.Contains(i.Hooks, name) })
+	var installedAs string
+	switch {
+	case slices.Contains(c.Names(), name):
+		if _, err := c.Find(name); err != nil {
+			return err
+		}
+	case slices.Contains(catalog.Builtin().Names(), name):
+		c = catalog.Builtin()
+	case holder >= 0:
+		var err error
+		if c, err = catalog.Open(installed[holder].Dir); err != nil {
+			return err
+		}
+		installedAs = installed[holder].Name
+	}
+	entries := pages.Link(c)
+	i := slices.IndexFunc(entries, func(e *pages.Entry) bool { return e.Name == name })
+	if i < 0 {
+		return unknownName(c, name)
+	}
+	e := entries[i]
+	if e.Fault != nil {
+		return e.Fault
+	}
+	shown := shownEntry{listing{e.Record(), installationsOf(name, installed)}, validate.Entry(e.Entry).Checklist()}
+	if installedAs != "" {
+		shown.Install = "rba install " + installedAs // the lock knows its source
+	} else if e.LacksSource() {
+		shown.Install = e.InstallFrom(c.Dir)
+	}
+	if format == "json" {
+		return a.out.json(shown)
+	}
+	a.out.entry(e, shown)
+	return nil
 }
 
 type shownEntry struct {

@@ -44,7 +44,7 @@ func printedArguments(c *shell.Command) (files []shell.Word, prints bool) {
 		args := shell.Split(c.Args, "-d -f -c -b --delimiter --fields")
 		delimiter, given := args.Value("-d", "--delimiter")
 		fields, _ := args.Value("-f", "--fields")
-		onlyNames := given && strings.Trim(delimiter.Text, "=") == "" && fields.Text == "1" // cut -d= -f1
+		onlyNames := given && delimiter.Text == "=" && fields.Text == "1" // cut -d= -f1
 		return args.Operands, !onlyNames
 	case oneOf(name, "grep egrep fgrep rg ag"):
 		args := shell.Split(c.Args, "-e --regexp -f --file -A -B -C -m -g --glob -t --type --include --exclude --exclude-dir")
