@@ -143,7 +143,8 @@ var missingReason = &Rule{
 	Bad:      guardWith("PreToolUse", `echo "Refused: run it from the pipeline."; exit 2`),
 	Good:     soundGuard,
 	Check: eachKnownEvent(func(r reading) {
-		if r.Event.Exit2 == claude.NoEffect || r.code.UsesSDK || r.Async {
+		rerouted := r.code.Mentions("redirect_stdout") || r.code.Mentions("console.log =")
+		if r.Event.Exit2 == claude.NoEffect || r.code.UsesSDK || r.Async || rerouted {
 			return
 		}
 		for _, exit := range r.code.Exits {

@@ -187,6 +187,8 @@ var relativePath = &Rule{
 			root, isOwn := r.relativeRoot(r.pass.Subject), file.Name != "" && exists(r.pass.FS, file.Name)
 			message, severity := "%s is looked for in Claude's current folder, so the hook stops working after a cd", Warning
 			switch {
+			case isOwn && file.Bare:
+				message, severity = "%s is looked for on the PATH and not beside the hook, so it is not found", Error
 			case isOwn && root != claude.ProjectDir:
 				message, severity = "%s is looked for in Claude's current folder and not in the hook's own, so it is not found", Error
 			case !file.InHandler():

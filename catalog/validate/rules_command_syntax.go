@@ -121,11 +121,12 @@ var execFormMistake = &Rule{
 		if r.Args == nil {
 			return
 		}
-		for arg, word := range r.words() {
+		words := r.words()
+		for arg, word := range words {
 			at := source.Span{Arg: arg, End: len(word)}
 			bare := strings.Trim(word, `"'`)
 			isPath := strings.HasPrefix(bare, "$CLAUDE_") || strings.HasPrefix(bare, "${CLAUDE_")
-			if arg > 0 && slices.Contains([]string{"-c", "-lc", "-ec", "-e"}, r.words()[arg-1]) {
+			if arg > 0 && slices.Contains([]string{"-c", "-lc", "-ec", "-e"}, words[arg-1]) {
 				break // the rest is for an interpreter
 			}
 			switch {

@@ -68,6 +68,24 @@ func TestAReadmeIsHeldToTheRealHandlers(t *testing.T) {
 	}
 }
 
+func TestSideEffectsAreHeldToTheCode(t *testing.T) {
+	for _, c := range []struct {
+		command, declared string
+		want              bool
+	}{
+		{"curl -m 3 https://example.com", `{}`, true},
+		{"curl -m 3 https://example.com", `{"writes": ["a log"], "network": []}`, true},
+		{"curl -m 3 https://example.com", `{"network": ["example.com"]}`, false},
+		{`python3 -c "open('stops.log', 'a').write('x')"`, `{}`, true},
+		{`make >"$(mktemp)" 2>/dev/null; date >/tmp/stamp`, `{}`, false},
+	} {
+		found := findingsIn(t, hookRunning(c.command, c.declared))
+		if got := slices.ContainsFunc(found, func(f Finding) bool { return f.Rule == undeclaredEffect.Name }); got != c.want {
+			t.Errorf("%s with %s has %v", c.command, c.declared, found)
+		}
+	}
+}
+
 func TestOptions(t *testing.T) {
 	const meta = `{"options": {"type": "object", "additionalProperties": false, "required": ["mode"], "properties": {
 		"mode": {"enum": ["ask", "deny"]}, "paths": {"type": "array", "items": {"type": "string"}}, "a/b c": {"minimum": 1}}}}`

@@ -116,6 +116,8 @@ type Path struct {
 	Language Language
 	// Relative is set when it depends on the folder that the hook starts in.
 	Relative bool
+	// Bare is set for a program that is named without any folder, which the shell looks for on the PATH alone.
+	Bare bool
 	// Literal is set when a variable in it is never expanded.
 	Literal bool
 	// Optional is set when the code allows for its absence.

@@ -172,13 +172,16 @@ func (p *program) isLimited() bool {
 	return p.limited || slices.ContainsFunc([]string{"setTimeout", "WithTimeout", "WithDeadline", "time.After"}, p.scope.unit.mentions)
 }
 
-// sdkCall walks the verdicts of rba's own SDK, as the exit status that the runner gives them.
+// sdkCall walks rba's own SDK: its verdicts, as the exit status that the runner gives them, and its journals.
 func (p *program) sdkCall(c call) *value {
-	if c.name != "sdk.Refuse" && c.name != "sdk.Ask" {
-		return nil
+	switch c.name {
+	case "sdk.Refuse", "sdk.Ask":
+		p.mayPrint(p.streams.err, unknown(), c.at)
+		return p.status(number(2), c.at)
+	case "journal.Update", "journal.Amend", "journal.Open().Append", "journal.Open().AppendText":
+		p.write(text(projectDir+"/"+hole), c.at)
 	}
-	p.mayPrint(p.streams.err, unknown(), c.at)
-	return p.status(number(2), c.at)
+	return nil
 }
 
 func (p *program) sdkMethod(event *value, c call) *value {

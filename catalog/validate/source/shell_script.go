@@ -27,10 +27,14 @@ func IsPersonal(file string) bool {
 // With no language, that is the one of its #! line, or else of its extension.
 func (sh *shell) script(file word, use Use, language Language) *unit {
 	marked := cleanPath(sh.resolve(file.first()).asText())
+	bare := use == Executed && !strings.Contains(file.first().text, "/")
+	if bare {
+		marked = file.first().asText()
+	}
 	if strings.Contains(marked, hole) {
 		return nil
 	}
-	p := Path{Span: file.at, Text: spell(marked), Use: use, Language: language}
+	p := Path{Span: file.at, Text: spell(marked), Use: use, Language: language, Bare: bare}
 	p.Optional = file.choices != nil || !file.at.InHandler() && (sh.testing > 0 || sh.flow.Conditional)
 	if p.Literal = strings.Contains(marked, "$"); p.Literal {
 		p.Text = spell(file.text)

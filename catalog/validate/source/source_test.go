@@ -70,6 +70,19 @@ func Hook(e *sdk.Event) sdk.Verdict {
 	}
 }
 
+func TestAJournalIsAWrite(t *testing.T) {
+	code := read(`sh "${CLAUDE_PLUGIN_ROOT}/run" a`, "hook.go", `package a
+import ("github.com/rba/rba/sdk"; "github.com/rba/rba/sdk/journal")
+func Hook(e *sdk.Event) sdk.Verdict {
+	file, _ := journal.Open(e, "calls.jsonl")
+	file.Append(e.ToolUseID, e.ToolName)
+	return sdk.Pass()
+}`)
+	if len(code.Writes) != 1 {
+		t.Errorf("got %v", code.Writes)
+	}
+}
+
 func TestCodeThatCallsItselfEnds(t *testing.T) {
 	for name, code := range map[string]*Code{
 		"source":   read(runShell, "a.sh", `. "$0"; . "$0"`),
