@@ -28,6 +28,7 @@ func TestErrorsGiveThePlaceAndTheCause(t *testing.T) {
 		"\xff\xfe{\x00}\x00":        "1:1: the file is binary or UTF-16",
 		strings.Repeat("[", 1<<20):  "1:101: values are nested past the limit",
 		strings.Repeat(" ", 5<<20):  "1:1: the file is over the limit",
+		strings.Repeat("0,", 1<<20): "over the limit of 200000 values",
 		"/*\"*/" + deep(MaxDepth+1): "nested past the limit",
 	} {
 		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {

@@ -16,8 +16,9 @@ import (
 
 // Limits on a document, far above what settings and metadata need.
 const (
-	MaxSize  = 4 << 20
-	MaxDepth = 100
+	MaxSize   = 4 << 20
+	MaxDepth  = 100
+	MaxValues = 200_000
 )
 
 var byteOrderMark = []byte("\ufeff")
@@ -126,7 +127,7 @@ func (d *Doc) errorAt(offset int, message string) *Error {
 	return &Error{Offset: offset, Position: d.Position(offset), Message: message}
 }
 
-// scan bounds the nesting before the recursive parser starts, and notes the flaws that it accepts.
+// scan bounds the nesting and the number of values before the recursive parser starts, and notes the flaws that it accepts.
 func (d *Doc) scan(start int) error {
 	const mostFlaws = 100
 	flaw := func(offset int, what string) {
@@ -134,7 +135,7 @@ func (d *Doc) scan(start int) error {
 			d.Flaws = append(d.Flaws, d.errorAt(offset, "JSON allows no "+what))
 		}
 	}
-	depth, previous := 0, start
+	depth, commas, previous := 0, 0, start
 	for i := start; i < len(d.Data); i++ {
 		switch d.Data[i] {
 		case ' ', '\t', '\r', '\n':
@@ -148,6 +149,10 @@ func (d *Doc) scan(start int) error {
 				if d.Data[i] == '\\' {
 					i++
 				}
+			}
+		case ',':
+			if commas++; commas >= MaxValues {
+				return d.errorAt(i, fmt.Sprintf("the file is over the limit of %d values", MaxValues))
 			}
 		case '{', '[':
 			if depth++; depth > MaxDepth {
