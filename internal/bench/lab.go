@@ -16,6 +16,7 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/build"
+	"github.com/rba/rba/internal/atomicfile"
 )
 
 // A lab is a scratch folder with a fresh rba, an empty Go program, and a HOME for all that runs.
@@ -42,10 +43,23 @@ func newLab() (*lab, error) {
 	err = build.WriteFiles(dir, catalog.File{Path: "home/.keep"}, catalog.File{Path: "empty.go", Data: []byte("package main\nfunc main() {}\n")})
 	for output, source := range map[string]string{l.rba: "./cmd/rba", l.empty: l.empty + ".go"} {
 		if err == nil {
-			err = prepare("env", "CGO_ENABLED=0", "go", "build", "-trimpath", "-ldflags=-s -w", "-o", output, source)
+			err = compile(source, output)
 		}
 	}
 	return l, err
+}
+
+// compile builds a program, and writes it out as rba writes a hook. Left as the linker wrote it, it
+// would lie in the page cache in smaller pieces and start a tenth slower, which flatters the hooks.
+func compile(source, output string) error {
+	if err := prepare("env", "CGO_ENABLED=0", "go", "build", "-trimpath", "-ldflags=-s -w", "-o", output, source); err != nil {
+		return err
+	}
+	program, err := os.ReadFile(output)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(output, program, 0o755)
 }
 
 // prepare runs a step that is not measured, in the caller's own environment.
