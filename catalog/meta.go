@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/rba/rba/internal/lazy"
+
+	"github.com/rba/rba/catalog/claude"
 )
 
 // The files of a catalog, of a standalone hook and of a bundle, each relative to its folder.
@@ -18,8 +20,8 @@ const (
 	MetaFile  = "meta.json"
 	TestsFile = "tests.yaml"
 
-	PluginFile      = ".claude-plugin/plugin.json"
-	PluginHooksFile = "hooks/hooks.json"
+	PluginFile      = claude.PluginFile
+	PluginHooksFile = claude.PluginHooksFile
 	BundleMetaFile  = "rba-meta.json"
 	ReadmeFile      = "README.md"
 )

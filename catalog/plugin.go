@@ -119,11 +119,7 @@ func (e *Entry) readPluginHooks(manifest *jsondoc.Doc) {
 	if manifest == nil {
 		return
 	}
-	sources := []*jsondoc.Node{manifest.Root.Get("hooks")}
-	if sources[0].Is(jsondoc.Array) {
-		sources = sources[0].Items()
-	}
-	for _, source := range sources {
+	for _, source := range manifest.Root.Get("hooks").OneOrMany() {
 		switch file := path.Clean(source.Str()); {
 		case !source.Is(jsondoc.String):
 			e.readEventMap(PluginFile, manifest, source)

@@ -13,23 +13,16 @@ func LoadSettings(doc *jsondoc.Doc) ([]Registration, error) {
 	if !doc.Root.Is(jsondoc.Object) {
 		return nil, doc.Errorf(doc.Root, "the file must hold an object")
 	}
-	events := doc.Root.Get("hooks")
-	if stray := strayEvent(doc.Root, events); stray != nil {
-		return nil, doc.Errorf(stray.Key, `%s must stand directly inside "hooks"`, stray.Key.Text)
-	}
-	return loadEventMap(doc, events)
+	return loadEventMap(doc, doc.Root, doc.Root.Get("hooks"))
 }
 
-// strayEvent finds the groups of a strict event anywhere but in the event map.
+// strayEvent finds the groups of a strict event anywhere below n but directly in the event map.
 func strayEvent(n, events *jsondoc.Node) *jsondoc.Node {
-	if n == events {
-		return nil
-	}
 	isGroup := func(item *jsondoc.Node) bool { return item.Get("hooks") != nil }
-	if n.Key != nil && isStrict(sdk.EventName(n.Key.Text)) && slices.ContainsFunc(n.Items(), isGroup) {
-		return n
-	}
 	for _, member := range n.Members() {
+		if n != events && isStrict(sdk.EventName(member.Key.Text)) && slices.ContainsFunc(member.Items(), isGroup) {
+			return member
+		}
 		if stray := strayEvent(member, events); stray != nil {
 			return stray
 		}
@@ -37,20 +30,19 @@ func strayEvent(n, events *jsondoc.Node) *jsondoc.Node {
 	return nil
 }
 
-// LoadPluginHooks is [LoadSettings] for a plugin's hooks.json.
-func LoadPluginHooks(doc *jsondoc.Doc) ([]Registration, error) {
-	if doc.HasBOM() {
-		return nil, doc.Errorf(doc.Root, "the file starts with a byte order mark")
-	}
-	return LoadSettings(doc)
-}
-
 // isStrict holds for the events under which one malformed handler costs the whole file, and not just itself.
 func isStrict(event sdk.EventName) bool {
 	return event == sdk.PreToolUse || event == sdk.PermissionRequest
 }
 
-func loadEventMap(doc *jsondoc.Doc, events *jsondoc.Node) ([]Registration, error) {
+// loadEventMap takes the handlers of events, which is scope itself or lies in it.
+func loadEventMap(doc *jsondoc.Doc, scope, events *jsondoc.Node) ([]Registration, error) {
+	if events.Is(jsondoc.Array) {
+		return nil, doc.Errorf(events, `"hooks" must be an object of events, not a list`)
+	}
+	if stray := strayEvent(scope, events); stray != nil {
+		return nil, doc.Errorf(stray.Key, `%s must stand directly inside "hooks"`, stray.Key.Text)
+	}
 	var loaded []Registration
 	for _, event := range events.Members() {
 		name := sdk.EventName(event.Key.Text)

@@ -271,7 +271,11 @@ func TestHooksThatAreSilentlyNotLoaded(t *testing.T) {
 		"a project's hooks.json":  {files{"my project/.claude/hooks/hooks.json": sound}, []string{"warning unread-file"}},
 		"a user's local settings": {files{"home/.claude/settings.local.json": sound}, []string{"warning unread-file"}},
 		"a file with no hooks":    {files{"my project/.claude/hooks.json": `{"notes": []}`}, nil},
-		"a broken plugin":         {files{plugin + ".claude-plugin/plugin.json": `{"name": "extra", "version": 1}`, plugin + "hooks/hooks.json": sound}, []string{"error unloaded-plugin"}},
+		"a plugin that lacks one of its files": {
+			files{plugin + ".claude-plugin/plugin.json": `{"name": "extra", "hooks": "./more.json"}`, plugin + "hooks/hooks.json": settings(hooks("Edit", "cat"))},
+			[]string{"error missing-component", "error unloaded-plugin"},
+		},
+		"a broken plugin": {files{plugin + ".claude-plugin/plugin.json": `{"name": "extra", "version": 1}`, plugin + "hooks/hooks.json": sound}, []string{"error unloaded-plugin"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newScene(t)

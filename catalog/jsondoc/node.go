@@ -65,6 +65,14 @@ func (n *Node) Members() []*Node {
 // Items returns the items of a list, and nothing for any other value.
 func (n *Node) Items() []*Node { return n.children(Array) }
 
+// OneOrMany returns the items of a list, or else the value itself.
+func (n *Node) OneOrMany() []*Node {
+	if n == nil || n.Is(Array) {
+		return n.Items()
+	}
+	return []*Node{n}
+}
+
 // Str returns a string's value, and "" for any other value.
 func (n *Node) Str() string {
 	if !n.Is(String) {

@@ -32,9 +32,14 @@ type PluginFault struct {
 	// ID is the plugin's key in enabledPlugins, and Dir is empty where it is not installed.
 	ID, Dir string
 	Err     error
+	// Partial is set when the hooks in its other files do load.
+	Partial bool
 }
 
 func (f *PluginFault) Error() string {
+	if f.Partial {
+		return fmt.Sprintf("some hooks of the plugin %s are not loaded: %v", f.ID, f.Err)
+	}
 	return fmt.Sprintf("the hooks of the plugin %s are not loaded: %v", f.ID, f.Err)
 }
 
@@ -112,55 +117,26 @@ func (p *Project) loadPlugins(enabled map[string]any) {
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(folders)) {
-		if err := p.loadPlugin(id, folders[id]); err != nil {
-			p.Faults = append(p.Faults, &PluginFault{ID: id, Dir: folders[id], Err: err})
-		}
+		p.loadPlugin(id, folders[id])
 	}
 }
 
 var notInFolderName = regexp.MustCompile(`[^\w-]`)
 
-func (p *Project) loadPlugin(id, dir string) error {
+func (p *Project) loadPlugin(id, dir string) {
 	if dir == "" {
-		return errors.New("it is enabled but not installed; run claude plugin install " + id)
+		p.Faults = append(p.Faults, &PluginFault{ID: id, Err: errors.New("it is enabled but not installed; run claude plugin install " + id)})
+		return
 	}
-	c, err := catalog.Open(dir)
-	if errors.Is(err, catalog.ErrNoCatalog) {
-		return nil // it has only skills
-	} else if err != nil {
-		return err
+	handlers, faults := claude.LoadPlugin(func(file string) ([]byte, error) { return catalog.ReadFile(os.DirFS(dir), file) })
+	for _, f := range faults {
+		err := jsondoc.InFile(filepath.Join(dir, f.File), f.Err)
+		p.Faults = append(p.Faults, &PluginFault{ID: id, Dir: dir, Err: err, Partial: len(handlers) > 0})
 	}
-	i := slices.IndexFunc(c.Entries, func(e *catalog.Entry) bool { return e.Dir == "." })
-	if i < 0 {
-		return nil
-	}
-	if err := pluginFault(c.Entries[i]); err != nil {
-		return err
-	}
-	for _, r := range c.Entries[i].Handlers {
+	for _, r := range handlers {
 		p.Handlers = append(p.Handlers, claude.Loaded{Registration: r, PluginRoot: dir, Source: id})
 	}
 	p.PluginData[dir] = filepath.Join(p.configDir, "plugins", "data", notInFolderName.ReplaceAllString(id, "-"))
-	return nil
-}
-
-// pluginFault returns the reason for which the client would not load a plugin's hooks.
-func pluginFault(plugin *catalog.Entry) error {
-	if plugin.Err != nil || !plugin.Has(catalog.PluginHooksFile) {
-		return plugin.Err
-	}
-	data, err := plugin.ReadFile(catalog.PluginHooksFile)
-	if err != nil {
-		return err
-	}
-	doc, err := jsondoc.Parse(data)
-	if err == nil {
-		_, err = claude.LoadPluginHooks(doc)
-	}
-	if err != nil {
-		return jsondoc.InFile(plugin.Path(catalog.PluginHooksFile), err)
-	}
-	return nil
 }
 
 // installedAt returns the folder that a plugin runs from, or "". One from a marketplace in a folder runs in place.

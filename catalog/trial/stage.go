@@ -13,6 +13,7 @@ import (
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/build"
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/catalog/jsondoc"
 )
 
 // A stage is an entry as it would be installed, ready to be put in any number of scratch projects.
@@ -66,8 +67,8 @@ func (s *stage) assemble(ctx context.Context) ([]catalog.File, error) {
 		return nil, entry.Err
 	}
 	if entry.Kind == catalog.Bundle && !entry.Built && !entry.Has(catalog.BundleMetaFile) {
-		if err := pluginFault(entry); err != nil {
-			return nil, fmt.Errorf("%w; Claude Code loads none of the plugin's hooks", err)
+		if _, faults := claude.LoadPlugin(entry.ReadFile); len(faults) > 0 {
+			return nil, fmt.Errorf("%w; Claude Code does not load these hooks", jsondoc.InFile(entry.Path(faults[0].File), faults[0].Err))
 		}
 		return entry.Files(nil)
 	}

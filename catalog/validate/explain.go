@@ -31,7 +31,7 @@ func explain(at, keyword *jsondoc.Node, message string) []fault {
 		f.fact = fmt.Sprintf("%s must be %s, not %s", name, typeNames(keyword), at.Kind)
 	case "enum", "const":
 		var choices []string
-		for _, choice := range oneOrMany(keyword) {
+		for _, choice := range keyword.OneOrMany() {
 			choices = append(choices, choice.Text)
 		}
 		f.fact, f.hint = fmt.Sprintf("%s cannot be %s", name, spell(at)), suggest.Hint(at.Text, choices)
@@ -112,7 +112,7 @@ func typeNames(types *jsondoc.Node) string {
 		"string": jsondoc.String, "number": jsondoc.Number, "boolean": jsondoc.Bool, "array": jsondoc.Array, "object": jsondoc.Object,
 	}
 	var names []string
-	for _, t := range oneOrMany(types) {
+	for _, t := range types.OneOrMany() {
 		if kind, ok := kinds[t.Text]; ok {
 			names = append(names, kind.String())
 		} else if t.Text == "integer" {

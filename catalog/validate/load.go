@@ -58,7 +58,7 @@ func (s *Subject) loadPlugin() {
 	s.load(catalog.BundleMetaFile, BundleMeta)
 	manifest := s.load(catalog.PluginFile, Manifest)
 	files := []string{catalog.PluginHooksFile}
-	for _, source := range oneOrMany(manifest.Root.Get("hooks")) {
+	for _, source := range manifest.Root.Get("hooks").OneOrMany() {
 		if source.Is(jsondoc.Object) {
 			s.addEvents(manifest, source, roots)
 		} else if name := path.Clean(source.Str()); fs.ValidPath(name) && name != "." {
@@ -73,7 +73,7 @@ func (s *Subject) loadPlugin() {
 		if s.has(key) {
 			s.loadComponents(path.Join(s.Dir, key), roots, 0)
 		}
-		for _, named := range oneOrMany(manifest.Root.Get(key)) {
+		for _, named := range manifest.Root.Get(key).OneOrMany() {
 			if name := path.Clean(named.Str()); fs.ValidPath(name) && name != "." && name != key {
 				s.loadComponents(path.Join(s.Dir, name), roots, 1)
 			}
@@ -159,11 +159,4 @@ func eventsOf(n *jsondoc.Node) *jsondoc.Node {
 		return n
 	}
 	return nil
-}
-
-func oneOrMany(n *jsondoc.Node) []*jsondoc.Node {
-	if n == nil || n.Is(jsondoc.Array) {
-		return n.Items()
-	}
-	return []*jsondoc.Node{n}
 }

@@ -67,7 +67,7 @@ var missingComponent = &Rule{
 	Check: func(p *Pass) {
 		if file := p.File(Manifest); file != nil && p.Kind == Plugin {
 			for _, key := range componentKeys {
-				for _, named := range oneOrMany(file.Root.Get(key)) {
+				for _, named := range file.Root.Get(key).OneOrMany() {
 					if name := path.Clean(named.Str()); strings.HasPrefix(named.Str(), "./") && !p.holds(name) {
 						f := p.Report(file.At(named), fmt.Sprintf("the plugin has no %s, so these %s do not load", named.Text, key),
 							"name a path inside the plugin, from the folder that holds .claude-plugin")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/catalog/validate"
 	"github.com/rba/rba/internal/claudetest"
 	"github.com/rba/rba/sdk"
 )
@@ -22,6 +23,9 @@ var configurations = []string{
 	`{"hooks": {WITNESS}, "PreToolUse": [{"hooks": [{"type": "command", "command": "true"}]}]}`,
 	`{"hooks": {WITNESS}, "Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}`,
 	`{"hooks": {WITNESS}, "x-ledger": {"PreToolUse": [{"hooks": [{"type": "command", "command": "true"}]}]}}`,
+	`{"hooks": {WITNESS, "hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "true"}]}]}}}`,
+	`{"hooks": {WITNESS, "off": {"PreToolUse": [{"hooks": [{"type": "command", "command": "true"}]}]}}}`,
+	`{"hooks": {WITNESS, "off": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}}`,
 	`{"hooks": {WITNESS}, "x-note": [{"event": "PreToolUse"}]}`,
 	`{"hooks": {WITNESS,}}`,
 	`{"hooks": {WITNESS}} // a comment`,
@@ -48,16 +52,11 @@ func witnessed(text string, i int) string {
 	return strings.Replace(text, "WITNESS", fmt.Sprintf(`"SessionStart": [{"hooks": [{"type": "command", "command": "echo file %d."}]}]`, i), 1)
 }
 
-func compareLoading(t *testing.T, session *claudetest.Session, i int, load func(*jsondoc.Doc) ([]claude.Registration, error)) {
+func compareLoading(t *testing.T, session *claudetest.Session, i int, handlers []claude.Registration, fault any) {
 	t.Helper()
-	var handlers []claude.Registration
-	doc, err := jsondoc.Parse([]byte(witnessed(configurations[i], i)))
-	if err == nil {
-		handlers, err = load(doc)
-	}
 	predicted := slices.ContainsFunc(handlers, func(r claude.Registration) bool { return r.Event == sdk.SessionStart })
 	if loaded := session.ModelSaw(fmt.Sprintf("file %d.", i)); loaded != predicted {
-		t.Errorf("%s\nloads in the client: %t; in the model: %t (%v)", configurations[i], loaded, predicted, err)
+		t.Errorf("%s\nloads in the client: %t; in the model: %t (%v)", configurations[i], loaded, predicted, fault)
 	}
 }
 
@@ -74,7 +73,16 @@ func TestTheSameSettingsLoad(t *testing.T) {
 		}
 		session := client.Run(project)
 		for i := range scopes {
-			compareLoading(t, session, first+i, claude.LoadSettings)
+			var handlers []claude.Registration
+			doc, err := jsondoc.Parse([]byte(witnessed(configurations[first+i], first+i)))
+			if err == nil {
+				handlers, err = claude.LoadSettings(doc)
+			}
+			compareLoading(t, session, first+i, handlers, err)
+			report, _ := validate.Paths(filepath.Join(scopes[i][0], ".claude", scopes[i][1]))
+			if dropped := slices.ContainsFunc(report.Findings(), func(f validate.Finding) bool { return f.DropsFile }); dropped != (err != nil) {
+				t.Errorf("%s\nrba validate says that the client drops it: %t; the model: %v", configurations[first+i], dropped, err)
+			}
 		}
 	}
 }
@@ -90,8 +98,20 @@ func TestTheSamePluginsLoad(t *testing.T) {
 		client.PluginDirs = append(client.PluginDirs, plugin)
 	}
 	session := client.Run(claudetest.Dir(t, "my project"))
-	for i := range configurations {
-		compareLoading(t, session, i, claude.LoadPluginHooks)
+	for i, plugin := range client.PluginDirs {
+		handlers, faults := claude.LoadPlugin(func(file string) ([]byte, error) { return os.ReadFile(filepath.Join(plugin, file)) })
+		compareLoading(t, session, i, handlers, faults)
+		if len(faults) > 0 {
+			expectValidateError(t, plugin, configurations[i])
+		}
+	}
+}
+
+func expectValidateError(t *testing.T, plugin string, content any) {
+	t.Helper()
+	report, err := validate.Paths(plugin)
+	if err != nil || !slices.ContainsFunc(report.Findings(), func(f validate.Finding) bool { return f.Severity == validate.Error }) {
+		t.Errorf("%v\nthe client drops hooks, and rba validate finds no error (%v)", content, err)
 	}
 }
 
