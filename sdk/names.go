@@ -5,7 +5,7 @@ import "slices"
 // An EventName is a point in Claude Code's lifecycle at which hooks run.
 type EventName string
 
-// The events of Claude Code 2.1.328.
+// The events of Claude Code 2.1.358.
 const (
 	Setup               EventName = "Setup"
 	SessionStart        EventName = "SessionStart"

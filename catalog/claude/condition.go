@@ -10,6 +10,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/rba/rba/sdk/shell"
 )
 
 // A Condition is a handler's "if": one permission rule, such as Bash(git *) or Edit(*.go).
@@ -108,12 +110,34 @@ func commandMatches(pattern, line string) bool {
 			return true
 		case *syntax.CallExpr:
 			command, known := literalCommand(node)
-			if !known && !onlyProgram || wildcardMatches(pattern, command) || wildcardMatches("xargs "+pattern, command) {
+			if !known && !onlyProgram || wildcardMatches(pattern, command) || launches(pattern, line[node.Pos().Offset():node.End().Offset()]) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// seenThrough are the launchers behind which the client looks. Others, such as eval, sh -c and npx, hide a command.
+var seenThrough = strings.Fields("builtin command doas env exec flock ionice nice noglob nohup setsid stdbuf strace sudo taskset time timeout watch xargs")
+
+// launches reports whether a command starts another that matches, through none but those launchers.
+func launches(pattern, command string) bool {
+	script, _ := shell.Parse(command, shell.Start{}) // past a limit, what was found is enough
+	return slices.ContainsFunc(script.Commands, func(c *shell.Command) bool {
+		for launcher := c.Launcher; launcher != nil; launcher = launcher.Launcher {
+			if !slices.Contains(seenThrough, launcher.Name()) {
+				return false
+			}
+		}
+		words := []string{c.Program.Text}
+		for _, arg := range c.Args {
+			if arg.Known() { // not what xargs adds
+				words = append(words, arg.Text)
+			}
+		}
+		return c.Launcher != nil && wildcardMatches(pattern, strings.Join(words, " "))
+	})
 }
 
 var unescape = strings.NewReplacer(`\\`, `\`, `\`, "")

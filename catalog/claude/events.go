@@ -10,7 +10,7 @@ import (
 )
 
 // Version is the client that these facts were checked against.
-const Version = "2.1.328"
+const Version = "2.1.358"
 
 // An Event describes how the client treats the handlers of one event.
 type Event struct {

@@ -81,7 +81,7 @@ func (s Selected) Outcome(a Answer) Outcome {
 	event, _ := LookupEvent(s.Event)
 	o := s.read(event, a)
 	if s.Handler.Async || s.Handler.AsyncRewake {
-		return s.inBackground(o)
+		return s.inBackground(o, a)
 	}
 	if len(o.Failures) > 0 && s.refusesOnFailure(event) {
 		return Outcome{Decision: Refused, Reasons: o.Failures, Failures: o.Failures}
@@ -201,7 +201,7 @@ func isResponse(tool string, value json.RawMessage) bool {
 }
 
 // inBackground keeps what can still matter once the client has moved on.
-func (s Selected) inBackground(o Outcome) Outcome {
+func (s Selected) inBackground(o Outcome, a Answer) Outcome {
 	late := Outcome{Context: o.Context, Warnings: o.Warnings, Failures: o.Failures, Ignored: o.Ignored}
 	event, _ := LookupEvent(s.Event)
 	switch {
@@ -211,6 +211,9 @@ func (s Selected) inBackground(o Outcome) Outcome {
 		late.Context = append(late.Context, o.Reasons...)
 	case o.Decision != Undecided || o.Input != nil || o.Output != nil:
 		late.Ignored = append(late.Ignored, "a handler that runs in the background can neither decide nor rewrite")
+		if a.ExitCode == 2 {
+			late.Context = append(late.Context, o.Reasons...)
+		}
 	}
 	return late
 }

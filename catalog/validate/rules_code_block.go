@@ -104,7 +104,7 @@ var asyncBlock = &Rule{
 		case r.Event.CanBlock():
 			r.pass.Report(r.Field("async"), "this hook's code blocks, but with async the action goes ahead without waiting for it", `remove "async"`)
 		case r.Event.Exit2 == claude.Feedback:
-			r.pass.Report(r.Field("async"), "this hook's code objects, but with async Claude is never told",
+			r.pass.Report(r.Field("async"), "this hook's code objects, but with async Claude is told only on a later turn, if at all",
 				`use "asyncRewake" in place of "async"`).Severity = Warning
 		}
 	}),

@@ -62,7 +62,7 @@ func (r reading) reportField(field source.Mark, known []string) {
 func isSubstance(field string) bool {
 	return !slices.Contains([]string{
 		"session_id", "transcript_path", "cwd", "hook_event_name", "prompt_id", "permission_mode", "effort", "agent_id", "agent_type",
-		"scratchpad_dir", "tool_name", "tool_input", "tool_use_id", "mcp_server", "duration_ms",
+		"model", "context_window", "scratchpad_dir", "tool_name", "tool_input", "tool_use_id", "mcp_server", "duration_ms",
 	}, field)
 }
 

@@ -122,13 +122,13 @@ var guardWithCondition = &Rule{
 	Severity: Warning,
 	Item:     BlocksClearly,
 	Summary:  `A guard of shell commands runs only when its "if" matches.`,
-	Reason:   `Bash(git *) does not match /usr/bin/git, env git or sh -c "git", so those calls pass the guard unseen.`,
+	Reason:   `Bash(git *) does not match /usr/bin/git, eval git or sh -c "git", so those calls pass the guard unseen.`,
 	Bad:      pluginWith("PreToolUse", "Bash", lintWith(`"onFailure": "block", "if": "Bash(git *)"`)),
 	Good:     pluginWith("PreToolUse", "Bash", lintWith(`"onFailure": "block"`)),
 	Check: func(p *Pass) {
 		for _, h := range p.Handlers {
 			if strings.HasPrefix(h.If, "Bash(") && !strings.HasPrefix(h.If, "Bash(*") && h.Registration().IsGuard() {
-				f := p.Report(h.Field("if"), "this guard is skipped when the command is called by its path, or through env or sh -c",
+				f := p.Report(h.Field("if"), "this guard is skipped when the command is called by its path, or through eval or sh -c",
 					`remove "if", and let the guard's code decide`)
 				if !p.Standard {
 					f.Severity = Info

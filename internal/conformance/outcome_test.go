@@ -29,6 +29,11 @@ func guard(h claude.Handler) claude.Handler {
 	return h
 }
 
+func inBackground(h claude.Handler) claude.Handler {
+	h.Async = true
+	return h
+}
+
 func (a answer) registered(event sdk.EventName, condition string, word int) (all []claude.Registration) {
 	for i, h := range a {
 		h.Type, h.If = claude.Command, condition
@@ -65,10 +70,9 @@ func TestAnswersBeforeACallDoTheSame(t *testing.T) {
 		on(`"permissionDecision": "ask", "permissionDecisionReason": "WORD"`), on(`"permissionDecision": "allow"`)
 	rewrite := on(`"updatedInput": {"command": "echo rewritten"}`)
 	slow := claude.Handler{Command: "sleep 20", Timeout: 0.2}
-	background := say("", 2)
-	background.Async = true
 	answers := []answer{
-		{say("", 0)}, {say("WORD", 0)}, {say("", 1)}, {say("", 2)}, {say("", 127)}, {slow}, {background},
+		{inBackground(say("", 1))}, {inBackground(say(deny, 0))}, {inBackground(say(on(`"additionalContext": "WORD"`), 0))},
+		{say("", 0)}, {say("WORD", 0)}, {say("", 1)}, {say("", 2)}, {say("", 127)}, {slow},
 		{guard(say("", 0))}, {guard(say("WORD", 0))}, {guard(say("", 1))}, {guard(slow)},
 		{say(deny, 0)}, {say(deny, 1)}, {say(deny, 2)}, {say("\n "+deny+"\n", 0)}, {say("\ufeff"+deny, 0)},
 		{say(ask, 0)}, {say(ask, 1)}, {say(allow, 0)}, {say(allow, 2)}, {guard(say(allow, 1))},
@@ -92,6 +96,9 @@ func TestAnswersBeforeACallDoTheSame(t *testing.T) {
 		{Command: "sh", Args: []string{"${CLAUDE_PROJECT_DIR}/refuse"}}, {Command: "./refuse"}, {Command: `: "${CLAUDE_PLUGIN_ROOT}"; exit 2`},
 	} {
 		answers = append(answers, answer{h})
+	}
+	if isCurrent(t) { // first, since a background answer arrives with a later call
+		answers = slices.Insert(answers, 0, answer{inBackground(say("", 2))})
 	}
 	compareToolAnswers(t, sdk.PreToolUse, answers)
 }

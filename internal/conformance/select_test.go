@@ -12,10 +12,18 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/mod/semver"
+
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/internal/claudetest"
 	"github.com/rba/rba/sdk"
 )
+
+// isCurrent reports whether the client is as new as the model. Cases that an older one is known to treat otherwise need that.
+func isCurrent(t *testing.T) bool {
+	version, _, _ := strings.Cut(claudetest.New(t).MustCommand(t.TempDir(), "--version").Stdout, " ")
+	return semver.Compare("v"+version, "v"+claude.Version) >= 0
+}
 
 func TestMatchersSelectTheSameHandlers(t *testing.T) {
 	t.Parallel()
@@ -53,13 +61,19 @@ func TestConditionsOnCommandsSelectTheSameHandlers(t *testing.T) {
 	)
 	compareSelection(t, handlers, func(string) []claudetest.Call {
 		calls := []claudetest.Call{monitor("git status")}
-		for _, command := range []string{
+		commands := []string{
 			"git", "git status", "git  status -s", "gitk", "ls && git status", "ls | git status", "A=1 git status", "(git status)",
-			"/usr/bin/git status", "env git status", "sh -c 'git status'", "echo git status", `"git" 'status'`, `echo "a b"`,
+			"/usr/bin/git status", "eval git status", "sh -c 'git status'", "echo git status", `"git" 'status'`, `echo "a b"`,
 			"git status > /dev/null 2>&1", "echo | xargs git status", "echo $(git status)", "echo $(ls)", "echo $UNSET",
-			"if true; then git status; fi", "if true; then ls; fi", "timeout 5 git status", `g\it status`,
+			"if true; then git status; fi", "if true; then ls; fi", "nohup echo git status", `g\it status`,
 			"case a in a) ls;; esac", "cat <(ls)", "for a in b; do ls; done",
-		} {
+		}
+		if isCurrent(t) {
+			commands = append(commands, "env A=1 git status", "/usr/bin/env -u A git status", "timeout -s KILL 5 git status -s",
+				"env timeout 5 nice -n 1 git status", "time git status", "command git status", "command -v git status",
+				"echo | xargs -n1 git status", "timeout 5 sh -c 'git status'", "nice echo 'a; git status'")
+		}
+		for _, command := range commands {
 			calls = append(calls, claudetest.Bash(command))
 		}
 		return calls

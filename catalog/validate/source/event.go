@@ -56,7 +56,7 @@ func (m *machine) field(of *value, key string, at Span) *value {
 	case "cwd":
 		v.origin = ofFolder
 	case "session_id", "prompt_id", "tool_use_id", "agent_id", "agent_type", "transcript_path", "agent_transcript_path",
-		"permission_mode", "source", "trigger", "notification_type", "stop_hook_active", "duration_ms":
+		"permission_mode", "model", "context_window", "source", "trigger", "notification_type", "stop_hook_active", "duration_ms":
 		v.origin = 0 // the client's own words, which say nothing of what is being done
 	}
 	return v
