@@ -65,6 +65,12 @@ func (s *scanner) valueOf(name string, start int) (Match, bool) {
 		}
 	}
 	quoted := quote != ""
+	setting := !quoted && isSetting(tail(s.text[:s.pos], maxName), name)
+	if quoted || setting {
+		if value := punctuatedKey(rest, quote); value != "" {
+			return Match{kindAssigned, start, start + len(value)}, true
+		}
+	}
 
 	spelling, shortest := base64|base64URL|dot, 16
 	if isPasswordName(name) {
@@ -73,7 +79,7 @@ func (s *scanner) valueOf(name string, start int) (Match, bool) {
 	// Bare punctuation is an operator or a URL's "&", except in a line of settings.
 	if quoted {
 		spelling |= symbol | parenthesis
-	} else if isSetting(tail(s.text[:s.pos], maxName), name) {
+	} else if setting {
 		spelling |= symbol
 	}
 	value := spelling.prefixOf(rest)
@@ -85,6 +91,26 @@ func (s *scanner) valueOf(name string, start int) (Match, bool) {
 		return Match{}, false
 	}
 	return Match{kindAssigned, start, start + len(value)}, true
+}
+
+// punctuatedKey returns the key that text starts with, if it is strewn with signs as Django's and
+// password managers' are. No expression looks so, so it may hold brackets or start with a $.
+func punctuatedKey(text, quote string) string {
+	const shortest, longest, fewestSigns = 20, 130, 3
+	value := (base64 | base64URL | dot | symbol | parenthesis).prefixOf(head(text, longest))
+	if next := head(text[len(value):], 1); len(value) < shortest || next != quote && (quote != "" || !strings.Contains(" \t\r\n", next)) {
+		return ""
+	}
+	signs := 0
+	for _, sign := range "!@#$%^&*" {
+		if strings.ContainsRune(value, sign) {
+			signs++
+		}
+	}
+	if signs < fewestSigns || !looksRandom(strings.TrimPrefix(value, "django-insecure-")) || isPlaceholder(value) {
+		return ""
+	}
+	return value
 }
 
 // isSetting reports whether name, which ends before, is an environment variable or starts its line.

@@ -2,7 +2,7 @@
 // keys, JWTs, passwords in URLs, and random values assigned to secret-like
 // names. It leaves placeholders, hashes, UUIDs and lockfiles alone.
 //
-// It reads text once, in time linear in its length, and does no work at
+// It takes time linear in the length of the text, and does no work at
 // start-up. Text is taken as it stands: a secret that was encoded or split in
 // two is not found. Later releases may add kinds.
 package secret
@@ -22,6 +22,14 @@ type Match struct {
 func Find(text string) []Match { return find(text, false) }
 
 func find(text string, wary bool) []Match {
+	found := scan(text, wary)
+	if strings.Contains(text, colourStart) {
+		return findInColour(text, wary, found)
+	}
+	return found
+}
+
+func scan(text string, wary bool) []Match {
 	var found []Match
 	s := scanner{text: text, wary: wary, tokens: tokenIndex()}
 	for s.pos < len(text) {

@@ -12,6 +12,7 @@ func TestMaskReplacesExactlyTheSecret(t *testing.T) {
 		"github-token": {
 			"GITHUB_TOKEN=«ghp_{A36}»", `{"log":"token\n«ghp_{A36}»"}`, "?q=key%20«ghp_{A36}»&x=1", "Authorization: Bearer «ghp_{A36}»",
 			"https://x-access-token:«ghs_{A36}»@github.com/a/b", "https://«ghp_{A36}»@github.com", "It is «ghp_{A36}».", "é«ghp_{A36}»é",
+			"x \x1b[01;31m\x1b[K«ghp_\x1b[m\x1b[K{A36}»\x1b[0m", "token\x1b[1m«ghp_{A36}»\x1b[",
 		},
 		"jwt":          {"Bearer «eyJ{W20}.eyJ{W40}.{A43}».", "https://a.io/#id_token=«eyJ{W20}.eyJ{W40}.{A43}»&state=1"},
 		"url-password": {"mongodb+srv://app:" + "«correcthorsebattery»@c0.mongodb.net", "mysql://root:" + "«Wint3r@2024»@10.0.0.5/db", "amqp://a:«{A20}»@localhost"},
@@ -25,6 +26,8 @@ func TestMaskReplacesExactlyTheSecret(t *testing.T) {
 			"mysql -u root -p«{A14}» app", "docker login -u me -p «{A14}»", "sshpass -p '«{A14}»' ssh a", "redis-cli -a «{A14}» ping",
 			"aws configure set aws_secret_access_key «{B40}»", "npm config set //a.io/:_authToken «{A32}»", "ENV API_KEY «{A32}»",
 			"machine a.io login me password «{A14}»", "ALTER USER a PASSWORD '«{A14}»';", "define('DB_PASSWORD', '«{A14}»');", "APP_KEY=base64:«{B43}=»",
+			"SECRET_KEY=«{A9}(^{A9}#){A9}!{A9}»\n", "SECRET_KEY = '«$v@{A9}({A9}%{A9}»'", "  SECRET_KEY: «django-insecure-@{A9}(*{A9}&»",
+			"\x1b[01;31m\x1b[KAPI_KEY\x1b[m\x1b[K=«{A32}»\n", "\x1b[34;1m\"api_key\"\x1b[0m\x1b[1;39m: \x1b[0m\x1b[0;32m\"«{A32}»\"\x1b[0m",
 			"db_password: «Xk9#mP2$vL7q»\n", "API_KEY=\"«{A32}»\"",
 		},
 		"private-key": {
@@ -62,7 +65,10 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 		"NEXT_PUBLIC_API_KEY={A32}", "STRIPE_KEY=pk_live_{A24}", "public_key = '{B43}='", "data:application/json;base64,eyJ{A200}",
 		"-----BEGIN CERTIFICATE-----\n{B64}\n-----END CERTIFICATE-----", "https://registry.npmjs.org:443/@types/node", "git@github.com:a/b.git",
 		"kubectl get secret db-{H10}-x2k4q", "the tests pass {H40}", "mkdir -p {A14}", "mysql -p {A14}", "mysql app; cp -p{A14} b",
+		"\x1b[31mAPI_KEY\x1b[0m=${API_KEY}", "\x1b[33mcommit {H40}\x1b[m",
 		// Code.
+		"TOKEN=$(get_token)$(SUFFIX_2)", "token=!e&&t.x1(r)%2^n.q9z(a8)*b7;", `PASSWORD = "^(?=.*[A-Z])(?=.*[!@#$%&*]).{8,}$"`, `password = "!@#$%^&*()_+-=!@#$%^&*"`,
+		"PASSWORD=%USER_NAME%@%DOMAIN%#$SUFFIX_1\n",
 		"token = base64.urlsafe_b64encode(raw)", "password = request.form.password2", "cfg.PrivateKey = testRSAPSS2048PrivateKey", "token=e.x1.tk2n.q9z.a8b7",
 		`const ACCESS_TOKEN = "oauth2_access_token_v2"`, `secret: "projects/my-app-42/secrets/db"`, "PWD=/home/dev/x9k2/q7z1w", "PRIVATE_KEY=./keys/x509_p256.pem",
 		`password: "Must be 8 characters long"`, `if pem.startswith("-----BEGIN RSA PRIVATE KEY-----"):`, "risk-assessment-for-the-third-quarter-2026",
@@ -119,6 +125,7 @@ func BenchmarkFind(b *testing.B) {
 	for name, unit := range map[string]string{
 		"code": "\tif err := load(cfg.Token, \"key\"); err != nil { // retry: a=b\n", "prefixes": "sk-ant-", "names": "token=", "urls": "a://b:", "colons": "a:",
 		"headers": "-----BEGIN PRIVATE KEY-----", "footers": "-----END PRIVATE KEY-----", "labels": "AccountKey=", "flags": " --token", "jwts": "eyJ-",
+		"colours": "\x1b[1mtoken\x1b[0m=",
 	} {
 		for size, bytes := range map[string]int{"1MB": 1 << 20, "10MB": 10 << 20} {
 			b.Run(name+"/"+size, func(b *testing.B) {
