@@ -84,7 +84,7 @@ func TestTrialsCatchFaultyHooksAndPassTheirNearMisses(t *testing.T) {
 		{name: "never lets Claude stop", on: "Stop", script: "echo Go on. >&2; exit 2", want: "trial-refusal failed"},
 		{name: "refuses one Stop", on: "Stop", script: `case $event in *'active":false'*) echo Go on. >&2; exit 2 ;; esac`},
 		{name: "misplaced decision", on: "PreToolUse Bash", script: `echo '{"permissionDecision": "deny"}'`, want: "trial-refusal failed"},
-		{name: "refuses too late", on: "PreToolUse Bash", fields: `, "async": true`, script: "echo No. >&2; exit 2", want: "trial-refusal failed"},
+		{name: "refuses too late", on: "PreToolUse Bash", fields: `, "async": true`, script: "echo No. >&2; exit 2", want: "trial-quiet warned, trial-refusal failed"},
 
 		{name: "writes in HOME", on: "SessionEnd", script: "mkdir -p ~/.cache; : >~/.cache/seen", want: "trial-home failed"},
 		{name: "reads its transcript", on: "Stop", script: `grep -q assistant "$(field transcript_path)"`},

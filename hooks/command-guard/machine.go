@@ -70,8 +70,8 @@ func emptiedFiles(c *shell.Command) []shell.Word {
 		if args := shell.Split(c.Args, ""); !args.Has("-a", "--append") {
 			return append(files, args.Operands...)
 		}
-	case "cp":
-		if args := shell.Split(c.Args, ""); args.Operand(0) == "/dev/null" {
+	case "cp", "mv", "install":
+		if args := shell.Split(c.Args, "-m --mode"); args.Operand(0) == "/dev/null" {
 			return append(files, afterFirst(args.Operands)...)
 		}
 	case "ssh-keygen": // it asks before it replaces a key, unless the answer is piped in
