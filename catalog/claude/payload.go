@@ -79,6 +79,19 @@ func Fields(event sdk.EventName) []string {
 	return fieldNames(Sample(event, "Bash"), slices.Concat(known.Optional, everywhere))
 }
 
+// IsField reports whether the payload of any event can have a top-level field.
+func IsField(name string) bool { return allFields()[name] }
+
+var allFields = sync.OnceValue(func() map[string]bool {
+	all := map[string]bool{}
+	for _, event := range Events {
+		for _, name := range Fields(event.Name) {
+			all[name] = true
+		}
+	}
+	return all
+})
+
 // InputFields returns the sorted fields of a tool's tool_input, or nil where they are not known, as for any MCP tool.
 func InputFields(tool string) []string {
 	known, ok := samples().Tools[tool]

@@ -29,7 +29,12 @@ var wrongEventField = &Rule{
 				continue
 			}
 			reported = append(reported, field.Text)
-			if !slices.ContainsFunc(r.siblings(field.Span), func(h *Handler) bool { return h != r.Handler && !lacks(h.eventFields(), field.Text) }) {
+			// Code that several handlers share may read it, or fall back from it, for another's event.
+			serves := func(h *Handler) bool {
+				theirs := h.eventFields()
+				return h != r.Handler && (!lacks(theirs, field.Text) || r.code.Reads(h.fieldFor(field.Text, theirs)))
+			}
+			if !slices.ContainsFunc(r.siblings(field.Span), serves) {
 				r.reportField(field, known)
 			}
 		}
@@ -70,7 +75,7 @@ func isFieldElsewhere(field string) bool {
 	if name, ok := strings.CutPrefix(field, "tool_input."); ok {
 		return slices.ContainsFunc(claude.Tools, func(tool string) bool { return slices.Contains(claude.InputFields(tool), name) })
 	}
-	return slices.ContainsFunc(claude.Events, func(e claude.Event) bool { return slices.Contains(claude.Fields(e.Name), field) })
+	return claude.IsField(field)
 }
 
 // eventFields returns the fields that the handler can be sent. It has those of tool_input only if the tools are known.
@@ -107,11 +112,11 @@ func lacks(known []string, field string) bool {
 }
 
 // fieldFor returns the known field that a wrong one stands for, or "".
-func (r reading) fieldFor(wrong string, known []string) string {
+func (h *Handler) fieldFor(wrong string, known []string) string {
 	if meant, ok := suggest.Closest(wrong, known); ok {
 		return meant
 	}
-	if r.Event.Name.AboutTool() && isFieldElsewhere("tool_input."+wrong) && !lacks(known, "tool_input."+wrong) {
+	if h.Event.Name.AboutTool() && isFieldElsewhere("tool_input."+wrong) && !lacks(known, "tool_input."+wrong) {
 		return "tool_input." + wrong
 	}
 	var guesses []string

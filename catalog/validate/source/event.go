@@ -62,6 +62,12 @@ func (m *machine) field(of *value, key string, at Span) *value {
 	return v
 }
 
+// isSent reports whether a field, spelled as in a value, is or lies in one that some event has.
+func isSent(field string) bool {
+	top, _, _ := strings.Cut(field[1:], ".")
+	return top == "" || claude.IsField(top)
+}
+
 // argument returns a process's nth argument, counted from 1.
 func argument(args []*value, n int, spelled Mark) *value {
 	if n <= len(args) {

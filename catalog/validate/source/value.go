@@ -233,9 +233,11 @@ func either(values ...*value) *value {
 	}
 	merged := derived(choices...)
 	merged.choices, merged.origin, merged.test = choices, all&^given, combine(values...)
-	// A field with a default, or with another field to fall back on, is still that field.
-	if i := slices.IndexFunc(choices, func(c *value) bool { return c.field != "" }); i >= 0 {
-		merged.field = choices[i].field
+	// A field with a default is still that field. Of several, it is the first that the client sends.
+	for _, choice := range choices {
+		if choice.field != "" && (merged.field == "" || !isSent(merged.field) && isSent(choice.field)) {
+			merged.field = choice.field
+		}
 	}
 	return merged
 }
