@@ -8,6 +8,8 @@ func (g *guard) downloadRun(c *shell.Command) *objection {
 	code := c.Program
 	if program, ok := interpreted(c); ok {
 		code = program.code
+	} else if runsStdin(c) {
+		code = c.Stdin
 	}
 	if !startsWithGap(code) || code.Gaps[0].End < len(code.Text)-len("\n") {
 		return nil
@@ -20,6 +22,12 @@ func (g *guard) downloadRun(c *shell.Command) *objection {
 		}
 	}
 	return nil
+}
+
+// runsStdin holds for an interpreter whose language the guard does not read, when it is given no script.
+func runsStdin(c *shell.Command) bool {
+	operands := shell.Split(c.Args, "").Operands
+	return listed(c.Name(), "pwsh powershell lua luajit julia osascript tclsh R Rscript") && (len(operands) == 0 || operands[0].Text == "-")
 }
 
 func isDownloader(name string) bool { return listed(name, "curl wget http https xh") }

@@ -109,8 +109,8 @@ func (git gitCall) discards() *objection {
 		if args.Operand(0) == "deinit" && forced {
 			return doubt("throws away uncommitted changes in the submodule", "Without force, git refuses when work would be lost.")
 		}
-	case "stash":
-		if listed(args.Operand(0), "drop clear") {
+	case "stash", "update-ref":
+		if listed(args.Operand(0), "drop clear") && git.verb == "stash" || args.Has("-d") && args.Operand(0) == "refs/stash" {
 			return refuse("deletes stashed work", "Leave the stash, or use git stash pop, which drops it only once it is applied.")
 		}
 	case "worktree":
