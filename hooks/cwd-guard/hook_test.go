@@ -116,18 +116,6 @@ func TestLinks(t *testing.T) {
 	expectWrites(t, p, sdk.Passed, "a.txt", filepath.Join(real, "a.txt"))
 }
 
-func TestLinksThatTheSameLineMakes(t *testing.T) {
-	p := newProject(t)
-	expectCommands(t, p, sdk.Refused,
-		"ln -s ~/Documents docs && echo a > docs/a", "ln -s ../../Documents src/docs; cp a src/docs/", "ln -s ~/.bashrc . && echo a >> .bashrc",
-		"ln ../Documents/notes.txt n && echo a > n", "ln -sr ../Documents src/d && echo a > src/d/a", "ln -s ~ a && ln -s a b && echo a > b/c",
-		"mkdir d && ln -s ~/a ~/b d && echo a > d/b", "mkdir d && ln -s ~/a d/ && echo a > d/a")
-	expectCommands(t, p, sdk.Passed,
-		"ln -s ~/Documents docs && cat docs/notes.txt > a", "ln -s ../lib src/lib && echo a > src/lib/a", "ln -s ~/Documents docs && echo a > docs.txt",
-		"echo a > n && ln -sf ~/n n", "ln -s ~/a a && mv a b", "ln -s ~/a a && rm a && echo a > a", "ln -s ~/a a && ln -sf ~/b a",
-		"ln -s /dev/null log && echo a > log", "mkdir d && ln -s ~/a d/ && echo a > d/b", "ln -s ~/a")
-}
-
 func TestWorktreesOfTheRepository(t *testing.T) {
 	p := newProject(t)
 	p.Write(".git/worktrees/fix/commondir", "../..\n")

@@ -44,15 +44,10 @@ func writtenFiles(e *sdk.Event) ([]write, error) {
 	}
 	script, err := shell.ParseEvent(e)
 	var writes []write
-	links := newLinks{}
 	for _, c := range script.Commands {
-		if c.Place != shell.Local {
-			continue
+		if c.Place == shell.Local {
+			writes = append(writes, writesOf(c)...)
 		}
-		for _, w := range writesOf(c) {
-			writes = append(writes, links.follow(w))
-		}
-		links.note(c)
 	}
 	writes = slices.DeleteFunc(writes, func(w write) bool { return isStream(w.path) })
 	if err != nil {
@@ -146,7 +141,6 @@ func transfers(c *shell.Command) (sources, destinations []shell.Word) {
 		folder, sources = sources[len(sources)-1], sources[:len(sources)-1]
 		info, err := os.Stat(c.Path(folder).Text)
 		isFolder = err == nil && info.IsDir() && !args.Has("-T", "--no-target-directory") && (c.Name() != "ln" || !args.Has("-n"))
-		isFolder = isFolder || len(sources) > 1 || strings.HasSuffix(folder.Text, "/") // the line may be about to make it
 	}
 	if !isFolder {
 		return sources, []shell.Word{folder}
