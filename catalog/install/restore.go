@@ -68,6 +68,9 @@ func (s *Scope) inPlace(ctx context.Context, name string, record *Record, prebui
 	if err != nil {
 		return nil
 	}
+	for i, file := range p.files { // a script among the vendored Go modules is nothing to run
+		p.files[i].Executable = file.Executable && (!folder.HasGo() || !inFolder(path.Join(dir, catalog.SourceDir), file.Path))
+	}
 	p.addExecutables(s, folder, prebuilt)
 	if committed := len(p.record.Prebuilt) > 0; committed != (len(record.Prebuilt) > 0) {
 		listed := slices.DeleteFunc(slices.Clone(folder.Files), func(f catalog.File) bool { return record.Files[path.Join(dir, f.Path)] == "" })

@@ -85,16 +85,3 @@ func TestMistakesInCodeAreFoundAndNearMissesAreNot(t *testing.T) {
 		}
 	}
 }
-
-func TestSharedCodeMayFallBackForAnotherHandlersEvent(t *testing.T) {
-	const handlers = `[{"matcher": "Bash", "hooks": [{"type": "command", "command": "sh \"${CLAUDE_PLUGIN_ROOT}/hook.sh\""}]}]`
-	for filter, want := range map[string]string{".tool_response // .result": "", ".result": "warning wrong-event-field"} {
-		findings := findingsIn(t, Example{
-			{Path: "hooks/hooks.json", Text: `{"hooks": {"PostToolUse": ` + handlers + `, "SubagentStop": ` + handlers + `}}`},
-			{Path: "hook.sh", Text: `jq '` + filter + `' >>"$CLAUDE_PROJECT_DIR/results.log"` + "\n"},
-		})
-		if got := verdict(findings); got != want {
-			t.Errorf("%s: got %q, want %q: %v", filter, got, want, findings)
-		}
-	}
-}

@@ -3,6 +3,7 @@ package e2e
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -31,7 +32,13 @@ var buildRBA = sync.OnceValue(func() error {
 	if err != nil {
 		return fmt.Errorf("build rba: %w\n%s", err, out)
 	}
-	return nil
+	// go test repeats a cached pass unless a folder that the test itself has read has changed.
+	return filepath.WalkDir("../..", func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == ".git" && entry.IsDir() {
+			return fs.SkipDir
+		}
+		return err
+	})
 })
 
 // A project is a scratch git repository, whose path has a space, and its user's scratch HOME.

@@ -211,3 +211,16 @@ func TestUninstallingMidSessionRefusesNoCall(t *testing.T) {
 		t.Errorf("the guard outlived its files:\n%s", session)
 	}
 }
+
+func TestInstallingInATeammatesCloneChangesNothingThatGitTracks(t *testing.T) {
+	origin := newProject(t, map[string]string{"README.md": "An app.\n"})
+	origin.rba("install", "guardrails", "session-memory")
+	origin.commit()
+	for _, command := range [][]string{{"install"}, {"install", "guardrails"}, {"update"}} {
+		clone := cloneOf(origin)
+		clone.rba(command...)
+		if status := clone.git("status", "--porcelain").Stdout; status != "" {
+			t.Errorf("rba %s changed the clone:\n%s", command, status)
+		}
+	}
+}
