@@ -93,24 +93,37 @@ func (s *scanner) valueOf(name string, start int) (Match, bool) {
 	return Match{kindAssigned, start, start + len(value)}, true
 }
 
-// punctuatedKey returns the key that text starts with, if it is strewn with signs as Django's and
-// password managers' are. No expression looks so, so it may hold brackets or start with a $.
+// punctuatedKey returns the key that text starts with, if it is long and strewn with signs as
+// Django's are. Unlike other values it may hold brackets, or start with a $.
 func punctuatedKey(text, quote string) string {
-	const shortest, longest, fewestSigns = 20, 130, 3
+	const shortest, longest, fewestSigns, fewestDistinct = 32, 130, 3, 24
 	value := (base64 | base64URL | dot | symbol | parenthesis).prefixOf(head(text, longest))
 	if next := head(text[len(value):], 1); len(value) < shortest || next != quote && (quote != "" || !strings.Contains(" \t\r\n", next)) {
 		return ""
 	}
-	signs := 0
-	for _, sign := range "!@#$%^&*" {
-		if strings.ContainsRune(value, sign) {
-			signs++
+	var seen [256]bool
+	signs, distinct := 0, 0
+	for i := range len(value) {
+		if c := value[i]; !seen[c] {
+			seen[c], distinct = true, distinct+1
+			signs += strings.Count("!@#$%^&*", string(c))
 		}
 	}
-	if signs < fewestSigns || !looksRandom(strings.TrimPrefix(value, "django-insecure-")) || isPlaceholder(value) {
+	if signs < fewestSigns || distinct < fewestDistinct || isTemplate(value) || isPlaceholder(value) ||
+		!looksRandom(strings.TrimPrefix(value, "django-insecure-")) {
 		return ""
 	}
 	return value
+}
+
+// isTemplate reports whether value names a variable, as in $NAME or $(NAME), or has several verbs of a format.
+func isTemplate(value string) bool {
+	for _, after := range strings.Split(value, "$")[1:] {
+		if len((upper | underscore).prefixOf(strings.TrimPrefix(after, "("))) >= 3 {
+			return true
+		}
+	}
+	return strings.Count(value, "%s")+strings.Count(value, "%d")+strings.Count(value, "%v") > 1
 }
 
 // isSetting reports whether name, which ends before, is an environment variable or starts its line.

@@ -30,11 +30,11 @@ func findInColour(text string, wary bool, found []Match) []Match {
 	return merged(found)
 }
 
-const colourStart = "\x1b["
+const colourStart = "\x1b"
 
-// colourLength returns the length of the code that s starts with: its numbers and a final letter.
+// colourLength returns the length of the code that s starts with: a bracket, its numbers and a final letter.
 func colourLength(s string) int {
-	rest := strings.TrimLeft(strings.TrimPrefix(s, colourStart), "0123456789;")
+	rest := strings.TrimLeft(strings.TrimPrefix(s, colourStart), "[(0123456789;:?")
 	return len(s) - len(rest) + len(letter.prefixOf(head(rest, 1)))
 }
 

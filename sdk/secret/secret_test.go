@@ -12,7 +12,7 @@ func TestMaskReplacesExactlyTheSecret(t *testing.T) {
 		"github-token": {
 			"GITHUB_TOKEN=«ghp_{A36}»", `{"log":"token\n«ghp_{A36}»"}`, "?q=key%20«ghp_{A36}»&x=1", "Authorization: Bearer «ghp_{A36}»",
 			"https://x-access-token:«ghs_{A36}»@github.com/a/b", "https://«ghp_{A36}»@github.com", "It is «ghp_{A36}».", "é«ghp_{A36}»é",
-			"x \x1b[01;31m\x1b[K«ghp_\x1b[m\x1b[K{A36}»\x1b[0m", "token\x1b[1m«ghp_{A36}»\x1b[",
+			"x \x1b[01;31m\x1b[K«ghp_\x1b[m\x1b[K{A36}»\x1b[0m", "\x1b[38:5:196m«ghp_{A36}»", "\x1b[?25l«ghp_{A36}»", "token\x1b[1m«ghp_{A36}»\x1b[",
 		},
 		"jwt":          {"Bearer «eyJ{W20}.eyJ{W40}.{A43}».", "https://a.io/#id_token=«eyJ{W20}.eyJ{W40}.{A43}»&state=1"},
 		"url-password": {"mongodb+srv://app:" + "«correcthorsebattery»@c0.mongodb.net", "mysql://root:" + "«Wint3r@2024»@10.0.0.5/db", "amqp://a:«{A20}»@localhost"},
@@ -26,7 +26,8 @@ func TestMaskReplacesExactlyTheSecret(t *testing.T) {
 			"mysql -u root -p«{A14}» app", "docker login -u me -p «{A14}»", "sshpass -p '«{A14}»' ssh a", "redis-cli -a «{A14}» ping",
 			"aws configure set aws_secret_access_key «{B40}»", "npm config set //a.io/:_authToken «{A32}»", "ENV API_KEY «{A32}»",
 			"machine a.io login me password «{A14}»", "ALTER USER a PASSWORD '«{A14}»';", "define('DB_PASSWORD', '«{A14}»');", "APP_KEY=base64:«{B43}=»",
-			"SECRET_KEY=«{A9}(^{A9}#){A9}!{A9}»\n", "SECRET_KEY = '«$v@{A9}({A9}%{A9}»'", "  SECRET_KEY: «django-insecure-@{A9}(*{A9}&»",
+			"SECRET_KEY=«{A9}(^{A9}#){A9}!{A9}»\n", "SECRET_KEY = '«$v@{A14}({A14}%{A14}»'", "  SECRET_KEY: «django-insecure-@{A20}(*{A20}&»",
+			"API_KEY\x1b(B\x1b[m=«{A32}»",
 			"\x1b[01;31m\x1b[KAPI_KEY\x1b[m\x1b[K=«{A32}»\n", "\x1b[34;1m\"api_key\"\x1b[0m\x1b[1;39m: \x1b[0m\x1b[0;32m\"«{A32}»\"\x1b[0m",
 			"db_password: «Xk9#mP2$vL7q»\n", "API_KEY=\"«{A32}»\"",
 		},
@@ -68,7 +69,8 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 		"\x1b[31mAPI_KEY\x1b[0m=${API_KEY}", "\x1b[33mcommit {H40}\x1b[m",
 		// Code.
 		"TOKEN=$(get_token)$(SUFFIX_2)", "token=!e&&t.x1(r)%2^n.q9z(a8)*b7;", `PASSWORD = "^(?=.*[A-Z])(?=.*[!@#$%&*]).{8,}$"`, `password = "!@#$%^&*()_+-=!@#$%^&*"`,
-		"PASSWORD=%USER_NAME%@%DOMAIN%#$SUFFIX_1\n",
+		"PASSWORD=%USER_NAME%@%DOMAIN%#$SUFFIX_1\n", `TOKEN="$CI_JOB_ID@$CI_SHA1#$PR_ID" make`, "TOKEN=$(B64)@$(SHA256)%$(PKG_V2)",
+		`auth = "$SMTP_USR%40$SMTP_HOST@$SMTP_PWD2#x9-kqzj.7"`, `token = "%s@%s#%d&ttl=%d&v=2&X=%s&kq=7zj-B.9w"`, "secret = (a1*x**2+b1*x+c1)%p&0xFF",
 		"token = base64.urlsafe_b64encode(raw)", "password = request.form.password2", "cfg.PrivateKey = testRSAPSS2048PrivateKey", "token=e.x1.tk2n.q9z.a8b7",
 		`const ACCESS_TOKEN = "oauth2_access_token_v2"`, `secret: "projects/my-app-42/secrets/db"`, "PWD=/home/dev/x9k2/q7z1w", "PRIVATE_KEY=./keys/x509_p256.pem",
 		`password: "Must be 8 characters long"`, `if pem.startswith("-----BEGIN RSA PRIVATE KEY-----"):`, "risk-assessment-for-the-third-quarter-2026",
@@ -103,6 +105,7 @@ func FuzzFind(f *testing.F) {
 	for _, kind := range Kinds() {
 		text, _, _ := unmark(fill(rand.New(rand.NewPCG(7, 8)), formats[kind][0]))
 		f.Add(text)
+		f.Add("\x1b[1m" + text[:4] + "\x1b[m\x1b[K" + text[4:])
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		found, done := Find(text), 0
