@@ -29,12 +29,7 @@ var wrongEventField = &Rule{
 				continue
 			}
 			reported = append(reported, field.Text)
-			// Code that several handlers share may read it, or fall back from it, for another's event.
-			serves := func(h *Handler) bool {
-				theirs := h.eventFields()
-				return h != r.Handler && (!lacks(theirs, field.Text) || r.code.Reads(h.fieldFor(field.Text, theirs)))
-			}
-			if !slices.ContainsFunc(r.siblings(field.Span), serves) {
+			if !slices.ContainsFunc(r.siblings(field.Span), func(h *Handler) bool { return h != r.Handler && !lacks(h.eventFields(), field.Text) }) {
 				r.reportField(field, known)
 			}
 		}
@@ -112,11 +107,11 @@ func lacks(known []string, field string) bool {
 }
 
 // fieldFor returns the known field that a wrong one stands for, or "".
-func (h *Handler) fieldFor(wrong string, known []string) string {
+func (r reading) fieldFor(wrong string, known []string) string {
 	if meant, ok := suggest.Closest(wrong, known); ok {
 		return meant
 	}
-	if h.Event.Name.AboutTool() && isFieldElsewhere("tool_input."+wrong) && !lacks(known, "tool_input."+wrong) {
+	if r.Event.Name.AboutTool() && isFieldElsewhere("tool_input."+wrong) && !lacks(known, "tool_input."+wrong) {
 		return "tool_input." + wrong
 	}
 	var guesses []string
