@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"errors"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -109,8 +110,10 @@ func commandMatches(pattern, line string) bool {
 		case *syntax.CaseClause, *syntax.FuncDecl, *syntax.ProcSubst:
 			return true
 		case *syntax.CallExpr:
-			command, known := literalCommand(node)
-			if !known && !onlyProgram || wildcardMatches(pattern, command) || launches(pattern, line[node.Pos().Offset():node.End().Offset()]) {
+			words, known := literalWords(node)
+			isLauncher := len(words) > 0 && slices.Contains(seenThrough, path.Base(words[0]))
+			if !known && (!onlyProgram || isLauncher) || wildcardMatches(pattern, strings.Join(words, " ")) ||
+				isLauncher && launches(pattern, line[node.Pos().Offset():node.End().Offset()], words) {
 				return true
 			}
 		}
@@ -119,10 +122,10 @@ func commandMatches(pattern, line string) bool {
 }
 
 // seenThrough are the launchers behind which the client looks. Others, such as eval, sh -c and npx, hide a command.
-var seenThrough = strings.Fields("builtin command doas env exec flock ionice nice noglob nohup setsid stdbuf strace sudo taskset time timeout watch xargs")
+var seenThrough = strings.Fields("builtin chrt command doas env exec flock ionice nice noglob nohup setsid stdbuf strace sudo taskset time timeout watch xargs")
 
-// launches reports whether a command starts another that matches, through none but those launchers.
-func launches(pattern, command string) bool {
+// launches reports whether a command's words end in another that matches, which it starts through none but those launchers.
+func launches(pattern, command string, words []string) bool {
 	script, _ := shell.Parse(command, shell.Start{}) // past a limit, what was found is enough
 	return slices.ContainsFunc(script.Commands, func(c *shell.Command) bool {
 		for launcher := c.Launcher; launcher != nil; launcher = launcher.Launcher {
@@ -130,22 +133,16 @@ func launches(pattern, command string) bool {
 				return false
 			}
 		}
-		words := []string{c.Program.Text}
-		for _, arg := range c.Args {
-			if arg.Known() { // not what xargs adds
-				words = append(words, arg.Text)
-			}
-		}
-		return c.Launcher != nil && wildcardMatches(pattern, strings.Join(words, " "))
+		start := slices.Index(words, c.Program.Text)
+		return start > 0 && wildcardMatches(pattern, strings.Join(words[start:], " "))
 	})
 }
 
 var unescape = strings.NewReplacer(`\\`, `\`, `\`, "")
 
-// literalCommand returns a command's words without their quotes, and whether none holds an expansion.
-func literalCommand(call *syntax.CallExpr) (command string, known bool) {
+// literalWords returns a command's words without their quotes, and whether none holds an expansion.
+func literalWords(call *syntax.CallExpr) (words []string, known bool) {
 	known = true
-	var words []string
 	for _, arg := range call.Args {
 		var word strings.Builder
 		syntax.Walk(arg, func(node syntax.Node) bool {
@@ -162,7 +159,7 @@ func literalCommand(call *syntax.CallExpr) (command string, known bool) {
 		})
 		words = append(words, word.String())
 	}
-	return strings.Join(words, " "), known
+	return words, known
 }
 
 // wildcardMatches tests all of a text, where * is anything. A lone " *" at the end may also be nothing.

@@ -19,8 +19,8 @@ func LoadSettings(doc *jsondoc.Doc) ([]Registration, error) {
 // strayEvent finds the groups of a strict event anywhere below n but directly in the event map.
 func strayEvent(n, events *jsondoc.Node) *jsondoc.Node {
 	isGroup := func(item *jsondoc.Node) bool { return item.Get("hooks") != nil }
-	for _, member := range n.Members() {
-		if n != events && isStrict(sdk.EventName(member.Key.Text)) && slices.ContainsFunc(member.Items(), isGroup) {
+	for _, member := range slices.Concat(n.Members(), n.Items()) {
+		if n != events && member.Key != nil && isStrict(sdk.EventName(member.Key.Text)) && slices.ContainsFunc(member.Items(), isGroup) {
 			return member
 		}
 		if stray := strayEvent(member, events); stray != nil {
@@ -37,8 +37,8 @@ func isStrict(event sdk.EventName) bool {
 
 // loadEventMap takes the handlers of events, which is scope itself or lies in it.
 func loadEventMap(doc *jsondoc.Doc, scope, events *jsondoc.Node) ([]Registration, error) {
-	if events.Is(jsondoc.Array) {
-		return nil, doc.Errorf(events, `"hooks" must be an object of events, not a list`)
+	if events != nil && !events.Is(jsondoc.Object) && !events.Is(jsondoc.Null) {
+		return nil, doc.Errorf(events, `"hooks" must be an object of events, not %s`, events.Kind)
 	}
 	if stray := strayEvent(scope, events); stray != nil {
 		return nil, doc.Errorf(stray.Key, `%s must stand directly inside "hooks"`, stray.Key.Text)

@@ -273,7 +273,7 @@ func TestHooksThatAreSilentlyNotLoaded(t *testing.T) {
 		"a file with no hooks":    {files{"my project/.claude/hooks.json": `{"notes": []}`}, nil},
 		"a plugin that lacks one of its files": {
 			files{plugin + ".claude-plugin/plugin.json": `{"name": "extra", "hooks": "./more.json"}`, plugin + "hooks/hooks.json": settings(hooks("Edit", "cat"))},
-			[]string{"error missing-component", "error unloaded-plugin"},
+			[]string{"error missing-component"},
 		},
 		"a broken plugin": {files{plugin + ".claude-plugin/plugin.json": `{"name": "extra", "version": 1}`, plugin + "hooks/hooks.json": sound}, []string{"error unloaded-plugin"}},
 	} {

@@ -142,7 +142,7 @@ func (c *checkup) loadPlugins() {
 		}
 	}
 	for _, err := range project.Faults {
-		if fault, ok := errors.AsType[*trial.PluginFault](err); ok {
+		if fault, ok := errors.AsType[*trial.PluginFault](err); ok && !fault.Partial { // of one that loads in part, the rules have said more
 			c.reportPlugin(fault)
 		}
 	}

@@ -116,24 +116,36 @@ func (p *Project) loadPlugins(enabled map[string]any) {
 			folders[id] = p.installedAt(id)
 		}
 	}
+	present := map[string]bool{}
+	for id, dir := range folders {
+		name, _, _ := strings.Cut(id, "@")
+		present[name] = present[name] || dir != ""
+	}
 	for _, id := range slices.Sorted(maps.Keys(folders)) {
-		p.loadPlugin(id, folders[id])
+		dir := folders[id]
+		if dir == "" {
+			p.Faults = append(p.Faults, &PluginFault{ID: id, Err: errors.New("it is enabled but not installed; run claude plugin install " + id)})
+			continue
+		}
+		plugin := claude.LoadPlugin(func(file string) ([]byte, error) { return catalog.ReadFile(os.DirFS(dir), file) })
+		switch absent := slices.IndexFunc(plugin.Needs, func(name string) bool { return !present[name] }); {
+		case plugin.OffByDefault && enabled[id] == nil:
+		case absent >= 0:
+			p.Faults = append(p.Faults, &PluginFault{ID: id, Dir: dir, Err: fmt.Errorf("it needs the plugin %s, which is not enabled", plugin.Needs[absent])})
+		default:
+			p.addPlugin(id, dir, plugin)
+		}
 	}
 }
 
 var notInFolderName = regexp.MustCompile(`[^\w-]`)
 
-func (p *Project) loadPlugin(id, dir string) {
-	if dir == "" {
-		p.Faults = append(p.Faults, &PluginFault{ID: id, Err: errors.New("it is enabled but not installed; run claude plugin install " + id)})
-		return
-	}
-	handlers, faults := claude.LoadPlugin(func(file string) ([]byte, error) { return catalog.ReadFile(os.DirFS(dir), file) })
-	for _, f := range faults {
+func (p *Project) addPlugin(id, dir string, plugin *claude.Plugin) {
+	for _, f := range plugin.Faults {
 		err := jsondoc.InFile(filepath.Join(dir, f.File), f.Err)
-		p.Faults = append(p.Faults, &PluginFault{ID: id, Dir: dir, Err: err, Partial: len(handlers) > 0})
+		p.Faults = append(p.Faults, &PluginFault{ID: id, Dir: dir, Err: err, Partial: len(plugin.Handlers) > 0})
 	}
-	for _, r := range handlers {
+	for _, r := range plugin.Handlers {
 		p.Handlers = append(p.Handlers, claude.Loaded{Registration: r, PluginRoot: dir, Source: id})
 	}
 	p.PluginData[dir] = filepath.Join(p.configDir, "plugins", "data", notInFolderName.ReplaceAllString(id, "-"))

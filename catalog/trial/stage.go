@@ -67,7 +67,7 @@ func (s *stage) assemble(ctx context.Context) ([]catalog.File, error) {
 		return nil, entry.Err
 	}
 	if entry.Kind == catalog.Bundle && !entry.Built && !entry.Has(catalog.BundleMetaFile) {
-		if _, faults := claude.LoadPlugin(entry.ReadFile); len(faults) > 0 {
+		if faults := claude.LoadPlugin(entry.ReadFile).Faults; len(faults) > 0 {
 			return nil, fmt.Errorf("%w; Claude Code does not load these hooks", jsondoc.InFile(entry.Path(faults[0].File), faults[0].Err))
 		}
 		return entry.Files(nil)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
 )
 
@@ -41,10 +42,9 @@ var invalidManifest = &Rule{
 		}
 		for _, fault := range manifestSchema().faults(file.Root) {
 			field, _, _ := strings.Cut(strings.TrimPrefix(fault.at.Pointer(), "/"), "/")
-			switch field {
-			case "author", "description", "displayName", "homepage", "keywords", "license", "metadata", "repository":
+			if claude.OnlyDescribes(field) {
 				p.Report(file.At(fault.at), fault.fact+", so Claude Code leaves it out, and older versions reject the plugin", fault.hint).Severity = Warning
-			default:
+			} else {
 				p.reportLoss(file.At(fault.at), fault.fact, fault.hint)
 			}
 		}

@@ -26,6 +26,8 @@ var configurations = []string{
 	`{"hooks": {WITNESS, "hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "true"}]}]}}}`,
 	`{"hooks": {WITNESS, "off": {"PreToolUse": [{"hooks": [{"type": "command", "command": "true"}]}]}}}`,
 	`{"hooks": {WITNESS, "off": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}}`,
+	`{"hooks": {WITNESS}, "x-list": [{"PreToolUse": [{"hooks": [{"type": "command", "command": "true"}]}]}]}`,
+	`{"hooks": {WITNESS}, "description": 1}`,
 	`{"hooks": {WITNESS}, "x-note": [{"event": "PreToolUse"}]}`,
 	`{"hooks": {WITNESS,}}`,
 	`{"hooks": {WITNESS}} // a comment`,
@@ -99,9 +101,9 @@ func TestTheSamePluginsLoad(t *testing.T) {
 	}
 	session := client.Run(claudetest.Dir(t, "my project"))
 	for i, plugin := range client.PluginDirs {
-		handlers, faults := claude.LoadPlugin(func(file string) ([]byte, error) { return os.ReadFile(filepath.Join(plugin, file)) })
-		compareLoading(t, session, i, handlers, faults)
-		if len(faults) > 0 {
+		model := claude.LoadPlugin(func(file string) ([]byte, error) { return os.ReadFile(filepath.Join(plugin, file)) })
+		compareLoading(t, session, i, model.Handlers, model.Faults)
+		if len(model.Faults) > 0 {
 			expectValidateError(t, plugin, configurations[i])
 		}
 	}

@@ -50,6 +50,38 @@ func TestAFaultInOnePartOfAPluginCostsTheSameHooks(t *testing.T) {
 		{manifest: "\ufeff" + `{"name": "NAME"}`, usual: sound},
 		{manifest: `{}`, usual: sound},
 		{manifest: `[]`, usual: sound},
+		{manifest: `{"name": "NAME", "skills": 1}`, usual: sound},
+		{manifest: `{"name": "NAME", "skills": [1]}`, usual: sound},
+		{manifest: `{"name": "NAME", "skills": ""}`, usual: sound},
+		{manifest: `{"name": "NAME", "agents": 1}`, usual: sound},
+		{manifest: `{"name": "NAME", "agents": [1]}`, usual: sound},
+		{manifest: `{"name": "NAME", "commands": 1}`, usual: sound},
+		{manifest: `{"name": "NAME", "commands": "."}`, usual: sound},
+		{manifest: `{"name": "NAME", "commands": "./"}`, usual: sound},
+		{manifest: `{"name": "NAME", "commands": [1]}`, usual: sound},
+		{manifest: `{"name": "NAME", "outputStyles": "styles"}`, usual: sound},
+		{manifest: `{"name": "NAME", "outputStyles": "."}`, usual: sound},
+		{manifest: `{"name": "NAME", "mcpServers": "mcp.json"}`, usual: sound},
+		{manifest: `{"name": "NAME", "mcpServers": "./mcp.txt"}`, usual: sound},
+		{manifest: `{"name": "NAME", "mcpServers": "./gone.json"}`, usual: sound},
+		{manifest: `{"name": "NAME", "mcpServers": "./gone.mcpb"}`, usual: sound},
+		{manifest: `{"name": "NAME", "mcpServers": "./gone.dxt"}`, usual: sound},
+		{manifest: `{"name": "NAME", "lspServers": "x.json"}`, usual: sound},
+		{manifest: `{"name": "NAME", "lspServers": "./x.txt"}`, usual: sound},
+		{manifest: `{"name": "NAME", "lspServers": "./x.json"}`, usual: sound},
+		{manifest: `{"name": "NAME", "userConfig": 1}`, usual: sound},
+		{manifest: `{"name": "NAME", "version": null}`, usual: sound},
+		{manifest: `{"name": "NAME", "hooks": []}`, usual: sound},
+		{manifest: `{"name": "NAME", "dependencies": ["plugin-0"]}`, usual: sound},
+		{manifest: `{"name": "NAME", "dependencies": [{"name": "plugin-0"}]}`, usual: sound},
+		{manifest: `{"name": "NAME", "dependencies": ["absent"]}`, usual: sound},
+		{manifest: `{"name": "NAME", "defaultEnabled": false}`, usual: sound},
+		{manifest: `{"name": "NAME", "defaultEnabled": true}`, usual: sound},
+		{manifest: namesExtra, usual: sound, extra: `{"hooks": null}`},
+		{manifest: namesExtra, usual: sound, extra: `{"hooks": "x"}`},
+		{manifest: namesExtra, usual: sound, extra: ``},
+		{manifest: namesExtra, usual: sound, extra: `[{` + guard + `}]`},
+		{manifest: namesExtra, usual: sound, extra: `{"description": 1, "hooks": {WITNESS}}`},
 		{manifest: namesExtra, usual: sound, extra: `[]`},
 		{manifest: namesExtra, usual: sound, extra: `{"hooks": []}`},
 		{manifest: namesExtra, usual: sound, extra: `{` + guard + `}`},
@@ -99,7 +131,8 @@ func TestAFaultInOnePartOfAPluginCostsTheSameHooks(t *testing.T) {
 			if loaded != predicted {
 				t.Errorf("%v\n%s loads in the client: %t; in the model: %t", files, file, loaded, predicted)
 			}
-			if !loaded && strings.Contains(files[file], "WITNESS") {
+			turnedOff := strings.Contains(files[manifest], "dependencies") || strings.Contains(files[manifest], "defaultEnabled")
+			if !loaded && strings.Contains(files[file], "WITNESS") && !turnedOff {
 				expectValidateError(t, filepath.Join(client.Home, ".claude", "skills", fmt.Sprint("plugin-", i)), files)
 			}
 		}

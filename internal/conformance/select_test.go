@@ -71,7 +71,11 @@ func TestConditionsOnCommandsSelectTheSameHandlers(t *testing.T) {
 		if isCurrent(t) {
 			commands = append(commands, "env A=1 git status", "/usr/bin/env -u A git status", "timeout -s KILL 5 git status -s",
 				"env timeout 5 nice -n 1 git status", "time git status", "command git status", "command -v git status",
-				"echo | xargs -n1 git status", "timeout 5 sh -c 'git status'", "nice echo 'a; git status'")
+				"echo | xargs -n1 git status", "timeout 5 sh -c 'git status'", "nice echo 'a; git status'",
+				"env $UNSET status", "env A=$UNSET ls", "echo a | xargs -I{} git status {}", "env git status ~", "unbuffer git status")
+			for _, launcher := range []string{"builtin", "chrt -o 0", "flock lock", "ionice -c3", "noglob", "setsid", "stdbuf -oL", "taskset 1"} {
+				commands = append(commands, launcher+" git status")
+			}
 		}
 		for _, command := range commands {
 			calls = append(calls, claudetest.Bash(command))
