@@ -12,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/rba/rba/internal/lazy"
 	"github.com/rba/rba/sdk/shell"
 )
 
@@ -23,11 +24,11 @@ type Condition struct {
 	Pattern string
 }
 
-var secondRule = regexp.MustCompile(`\)\s*(\|\|?|&&|,|\bor\b|\bOR\b)?\s*(mcp__\S+|[A-Z]\w+)\(`)
+var secondRule = lazy.Regexp(`\)\s*(\|\|?|&&|,|\bor\b|\bOR\b)?\s*(mcp__\S+|[A-Z]\w+)\(`)
 
 // ParseCondition reads an "if". The client says nothing of one that this rejects, and skips its handler.
 func ParseCondition(text string) (Condition, error) {
-	if secondRule.MatchString(text) {
+	if secondRule().MatchString(text) {
 		return Condition{}, errSeveralRules
 	}
 	return parseOneRule(text)

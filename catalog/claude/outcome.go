@@ -81,7 +81,7 @@ func (s Selected) Outcome(a Answer) Outcome {
 	event, _ := LookupEvent(s.Event)
 	o := s.read(event, a)
 	if s.Handler.Async || s.Handler.AsyncRewake {
-		return s.inBackground(o, a)
+		return s.inBackground(event, o, a)
 	}
 	if len(o.Failures) > 0 && s.refusesOnFailure(event) {
 		return Outcome{Decision: Refused, Reasons: o.Failures, Failures: o.Failures}
@@ -201,9 +201,8 @@ func isResponse(tool string, value json.RawMessage) bool {
 }
 
 // inBackground keeps what can still matter once the client has moved on.
-func (s Selected) inBackground(o Outcome, a Answer) Outcome {
+func (s Selected) inBackground(event Event, o Outcome, a Answer) Outcome {
 	late := Outcome{Context: o.Context, Warnings: o.Warnings, Failures: o.Failures, Ignored: o.Ignored}
-	event, _ := LookupEvent(s.Event)
 	switch {
 	case o.Decision == Refused && s.Handler.AsyncRewake && event.Exit2 == Feedback:
 		late.Decision, late.Reasons = Refused, o.Reasons

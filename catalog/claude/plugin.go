@@ -46,9 +46,7 @@ func LoadPlugin(read func(file string) ([]byte, error)) *Plugin {
 	if err != nil {
 		return &Plugin{Faults: []PluginFault{{File: PluginFile, Err: err, whole: true}}}
 	}
-	if _, err := read(PluginHooksFile); !errors.Is(err, fs.ErrNotExist) {
-		p.loadFile(PluginHooksFile)
-	}
+	p.loadFile(PluginHooksFile)
 	for _, source := range manifest.Root.Get("hooks").OneOrMany() {
 		switch file := path.Clean(source.Str()); {
 		case !source.Is(jsondoc.String):
@@ -91,9 +89,12 @@ func (p *Plugin) parse(file string) (*jsondoc.Doc, error) {
 
 func (p *Plugin) loadFile(file string) {
 	doc, err := p.parse(file)
-	if errors.Is(err, fs.ErrNotExist) || !fs.ValidPath(file) {
+	switch missing := errors.Is(err, fs.ErrNotExist); {
+	case missing && file == PluginHooksFile:
+		return // a plugin need not have one
+	case missing || !fs.ValidPath(file):
 		err = errors.New("the plugin has no such file")
-	} else if err == nil && doc.HasBOM() {
+	case err == nil && doc.HasBOM():
 		err = doc.Errorf(doc.Root, "the file starts with a byte order mark")
 	}
 	if err != nil {

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/rba/rba/internal/lazy"
 	"github.com/rba/rba/sdk"
 )
 
@@ -60,7 +60,7 @@ func (l Loaded) selects(payload Payload, home string) (Selected, bool) {
 	bash := asBash(payload)
 	if !matcher.Matches(payload.Text(event.MatchField)) {
 		// A matcher that excludes tools gets the alias only if it also names Bash.
-		onlyExcludes := exclusion.MatchString(l.Matcher) && !strings.Contains(l.Matcher, "Bash")
+		onlyExcludes := exclusion().MatchString(l.Matcher) && !strings.Contains(l.Matcher, "Bash")
 		if bash == nil || !matcher.Matches("Bash") || onlyExcludes {
 			return s, false
 		}
@@ -80,7 +80,7 @@ func (l Loaded) selects(payload Payload, home string) (Selected, bool) {
 	return s, condition.Holds(s.Payload, home)
 }
 
-var exclusion = regexp.MustCompile(`\(\?<?!|\[\^`)
+var exclusion = lazy.Regexp(`\(\?<?!|\[\^`)
 
 // asBash returns a Monitor call as handlers of Bash see it before it runs, and nil for anything else.
 func asBash(p Payload) Payload {
