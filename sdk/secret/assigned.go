@@ -101,15 +101,13 @@ func punctuatedKey(text, quote string) string {
 	if next := head(text[len(value):], 1); len(value) < shortest || next != quote && (quote != "" || !strings.Contains(" \t\r\n", next)) {
 		return ""
 	}
-	var seen [256]bool
-	signs, distinct := 0, 0
-	for i := range len(value) {
-		if c := value[i]; !seen[c] {
-			seen[c], distinct = true, distinct+1
-			signs += strings.Count("!@#$%^&*", string(c))
+	signs := 0
+	for _, sign := range "!@#$%^&*" {
+		if strings.ContainsRune(value, sign) {
+			signs++
 		}
 	}
-	if signs < fewestSigns || distinct < fewestDistinct || isTemplate(value) || isPlaceholder(value) ||
+	if signs < fewestSigns || distinctBytes(value) < fewestDistinct || isTemplate(value) || isPlaceholder(value) ||
 		!looksRandom(strings.TrimPrefix(value, "django-insecure-")) {
 		return ""
 	}

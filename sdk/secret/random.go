@@ -21,19 +21,24 @@ func isPlaceholder(value string) bool {
 // looksRandom reports whether a generator, not a person, chose value. Shannon
 // entropy cannot tell: at these lengths getUserAccessToken scores as high as a key.
 func looksRandom(value string) bool {
-	var seen [256]bool
-	distinct, counting := 0, 0
-	for i := range len(value) {
-		if !seen[value[i]] {
-			seen[value[i]] = true
-			distinct++
-		}
-		if i > 0 && value[i] == value[i-1]+1 {
+	counting := 0
+	for i := 1; i < len(value); i++ {
+		if value[i] == value[i-1]+1 {
 			counting++ // as in abcdef or 123456
 		}
 	}
 	mixed := digit.occursIn(value) && letter.occursIn(value) || lower.occursIn(value) && upper.occursIn(value)
-	return mixed && distinct >= 8 && counting < len(value)/2 && wordShare(value) < 0.6
+	return mixed && distinctBytes(value) >= 8 && counting < len(value)/2 && wordShare(value) < 0.6
+}
+
+func distinctBytes(s string) (count int) {
+	var seen [256]bool
+	for i := range len(s) {
+		if !seen[s[i]] {
+			seen[s[i]], count = true, count+1
+		}
+	}
+	return count
 }
 
 // wordShare returns the share of value's letters and digits that lie in words one could say.
