@@ -63,10 +63,13 @@ func (r reading) meansToBlock(exit source.Exit) (likely, certain bool) {
 
 // says reports whether some output has one of some phrases, which are in lower case.
 func says(prints []*source.Print, phrases ...string) bool {
-	return slices.ContainsFunc(prints, func(print *source.Print) bool {
-		text := strings.ToLower(print.Text)
-		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
-	})
+	return slices.ContainsFunc(prints, func(print *source.Print) bool { return hasPhrase(print.Text, phrases...) })
+}
+
+// hasPhrase reports whether a text, whatever its case, has one of some phrases, which are in lower case.
+func hasPhrase(text string, phrases ...string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
 }
 
 func saysRefusal(prints []*source.Print) bool {

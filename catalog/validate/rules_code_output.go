@@ -258,7 +258,7 @@ var unseenOutput = &Rule{
 				continue
 			}
 			f := r.report(print.Span, fmt.Sprintf("plain stdout on %s is shown to nobody", r.Event.Name), `print {"systemMessage": "…"} to tell the user`)
-			isWarning := says([]*source.Print{print}, "warn", "remember", "remind", "forget", "please", "should", "uncommitted", "⚠", "you ", "fail", "consider")
+			isWarning := hasPhrase(print.Text, "warn", "remember", "remind", "forget", "please", "should", "uncommitted", "⚠", "you ", "fail", "consider")
 			if !isWarning && len(r.code.Writes)+len(r.blocks()) > 0 {
 				f.Severity = Info // a note on work that is done anyway
 			}

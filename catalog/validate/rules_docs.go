@@ -52,7 +52,7 @@ func checkReadme(p *Pass) {
 		return
 	}
 	text := build.AuthorsText(readme.Data)
-	words, lower := wordsOf(text), strings.ToLower(text)
+	words := wordsOf(text)
 	for _, g := range p.Groups {
 		if g.File.Role == Frontmatter || !g.Event.Name.Known() {
 			continue
@@ -64,13 +64,10 @@ func checkReadme(p *Pass) {
 				"name what the hook really matches")
 		}
 	}
-	mentions := func(phrases ...string) bool {
-		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(lower, phrase) })
-	}
-	if !mentions("side effect", "side-effect", "writes", "network") {
+	if !hasPhrase(text, "side effect", "side-effect", "writes", "network") {
 		p.Report(readme.Whole(), "the README does not give the hooks' side effects", "list the files written, commands run and network calls, or say that there are none")
 	}
-	if !mentions("disabl", "turn off", "turn it off", "turn them off", "switch off", "uninstall", "opt out") {
+	if !hasPhrase(text, "disabl", "turn off", "turn it off", "turn them off", "switch off", "uninstall", "opt out") {
 		p.Report(readme.Whole(), "the README does not say how to disable the hooks", "add a line such as: rba disable "+p.Name)
 	}
 }

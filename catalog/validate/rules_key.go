@@ -137,7 +137,5 @@ func isNote(key string) bool {
 
 // isSelector holds for keys that look as if they chose when a hook runs.
 func isSelector(key string) bool {
-	return slices.ContainsFunc([]string{"tool", "pattern", "path", "glob", "filter", "condition", "when", "files"}, func(word string) bool {
-		return strings.Contains(strings.ToLower(key), word)
-	})
+	return hasPhrase(key, "tool", "pattern", "path", "glob", "filter", "condition", "when", "files")
 }

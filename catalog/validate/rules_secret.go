@@ -76,12 +76,9 @@ func (f *File) findCredentials(n *jsondoc.Node) {
 
 // isCredential needs less proof than a search of free text, since the header says what its value is.
 func isCredential(header, value string) bool {
-	has := func(text string, words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(strings.ToLower(text), word) })
-	}
 	token := value[strings.LastIndex(value, " ")+1:]
-	return has(header, "authorization", "token", "api-key", "apikey", "secret", "password") && len(token) >= 10 &&
-		strings.ContainsAny(token, "0123456789") && !has(token, "$", "<", "{", "your", "example", "xxx", "...", "changeme", "placeholder")
+	return hasPhrase(header, "authorization", "token", "api-key", "apikey", "secret", "password") && len(token) >= 10 &&
+		strings.ContainsAny(token, "0123456789") && !hasPhrase(token, "$", "<", "{", "your", "example", "xxx", "...", "changeme", "placeholder")
 }
 
 var unlistedVariable = &Rule{
