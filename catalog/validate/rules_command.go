@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/catalog/validate/source"
 )
 
@@ -82,14 +83,19 @@ func (r reading) span(at source.Span) Span {
 		file, _ := r.pass.ReadFile(at.File) // its code has been read
 		return file.Range(at.Start, at.End)
 	}
-	node := r.Node.Get("command")
-	if at.Arg > 0 {
-		node = r.Node.Get("args").Items()[at.Arg-1]
-	}
+	node := r.wordNode(at.Arg)
 	if at.End == 0 {
 		return r.File.At(node)
 	}
 	return r.File.Within(node, min(at.Start, len(node.Text)), min(at.End, len(node.Text)))
+}
+
+// wordNode returns the command or one of its args, indexed like [source.Span.Arg].
+func (r reading) wordNode(arg int) *jsondoc.Node {
+	if arg > 0 {
+		return r.Node.Get("args").Items()[arg-1]
+	}
+	return r.Node.Get("command")
 }
 
 // report adds a finding, unless another way through the code has led to the same one.

@@ -54,13 +54,10 @@ func (r reading) textAt(at source.Span) string {
 }
 
 func (r reading) rewrite(at source.Span, text string) *Fix {
-	switch {
-	case !at.InHandler():
+	if !at.InHandler() {
 		return r.span(at).Replace(text)
-	case at.Arg > 0:
-		return r.File.Rewrite(r.Node.Get("args").Items()[at.Arg-1], at.Start, at.End, text)
 	}
-	return r.File.Rewrite(r.Node.Get("command"), at.Start, at.End, text)
+	return r.File.Rewrite(r.wordNode(at.Arg), at.Start, at.End, text)
 }
 
 var folderVariables = []string{"CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_DATA"}
