@@ -72,8 +72,7 @@ func (m *machine) mayPrint(to *sink, v *value, at Span) {
 
 func (m *machine) addPrint(p *Print, certain bool) {
 	const mostPrints = 32
-	p.After, p.Condition, p.order = m.flow.printed, m.flow.Condition, m.counts.prints
-	m.counts.prints++
+	p.After, p.Condition, p.order = m.flow.printed, m.flow.Condition, len(m.code.Prints)
 	m.code.Prints = append(m.code.Prints, p)
 	list := &m.flow.maybe
 	if certain {
@@ -193,7 +192,7 @@ func (m *machine) evaluate(code *value, means Mark) {
 // since returns what has been done since some earlier counts.
 func (m *machine) since(before counts) counts {
 	now := m.counts
-	return counts{input: now.input - before.input, prints: now.prints - before.prints, work: now.work - before.work, throws: now.throws - before.throws}
+	return counts{input: now.input - before.input, work: now.work - before.work, throws: now.throws - before.throws}
 }
 
 // cleanPath tidies a path, and keeps a .. that climbs out of the folder it starts with.

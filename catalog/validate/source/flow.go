@@ -180,7 +180,7 @@ func (m *machine) decide(condition *value, then, otherwise func()) {
 
 func (m *machine) establish(condition *value, holds bool) {
 	c, affirmed := &m.flow.context, holds != condition.negated
-	c.since, c.OnMatch = m.counts.prints, condition.has(matched) && (affirmed || !condition.ofTool)
+	c.since, c.OnMatch = len(m.code.Prints), condition.has(matched) && (affirmed || !condition.ofTool)
 	c.tests++
 	c.OnError = c.OnError || condition.has(failure) && affirmed
 	if condition.has(matched) && (affirmed || condition.mixed) {

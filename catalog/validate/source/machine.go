@@ -38,7 +38,7 @@ type machine struct {
 	steps, depth, nesting, loops int
 }
 
-type counts struct{ input, prints, work, throws, exits, answers int }
+type counts struct{ input, work, throws, exits, answers int }
 
 func newMachine(r *Reader, h Handler) *machine {
 	if r.units == nil {
@@ -101,7 +101,7 @@ func (m *machine) callFunction(identity any, args []*value, body func() *value) 
 		m.code.Partial = true
 		return unknown(args...)
 	}
-	steps, prints, exits := m.steps, m.counts.prints, m.counts.exits
+	steps, prints, exits := m.steps, len(m.code.Prints), m.counts.exits
 	outer := m.testsAtCall
 	m.testsAtCall = m.flow.tests
 	result := m.within(&m.calling, body)

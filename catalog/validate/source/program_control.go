@@ -66,10 +66,10 @@ func (p *program) branch(n *tree.Node) *value {
 
 // isSilent walks the handling of an error, and reports whether nobody would learn of it.
 func (p *program) isSilent(walk func()) bool {
-	before, exits := p.counts, len(p.running.values)
+	before, prints, exits := p.counts, len(p.code.Prints), len(p.running.values)
 	walk()
 	done := p.since(before)
-	said := slices.ContainsFunc(p.code.Prints[len(p.code.Prints)-done.prints:], func(print *Print) bool { return print.Text != "{}" })
+	said := slices.ContainsFunc(p.code.Prints[prints:], func(print *Print) bool { return print.Text != "{}" })
 	failed := slices.ContainsFunc(p.running.values[exits:], func(code *value) bool { return code != nil && code.text != "0" })
 	return !said && done.work == 0 && !failed && done.throws == 0
 }
@@ -105,7 +105,7 @@ func (p *program) try(n *tree.Node) {
 }
 
 func (p *program) catch(n *tree.Node, covered Swallow) {
-	p.flow.OnError, p.flow.OnMatch, p.flow.since = true, false, p.counts.prints
+	p.flow.OnError, p.flow.OnMatch, p.flow.since = true, false, len(p.code.Prints)
 	p.bind(n.Kids[0], unknown(), true)
 	returns := 0
 	if p.calling != nil {
