@@ -98,10 +98,10 @@ func (m *machine) getenv(name string, at Span) *value {
 		return v
 	}
 	m.code.Variables = append(m.code.Variables, Mark{at, name})
-	switch name {
-	case "CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_DATA", "HOME":
+	switch {
+	case isFolderVariable(name), name == "HOME":
 		return text(folderMark + "{" + name + "}")
-	case "USERPROFILE":
+	case name == "USERPROFILE":
 		return text(homeDir)
 	}
 	return unknown()
@@ -190,18 +190,21 @@ func exceeds(size, limit *value) *value {
 	return result
 }
 
+// standsForItself reports whether a pattern matches its own text and no other.
+func standsForItself(pattern *value, how style) bool {
+	return pattern.exact() && (how == whole || how == glob && !strings.ContainsAny(pattern.text, "*?[("))
+}
+
 // toolPattern returns the name that a pattern stands for, or "" if it may stand for several.
 func toolPattern(pattern *value, how style) string {
-	if pattern.exact() && (how == whole || how == glob && !strings.ContainsAny(pattern.text, "*?[(")) {
+	if standsForItself(pattern, how) {
 		return pattern.text
 	}
 	return ""
 }
 
 func compare(subject, pattern *value, how style) (result, known bool) {
-	plain := func(v *value) bool {
-		return v.exact() && !strings.Contains(v.text, folderMark) && (how == whole || how == glob && !strings.ContainsAny(v.text, "*?[("))
-	}
+	plain := func(v *value) bool { return standsForItself(v, how) && !strings.Contains(v.text, folderMark) }
 	if !plain(subject) || slices.ContainsFunc(pattern.each(), func(v *value) bool { return !plain(v) }) {
 		return false, false
 	}

@@ -42,12 +42,10 @@ func (p *program) textCall(c call) *value {
 	case "re.search", "re.match", "re.fullmatch", "re.findall", "regexp.MatchString":
 		_, method := splitName(c.name)
 		return p.match(c.arg(1), c.arg(0), p.regexStyle(method), c.at)
-	case "strings.Contains", "strings.HasSuffix", "bytes.Contains":
+	case "strings.Contains", "strings.HasSuffix", "strings.EqualFold", "bytes.Contains":
 		return p.match(c.arg(0), c.arg(1), anywhere, c.at)
 	case "strings.HasPrefix":
 		return p.match(c.arg(0), c.arg(1), prefix, c.at)
-	case "strings.EqualFold":
-		return p.match(c.arg(0), c.arg(1), anywhere, c.at)
 	case "slices.Contains":
 		return p.contains(c.arg(0), c.arg(1), c.at)
 	case "fnmatch.fnmatch":
