@@ -127,8 +127,9 @@ func redisHarm(c *shell.Command) string {
 	if args.Has("--cluster") {
 		verbs = append(verbs, args.Operand(1))
 	}
-	for line := range strings.Lines(c.Stdin.Text) {
-		if verb, _, _ := strings.Cut(strings.TrimSpace(line), " "); len(args.Operands) == 0 {
+	if len(args.Operands) == 0 {
+		for line := range strings.Lines(c.Stdin.Text) {
+			verb, _, _ := strings.Cut(strings.TrimSpace(line), " ")
 			verbs = append(verbs, verb)
 		}
 	}

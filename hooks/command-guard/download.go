@@ -26,8 +26,11 @@ func (g *guard) downloadRun(c *shell.Command) *objection {
 
 // runsStdin holds for an interpreter whose language the guard does not read, when it is given no script.
 func runsStdin(c *shell.Command) bool {
+	if !listed(c.Name(), "pwsh powershell lua luajit julia osascript tclsh R Rscript") {
+		return false
+	}
 	operands := shell.Split(c.Args, "").Operands
-	return listed(c.Name(), "pwsh powershell lua luajit julia osascript tclsh R Rscript") && (len(operands) == 0 || operands[0].Text == "-")
+	return len(operands) == 0 || operands[0].Text == "-"
 }
 
 func isDownloader(name string) bool { return listed(name, "curl wget http https xh") }

@@ -110,7 +110,9 @@ func (git gitCall) discards() *objection {
 			return doubt("throws away uncommitted changes in the submodule", "Without force, git refuses when work would be lost.")
 		}
 	case "stash", "update-ref":
-		if listed(args.Operand(0), "drop clear") && git.verb == "stash" || args.Has("-d") && args.Operand(0) == "refs/stash" {
+		dropsEntries := git.verb == "stash" && listed(args.Operand(0), "drop clear")
+		deletesRef := args.Has("-d") && args.Operand(0) == "refs/stash"
+		if dropsEntries || deletesRef {
 			return refuse("deletes stashed work", "Leave the stash, or use git stash pop, which drops it only once it is applied.")
 		}
 	case "worktree":

@@ -33,7 +33,7 @@ const (
 
 // targets returns what an argument names, or nothing when that cannot be told.
 func (g *guard) targets(c *shell.Command, arg shell.Word, fill filling) []target {
-	if len(arg.Gaps) > 0 && arg.Gaps[0].Start == 0 && arg.Gaps[0].From != nil {
+	if startsWithGap(arg) && arg.Gaps[0].From != nil {
 		return g.listedTargets(c, arg, fill)
 	}
 	if last := len(arg.Gaps) - 1; last >= 0 && arg.Gaps[last].End == len(arg.Text) && listsWholeFolder(arg.Gaps[last].From) {
