@@ -35,9 +35,13 @@ func (e *Event) Options(options any) error {
 		if err != nil {
 			return err
 		}
-		for i := 0; len(section) > 0 && i < merged.NumField(); i++ {
+		if len(section) == 0 {
+			continue
+		}
+		tightenOnly := file.ofProject && e.isUsersOwnGuard()
+		for i := range merged.NumField() {
 			field := merged.Type().Field(i)
-			value, err := file.decode(field, section, e.isUsersOwnGuard())
+			value, err := file.decode(field, section, tightenOnly)
 			if err != nil {
 				return fmt.Errorf("%s: %w", file.path, err)
 			}
@@ -88,7 +92,7 @@ func (f optionsFile) decode(field reflect.StructField, section map[string]json.R
 	}
 	raw, set := section[key]
 	if !set || string(raw) == "null" || !field.IsExported() ||
-		f.ofProject && tightenOnly && field.Tag.Get("rba") != "tighten" {
+		tightenOnly && field.Tag.Get("rba") != "tighten" {
 		return reflect.Value{}, nil
 	}
 	value := reflect.New(field.Type)
