@@ -80,11 +80,14 @@ func (g guard) isSecretFile(file string) bool {
 			return false
 		}
 	}
-	if endsIn(name, mixedFiles) && !endsIn(name, secretFiles) {
+	if endsIn(name, secretFiles) {
+		return true
+	}
+	if endsIn(name, mixedFiles) {
 		text, _ := textfile.Read(file)
 		return len(secret.Find(text)) > 0
 	}
-	return endsIn(name, secretFiles)
+	return false
 }
 
 // endsIn matches each glob against as many of name's last parts as the glob has.

@@ -48,7 +48,7 @@ func sortOut(e *sdk.Event, all []installs.Install, opts options) (plan, error) {
 			p.has[install.Package] = p.has[install.Package] && has // it may be new in another folder
 		case private == "":
 			p.public, p.has[install.Package] = append(p.public, install.Package), has
-		case private != "" && !has:
+		case !has:
 			p.skipped = append(p.skipped, lookup.Report{Package: install.Package, Gaps: []string{"skipped, since " + private}})
 		}
 	}

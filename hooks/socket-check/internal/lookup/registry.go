@@ -39,13 +39,14 @@ func registryOf(ecosystem pkg.Ecosystem) registry {
 
 // resolve starts a package's report, with its exact version or with the reason that it has none.
 func (c Client) resolve(ctx context.Context, p pkg.Package) Report {
-	if pinned, ok := pin(p); ok && !c.Cache.Reports[pinned.URL()].stale() {
+	pinned, isPinned := pin(p)
+	if isPinned && !c.Cache.Reports[pinned.URL()].stale() {
 		return Report{Package: pinned}
 	}
 	r := registryOf(p.Ecosystem)
 	exact, err := r.resolve(ctx, c.baseURL(r.url, r.variable), p)
 	// A version that the registry has taken down is still worth checking: malware is taken down.
-	if pinned, ok := pin(p); ok && exact.Version == "" {
+	if isPinned && exact.Version == "" {
 		exact = pinned
 	}
 	switch {
