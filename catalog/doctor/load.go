@@ -94,13 +94,16 @@ func (c *checkup) loadScope(scope *install.Scope) {
 
 // checkUnread looks for hooks in the files that people expect the client to read.
 func (c *checkup) checkUnread(scope *install.Scope) {
+	if scope.Name == install.Local {
+		return // its folder is the project's
+	}
 	names := []string{"hooks.json", "hooks/hooks.json", "settings.jsonc"}
 	if scope.Name == install.User && len(c.Site.Scopes()) > 1 { // started in the home, the client takes it for a project
 		names = append(names, "settings.local.json")
 	}
 	for _, name := range names {
 		file := readSettings(scope.Path(name))
-		if file == nil || scope.Name == install.Local {
+		if file == nil {
 			continue
 		}
 		if listed, _ := claude.ReadEventMap(file.doc, catalog.EventMap(file.doc)); len(listed) > 0 {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/internal/lazy"
 )
 
 // An EntryChange is what a plan does to one entry.
@@ -54,10 +54,10 @@ func (f FileChange) Diff() string {
 // IsRoutine reports whether the change is only a new digest, in build-id or in the plugin's version.
 func (f FileChange) IsRoutine() bool {
 	isStamped := path.Base(f.Path) == catalog.BuildIDFile || strings.HasSuffix(f.Path, "/"+catalog.PluginFile)
-	return isStamped && bytes.Equal(stamp.ReplaceAll(f.old, nil), stamp.ReplaceAll(f.new, nil))
+	return isStamped && bytes.Equal(stamp().ReplaceAll(f.old, nil), stamp().ReplaceAll(f.new, nil))
 }
 
-var stamp = regexp.MustCompile(`\b[0-9a-f]{16}\b`)
+var stamp = lazy.Regexp(`\b[0-9a-f]{16}\b`)
 
 // A HookChange is how one hook differs between two versions of an entry.
 type HookChange struct {

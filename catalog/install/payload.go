@@ -142,7 +142,8 @@ func (e *executable) reuse(s *Scope, old *Record) (sum string, ok bool) {
 	if !exists {
 		return "", false
 	}
-	return digest(data), slices.Contains(known, digest(data))
+	sum = digest(data)
+	return sum, slices.Contains(known, sum)
 }
 
 func (in *Installer) compile(ctx context.Context, executables []*executable) error {

@@ -147,19 +147,19 @@ func goModuleFiles(c *catalog.Catalog) ([]catalog.File, error) {
 	if top, err := fs.ReadFile(c.FS, "go.mod"); err == nil && modfile.ModulePath(top) == rba.Module {
 		return nil, nil
 	}
-	module, err := build.HooksModule()
-	if err != nil {
-		return nil, err
-	}
-	sdkCopy, err := build.SDKCopy()
-	if err != nil {
-		return nil, err
-	}
 	var files []catalog.File
 	if _, err := fs.Lstat(c.FS, "hooks/go.mod"); err != nil {
+		module, err := build.HooksModule()
+		if err != nil {
+			return nil, err
+		}
 		files = inFolder("hooks", module)
 	}
 	if _, err := fs.Lstat(c.FS, path.Join(build.SDKDir, "go.mod")); err != nil {
+		sdkCopy, err := build.SDKCopy()
+		if err != nil {
+			return nil, err
+		}
 		files = append(files, inFolder(build.SDKDir, sdkCopy)...)
 	}
 	return files, nil
