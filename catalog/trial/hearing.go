@@ -39,9 +39,10 @@ func (h *hearing) hold(ctx context.Context, r *Result) {
 	} else {
 		h.playCases(ctx, r)
 	}
+	waivers := h.waivers()
 	for _, t := range Trials {
 		verdict := TrialResult{Trial: t, Status: Passed}
-		switch reason := strings.TrimSpace(h.waivers()[t.Name]); {
+		switch reason := strings.TrimSpace(waivers[t.Name]); {
 		case len(h.own) == 0:
 			continue
 		case reason != "":

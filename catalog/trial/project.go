@@ -9,13 +9,13 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/internal/lazy"
 )
 
 // A Project is a session as the client would start it in a real project, in the user's own environment.
@@ -138,7 +138,7 @@ func (p *Project) loadPlugins(enabled map[string]any) {
 	}
 }
 
-var notInFolderName = regexp.MustCompile(`[^\w-]`)
+var notInFolderName = lazy.Regexp(`[^\w-]`)
 
 func (p *Project) addPlugin(id, dir string, plugin *claude.Plugin) {
 	for _, f := range plugin.Faults {
@@ -148,7 +148,7 @@ func (p *Project) addPlugin(id, dir string, plugin *claude.Plugin) {
 	for _, r := range plugin.Handlers {
 		p.Handlers = append(p.Handlers, claude.Loaded{Registration: r, PluginRoot: dir, Source: id})
 	}
-	p.PluginData[dir] = filepath.Join(p.configDir, "plugins", "data", notInFolderName.ReplaceAllString(id, "-"))
+	p.PluginData[dir] = filepath.Join(p.configDir, "plugins", "data", notInFolderName().ReplaceAllString(id, "-"))
 }
 
 // installedAt returns the folder that a plugin runs from, or "". One from a marketplace in a folder runs in place.

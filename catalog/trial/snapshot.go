@@ -6,18 +6,18 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/internal/lazy"
 )
 
 // A snapshot maps each file under some folders to a digest of what it holds.
 type snapshot map[string][sha256.Size]byte
 
 // timestamp matches clock times and Unix times. A hook that notes when it last ran has not done its work twice.
-var timestamp = regexp.MustCompile(`\d\d:\d\d(:\d\d(\.\d+)?)?|\b1\d{9}(\d{3}){0,3}(\.\d+)?\b`)
+var timestamp = lazy.Regexp(`\d\d:\d\d(:\d\d(\.\d+)?)?|\b1\d{9}(\d{3}){0,3}(\.\d+)?\b`)
 
 func takeSnapshot(folders ...string) snapshot {
 	s := snapshot{}
@@ -33,7 +33,7 @@ func takeSnapshot(folders ...string) snapshot {
 				if entry.Type().IsRegular() {
 					data, _ = catalog.ReadFile(os.DirFS(filepath.Dir(path)), entry.Name())
 				}
-				s[path] = sha256.Sum256(timestamp.ReplaceAll(data, nil))
+				s[path] = sha256.Sum256(timestamp().ReplaceAll(data, nil))
 			}
 			return nil
 		})

@@ -3,11 +3,11 @@ package trial
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/internal/lazy"
 )
 
 // A Trial checks one promise of the standard by running a hook.
@@ -64,7 +64,7 @@ type Fault struct {
 }
 
 // crash matches how interpreters report a broken script. Several exit 2, which the client takes for a refusal.
-var crash = regexp.MustCompile(`(?m)^panic: |could not check this: panic|^Traceback \(most|can't open file|^jq: (parse )?error|` +
+var crash = lazy.Regexp(`(?m)^panic: |could not check this: panic|^Traceback \(most|can't open file|^jq: (parse )?error|` +
 	`: (command )?not found$|: (Syntax error|syntax error|cannot open|Bad substitution|Illegal option|parameter not set|unbound variable)`)
 
 func (h *hearing) judgeEvent(context.Context) []Fault {
@@ -74,9 +74,9 @@ func (h *hearing) judgeEvent(context.Context) []Fault {
 		case o.usedNetwork && !run.Answer.TimedOut: // failing aloud is the right answer to a network that is down
 		case len(run.Outcome.Failures) > 0:
 			return faultf("it fails on %s: %s", o.label, quote(run.Outcome.Failures[0]))
-		case crash.MatchString(said) && run.Outcome.Decision != claude.Undecided:
+		case crash().MatchString(said) && run.Outcome.Decision != claude.Undecided:
 			return faultf("it crashes on %s, which Claude Code takes for its decision: %s", o.label, quote(strings.Join(run.Outcome.Reasons, " ")))
-		case crash.MatchString(said):
+		case crash().MatchString(said):
 			return doubtf("it meets an error on %s and exits 0, so nobody hears of it: %s", o.label, quote(said))
 		}
 		return nil

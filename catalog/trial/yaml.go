@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/internal/lazy"
 )
 
 // maxNodes bounds what a few aliases can multiply a file into.
@@ -43,7 +44,7 @@ func (p *parser) document(data []byte) *yaml.Node {
 	return nil
 }
 
-var yamlErrorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+var yamlErrorLine = lazy.Regexp(`^yaml: (?:line (\d+): )?`)
 
 // usualSlips are causes of a syntax error that the parser's own message would not lead anyone to.
 var usualSlips = []struct{ sign, cause string }{
@@ -54,7 +55,7 @@ var usualSlips = []struct{ sign, cause string }{
 }
 
 func (p *parser) syntaxFault(data []byte, err error) {
-	prefix := yamlErrorLine.FindStringSubmatch(err.Error())
+	prefix := yamlErrorLine().FindStringSubmatch(err.Error())
 	at, message := &yaml.Node{}, err.Error()
 	if prefix != nil {
 		at.Line, _ = strconv.Atoi(prefix[1]) // some errors name no line
