@@ -63,7 +63,7 @@ every word of the query, and one of the values given for each filter.`,
 		listings := []listing{}
 		for _, e := range query.Select(pages.Listed(entries)) {
 			if e.Fault != nil {
-				a.err.linef("%s %s", a.err.warn("warning:"), plain(e.Fault.Error()))
+				a.err.warning(e.Fault.Error())
 			}
 			if l := (listing{e.Record(), installationsOf(e.Name, installed)}); !*onlyInstalled || len(l.Installed) > 0 {
 				listings = append(listings, l)

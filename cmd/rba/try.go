@@ -131,7 +131,7 @@ func (p *printer) handlerRun(run trial.Run) {
 func handlerName(h claude.Handler) string {
 	const most = 70
 	command := strings.Join(append([]string{h.Command}, h.Args...), " ")
-	name := []rune(strings.Join(strings.Fields(cmp.Or(catalog.HookOf(h), command, h.URL, h.Prompt, string(h.Type))), " "))
+	name := []rune(oneLine(cmp.Or(catalog.HookOf(h), command, h.URL, h.Prompt, string(h.Type))))
 	if len(name) > most {
 		return string(name[:most]) + "…"
 	}

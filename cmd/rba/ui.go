@@ -117,9 +117,15 @@ func count(n int, noun string) string {
 // shortPath spells a path from the current folder, when it lies in there.
 func shortPath(path string) string {
 	if cwd, err := os.Getwd(); err == nil {
-		if rel, err := filepath.Rel(cwd, path); err == nil && filepath.IsLocal(rel) {
-			return rel
-		}
+		return pathFrom(cwd, path)
+	}
+	return path
+}
+
+// pathFrom spells a path from a folder, when it lies in there.
+func pathFrom(dir, path string) string {
+	if rel, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(rel) {
+		return rel
 	}
 	return path
 }

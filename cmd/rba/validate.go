@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"path/filepath"
 	"runtime/debug"
 	"slices"
 
@@ -80,20 +79,14 @@ type checked struct {
 
 func newValidation(report *validate.Report, repaired []validate.Finding) validation {
 	cwd, _ := os.Getwd() // without it, paths stay absolute
-	spell := func(path string) string {
-		if rel, err := filepath.Rel(cwd, path); err == nil && filepath.IsLocal(rel) {
-			return rel
-		}
-		return path
-	}
 	v := validation{Findings: report.Findings(), Waived: report.Waived(), Fixed: repaired}
 	for _, findings := range [][]validate.Finding{v.Findings, v.Waived, v.Fixed} {
 		for i := range findings {
-			findings[i].File = spell(findings[i].File)
+			findings[i].File = pathFrom(cwd, findings[i].File)
 		}
 	}
 	for _, r := range report.Results {
-		c := checked{Name: r.Name, Kind: r.Kind, Path: spell(r.Path), Handlers: r.Handlers}
+		c := checked{Name: r.Name, Kind: r.Kind, Path: pathFrom(cwd, r.Path), Handlers: r.Handlers}
 		if r.HasChecklist() {
 			c.Checklist = r.Checklist()
 		}

@@ -94,7 +94,7 @@ func (p *printer) checklists(all []checked) {
 	p.linef("%s%s", strings.Repeat(" ", width+1), p.faint(header))
 	for _, row := range rows {
 		var line strings.Builder
-		line.WriteString(plain(row.Name) + strings.Repeat(" ", 1+max(width-lipgloss.Width(plain(row.Name)), 0)))
+		line.WriteString(padded(plain(row.Name), width) + " ")
 		for _, check := range row.Checklist {
 			column := len(check.Item.Label())
 			line.WriteString(strings.Repeat(" ", (column+1)/2) + marks[check.Status] + strings.Repeat(" ", column/2))
