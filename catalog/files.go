@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -45,6 +47,11 @@ func ReadFile(fsys fs.FS, name string) ([]byte, error) {
 		return nil, &fs.PathError{Op: "read", Path: name, Err: fmt.Errorf("it is over the limit of %d MB", MaxFileSize>>20)}
 	}
 	return fs.ReadFile(fsys, name)
+}
+
+// ReadPath is [ReadFile] for a path on this machine.
+func ReadPath(name string) ([]byte, error) {
+	return ReadFile(os.DirFS(filepath.Dir(name)), filepath.Base(name))
 }
 
 // Files reads the entry's files in the order of their paths, leaving out version control, the

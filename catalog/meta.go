@@ -149,7 +149,7 @@ func CheckName(name string) error {
 	switch {
 	case !kebabCase().MatchString(name) || len(name) > longest:
 		return fmt.Errorf("%q is not a valid name; use up to %d lowercase letters, digits and single hyphens, starting with a letter, as in no-force-push", name, longest)
-	case strings.HasPrefix(name, "claude-") || strings.HasPrefix(name, "anthropic-"):
+	case claude.IsReservedName(name):
 		return fmt.Errorf("%q is not a valid name; Claude Code reserves those that start with claude- or anthropic-", name)
 	case name == "internal" || name == "vendor" || name == "testdata":
 		return fmt.Errorf("%q is not a valid name; Go reserves folders of that name", name)

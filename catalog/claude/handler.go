@@ -47,6 +47,9 @@ type Handler struct {
 	Other map[string]json.RawMessage `json:"-"`
 }
 
+// InBackground reports whether the client goes on without waiting for the handler.
+func (h Handler) InBackground() bool { return h.Async || h.AsyncRewake }
+
 // handlerFields is a Handler without its JSON methods.
 type handlerFields Handler
 

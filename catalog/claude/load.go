@@ -20,7 +20,7 @@ func LoadSettings(doc *jsondoc.Doc) ([]Registration, error) {
 func strayEvent(n, events *jsondoc.Node) *jsondoc.Node {
 	isGroup := func(item *jsondoc.Node) bool { return item.Get("hooks") != nil }
 	for _, member := range slices.Concat(n.Members(), n.Items()) {
-		if n != events && member.Key != nil && isStrict(sdk.EventName(member.Key.Text)) && slices.ContainsFunc(member.Items(), isGroup) {
+		if n != events && member.Key != nil && IsStrict(sdk.EventName(member.Key.Text)) && slices.ContainsFunc(member.Items(), isGroup) {
 			return member
 		}
 		if stray := strayEvent(member, events); stray != nil {
@@ -30,8 +30,8 @@ func strayEvent(n, events *jsondoc.Node) *jsondoc.Node {
 	return nil
 }
 
-// isStrict holds for the events under which one malformed handler costs the whole file, and not just itself.
-func isStrict(event sdk.EventName) bool {
+// IsStrict holds for the events under which one malformed handler costs the whole file, and not just itself.
+func IsStrict(event sdk.EventName) bool {
 	return event == sdk.PreToolUse || event == sdk.PermissionRequest
 }
 
@@ -50,7 +50,7 @@ func loadEventMap(doc *jsondoc.Doc, scope, events *jsondoc.Node) ([]Registration
 			continue
 		}
 		sound, fault := loadGroups(doc, name, event)
-		if fault != nil && isStrict(name) {
+		if fault != nil && IsStrict(name) {
 			return nil, fault
 		}
 		loaded = append(loaded, sound...)

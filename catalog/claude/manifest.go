@@ -19,6 +19,11 @@ func OnlyDescribes(field string) bool {
 	return slices.Contains([]string{"author", "description", "displayName", "homepage", "keywords", "license", "metadata", "repository"}, field)
 }
 
+// IsReservedName holds for a plugin's name that claude plugin validate rejects as Anthropic's own.
+func IsReservedName(name string) bool {
+	return strings.HasPrefix(name, "claude-") || strings.HasPrefix(name, "anthropic-")
+}
+
 var manifestSchema = sync.OnceValue(func() *jsonschema.Schema {
 	data, _ := schemas.Files.ReadFile("plugin.json") // with none, it does not compile
 	return jsonschema.MustCompileString("rba:///plugin.json", string(data))

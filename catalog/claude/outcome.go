@@ -80,7 +80,7 @@ func Combine(outcomes ...Outcome) Outcome {
 func (s Selected) Outcome(a Answer) Outcome {
 	event, _ := LookupEvent(s.Event)
 	o := s.read(event, a)
-	if s.Handler.Async || s.Handler.AsyncRewake {
+	if s.Handler.InBackground() {
 		return s.inBackground(event, o, a)
 	}
 	if len(o.Failures) > 0 && s.refusesOnFailure(event) {

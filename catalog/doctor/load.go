@@ -123,7 +123,7 @@ func readSettings(name string) *settingsFile {
 
 // read returns a file, or nothing where it cannot be read.
 func read(name string) []byte {
-	data, _ := catalog.ReadFile(os.DirFS(filepath.Dir(name)), filepath.Base(name))
+	data, _ := catalog.ReadPath(name)
 	return data
 }
 

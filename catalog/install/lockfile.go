@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -130,7 +129,7 @@ func isBlank(data []byte) bool {
 
 // readFile reads a regular file that need not exist.
 func readFile(name string) (data []byte, exists bool, err error) {
-	data, err = catalog.ReadFile(os.DirFS(filepath.Dir(name)), filepath.Base(name))
+	data, err = catalog.ReadPath(name)
 	if isMissing(err) {
 		return nil, false, nil
 	}

@@ -34,14 +34,14 @@ func (d *Doc) Append(container *Node, key string, value any) (*Doc, error) {
 		return d.Splice(container.Start+1, container.End-1, text)
 	}
 	last := container.Children[len(container.Children)-1]
-	before := d.Data[:last.first()]
+	before := d.Data[:last.First()]
 	gap := string(before[len(bytes.TrimRight(before, " \t\r\n")):])
 	if strings.Contains(gap, "\n") {
-		gap = style.lineBreak(d.indentAt(last.first()))
+		gap = style.lineBreak(d.indentAt(last.First()))
 	} else {
 		style.newline = ""
 	}
-	text, err := style.member(container, key, value, d.indentAt(last.first()))
+	text, err := style.member(container, key, value, d.indentAt(last.First()))
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +72,7 @@ func (d *Doc) Remove(n *Node) (*Doc, error) {
 	case len(siblings) == 1:
 		return d.Splice(n.Parent.Start+1, n.Parent.End-1, "")
 	case i == 0:
-		return d.Splice(n.first(), siblings[1].first(), "")
+		return d.Splice(n.First(), siblings[1].First(), "")
 	default:
 		return d.Splice(siblings[i-1].End, n.End, "")
 	}
@@ -97,7 +97,7 @@ func (d *Doc) style() style {
 		if !bytes.Contains(d.Raw(d.Root), []byte("\n")) {
 			return style{}
 		}
-		if indent := strings.TrimPrefix(d.indentAt(d.Root.Children[0].first()), d.indentAt(d.Root.Start)); indent != "" {
+		if indent := strings.TrimPrefix(d.indentAt(d.Root.Children[0].First()), d.indentAt(d.Root.Start)); indent != "" {
 			s.indent = indent
 		}
 	}

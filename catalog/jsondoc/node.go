@@ -114,8 +114,8 @@ func (n *Node) children(kind Kind) []*Node {
 	return n.Children
 }
 
-// first returns the offset at which the node begins, its key included.
-func (n *Node) first() int {
+// First returns the offset at which the node begins, its key included.
+func (n *Node) First() int {
 	if n.Key != nil {
 		return n.Key.Start
 	}

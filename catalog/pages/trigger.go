@@ -30,7 +30,7 @@ func (e *Entry) Triggers() []Trigger {
 	for _, part := range e.Parts() {
 		for _, r := range part.OwnHandlers() {
 			event, _ := claude.LookupEvent(r.Event)
-			async := r.Handler.Async || r.Handler.AsyncRewake
+			async := r.Handler.InBackground()
 			t := Trigger{
 				Hook: part, Event: r.Event, Matcher: r.Matcher, If: r.Handler.If,
 				CanBlock: event.CanBlock() && !async, Guard: r.IsGuard() && !async, Async: async,

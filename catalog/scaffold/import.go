@@ -41,7 +41,7 @@ const (
 // Import makes an entry of each hook in a settings file, with copies of the files that it needs.
 // Handlers that run the same script are one hook. The settings and the scripts are only read.
 func Import(c *catalog.Catalog, from Origin) ([]Imported, error) {
-	data, err := readFile(from.Settings)
+	data, err := catalog.ReadPath(from.Settings)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no %s; name the settings file to import", from.Settings)
 	} else if err != nil {

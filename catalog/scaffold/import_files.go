@@ -88,7 +88,7 @@ func (l *luggage) add(original, base string) error {
 		l.folders = append(l.folders, original)
 		needs = children(original, func(os.DirEntry) bool { return true })
 	} else {
-		data, err := readFile(original)
+		data, err := catalog.ReadPath(original)
 		if err != nil {
 			return fmt.Errorf("in %s: %w", l.origin.show(filepath.Dir(original)), err)
 		}

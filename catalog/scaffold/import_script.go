@@ -31,7 +31,7 @@ func isScript(file catalog.File) bool {
 
 // isScriptAt is isScript for a file on disk.
 func isScriptAt(name string) bool {
-	data, err := readFile(name)
+	data, err := catalog.ReadPath(name)
 	return err == nil && isScript(catalog.File{Path: name, Data: data})
 }
 
@@ -68,11 +68,6 @@ func isState(name string) bool {
 	base := filepath.Base(name)
 	return slices.Contains([]string{"__pycache__", "node_modules", ".venv", "venv", ".git", ".DS_Store"}, base) ||
 		stateName().MatchString(base) && !isScriptAt(name) && !isFile(filepath.Join(name, "__init__.py"))
-}
-
-// readFile is [catalog.ReadFile] for a path on this machine.
-func readFile(name string) ([]byte, error) {
-	return catalog.ReadFile(os.DirFS(filepath.Dir(name)), filepath.Base(name))
 }
 
 func isFile(name string) bool {

@@ -75,7 +75,7 @@ func OpenProject(dir string) (*Project, error) {
 }
 
 func (p *Project) loadSettings(scope, path string, merged *settings) {
-	data, err := catalog.ReadFile(os.DirFS(filepath.Dir(path)), filepath.Base(path))
+	data, err := catalog.ReadPath(path)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && strings.TrimSpace(string(data)) == "" {
 		return
 	}

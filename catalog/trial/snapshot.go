@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,7 +30,7 @@ func takeSnapshot(folders ...string) snapshot {
 			case !entry.IsDir() && !isGitBookkeeping(path):
 				var data []byte
 				if entry.Type().IsRegular() {
-					data, _ = catalog.ReadFile(os.DirFS(filepath.Dir(path)), entry.Name())
+					data, _ = catalog.ReadPath(path)
 				}
 				s[path] = sha256.Sum256(timestamp().ReplaceAll(data, nil))
 			}

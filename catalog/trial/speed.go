@@ -16,7 +16,7 @@ const (
 
 func (h *hearing) judgeSpeed(ctx context.Context) []Fault {
 	return h.eachRun(slices.Concat(h.sampled, h.played), func(o observation, run Run) *Fault {
-		if run.Handler.Async || run.Handler.AsyncRewake {
+		if run.Handler.InBackground() {
 			return nil
 		}
 		best, again := run.Took, o.probe

@@ -53,7 +53,7 @@ func (f *File) wrap(first, last *jsondoc.Node, opening, closing string) *Fix {
 	at := f.Range(first.Key.Start, last.End)
 	text, newline := string(f.Data[at.Start:at.End]), f.breakBefore(at.Start)
 	if newline != "" {
-		step := cmp.Or(strings.TrimLeft(f.breakBefore(startOf(f.Root.Children[0])), "\r\n"), "  ")
+		step := cmp.Or(strings.TrimLeft(f.breakBefore(f.Root.Children[0].First()), "\r\n"), "  ")
 		text = strings.ReplaceAll(newline+text, "\n", "\n"+step) + newline
 	}
 	return at.Replace(opening + text + closing)
@@ -80,11 +80,4 @@ func (f *File) breakBefore(offset int) string {
 		}
 	}
 	return ""
-}
-
-func startOf(n *jsondoc.Node) int {
-	if n.Key != nil {
-		return n.Key.Start
-	}
-	return n.Start
 }

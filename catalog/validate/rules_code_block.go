@@ -39,8 +39,6 @@ func denies(print *source.Print) bool {
 
 func isStop(event sdk.EventName) bool { return event == sdk.Stop || event == sdk.SubagentStop }
 
-func (r reading) inBackground() bool { return r.Async || r.AsyncRewake }
-
 const denyPermissionHint = `print {"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "deny", "message": "…"}}} and exit 0`
 
 var ignoredBlock = &Rule{
@@ -93,7 +91,7 @@ var asyncBlock = &Rule{
 	Bad:      pluginWith("PreToolUse", "Bash", `{"type": "command", "command": "make check >&2 || exit 2", "async": true}`),
 	Good:     pluginWith("PreToolUse", "Bash", `{"type": "command", "command": "make check >&2 || exit 2"}`),
 	Check: eachKnownEvent(func(r reading) {
-		if !r.inBackground() || !slices.ContainsFunc(r.blocks(), func(b block) bool { return !b.OnError }) {
+		if !r.InBackground() || !slices.ContainsFunc(r.blocks(), func(b block) bool { return !b.OnError }) {
 			return
 		}
 		switch {

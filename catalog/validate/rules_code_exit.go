@@ -20,7 +20,7 @@ var wrongExitCode = &Rule{
 	Good:     soundGuard,
 	Check: eachKnownEvent(func(r reading) {
 		failureBlocks := r.code.FailsClosed || r.Registration().IsGuard() && !isStop(r.Event.Name) || r.Event.Name == sdk.WorktreeCreate
-		if r.Event.Exit2 == claude.NoEffect && !r.Event.CanBlock() || failureBlocks || r.inBackground() {
+		if r.Event.Exit2 == claude.NoEffect && !r.Event.CanBlock() || failureBlocks || r.InBackground() {
 			return
 		}
 		consequence, hint := "so the action goes ahead", "exit 2, with the reason on stderr"

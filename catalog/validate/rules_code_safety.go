@@ -70,7 +70,7 @@ var unboundedNetworkCall = &Rule{
 				hint = "pass {signal: AbortSignal.timeout(5000)}"
 			}
 			f := r.report(client.Span, fmt.Sprintf("%s has no time limit, so a host that does not answer stalls the hook until it is killed", client.Text), hint)
-			if r.Timeout > 0 && r.Timeout <= bearable || r.inBackground() || r.code.UsesSDK || r.Event.Name == sdk.SessionEnd && r.Timeout == 0 {
+			if r.Timeout > 0 && r.Timeout <= bearable || r.InBackground() || r.code.UsesSDK || r.Event.Name == sdk.SessionEnd && r.Timeout == 0 {
 				f.Severity = Info
 			}
 		}

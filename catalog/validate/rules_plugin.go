@@ -48,7 +48,7 @@ var invalidManifest = &Rule{
 				p.reportLoss(file.At(fault.at), fault.fact, fault.hint)
 			}
 		}
-		if name := file.Root.Get("name"); strings.HasPrefix(name.Str(), "claude-") || strings.HasPrefix(name.Str(), "anthropic-") {
+		if name := file.Root.Get("name"); claude.IsReservedName(name.Str()) {
 			p.Report(file.At(name), "names that start with claude- or anthropic- are reserved, so claude plugin validate fails", "choose another name").Severity = Warning
 		}
 	},

@@ -3,6 +3,7 @@ package validate
 import (
 	"slices"
 
+	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/sdk"
 )
@@ -111,14 +112,9 @@ func holdsStrayGuards(member *jsondoc.Node, amongEvents bool) bool {
 	return search(member, levels, !amongEvents || !member.Is(jsondoc.Array))
 }
 
-// guardsPermissions holds for the events under which the client lets no fault pass.
-func guardsPermissions(event sdk.EventName) bool {
-	return event == sdk.PreToolUse || event == sdk.PermissionRequest
-}
-
 func isGuardList(member *jsondoc.Node) bool {
 	empty := member.Is(jsondoc.Null) || member.Is(jsondoc.Array) && len(member.Children) == 0
-	return guardsPermissions(sdk.EventName(member.Key.Text)) && !empty
+	return claude.IsStrict(sdk.EventName(member.Key.Text)) && !empty
 }
 
 func isGroup(n *jsondoc.Node) bool {

@@ -75,7 +75,7 @@ var handlerWithoutGroup = &Rule{
 			if !isFlat(g.Node) {
 				continue
 			}
-			f := p.reportMalformed(g.File.At(g.Node), guardsPermissions(g.Event.Name), "this handler has no group around it",
+			f := p.reportMalformed(g.File.At(g.Node), claude.IsStrict(g.Event.Name), "this handler has no group around it",
 				"it never runs", `write {"matcher": ..., "hooks": [{"type": ...}]}`)
 			fields := g.Node.Children
 			if matcher := g.Node.Get("matcher"); matcher == fields[0] {

@@ -101,7 +101,7 @@ func describeHandler(r claude.Registration, inDetail bool) string {
 	if r.IsGuard() {
 		text += ", as a guard"
 	}
-	if h.Async || h.AsyncRewake {
+	if h.InBackground() {
 		text += ", in the background"
 	}
 	if inDetail && h.Timeout > 0 {
