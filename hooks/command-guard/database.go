@@ -95,8 +95,7 @@ func (g *guard) usesScratchDatabase(c *shell.Command, args shell.Arguments) bool
 		name = args.Operands[0]
 	}
 	if listed(c.Name(), "sqlite3 sqlite duckdb") {
-		files := g.targets(c, name, asName)
-		if name.Text == "" || name.Text == ":memory:" || len(files) == 1 && !files[0].remote && g.where().zoneOf(files[0].path) == inTemp {
+		if name.Text == "" || name.Text == ":memory:" || g.isScratch(c, name) {
 			return true
 		}
 	}

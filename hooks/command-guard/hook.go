@@ -45,38 +45,6 @@ type guard struct {
 	folders *folders
 }
 
-type rule struct {
-	name  string
-	check func(*guard, *shell.Command) *objection
-}
-
-var rules = [...]rule{
-	{"empty-variable", (*guard).emptyVariable},
-	{"recursive-delete", (*guard).recursiveDelete},
-	{"git-discard", (*guard).gitDiscard},
-	{"git-history", (*guard).gitHistory},
-	{"machine", (*guard).machine},
-	{"database", (*guard).database},
-	{"infrastructure", (*guard).infrastructure},
-	{"download-run", (*guard).downloadRun},
-}
-
-// An objection is what a rule has against a command.
-type objection struct {
-	// harm follows "it", and instead is a sentence that gives a safer way.
-	harm, instead string
-	// doubtful is for a command that is often meant, so that the user decides.
-	doubtful bool
-	// subject is the command to name, where that is not the one that was checked.
-	subject *shell.Command
-}
-
-func refuse(harm, instead string) *objection { return &objection{harm: harm, instead: instead} }
-
-func doubt(harm, instead string) *objection {
-	return &objection{harm: harm, instead: instead, doubtful: true}
-}
-
 func (g *guard) judge(c *shell.Command) sdk.Verdict {
 	if reason, denied := g.options.denies(c); denied {
 		return sdk.Refuse("command-guard refused `%s`, which is on the deny list.\n%s", shortened(c.String()), reason)
@@ -106,22 +74,4 @@ func (g *guard) judge(c *shell.Command) sdk.Verdict {
 		verdict = sdk.Ask("command-guard asks about `%s` (rule %s): it %s.\n%s", describe(o.subject), rule.name, o.harm, o.instead)
 	}
 	return verdict
-}
-
-// onlyLooks reports whether the command asks for help or a dry run.
-func onlyLooks(c *shell.Command) bool {
-	for _, arg := range c.Args {
-		switch arg.Text {
-		case "--":
-			return false
-		case "--help", "-help", "--dry-run", "--dryrun", "--dry-run=client", "--dry-run=server", "--dry-run=true",
-			"--preview-only", "--pretend", "--what-if", "--generate-cli-skeleton":
-			return true
-		case "-h": // to a database client, this names a host
-			if listed(c.Name(), "git git-filter-repo terraform tofu terragrunt pulumi cdk kubectl helm gcloud az gh prisma supabase rails") {
-				return true
-			}
-		}
-	}
-	return false
 }

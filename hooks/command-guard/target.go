@@ -127,3 +127,9 @@ func (g *guard) mountedTargets(c *shell.Command, name string, fill filling) []ta
 	}
 	return targets
 }
+
+// isScratch reports whether an argument names a file in a temp directory of this machine.
+func (g *guard) isScratch(c *shell.Command, arg shell.Word) bool {
+	files := g.targets(c, arg, asName)
+	return len(files) == 1 && !files[0].remote && g.where().zoneOf(files[0].path) == inTemp
+}

@@ -1,0 +1,54 @@
+package commandguard
+
+import "github.com/rba/rba/sdk/shell"
+
+// A rule judges one command at a time, by its arguments. Its name is the one that users turn off.
+type rule struct {
+	name  string
+	check func(*guard, *shell.Command) *objection
+}
+
+var rules = [...]rule{
+	{"empty-variable", (*guard).emptyVariable},
+	{"recursive-delete", (*guard).recursiveDelete},
+	{"git-discard", (*guard).gitDiscard},
+	{"git-history", (*guard).gitHistory},
+	{"machine", (*guard).machine},
+	{"database", (*guard).database},
+	{"infrastructure", (*guard).infrastructure},
+	{"download-run", (*guard).downloadRun},
+}
+
+// An objection is what a rule has against a command.
+type objection struct {
+	// harm follows "it", and instead is a sentence that gives a safer way.
+	harm, instead string
+	// doubtful is for a command that is often meant, so that the user decides.
+	doubtful bool
+	// subject is the command to name, where that is not the one that was checked.
+	subject *shell.Command
+}
+
+func refuse(harm, instead string) *objection { return &objection{harm: harm, instead: instead} }
+
+func doubt(harm, instead string) *objection {
+	return &objection{harm: harm, instead: instead, doubtful: true}
+}
+
+// onlyLooks reports whether the command asks for help or a dry run.
+func onlyLooks(c *shell.Command) bool {
+	for _, arg := range c.Args {
+		switch arg.Text {
+		case "--":
+			return false
+		case "--help", "-help", "--dry-run", "--dryrun", "--dry-run=client", "--dry-run=server", "--dry-run=true",
+			"--preview-only", "--pretend", "--what-if", "--generate-cli-skeleton":
+			return true
+		case "-h": // to a database client, this names a host
+			if listed(c.Name(), "git git-filter-repo terraform tofu terragrunt pulumi cdk kubectl helm gcloud az gh prisma supabase rails") {
+				return true
+			}
+		}
+	}
+	return false
+}
