@@ -7,46 +7,49 @@ type EventName string
 
 // The events of Claude Code 2.1.358.
 const (
-	Setup               EventName = "Setup"
-	SessionStart        EventName = "SessionStart"
-	InstructionsLoaded  EventName = "InstructionsLoaded"
-	UserPromptSubmit    EventName = "UserPromptSubmit"
-	UserPromptExpansion EventName = "UserPromptExpansion"
-	PreToolUse          EventName = "PreToolUse"
-	PermissionRequest   EventName = "PermissionRequest"
-	PermissionDenied    EventName = "PermissionDenied"
-	PostToolUse         EventName = "PostToolUse"
-	PostToolUseFailure  EventName = "PostToolUseFailure"
-	PostToolBatch       EventName = "PostToolBatch"
-	Elicitation         EventName = "Elicitation"
-	ElicitationResult   EventName = "ElicitationResult"
-	SubagentStart       EventName = "SubagentStart"
-	SubagentStop        EventName = "SubagentStop"
-	TaskCreated         EventName = "TaskCreated"
-	TaskCompleted       EventName = "TaskCompleted"
-	TeammateIdle        EventName = "TeammateIdle"
-	MessageDisplay      EventName = "MessageDisplay"
-	Stop                EventName = "Stop"
-	StopFailure         EventName = "StopFailure"
-	PreCompact          EventName = "PreCompact"
-	PostCompact         EventName = "PostCompact"
-	PreModelSwitch      EventName = "PreModelSwitch"
-	PostModelSwitch     EventName = "PostModelSwitch"
-	Notification        EventName = "Notification"
-	ConfigChange        EventName = "ConfigChange"
-	CwdChanged          EventName = "CwdChanged"
-	FileChanged         EventName = "FileChanged"
-	DirectoryAdded      EventName = "DirectoryAdded"
-	WorktreeCreate      EventName = "WorktreeCreate"
-	WorktreeRemove      EventName = "WorktreeRemove"
-	SessionEnd          EventName = "SessionEnd"
+	Setup                EventName = "Setup"
+	SessionStart         EventName = "SessionStart"
+	InstructionsLoaded   EventName = "InstructionsLoaded"
+	UserPromptSubmit     EventName = "UserPromptSubmit"
+	UserPromptExpansion  EventName = "UserPromptExpansion"
+	PreToolUse           EventName = "PreToolUse"
+	PreSkillShellCommand EventName = "PreSkillShellCommand"
+	PermissionRequest    EventName = "PermissionRequest"
+	PermissionDenied     EventName = "PermissionDenied"
+	PostToolUse          EventName = "PostToolUse"
+	PostToolUseFailure   EventName = "PostToolUseFailure"
+	PostToolBatch        EventName = "PostToolBatch"
+	Elicitation          EventName = "Elicitation"
+	ElicitationResult    EventName = "ElicitationResult"
+	SubagentStart        EventName = "SubagentStart"
+	SubagentStop         EventName = "SubagentStop"
+	TaskCreated          EventName = "TaskCreated"
+	TaskCompleted        EventName = "TaskCompleted"
+	TeammateIdle         EventName = "TeammateIdle"
+	MessageDisplay       EventName = "MessageDisplay"
+	Stop                 EventName = "Stop"
+	StopFailure          EventName = "StopFailure"
+	Interrupt            EventName = "Interrupt"
+	PreCompact           EventName = "PreCompact"
+	PostCompact          EventName = "PostCompact"
+	PreModelSwitch       EventName = "PreModelSwitch"
+	PostModelSwitch      EventName = "PostModelSwitch"
+	Notification         EventName = "Notification"
+	ConfigChange         EventName = "ConfigChange"
+	CwdChanged           EventName = "CwdChanged"
+	FileChanged          EventName = "FileChanged"
+	DirectoryAdded       EventName = "DirectoryAdded"
+	WorktreeCreate       EventName = "WorktreeCreate"
+	WorktreeRemove       EventName = "WorktreeRemove"
+	SessionEnd           EventName = "SessionEnd"
 )
 
 var knownEvents = []EventName{
 	Setup, SessionStart, InstructionsLoaded, UserPromptSubmit, UserPromptExpansion,
-	PreToolUse, PermissionRequest, PermissionDenied, PostToolUse, PostToolUseFailure, PostToolBatch,
+	PreToolUse, PreSkillShellCommand, PermissionRequest, PermissionDenied,
+	PostToolUse, PostToolUseFailure, PostToolBatch,
 	Elicitation, ElicitationResult, SubagentStart, SubagentStop, TaskCreated, TaskCompleted, TeammateIdle,
-	MessageDisplay, Stop, StopFailure, PreCompact, PostCompact, PreModelSwitch, PostModelSwitch,
+	MessageDisplay, Stop, StopFailure, Interrupt, PreCompact, PostCompact, PreModelSwitch, PostModelSwitch,
 	Notification, ConfigChange, CwdChanged, FileChanged, DirectoryAdded, WorktreeCreate, WorktreeRemove,
 	SessionEnd,
 }
@@ -55,9 +58,20 @@ var knownEvents = []EventName{
 func (n EventName) Known() bool { return slices.Contains(knownEvents, n) }
 
 // AboutTool reports whether the event concerns one tool call, and so has a tool name and input.
+// A shell command in a skill's text counts as a call of Bash or PowerShell.
 func (n EventName) AboutTool() bool {
 	switch n {
-	case PreToolUse, PermissionRequest, PermissionDenied, PostToolUse, PostToolUseFailure:
+	case PreToolUse, PreSkillShellCommand, PermissionRequest, PermissionDenied, PostToolUse, PostToolUseFailure:
+		return true
+	}
+	return false
+}
+
+// LoopsOnRefusal reports whether the event announces the end of some work. A refusal there sends the
+// agent back to work, and the event fires again, so a hook that always refuses loops.
+func (n EventName) LoopsOnRefusal() bool {
+	switch n {
+	case Stop, SubagentStop, TaskCompleted, TeammateIdle:
 		return true
 	}
 	return false

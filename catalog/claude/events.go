@@ -19,7 +19,7 @@ type Event struct {
 	When string
 	// MatchField is the field of the payload that a matcher tests. With none, matchers are ignored.
 	MatchField string
-	// MatchValues are the known values of that field, where they are a fixed set other than the tools.
+	// MatchValues are the known values of that field, where they are a fixed set other than all the tools.
 	MatchValues []string
 	// Exit2 is what exit code 2 does.
 	Exit2 Effect
@@ -70,6 +70,8 @@ var Events = []Event{
 	{Name: sdk.UserPromptExpansion, When: "when a typed /command is expanded", Types: allTypes, Exit2: Blocks, StdoutToClaude: true,
 		MatchField: "command_name"},
 	{Name: sdk.PreToolUse, When: "before a tool call", Types: allTypes, Exit2: Blocks, MatchField: "tool_name"},
+	{Name: sdk.PreSkillShellCommand, When: "before a shell command in a skill's text runs", Types: noModel, Exit2: Blocks,
+		MatchField: "tool_name", MatchValues: []string{"Bash", "PowerShell"}},
 	{Name: sdk.PermissionRequest, When: "when a tool call needs the user's permission", Types: allTypes, MatchField: "tool_name"},
 	{Name: sdk.PermissionDenied, When: "when auto mode denies a tool call", Types: allTypes, MatchField: "tool_name"},
 	{Name: sdk.PostToolUse, When: "after a tool call succeeds", Types: allTypes, Exit2: Feedback, MatchField: "tool_name"},
@@ -92,6 +94,8 @@ var Events = []Event{
 			"rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens",
 			"cloud_credential_error",
 		}},
+	{Name: sdk.Interrupt, When: "when a turn is interrupted", Types: noModel,
+		MatchField: "source", MatchValues: []string{"user", "session", "system"}},
 	{Name: sdk.PreCompact, When: "before the conversation is compacted", Types: noModel, Exit2: Blocks,
 		MatchField: "trigger", MatchValues: compaction},
 	{Name: sdk.PostCompact, When: "after the conversation is compacted", Types: noModel, MatchField: "trigger", MatchValues: compaction},

@@ -32,7 +32,7 @@ func strayEvent(n, events *jsondoc.Node) *jsondoc.Node {
 
 // IsStrict holds for the events under which one malformed handler costs the whole file, and not just itself.
 func IsStrict(event sdk.EventName) bool {
-	return event == sdk.PreToolUse || event == sdk.PermissionRequest
+	return event == sdk.PreToolUse || event == sdk.PreSkillShellCommand || event == sdk.PermissionRequest
 }
 
 // loadEventMap takes the handlers of events, which is scope itself or lies in it.

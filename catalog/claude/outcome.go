@@ -91,12 +91,7 @@ func (s Selected) Outcome(a Answer) Outcome {
 
 func (s Selected) refusesOnFailure(event Event) bool {
 	canRefuse := event.CanBlock() || event.Exit2 == Feedback
-	return s.Event == sdk.WorktreeCreate || s.Handler.OnFailure == "block" && canRefuse && !endsWork(s.Event)
-}
-
-// endsWork holds for the events on which a block keeps an agent working, so that a broken handler would loop.
-func endsWork(event sdk.EventName) bool {
-	return event == sdk.Stop || event == sdk.SubagentStop || event == sdk.TaskCompleted || event == sdk.TeammateIdle
+	return s.Event == sdk.WorktreeCreate || s.Handler.OnFailure == "block" && canRefuse && !s.Event.LoopsOnRefusal()
 }
 
 func (s Selected) read(event Event, a Answer) Outcome {
@@ -127,7 +122,7 @@ func (s Selected) read(event Event, a Answer) Outcome {
 // scriptIsMissing holds where the client takes exit code 2 for an interpreter that found no script.
 func (s Selected) scriptIsMissing(a Answer) bool {
 	stderr := strings.ToLower(a.Stderr)
-	return (endsWork(s.Event) || s.Event == sdk.UserPromptSubmit && s.PluginRoot != "") && strings.TrimSpace(a.Stdout) == "" &&
+	return (s.Event.LoopsOnRefusal() || s.Event == sdk.UserPromptSubmit && s.PluginRoot != "") && strings.TrimSpace(a.Stdout) == "" &&
 		(strings.Contains(stderr, "no such file") || strings.Contains(stderr, "can't open"))
 }
 
@@ -170,6 +165,12 @@ func (s Selected) readOutput(event Event, out output) Outcome {
 		o.Decision = Allowed
 	}
 	s.readRewrites(&o, specific)
+	if s.Event == sdk.PreSkillShellCommand {
+		// Nobody is asked about a skill's command, and it cannot be rewritten: each of these keeps it from running.
+		if verdict == "ask" || verdict == "defer" || o.Input != nil {
+			o.Decision, o.Reasons, o.Input = Refused, nonEmpty(reason), nil
+		}
+	}
 	return o
 }
 

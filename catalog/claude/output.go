@@ -68,7 +68,7 @@ var topLevelShapes = map[string]shape{
 func specificShapes(event sdk.EventName) map[string]shape {
 	shapes := map[string]shape{}
 	switch event {
-	case sdk.PreToolUse:
+	case sdk.PreToolUse, sdk.PreSkillShellCommand:
 		shapes = map[string]shape{
 			"permissionDecision": oneOf("allow", "deny", "ask", "defer"), "permissionDecisionReason": anyText, "updatedInput": anyObject,
 		}
