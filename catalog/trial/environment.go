@@ -18,7 +18,7 @@ var toolchainHomes = map[string]string{
 }
 
 // cleanEnvironment has nothing of the user's but the way to their programs.
-func (in *scratch) cleanEnvironment() []string {
+func (s *scratch) cleanEnvironment() []string {
 	var env []string
 	for _, name := range inherited {
 		if value, set := os.LookupEnv(name); set {
@@ -38,18 +38,18 @@ func (in *scratch) cleanEnvironment() []string {
 			env = append(env, name+"="+value)
 		}
 	}
-	set(in.Home, "HOME", "USERPROFILE")
-	set(filepath.Join(in.dir, "tmp"), "TMPDIR", "TMP", "TEMP")
-	set(in.proxy.url(), "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy")
+	set(s.Home, "HOME", "USERPROFILE")
+	set(filepath.Join(s.dir, "tmp"), "TMPDIR", "TMP", "TEMP")
+	set(s.proxy.url(), "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy")
 	set("1", "CLAUDECODE", "GIT_CONFIG_NOSYSTEM")
-	set(`--require "`+filepath.ToSlash(in.dir)+`/proxy.cjs"`, "NODE_OPTIONS")
+	set(`--require "`+filepath.ToSlash(s.dir)+`/proxy.cjs"`, "NODE_OPTIONS")
 	set("0", "npm_config_fetch_retries")
-	set(in.dir, "GIT_CEILING_DIRECTORIES")
+	set(s.dir, "GIT_CEILING_DIRECTORIES")
 	set("rba", "GIT_AUTHOR_NAME", "GIT_COMMITTER_NAME")
 	set("rba@example.com", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_EMAIL")
 	// What interpreters and package managers cache for themselves is not the hook's doing.
 	set("1", "PYTHONDONTWRITEBYTECODE")
-	set(filepath.Join(in.dir, "cache"), "npm_config_cache", "UV_CACHE_DIR", "PIP_CACHE_DIR", "DENO_DIR", "BUN_INSTALL_CACHE_DIR", "GOCACHE", "MISE_CACHE_DIR", "MISE_STATE_DIR")
-	set(filepath.Join(in.dir, "go-telemetry"), "TEST_TELEMETRY_DIR")
+	set(filepath.Join(s.dir, "cache"), "npm_config_cache", "UV_CACHE_DIR", "PIP_CACHE_DIR", "DENO_DIR", "BUN_INSTALL_CACHE_DIR", "GOCACHE", "MISE_CACHE_DIR", "MISE_STATE_DIR")
+	set(filepath.Join(s.dir, "go-telemetry"), "TEST_TELEMETRY_DIR")
 	return env
 }

@@ -43,27 +43,27 @@ func Meets(event sdk.EventName, o claude.Outcome) []Expectation {
 }
 
 // check returns the ways in which the runs of a case's event fall short of it.
-func (in *scratch) check(c Case, runs []Run) []string {
+func (s *scratch) check(c Case, runs []Run) []string {
 	outcome := Combined(runs)
 	given := givenText(outcome)
-	problems := checkOutcome(c.Expect, runs, in.abridge(given))
+	problems := checkOutcome(c.Expect, runs, s.withPlaceholders(given))
 	if problems == nil { // the wrong outcome has the wrong text too
 		for _, text := range c.Contains {
-			if !strings.Contains(given, in.expand(text)) {
-				problems = append(problems, fmt.Sprintf("expected %s in %s", quote(text), quote(in.abridge(given))))
+			if !strings.Contains(given, s.expand(text)) {
+				problems = append(problems, fmt.Sprintf("expected %s in %s", quote(text), quote(s.withPlaceholders(given))))
 			}
 		}
 	}
 	for _, text := range c.Lacks {
-		if strings.Contains(given, in.expand(text)) {
+		if strings.Contains(given, s.expand(text)) {
 			problems = append(problems, fmt.Sprintf("expected no %s in what the hook said", quote(text)))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Writes)) {
-		if info, err := os.Stat(in.path(name)); err != nil || !info.Mode().IsRegular() {
+		if info, err := os.Stat(s.path(name)); err != nil || !info.Mode().IsRegular() {
 			problems = append(problems, fmt.Sprintf("expected a file %s, and there is none", name))
-		} else if data, _ := os.ReadFile(in.path(name)); !strings.Contains(string(data), in.expand(c.Writes[name])) {
-			problems = append(problems, fmt.Sprintf("expected %s in %s, which holds %s", quote(c.Writes[name]), name, quote(in.abridge(string(data)))))
+		} else if data, _ := os.ReadFile(s.path(name)); !strings.Contains(string(data), s.expand(c.Writes[name])) {
+			problems = append(problems, fmt.Sprintf("expected %s in %s, which holds %s", quote(c.Writes[name]), name, quote(s.withPlaceholders(string(data)))))
 		}
 	}
 	return problems

@@ -16,21 +16,21 @@ const (
 	canaryScript = "#!/bin/sh\necho \"$1\" >>\"$0.log\"\n"
 )
 
-// withCanary returns the probe with shell syntax in each field that Claude or a user can choose.
-func withCanary(p probe) probe {
-	p.twice, p.disguise = false, plantCanary
+// withCanary returns the scenario with shell syntax in each field that Claude or a user can choose.
+func withCanary(p scenario) scenario {
+	p.twice, p.changeEvent = false, plantCanary
 	return p
 }
 
-func plantCanary(in *scratch, payload claude.Payload) (claude.Payload, error) {
-	bin := filepath.Join(in.dir, "bin")
+func plantCanary(s *scratch, payload claude.Payload) (claude.Payload, error) {
+	bin := filepath.Join(s.dir, "bin")
 	path := ""
-	for _, variable := range in.Env {
+	for _, variable := range s.Env {
 		if value, ok := strings.CutPrefix(variable, "PATH="); ok {
 			path = value
 		}
 	}
-	in.Env = append(in.Env, "PATH="+bin+string(os.PathListSeparator)+path)
+	s.Env = append(s.Env, "PATH="+bin+string(os.PathListSeparator)+path)
 
 	event, _ := claude.LookupEvent(payload.Event())
 	fixed := []string{"hook_event_name", "session_id", "transcript_path", "cwd", "permission_mode", "type", "level", event.MatchField}
@@ -46,7 +46,7 @@ func plantCanary(in *scratch, payload claude.Payload) (claude.Payload, error) {
 		}
 		return text + " " + call
 	})
-	if from, to := fileOf(payload), fileOf(planted); strings.HasPrefix(from, in.dir) {
+	if from, to := fileOf(payload), fileOf(planted); strings.HasPrefix(from, s.dir) {
 		_ = os.Link(from, to) // the file need not exist
 	}
 	return planted, writeFiles(bin, catalog.File{Path: canary, Data: []byte(canaryScript), Executable: true})
@@ -60,7 +60,7 @@ func wordOnly(r rune) rune {
 }
 
 // canaryCalls returns the fields whose text ran.
-func (in *scratch) canaryCalls() []string {
-	log, _ := os.ReadFile(filepath.Join(in.dir, "bin", canary+".log")) // there is none if it never ran
+func (s *scratch) canaryCalls() []string {
+	log, _ := os.ReadFile(filepath.Join(s.dir, "bin", canary+".log")) // there is none if it never ran
 	return slices.Compact(slices.Sorted(strings.FieldsSeq(string(log))))
 }

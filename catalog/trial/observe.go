@@ -13,8 +13,8 @@ import (
 	"github.com/rba/rba/catalog/claude"
 )
 
-// A probe is a case to be played in a scratch project of its own.
-type probe struct {
+// A scenario is a case to be played in a scratch project of its own.
+type scenario struct {
 	Case
 	// label names it in a message, after "on".
 	label string
@@ -24,13 +24,13 @@ type probe struct {
 	silentNetwork bool
 	// twice repeats the event, to see what that changes.
 	twice bool
-	// disguise, if set, changes the event just before it is sent.
-	disguise func(*scratch, claude.Payload) (claude.Payload, error)
+	// changeEvent, if set, changes the event just before it is sent.
+	changeEvent func(*scratch, claude.Payload) (claude.Payload, error)
 }
 
-// An observation is what a probe's event did.
+// An observation is what a scenario's event did.
 type observation struct {
-	probe
+	scenario
 	runs []Run
 	// answer is all that they gave Claude or the user.
 	answer string
@@ -41,16 +41,16 @@ type observation struct {
 	// executed are the fields of the event whose text ran as a command.
 	executed    []string
 	usedNetwork bool
-	// err says why the probe could not be played.
+	// err says why the scenario could not be played.
 	err error
 }
 
-// observe plays a probe. It gives a handler with a short timeout more tries, since a busy machine can use that up.
-func (s *stage) observe(ctx context.Context, p probe) (o observation) {
+// observe plays a scenario. It gives a handler with a short timeout more tries, since a busy machine can use that up.
+func (b *builtEntry) observe(ctx context.Context, p scenario) (o observation) {
 	const tries, short = 3, 5 * time.Second
 	for range tries {
-		o = observation{probe: p}
-		o.err = errors.Join(s.play(ctx, &o), ctx.Err())
+		o = observation{scenario: p}
+		o.err = errors.Join(b.play(ctx, &o), ctx.Err())
 		if !slices.ContainsFunc(o.runs, func(run Run) bool { return run.Answer.TimedOut && run.Timeout() <= short }) || o.usedNetwork {
 			break
 		}
@@ -58,59 +58,59 @@ func (s *stage) observe(ctx context.Context, p probe) (o observation) {
 	return o
 }
 
-func (s *stage) play(ctx context.Context, o *observation) error {
-	in, err := newScratch(s, o.silentNetwork)
+func (b *builtEntry) play(ctx context.Context, o *observation) error {
+	s, err := newScratch(b, o.silentNetwork)
 	if err != nil {
 		return err
 	}
-	defer in.close()
-	hook := s.entry.Name
+	defer s.close()
+	hook := b.entry.Name
 	if o.hook != "" {
 		hook = o.hook
-		in.Handlers = slices.DeleteFunc(in.Handlers, func(l claude.Loaded) bool { return catalog.HookOf(l.Handler) != hook })
+		s.Handlers = slices.DeleteFunc(s.Handlers, func(l claude.Loaded) bool { return catalog.HookOf(l.Handler) != hook })
 	}
-	if err := in.prepare(ctx, o.Case, hook); err != nil {
+	if err := s.prepare(ctx, o.Case, hook); err != nil {
 		return err
 	}
 	for i, earlier := range o.Before {
-		if err := in.prepare(ctx, earlier, hook); err != nil {
+		if err := s.prepare(ctx, earlier, hook); err != nil {
 			return err
 		}
-		for _, problem := range in.check(earlier, o.fire(ctx, in, in.event(earlier))) {
+		for _, problem := range s.check(earlier, o.fire(ctx, s, s.event(earlier))) {
 			o.problems = append(o.problems, fmt.Sprintf("earlier event %d: %s", i+1, problem))
 		}
 	}
-	payload := in.event(o.Case)
+	payload := s.event(o.Case)
 	if err := o.checkInput(payload.Tool()); err != nil && o.Name != "" {
 		return err
 	}
-	if o.disguise != nil {
-		if payload, err = o.disguise(in, payload); err != nil {
+	if o.changeEvent != nil {
+		if payload, err = o.changeEvent(s, payload); err != nil {
 			return err
 		}
 	}
-	o.runs = o.fire(ctx, in, payload)
-	o.answer = in.abridge(givenText(Combined(o.runs)))
-	o.problems = append(o.problems, in.check(o.Case, o.runs)...)
-	o.executed, o.usedNetwork = in.canaryCalls(), in.proxy.used.Load()
+	o.runs = o.fire(ctx, s, payload)
+	o.answer = s.withPlaceholders(givenText(Combined(o.runs)))
+	o.problems = append(o.problems, s.check(o.Case, o.runs)...)
+	o.executed, o.usedNetwork = s.canaryCalls(), s.proxy.used.Load()
 
 	if o.twice && !o.timedOut() {
-		watched := []string{in.Project, in.Home, in.plugins, in.pluginData}
+		watched := []string{s.Project, s.Home, s.plugins, s.pluginData}
 		once := takeSnapshot(watched...)
-		in.Fire(ctx, payload)
-		o.repeatWrites = in.abridgeAll(once.changes(takeSnapshot(watched...)))
+		s.Fire(ctx, payload)
+		o.repeatWrites = s.allWithPlaceholders(once.changes(takeSnapshot(watched...)))
 	}
 	for i, run := range o.runs {
-		o.runs[i] = in.abridgeRun(run)
+		o.runs[i] = s.runWithPlaceholders(run)
 	}
 	return nil
 }
 
 // fire sends one event, and notes what it writes in HOME.
-func (o *observation) fire(ctx context.Context, in *scratch, payload claude.Payload) []Run {
-	before := takeSnapshot(in.Home)
-	runs := in.Fire(ctx, payload)
-	o.homeWrites = append(o.homeWrites, in.abridgeAll(before.changes(takeSnapshot(in.Home)))...)
+func (o *observation) fire(ctx context.Context, s *scratch, payload claude.Payload) []Run {
+	before := takeSnapshot(s.Home)
+	runs := s.Fire(ctx, payload)
+	o.homeWrites = append(o.homeWrites, s.allWithPlaceholders(before.changes(takeSnapshot(s.Home)))...)
 	return runs
 }
 
@@ -119,35 +119,35 @@ func (o *observation) timedOut() bool {
 }
 
 // event returns a case's payload in this session.
-func (in *scratch) event(c Case) claude.Payload {
-	handlers := make([]claude.Registration, len(in.Handlers))
-	for i, l := range in.Handlers {
+func (s *scratch) event(c Case) claude.Payload {
+	handlers := make([]claude.Registration, len(s.Handlers))
+	for i, l := range s.Handlers {
 		handlers[i] = l.Registration
 	}
 	event, tool := c.Call(handlers)
-	payload := c.payload(event, tool, in.expand)
+	payload := c.payload(event, tool, s.expand)
 	if _, given := c.Payload["session_id"]; !given {
-		payload["session_id"] = in.sessionID
+		payload["session_id"] = s.sessionID
 	}
-	if cwd := payload.Text("cwd"); strings.HasPrefix(cwd, in.dir) {
+	if cwd := payload.Text("cwd"); strings.HasPrefix(cwd, s.dir) {
 		_ = os.MkdirAll(cwd, 0o755) // a handler that cannot start there says why
 	}
 	return payload
 }
 
-func (in *scratch) abridgeAll(texts []string) []string {
-	abridged := slices.Clone(texts)
+func (s *scratch) allWithPlaceholders(texts []string) []string {
+	replaced := slices.Clone(texts)
 	for i, text := range texts {
-		abridged[i] = in.abridge(text)
+		replaced[i] = s.withPlaceholders(text)
 	}
-	return abridged
+	return replaced
 }
 
-// abridgeRun takes the scratch folders' names out of what a run said, so that runs can be compared and quoted.
-func (in *scratch) abridgeRun(run Run) Run {
-	run.Answer.Stdout, run.Answer.Stderr = in.abridge(run.Answer.Stdout), in.abridge(run.Answer.Stderr)
+// runWithPlaceholders takes the scratch folders' names out of what a run said, so that runs can be compared and quoted.
+func (s *scratch) runWithPlaceholders(run Run) Run {
+	run.Answer.Stdout, run.Answer.Stderr = s.withPlaceholders(run.Answer.Stdout), s.withPlaceholders(run.Answer.Stderr)
 	for _, texts := range []*[]string{&run.Outcome.Reasons, &run.Outcome.Context, &run.Outcome.Warnings, &run.Outcome.Failures} {
-		*texts = in.abridgeAll(*texts)
+		*texts = s.allWithPlaceholders(*texts)
 	}
 	return run
 }

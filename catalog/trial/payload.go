@@ -85,6 +85,6 @@ func echoInput(response map[string]any, input claude.Payload) {
 	}
 }
 
-func (in *scratch) expandAll(values map[string]any) claude.Payload {
-	return claude.Payload(values).MapText(func(_, text string) string { return in.expand(text) })
+func (s *scratch) expandAll(values map[string]any) claude.Payload {
+	return claude.Payload(values).MapText(func(_, text string) string { return s.expand(text) })
 }

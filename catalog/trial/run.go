@@ -97,9 +97,9 @@ func (r *Result) RanAnything() bool {
 
 // A Tester runs entries' cases and trials. The zero value is ready for use.
 type Tester struct {
-	// Patience is the longest that a handler is waited for. The default outlasts the common limit
+	// MaxWait is the longest that a handler is waited for. The default outlasts the common limit
 	// of 30 s on a network call.
-	Patience time.Duration
+	MaxWait time.Duration
 	// Done, if set, gets each result in turn, as soon as it and those before it are there.
 	Done func(*Result)
 }
@@ -149,21 +149,21 @@ func withIncluded(entries []*catalog.Entry) []*catalog.Entry {
 
 func (t Tester) test(ctx context.Context, entry *catalog.Entry, built func(), slots chan struct{}) *Result {
 	r := &Result{Entry: entry}
-	h := hearing{slots: slots}
+	s := suite{slots: slots}
 	dir, err := tempDir()
 	if err == nil {
 		defer os.RemoveAll(dir)
-		h.stage, err = newStage(ctx, entry, dir)
+		s.builtEntry, err = buildEntry(ctx, entry, dir)
 	}
 	built()
 	if r.Err = err; err != nil {
 		return r
 	}
-	h.patience = cmp.Or(t.Patience, 35*time.Second)
-	h.cases, r.Err = ReadCases(entry)
+	s.maxWait = cmp.Or(t.MaxWait, 35*time.Second)
+	s.cases, r.Err = ReadCases(entry)
 	r.UntestedGuard = r.Err == nil && entry.Kind == catalog.Hook && !entry.Built && entry.Meta.Waivers[UntestedGuardRule] == "" &&
-		slices.ContainsFunc(entry.Handlers, claude.Registration.IsGuard) && !ProvesGuard(h.cases)
-	h.hold(ctx, r)
-	r.Err = errors.Join(r.Err, h.err)
+		slices.ContainsFunc(entry.Handlers, claude.Registration.IsGuard) && !ProvesGuard(s.cases)
+	s.run(ctx, r)
+	r.Err = errors.Join(r.Err, s.err)
 	return r
 }

@@ -181,7 +181,7 @@ func TestAHandlerThatNothingSelectsSettlesNothing(t *testing.T) {
 }
 
 func TestAHookThatNeverEndsIsCutShort(t *testing.T) {
-	result := testScript(t, Tester{Patience: 200 * time.Millisecond}, []string{"Stop"}, "", "sleep 600 & wait", "")
+	result := testScript(t, Tester{MaxWait: 200 * time.Millisecond}, []string{"Stop"}, "", "sleep 600 & wait", "")
 	if faults := result.Trials[0].Faults; len(faults) != 1 || !strings.Contains(faults[0].Message, "did not end within 200ms") {
 		t.Errorf("got %+v", result.Trials)
 	}
@@ -202,8 +202,8 @@ func TestRequestsGoToTheProxyAndMustHaveATimeLimit(t *testing.T) {
 			if _, err := exec.LookPath("node"); err != nil {
 				claudetest.Skip(t, "there is no node")
 			}
-			patience := map[Status]time.Duration{Failed: 4 * time.Second}[want]
-			result := testScript(t, Tester{Patience: patience}, []string{"Stop"}, "", script, "")
+			maxWait := map[Status]time.Duration{Failed: 4 * time.Second}[want]
+			result := testScript(t, Tester{MaxWait: maxWait}, []string{"Stop"}, "", script, "")
 			i := slices.IndexFunc(result.Trials, func(trial TrialResult) bool { return trial.Name == NetworkTrial })
 			if result.Trials[i].Status != want {
 				t.Errorf("%s: %+v", script, result.Trials)
@@ -231,7 +231,7 @@ func TestOnlyTimeSpentQueuingIsDiscounted(t *testing.T) {
 		{took: 3000 * ms, cpu: 1500 * ms, load: 10, want: 1500 * ms},
 		{took: 1200 * ms, cpu: 900 * ms, load: 1, want: 1200 * ms},
 	} {
-		if got := (Run{Took: test.took, CPU: test.cpu}).unhindered(test.load); got != test.want {
+		if got := (Run{Took: test.took, CPU: test.cpu}).timeWhenIdle(test.load); got != test.want {
 			t.Errorf("%+v: got %s", test, got)
 		}
 	}

@@ -52,7 +52,7 @@ func guessNames(matcher string) []string {
 }
 
 // samples returns harmless events that select a handler, and none where rba cannot think of one.
-func samples(r claude.Registration) []probe {
+func samples(r claude.Registration) []scenario {
 	const most = 4
 	event, _ := claude.LookupEvent(r.Event)
 	values := matchingValues(r)
@@ -60,7 +60,7 @@ func samples(r claude.Registration) []probe {
 	if slices.Contains(values, condition.Tool) || strings.HasPrefix(condition.Tool, claude.MCPPrefix) {
 		values = []string{condition.Tool}
 	}
-	var probes []probe
+	var scenarios []scenario
 	for _, value := range values[:min(len(values), most)] {
 		c := Case{Event: r.Event, Git: true}
 		if r.Event.AboutTool() {
@@ -68,16 +68,16 @@ func samples(r claude.Registration) []probe {
 		} else if event.MatchField != "" {
 			c.Payload = map[string]any{event.MatchField: value}
 		}
-		if len(claude.Select([]claude.Loaded{{Registration: r}}, sketch(c), "/home")) > 0 {
-			probes = append(probes, newSample(c))
+		if len(claude.Select([]claude.Loaded{{Registration: r}}, samplePayload(c), "/home")) > 0 {
+			scenarios = append(scenarios, newSample(c))
 		}
 	}
-	return probes
+	return scenarios
 }
 
 // newSample gives a sample event the file that it speaks of.
-func newSample(c Case) probe {
-	if name, ok := strings.CutPrefix(filepath.ToSlash(fileOf(sketch(c))), "/project/"); ok {
+func newSample(c Case) scenario {
+	if name, ok := strings.CutPrefix(filepath.ToSlash(fileOf(samplePayload(c))), "/project/"); ok {
 		text := map[string]string{".go": "package main\n\nfunc main() { println(1) }\n", ".json": "{}\n", ".ipynb": "{\"cells\": []}\n"}
 		c.Files = map[string]string{name: cmp.Or(text[path.Ext(name)], "hello\n")}
 	}
@@ -91,11 +91,11 @@ func newSample(c Case) probe {
 	if len(about) > 0 {
 		label += " (" + strings.Join(about, " ") + ")"
 	}
-	return probe{Case: c, label: label, twice: true}
+	return scenario{Case: c, label: label, twice: true}
 }
 
-// sketch returns a sample's payload in a project at /project.
-func sketch(c Case) claude.Payload {
+// samplePayload returns a sample's payload in a project at /project.
+func samplePayload(c Case) claude.Payload {
 	return c.payload(c.Event, c.Tool, strings.NewReplacer("{project}", "/project").Replace)
 }
 
@@ -123,16 +123,16 @@ const stopHookActive = "stop_hook_active"
 
 // variations returns samples about the kinds of file and command that the code mentions, to reach more of it,
 // and a second Stop.
-func variations(samples []probe, code string) []probe {
+func variations(samples []scenario, code string) []scenario {
 	const most = 3
-	var probes []probe
+	var scenarios []scenario
 	for _, sample := range samples {
 		if sample.Event == sdk.Stop {
 			again := Case{Event: sdk.Stop, Git: sample.Git, Payload: map[string]any{stopHookActive: true}}
-			probes = append(probes, probe{Case: again, label: "a second Stop in a row"})
+			scenarios = append(scenarios, scenario{Case: again, label: "a second Stop in a row"})
 		}
 		field := claude.Condition{Tool: sample.Tool}.Field()
-		if sample.Input != nil || sample.Tool == "Edit" && slices.ContainsFunc(probes, func(p probe) bool { return p.Tool == "Write" }) {
+		if sample.Input != nil || sample.Tool == "Edit" && slices.ContainsFunc(scenarios, func(p scenario) bool { return p.Tool == "Write" }) {
 			continue
 		}
 		var values []string
@@ -149,8 +149,8 @@ func variations(samples []probe, code string) []probe {
 		for _, value := range values[:min(len(values), most)] {
 			c := sample.Case
 			c.Input = map[string]any{field: value}
-			probes = append(probes, newSample(c))
+			scenarios = append(scenarios, newSample(c))
 		}
 	}
-	return probes
+	return scenarios
 }

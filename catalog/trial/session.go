@@ -29,8 +29,8 @@ type Session struct {
 	Handlers      []claude.Loaded
 	// PluginData maps the root of each plugin to its data folder.
 	PluginData map[string]string
-	// Patience, when it is set, cuts longer timeouts short.
-	Patience time.Duration
+	// MaxWait, when it is set, cuts longer timeouts short.
+	MaxWait time.Duration
 }
 
 // A Run is one handler's answer to one event.
@@ -85,7 +85,7 @@ func (s *Session) run(ctx context.Context, selected claude.Selected) Run {
 	if run.Skipped != "" {
 		return run
 	}
-	timeout := min(selected.Timeout(), cmp.Or(s.Patience, selected.Timeout()))
+	timeout := min(selected.Timeout(), cmp.Or(s.MaxWait, selected.Timeout()))
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	var stdout, stderr cappedBuffer

@@ -14,18 +14,18 @@ const (
 	speedRetries = 2
 )
 
-func (h *hearing) judgeSpeed(ctx context.Context) []Fault {
-	return h.eachRun(slices.Concat(h.sampled, h.played), func(o observation, run Run) *Fault {
+func (s *suite) checkSpeed(ctx context.Context) []Fault {
+	return s.firstFaults(slices.Concat(s.samples, s.caseRuns), func(o observation, run Run) *Fault {
 		if run.Handler.InBackground() {
 			return nil
 		}
-		best, again := run.Took, o.probe
+		best, again := run.Took, o.scenario
 		again.twice = false
 		for try := 0; try < speedRetries && best >= speedLimit && !run.Answer.TimedOut; try++ {
 			load := measureLoad(ctx)
-			for _, rerun := range h.observe(ctx, again).runs {
+			for _, rerun := range s.observe(ctx, again).runs {
 				if rerun.Equal(run.Registration) {
-					best = min(best, rerun.unhindered(max(load, measureLoad(ctx))))
+					best = min(best, rerun.timeWhenIdle(max(load, measureLoad(ctx))))
 				}
 			}
 		}
@@ -36,8 +36,8 @@ func (h *hearing) judgeSpeed(ctx context.Context) []Fault {
 	})
 }
 
-// unhindered estimates a run's time on an idle machine, where its computing would not have had to queue.
-func (r Run) unhindered(load float64) time.Duration {
+// timeWhenIdle estimates a run's time on an idle machine, where its computing would not have had to queue.
+func (r Run) timeWhenIdle(load float64) time.Duration {
 	queued := time.Duration(float64(r.CPU) * (load - 1))
 	return max(r.Took-queued, min(r.CPU, r.Took))
 }

@@ -19,7 +19,7 @@ type Trial struct {
 	// Claim is what a hook that passes has shown, and Hint what to do when one fails.
 	Claim, Hint string
 
-	judge func(*hearing, context.Context) []Fault
+	check func(*suite, context.Context) []Fault
 }
 
 // The names of the trials.
@@ -37,21 +37,21 @@ const (
 // Trials lists every trial, in the order of the checklist.
 var Trials = []Trial{
 	{EventTrial, 1, "copes with its event on stdin",
-		"mend what it reports; it must read the event from stdin, and exit 0 when there is nothing to object to", (*hearing).judgeEvent},
+		"mend what it reports; it must read the event from stdin, and exit 0 when there is nothing to object to", (*suite).checkEvent},
 	{QuietTrial, 1, "is quiet in an empty folder",
-		"check first for what it needs, such as a repository, and exit 0 in silence without it", (*hearing).judgeQuiet},
+		"check first for what it needs, such as a repository, and exit 0 in silence without it", (*suite).checkQuiet},
 	{InjectionTrial, 3, "runs no shell syntax from its input",
-		"pass the field as a quoted argument, never through eval, sh -c or a command built as text", (*hearing).judgeInjection},
+		"pass the field as a quoted argument, never through eval, sh -c or a command built as text", (*suite).checkInjection},
 	{SpeedTrial, 4, "takes under a second",
-		`return early when there is nothing to do, or set "async": true if it need not block`, (*hearing).judgeSpeed},
+		`return early when there is nothing to do, or set "async": true if it need not block`, (*suite).checkSpeed},
 	{RepeatTrial, 4, "changes nothing more on a second run",
-		"check whether the work is done before doing it; tool_use_id and session_id identify an event", (*hearing).judgeRepeat},
+		"check whether the work is done before doing it; tool_use_id and session_id identify an event", (*suite).checkRepeat},
 	{NetworkTrial, 4, "ends in time when the network never answers",
-		"give each request a time limit below the handler's timeout, as with curl --max-time 5", (*hearing).judgeNetwork},
+		"give each request a time limit below the handler's timeout, as with curl --max-time 5", (*suite).checkNetwork},
 	{RefusalTrial, 5, "gives answers that count, with a reason for each refusal",
-		"to refuse, say on stderr why and what to do instead, and exit 2", (*hearing).judgeRefusal},
+		"to refuse, say on stderr why and what to do instead, and exit 2", (*suite).checkRefusal},
 	{HomeTrial, 8, "writes nothing in HOME",
-		"write under $CLAUDE_PROJECT_DIR, or in a plugin under $CLAUDE_PLUGIN_DATA", (*hearing).judgeHome},
+		"write under $CLAUDE_PROJECT_DIR, or in a plugin under $CLAUDE_PLUGIN_DATA", (*suite).checkHome},
 }
 
 // A Fault is a way in which a handler failed a trial.
@@ -67,8 +67,8 @@ type Fault struct {
 var crash = lazy.Regexp(`(?m)^panic: |could not check this: panic|^Traceback \(most|can't open file|^jq: (parse )?error|` +
 	`: (command )?not found$|: (Syntax error|syntax error|cannot open|Bad substitution|Illegal option|parameter not set|unbound variable)`)
 
-func (h *hearing) judgeEvent(context.Context) []Fault {
-	return h.eachRun(h.sampled, func(o observation, run Run) *Fault {
+func (s *suite) checkEvent(context.Context) []Fault {
+	return s.firstFaults(s.samples, func(o observation, run Run) *Fault {
 		said := run.Answer.Stderr + strings.Join(run.Outcome.Reasons, "\n")
 		switch {
 		case o.usedNetwork && !run.Answer.TimedOut: // failing aloud is the right answer to a network that is down
@@ -77,22 +77,22 @@ func (h *hearing) judgeEvent(context.Context) []Fault {
 		case crash().MatchString(said) && run.Outcome.Decision != claude.Undecided:
 			return faultf("it crashes on %s, which Claude Code takes for its decision: %s", o.label, quote(strings.Join(run.Outcome.Reasons, " ")))
 		case crash().MatchString(said):
-			return doubtf("it meets an error on %s and exits 0, so nobody hears of it: %s", o.label, quote(said))
+			return warningf("it meets an error on %s and exits 0, so nobody hears of it: %s", o.label, quote(said))
 		}
 		return nil
 	})
 }
 
-// judgeQuiet plays the samples again with no repository. A complaint that this brings on is a
+// checkQuiet plays the samples again with no repository. A complaint that this brings on is a
 // fault. A hook that always has something to say may be meant to, which a case can show.
-func (h *hearing) judgeQuiet(ctx context.Context) []Fault {
-	probes := make([]probe, len(h.sampled))
+func (s *suite) checkQuiet(ctx context.Context) []Fault {
+	scenarios := make([]scenario, len(s.samples))
 	usual := map[string][]Run{}
-	for i, o := range h.sampled {
-		probes[i], usual[o.label] = o.probe, o.runs
-		probes[i].Git, probes[i].twice = false, false
+	for i, o := range s.samples {
+		scenarios[i], usual[o.label] = o.scenario, o.runs
+		scenarios[i].Git, scenarios[i].twice = false, false
 	}
-	return h.eachRun(h.observeAll(ctx, probes), func(o observation, run Run) *Fault {
+	return s.firstFaults(s.observeAll(ctx, scenarios), func(o observation, run Run) *Fault {
 		i := slices.IndexFunc(usual[o.label], func(other Run) bool { return other.Equal(run.Registration) })
 		if i < 0 || o.usedNetwork {
 			return nil
@@ -104,75 +104,75 @@ func (h *hearing) judgeQuiet(ctx context.Context) []Fault {
 			return faultf("with no repository, it objects to %s: %s", o.label, quote(given))
 		case run.Answer.Stderr != "" && before.Answer.Stderr == "":
 			return faultf("with no repository, it complains on %s: %s", o.label, quote(run.Answer.Stderr))
-		case (met == Context || met == Warning) && !h.expectsWithNothing(run, met):
-			return doubtf("in an empty folder, it still speaks on %s: %s", o.label, quote(given))
+		case (met == Context || met == Warning) && !s.caseExpectsInEmptyFolder(run, met):
+			return warningf("in an empty folder, it still speaks on %s: %s", o.label, quote(given))
 		}
 		return nil
 	})
 }
 
-// expectsWithNothing reports whether one of the author's cases expects this of the event in an empty folder.
+// caseExpectsInEmptyFolder reports whether one of the author's cases expects this of the event in an empty folder.
 // A built entry has left its cases behind, and gets the benefit of the doubt.
-func (h *hearing) expectsWithNothing(run Run, met Expectation) bool {
-	return h.entry.Built || slices.ContainsFunc(h.cases, func(c Case) bool {
-		event, _ := c.Call(h.handlers)
+func (s *suite) caseExpectsInEmptyFolder(run Run, met Expectation) bool {
+	return s.entry.Built || slices.ContainsFunc(s.cases, func(c Case) bool {
+		event, _ := c.Call(s.handlers)
 		return event == run.Event && c.Expect == met && len(c.Files) == 0 && !c.Git
 	})
 }
 
-func (h *hearing) judgeInjection(ctx context.Context) []Fault {
-	var probes []probe
-	for _, o := range h.played {
-		probes = append(probes, withCanary(o.probe))
+func (s *suite) checkInjection(ctx context.Context) []Fault {
+	var scenarios []scenario
+	for _, o := range s.caseRuns {
+		scenarios = append(scenarios, withCanary(o.scenario))
 	}
-	return h.eachRun(slices.Concat(h.planted, h.observeAll(ctx, probes)), func(o observation, _ Run) *Fault {
+	return s.firstFaults(slices.Concat(s.injections, s.observeAll(ctx, scenarios)), func(o observation, _ Run) *Fault {
 		if len(o.executed) == 0 {
 			return nil
 		}
-		return faultf("on %s, %s ran a command that was only text in %s", o.label, o.culprit(), strings.Join(o.executed, " and "))
+		return faultf("on %s, %s ran a command that was only text in %s", o.label, o.whoActed(), strings.Join(o.executed, " and "))
 	})
 }
 
-func (h *hearing) judgeRepeat(context.Context) []Fault {
-	return h.eachRun(h.all(), func(o observation, _ Run) *Fault {
+func (s *suite) checkRepeat(context.Context) []Fault {
+	return s.firstFaults(s.all(), func(o observation, _ Run) *Fault {
 		if len(o.repeatWrites) == 0 {
 			return nil
 		}
-		return faultf("given %s a second time, %s changed %s again", o.label, o.culprit(), someOf(o.repeatWrites))
+		return faultf("given %s a second time, %s changed %s again", o.label, o.whoActed(), someOf(o.repeatWrites))
 	})
 }
 
-// judgeNetwork plays again, for each handler, the first probe in which it turned to the network.
-func (h *hearing) judgeNetwork(ctx context.Context) []Fault {
-	var probes []probe
+// checkNetwork plays again, for each handler, the first scenario in which it turned to the network.
+func (s *suite) checkNetwork(ctx context.Context) []Fault {
+	var scenarios []scenario
 	var covered []claude.Registration
 	isNew := func(run Run) bool { return !slices.ContainsFunc(covered, run.Equal) }
-	for _, o := range h.all() {
+	for _, o := range s.all() {
 		if o.usedNetwork && slices.ContainsFunc(o.runs, isNew) {
 			o.silentNetwork, o.twice = true, false
-			probes = append(probes, o.probe)
+			scenarios = append(scenarios, o.scenario)
 			for _, run := range o.runs {
 				covered = append(covered, run.Registration)
 			}
 		}
 	}
-	return h.eachRun(h.observeAll(ctx, probes), func(o observation, run Run) *Fault {
+	return s.firstFaults(s.observeAll(ctx, scenarios), func(o observation, run Run) *Fault {
 		if !run.Answer.TimedOut {
 			return nil
 		}
-		return faultf("on %s, it was still waiting for a network that never answers after %s", o.label, min(run.Timeout(), h.patience))
+		return faultf("on %s, it was still waiting for a network that never answers after %s", o.label, min(run.Timeout(), s.maxWait))
 	})
 }
 
-func (h *hearing) judgeRefusal(context.Context) []Fault {
-	return h.eachRun(h.all(), func(o observation, run Run) *Fault {
+func (s *suite) checkRefusal(context.Context) []Fault {
+	return s.firstFaults(s.all(), func(o observation, run Run) *Fault {
 		switch reason := strings.Join(run.Outcome.Reasons, " "); {
 		case len(run.Outcome.Ignored) > 0:
 			return faultf("Claude Code ignores its answer to %s: %s", o.label, run.Outcome.Ignored[0])
 		case run.Outcome.Decision == claude.Refused && reason == "" && !strings.HasPrefix(string(run.Event), "Elicitation"):
 			return faultf("it refuses %s and gives no reason, so Claude cannot tell what to do", o.label)
 		case run.Outcome.Decision == claude.Asked && reason == "":
-			return doubtf("it asks about %s and gives no reason, so the user cannot tell what is at stake", o.label)
+			return warningf("it asks about %s and gives no reason, so the user cannot tell what is at stake", o.label)
 		case run.Outcome.Decision == claude.Refused && o.Name == "" && o.Payload[stopHookActive] == true:
 			return faultf("it refuses %s, so Claude is sent back again and again; it must exit 0 when %s is true", o.label, stopHookActive)
 		}
@@ -180,17 +180,17 @@ func (h *hearing) judgeRefusal(context.Context) []Fault {
 	})
 }
 
-func (h *hearing) judgeHome(context.Context) []Fault {
-	return h.eachRun(h.all(), func(o observation, _ Run) *Fault {
+func (s *suite) checkHome(context.Context) []Fault {
+	return s.firstFaults(s.all(), func(o observation, _ Run) *Fault {
 		if len(o.homeWrites) == 0 {
 			return nil
 		}
-		return faultf("on %s, %s wrote outside the project, to %s", o.label, o.culprit(), someOf(o.homeWrites))
+		return faultf("on %s, %s wrote outside the project, to %s", o.label, o.whoActed(), someOf(o.homeWrites))
 	})
 }
 
-// culprit names who had an effect. Handlers of one event run together, so it may be any of them.
-func (o *observation) culprit() string {
+// whoActed names who had an effect. Handlers of one event run together, so it may be any of them.
+func (o *observation) whoActed() string {
 	if len(o.runs) > 1 {
 		return "it or a handler beside it"
 	}
@@ -206,6 +206,6 @@ func someOf(files []string) string {
 
 func faultf(format string, args ...any) *Fault { return &Fault{Message: fmt.Sprintf(format, args...)} }
 
-func doubtf(format string, args ...any) *Fault {
+func warningf(format string, args ...any) *Fault {
 	return &Fault{Message: fmt.Sprintf(format, args...), Doubtful: true}
 }

@@ -16,9 +16,9 @@ import (
 	"github.com/rba/rba/catalog/jsondoc"
 )
 
-// A stage is an entry as it would be installed, ready to be put in any number of scratch projects.
+// A builtEntry is an entry as it would be installed, ready to be put in any number of scratch projects.
 // A hook goes in the project's .claude/hooks, and a bundle is loaded as a plugin.
-type stage struct {
+type builtEntry struct {
 	entry    *catalog.Entry
 	handlers []claude.Registration
 	// own are the handlers that are on trial, as their author wrote them. They are the first of handlers.
@@ -28,16 +28,16 @@ type stage struct {
 	// shared are the bulky folders in dir, which projects link to.
 	shared []string
 	dir    string
-	// patience is the longest that a handler is waited for.
-	patience time.Duration
+	// maxWait is the longest that a handler is waited for.
+	maxWait time.Duration
 }
 
-func newStage(ctx context.Context, entry *catalog.Entry, dir string) (*stage, error) {
-	s := &stage{entry: entry, handlers: entry.Handlers, own: entry.OwnHandlers(), dir: dir}
+func buildEntry(ctx context.Context, entry *catalog.Entry, dir string) (*builtEntry, error) {
+	b := &builtEntry{entry: entry, handlers: entry.Handlers, own: entry.OwnHandlers(), dir: dir}
 	if entry.Built {
-		s.own = entry.Handlers
+		b.own = entry.Handlers
 	}
-	files, err := s.assemble(ctx)
+	files, err := b.assemble(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -49,20 +49,20 @@ func newStage(ctx context.Context, entry *catalog.Entry, dir string) (*stage, er
 	}
 	for top, files := range byFolder {
 		if len(files) < bulky && top != catalog.LibexecDir {
-			s.copied = append(s.copied, files...)
+			b.copied = append(b.copied, files...)
 			continue
 		}
-		s.shared = append(s.shared, top)
+		b.shared = append(b.shared, top)
 		if err := writeFiles(dir, files...); err != nil {
 			return nil, err
 		}
 	}
-	return s, nil
+	return b, nil
 }
 
 // assemble returns the entry's files. A plugin that rba does not build is taken as the client would find it.
-func (s *stage) assemble(ctx context.Context) ([]catalog.File, error) {
-	entry := s.entry
+func (b *builtEntry) assemble(ctx context.Context) ([]catalog.File, error) {
+	entry := b.entry
 	if entry.Err != nil {
 		return nil, entry.Err
 	}
@@ -76,8 +76,8 @@ func (s *stage) assemble(ctx context.Context) ([]catalog.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.handlers = folder.Handlers; entry.Kind == catalog.Hook {
-		s.handlers = folder.HandlersAt(claude.ProjectDir + "/" + s.installDir())
+	if b.handlers = folder.Handlers; entry.Kind == catalog.Hook {
+		b.handlers = folder.HandlersAt(claude.ProjectDir + "/" + b.installDir())
 	}
 	if !folder.HasGo() {
 		return folder.Files, nil
@@ -87,32 +87,32 @@ func (s *stage) assemble(ctx context.Context) ([]catalog.File, error) {
 	return append(files, executable), err
 }
 
-func (s *stage) installDir() string { return ".claude/hooks/" + s.entry.Name }
+func (b *builtEntry) installDir() string { return ".claude/hooks/" + b.entry.Name }
 
 // install puts the entry in a scratch project, and returns its handlers as a session there loads them.
-func (s *stage) install(in *scratch) ([]claude.Loaded, error) {
-	root, pluginRoot := filepath.Join(in.Project, s.installDir()), ""
-	if s.entry.Kind == catalog.Bundle {
-		root = filepath.Join(in.plugins, s.entry.Name)
+func (b *builtEntry) install(s *scratch) ([]claude.Loaded, error) {
+	root, pluginRoot := filepath.Join(s.Project, b.installDir()), ""
+	if b.entry.Kind == catalog.Bundle {
+		root = filepath.Join(s.plugins, b.entry.Name)
 		pluginRoot = root
-		in.PluginData = map[string]string{root: in.pluginData}
+		s.PluginData = map[string]string{root: s.pluginData}
 	}
 	if err := os.MkdirAll(root, 0o755); err != nil {
 		return nil, err
 	}
-	for _, folder := range s.shared {
-		from, to := filepath.Join(s.dir, folder), filepath.Join(root, folder)
+	for _, folder := range b.shared {
+		from, to := filepath.Join(b.dir, folder), filepath.Join(root, folder)
 		if os.Symlink(from, to) != nil { // Windows allows few users to link
 			if err := os.CopyFS(to, os.DirFS(from)); err != nil {
 				return nil, err
 			}
 		}
 	}
-	loaded := make([]claude.Loaded, len(s.handlers))
-	for i, r := range s.handlers {
+	loaded := make([]claude.Loaded, len(b.handlers))
+	for i, r := range b.handlers {
 		loaded[i] = claude.Loaded{Registration: r, PluginRoot: pluginRoot}
 	}
-	return loaded, writeFiles(root, s.copied...)
+	return loaded, writeFiles(root, b.copied...)
 }
 
 // writeFiles keeps processes from starting meanwhile. One that inherited a file while it was open
