@@ -49,6 +49,10 @@ func judgeEdit(e *sdk.Event) sdk.Verdict {
 	if err != nil {
 		return sdk.Fail(err)
 	}
+	client, err := newClient(e)
+	if err != nil {
+		return sdk.Fail(err)
+	}
 	log, err := journal.Open(e, opts.Log)
 	if err != nil {
 		return sdk.Fail(err)

@@ -59,10 +59,21 @@ func firstChars(text string, n int) string {
 	return text
 }
 
+// newClient reads the environment alone, so that no options file can divert the key.
+func newClient(e *sdk.Event) (messages.Client, error) {
+	headers, err := messages.ParseHeaders(e.Getenv("ANTHROPIC_CUSTOM_HEADERS"))
+	if err != nil {
+		return messages.Client{}, fmt.Errorf("ANTHROPIC_CUSTOM_HEADERS: %w", err)
+	}
+	return messages.Client{
+		BaseURL: e.Getenv("ANTHROPIC_BASE_URL"),
+		Key:     e.Getenv("ANTHROPIC_API_KEY"),
+		Headers: headers,
+	}, nil
+}
+
 // ask returns a record of the call, also when it fails.
-func (q question) ask(e *sdk.Event) (records.Judgement, error) {
-	// The address comes from the environment alone, so that no options file can divert the key.
-	client := messages.Client{BaseURL: e.Getenv("ANTHROPIC_BASE_URL"), Key: e.Getenv("ANTHROPIC_API_KEY")}
+func (q question) ask(e *sdk.Event, client messages.Client) (records.Judgement, error) {
 	judgement := records.Judgement{
 		Time:        time.Now().UTC().Truncate(time.Millisecond),
 		File:        q.file,
@@ -77,8 +88,7 @@ func (q question) ask(e *sdk.Event) (records.Judgement, error) {
 	if err == nil {
 		return judgement, nil
 	}
-	// A gateway may echo the key in its complaint.
-	cause := fitToLog(strings.ReplaceAll(err.Error(), client.Key, "[masked]"))
+	cause := fitToLog(client.Hide(err.Error()))
 	if errors.Is(err, messages.ErrUnreadable) {
 		judgement.ParseError = cause
 	} else {

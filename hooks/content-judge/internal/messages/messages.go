@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"strconv"
 	"strings"
@@ -24,8 +25,28 @@ const (
 	maxReplySize   = 1 << 20
 )
 
-// A Client sends its key to BaseURL, or to Anthropic if that is empty, and nowhere else.
-type Client struct{ BaseURL, Key string }
+// A Client sends its key and headers to BaseURL, or to Anthropic if that is empty, and nowhere else.
+type Client struct {
+	BaseURL, Key string
+	// Headers go with each request. As in Claude Code, they may replace the key and the API's version.
+	Headers http.Header
+}
+
+// minHidden spares a short header, such as "X-Route: eu", which is no credential and is in many words.
+const minHidden = 8
+
+// Hide returns text without the client's key and headers, which a gateway may echo in a complaint.
+func (c Client) Hide(text string) string {
+	const mask = "[masked]"
+	for name := range c.Headers {
+		for word := range strings.FieldsSeq(c.Headers.Get(name)) {
+			if len(word) >= minHidden {
+				text = strings.ReplaceAll(text, word, mask)
+			}
+		}
+	}
+	return strings.ReplaceAll(text, c.Key, mask)
+}
 
 // Create returns the model's reply. It tries again after a failure that may pass, while ctx lasts.
 // The error wraps [ErrUnreadable] if the API answered with something other than a message.
@@ -63,9 +84,10 @@ func (c Client) post(ctx context.Context, body []byte) (*Reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Anthropic-Version", apiVersion)
 	request.Header.Set("X-Api-Key", c.Key)
+	maps.Copy(request.Header, c.Headers)
+	request.Header.Set("Content-Type", "application/json")
 	// A redirect would carry the key to wherever it points.
 	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	response, err := client.Do(request)
