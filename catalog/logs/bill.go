@@ -2,24 +2,26 @@ package logs
 
 import "strings"
 
-// PricesAsOf is when the table below was last checked against Anthropic's list prices.
+// PricesAsOf is when the table below was last checked against Anthropic's list prices. Claude Code
+// carries them: see total_cost_usd in the output of `claude -p --output-format json`.
 const PricesAsOf = "2026-12"
 
 type model struct {
 	name string
-	// Prices are in US dollars for a million tokens. That of a cache read follows no rule from
-	// model to model, and is 0 where it is not known.
+	// Prices are in US dollars for a million tokens.
 	input, output, cacheRead float64
-	// minCached is the fewest tokens that the model caches.
+	// minCached is the fewest tokens that the model caches, or 0 where that is not known.
 	minCached int
 }
 
 var models = []model{
 	{"claude-haiku-5-5", 0.10, 0.50, 0.01, 512},
 	{"claude-haiku-4-5", 1, 5, 0.10, 4096},
-	{"claude-sonnet-5-5", 2, 10, 0, 512},
-	{"claude-opus-5-5", 4, 20, 0, 512},
-	{"claude-fable-5-2", 8, 40, 0, 512},
+	{"claude-sonnet-5-6", 2, 10, 0.10, 0},
+	{"claude-sonnet-5-5", 2, 10, 0.10, 512},
+	{"claude-opus-5-6", 4, 20, 0.20, 0},
+	{"claude-opus-5-5", 4, 20, 0.20, 512},
+	{"claude-fable-5-2", 8, 40, 0.20, 512},
 }
 
 // Writes to the cache cost these multiples of the price of input.
@@ -82,8 +84,6 @@ type ModelBill struct {
 	CostUSD   float64 `json:"cost_usd"`
 	// Priced is false for a model whose price rba does not know.
 	Priced bool `json:"priced"`
-	// CacheReadsUnpriced holds when CostUSD leaves out cache reads, whose price rba does not know.
-	CacheReadsUnpriced bool `json:"cache_reads_unpriced,omitempty"`
 	// MinCacheable is the shortest prefix, in tokens, that the model caches, or 0 if unknown.
 	MinCacheable int `json:"min_cacheable_tokens"`
 	// RubricTooShort holds when the latest call cached nothing and its rubric is below that.
@@ -99,7 +99,6 @@ func (b *ModelBill) add(used usage, rubricChars int) {
 	b.Tokens.add(used.Tokens)
 	b.CostUSD += m.cost(used)
 	b.Priced, b.MinCacheable = known, m.minCached
-	b.CacheReadsUnpriced = known && m.cacheRead == 0 && b.Tokens.CacheRead > 0
 	// The hook always marks the rubric, so a call that cached nothing is the better evidence, and
 	// the estimate has only to agree with it.
 	b.RubricTooShort = used.CacheWrite+used.CacheRead == 0 && rubricChars/maxCharsPerToken < m.minCached

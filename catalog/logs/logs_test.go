@@ -23,6 +23,10 @@ func TestTheBillFollowsUsage(t *testing.T) {
 		{"claude-haiku-5-5", `{"input_tokens": 1000}`, 300, 0.0001, true},
 		// A long rubric that is not cached has some other cause, such as a gateway.
 		{"claude-haiku-5-5", `{"input_tokens": 9000}`, 30000, 0.0009, false},
+		{"claude-sonnet-5-6", `{"input_tokens": 1000000, "output_tokens": 1000000}`, 300, 12, false},
+		{"claude-sonnet-5-6", `{"cache_read_input_tokens": 1000000}`, 2800, 0.1, false},
+		{"claude-opus-5-6", `{"input_tokens": 1000000, "output_tokens": 1000000}`, 300, 24, false},
+		{"claude-opus-5-6", `{"cache_read_input_tokens": 1000000}`, 2800, 0.2, false},
 		{"claude-haiku-5-55", `{"input_tokens": 1000}`, 300, 0, false},
 	} {
 		var used usage
@@ -38,9 +42,9 @@ func TestTheBillFollowsUsage(t *testing.T) {
 }
 
 func TestAnUnknownPriceIsNotGuessed(t *testing.T) {
-	bill := ModelBill{Model: "claude-opus-5-5"}
+	bill := ModelBill{Model: "claude-opus-9"}
 	bill.add(usage{Tokens: Tokens{Input: 1e6, CacheRead: 1e6}}, 2800)
-	if bill.CostUSD != 4 || !bill.CacheReadsUnpriced {
+	if bill.CostUSD != 0 || bill.Priced {
 		t.Errorf("got %+v", bill)
 	}
 }

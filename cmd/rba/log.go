@@ -109,9 +109,6 @@ func (p *printer) bill(judge logs.Judge) {
 			cost = "?"
 			notes = append(notes, fmt.Sprintf("rba has no price for %s, so the bill leaves it out", m.Model))
 		}
-		if m.CacheReadsUnpriced {
-			notes = append(notes, fmt.Sprintf("rba has no price for the cache reads of %s, so the bill leaves them out", m.Model))
-		}
 		if m.RubricTooShort {
 			notes = append(notes, fmt.Sprintf("the rubric is below the minimum cacheable prefix of %s (%d tokens), so caching does nothing", m.Model, m.MinCacheable))
 		}
