@@ -33,7 +33,7 @@ func Hook(e *sdk.Event) sdk.Verdict {
 
 func judgeEdit(e *sdk.Event) sdk.Verdict {
 	opts := options{
-		Files: []string{"src/content/{blog,skills}/*.{md,mdx}"},
+		Files: []string{"src/content/{blog,skills}/**/*.{md,mdx}"},
 		Model: "claude-haiku-5-5",
 		Block: true,
 		Log:   records.JudgeLog,
@@ -62,7 +62,7 @@ func judgeEdit(e *sdk.Event) sdk.Verdict {
 		return sdk.Fail(err)
 	}
 
-	judgement, failure := q.ask(e)
+	judgement, failure := q.ask(e, client)
 	err = errors.Join(log.Append("", judgement), turn.finish(failure == nil))
 	switch {
 	case failure != nil:

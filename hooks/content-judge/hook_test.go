@@ -161,3 +161,10 @@ func TestWithNothingToDoItLeavesNoTrace(t *testing.T) {
 		t.Errorf("got %+v and %+v, with files %v", uncovered, keyless, files)
 	}
 }
+
+func TestAPageInAFolderOfItsOwnIsJudged(t *testing.T) {
+	p := newProject(t, verdict(records.Block))
+	if got := p.save("src/content/blog/post/index.md", "A page."); got.Decision != sdk.Refused {
+		t.Errorf("got %+v", got)
+	}
+}

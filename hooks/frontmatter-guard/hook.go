@@ -30,7 +30,7 @@ func Hook(e *sdk.Event) sdk.Verdict {
 		return sdk.Pass()
 	}
 	opts := options{
-		Files: []string{"src/content/{blog,skills}/*.{md,mdx}"},
+		Files: []string{"src/content/{blog,skills}/**/*.{md,mdx}"},
 		Dates: []string{"date", "pubDate", "publishDate", "publishedAt", "updatedDate", "updatedAt", "updated", "lastmod"},
 	}
 	if err := e.Options(&opts); err != nil {

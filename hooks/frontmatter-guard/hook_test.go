@@ -119,3 +119,16 @@ func TestAFaultRepeatsNoSecret(t *testing.T) {
 	page := sound + "date: ghp_" + strings.Repeat("x7Kq", 9) + "\n---\n"
 	wantFaults(t, save(t, "{}", post, page), `4: "date" is "[masked:github-token]"`)
 }
+
+func TestPagesAreCoveredAtAnyDepth(t *testing.T) {
+	for name, want := range map[string]sdk.Decision{
+		"src/content/blog/post/index.md":      sdk.Refused,
+		"src/content/skills/en/2026/ship.mdx": sdk.Refused,
+		"src/content/blog/post/data.json":     sdk.Passed,
+		"src/content/blogroll/post/index.md":  sdk.Passed,
+	} {
+		if got := save(t, "{}", name, "# No frontmatter\n"); got.Decision != want {
+			t.Errorf("%s gives %+v", name, got)
+		}
+	}
+}
