@@ -12,22 +12,17 @@
 package journal
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/rba/rba/sdk"
+	"github.com/rba/rba/sdk/internal/logfile"
 )
 
 // Dir is the project's folder for logs and state that need no other home.
 const Dir = ".claude/logs"
 
 // DefaultMaxSize is a file's MaxSize unless the hook sets another.
-const DefaultMaxSize = 8 << 20
+const DefaultMaxSize = logfile.DefaultMaxSize
 
 // A File is a log ([File.Append], [Amend], [File.AppendText]) or a piece of state ([Load], [Update]).
 type File struct {
@@ -50,64 +45,34 @@ func Open(e *sdk.Event, path sdk.Path) (*File, error) {
 }
 
 // ID returns a short, stable name for whatever its parts identify together.
-func ID(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hex.EncodeToString(sum[:8])
+func ID(parts ...string) string { return logfile.ID(parts...) }
+
+// Append adds a record as a line of JSON, unless a recent line has the same id. The record must
+// marshal to an object, which gains the field "id". An empty id is never a repeat.
+func (f *File) Append(id string, record any) error { return f.file().Append(id, record) }
+
+// AppendText adds lines of text, unless mark occurs among the recent ones. The mark is the part
+// of the text that tells its event from any other. An empty mark is never a repeat.
+func (f *File) AppendText(mark, text string) error { return f.file().AppendText(mark, text) }
+
+// Amend changes the recent record that has an id, so that something that takes several events
+// takes one line. If there is none, it changes a zero T and appends that.
+func Amend[T any](f *File, id string, change func(record *T)) error {
+	return logfile.Amend(f.file(), id, change)
 }
 
-// edit creates the file if need be, and keeps other writers out while change runs.
-func (f *File) edit(change func(*os.File) error) error {
-	if err := os.MkdirAll(filepath.Dir(f.Path), 0o755); err != nil {
-		return err
-	}
-	if err := f.hideFromGit(); err != nil {
-		return err
-	}
-	return withLock(f.Path, os.O_RDWR|os.O_CREATE, change)
-}
+// ReadLog returns all that is kept of the log at a path, oldest first. A missing log is empty.
+func ReadLog(path string) ([]byte, error) { return logfile.ReadLog(path) }
 
-// withLock opens a file and waits for its lock, which the system frees if the process dies.
-// Files are changed in place, never renamed, so that all who wait hold the same one.
-func withLock(path string, flag int, use func(*os.File) error) error {
-	file, err := openRegular(path, flag)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	if err := lock(file); err != nil {
-		return &fs.PathError{Op: "lock", Path: path, Err: err}
-	}
-	if err := use(file); err != nil {
-		return err
-	}
-	return file.Close()
-}
+// Load returns the state that [Update] stored. State is what a hook can do without, such as a
+// cache, so a file that is missing or damaged reads as the zero T.
+func Load[T any](f *File) (state T, err error) { return logfile.Load[T](f.file()) }
 
-// openRegular refuses a link, by which a cloned repository could aim a write at another file,
-// and a pipe, on which it would wait for ever.
-func openRegular(path string, flag int) (*os.File, error) {
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s must be a regular file, not a link or a folder", path)
-	}
-	return os.OpenFile(path, flag, 0o600)
-}
+// Update loads the state, changes it and stores it as JSON, while other hooks wait. So keep change
+// quick, and let it drop what has expired.
+func Update[T any](f *File, change func(state *T)) error { return logfile.Update(f.file(), change) }
 
-// readTail returns at most the last limit bytes of a file, and the offset of the first.
-func readTail(file *os.File, limit int64) (tail []byte, offset int64, err error) {
-	info, err := file.Stat()
-	if err != nil {
-		return nil, 0, err
-	}
-	offset = max(info.Size()-limit, 0)
-	tail = make([]byte, info.Size()-offset)
-	_, err = file.ReadAt(tail, offset)
-	return tail, offset, err
-}
-
-// replaceFrom makes data the file's content from an offset on.
-func replaceFrom(file *os.File, offset int64, data []byte) error {
-	if _, err := file.WriteAt(data, offset); err != nil {
-		return err
-	}
-	return file.Truncate(offset + int64(len(data)))
+func (f *File) file() *logfile.File {
+	repo, _ := sdk.FindRepository(filepath.Dir(f.Path))
+	return &logfile.File{Path: f.Path, MaxSize: f.MaxSize, Project: f.root, Repository: logfile.Repository(repo)}
 }

@@ -1,4 +1,4 @@
-package journal
+package logfile
 
 import (
 	"bytes"
@@ -6,8 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/rba/rba/sdk"
 )
 
 // ignoreHeader tells our .gitignore files from the user's.
@@ -19,13 +17,13 @@ const ignoreHeader = "# Written by rba hooks, to keep their logs out of git.\n"
 func (f *File) hideFromGit() error {
 	folder := filepath.Dir(f.Path)
 	beside := filepath.Join(folder, ".gitignore")
-	if folder != f.root && sdk.Within(f.root, folder) {
+	if isBelow(f.Project, folder) {
 		if present, ours := claimIgnoreFile(beside); ours {
 			return addPatterns(beside, present, folder, beside, f.Path, older(f.Path))
 		}
 	}
-	repo, ok := sdk.FindRepository(folder)
-	if !ok {
+	repo := f.Repository
+	if repo.Root == "" {
 		return nil
 	}
 	exclude := filepath.Join(repo.CommonDir, "info", "exclude")
@@ -33,6 +31,11 @@ func (f *File) hideFromGit() error {
 		return err
 	}
 	return addPatterns(exclude, nil, repo.Root, f.Path, older(f.Path))
+}
+
+func isBelow(project, folder string) bool {
+	relative, err := filepath.Rel(project, folder)
+	return err == nil && relative != "." && filepath.IsLocal(relative)
 }
 
 // claimIgnoreFile returns the text of a .gitignore that is ours, and creates it if there is none.

@@ -1,4 +1,4 @@
-package journal
+package logfile
 
 import (
 	"bytes"
@@ -17,8 +17,7 @@ import (
 // records. Copies of an event arrive together, and a longer search would slow every call.
 const recent = 128 << 10
 
-// Append adds a record as a line of JSON, unless a recent line has the same id. The record must
-// marshal to an object, which gains the field "id". An empty id is never a repeat.
+// Append adds a record as a line of JSON, unless a recent line has the same id.
 func (f *File) Append(id string, record any) error {
 	line, err := marshalLine(id, record)
 	if err != nil {
@@ -27,8 +26,7 @@ func (f *File) Append(id string, record any) error {
 	return f.AppendText(idField(id), string(line))
 }
 
-// AppendText adds lines of text, unless mark occurs among the recent ones. The mark is the part
-// of the text that tells its event from any other. An empty mark is never a repeat.
+// AppendText adds lines of text, unless mark occurs among the recent ones.
 func (f *File) AppendText(mark, text string) error {
 	return f.edit(func(file *os.File) error {
 		tail, offset, err := readTail(file, recent)
@@ -42,8 +40,7 @@ func (f *File) AppendText(mark, text string) error {
 	})
 }
 
-// Amend changes the recent record that has an id, so that something that takes several events
-// takes one line. If there is none, it changes a zero T and appends that.
+// Amend changes the recent record that has an id, or else appends one.
 func Amend[T any](f *File, id string, change func(record *T)) error {
 	return f.edit(func(file *os.File) error {
 		tail, offset, err := readTail(file, recent)

@@ -1,4 +1,4 @@
-package journal
+package logfile
 
 import (
 	"bytes"
@@ -9,8 +9,7 @@ import (
 	"os"
 )
 
-// Load returns the state that [Update] stored. State is what a hook can do without, such as a
-// cache, so a file that is missing or damaged reads as the zero T.
+// Load returns the stored state, or the zero T if it is missing or damaged.
 func Load[T any](f *File) (state T, err error) {
 	err = withLock(f.Path, os.O_RDONLY, func(file *os.File) error {
 		stored, _, err := readTail(file, f.MaxSize)
@@ -23,8 +22,7 @@ func Load[T any](f *File) (state T, err error) {
 	return state, err
 }
 
-// Update loads the state, changes it and stores it as JSON, while other hooks wait. So keep change
-// quick, and let it drop what has expired.
+// Update loads the state, changes it and stores it, under the lock.
 func Update[T any](f *File, change func(state *T)) error {
 	return f.edit(func(file *os.File) error {
 		stored, _, err := readTail(file, f.MaxSize)
