@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"context"
+	"fmt"
 	"sync/atomic"
 	"time"
 )
@@ -46,4 +47,31 @@ func (d *deadline) expire() {
 func (d *deadline) stop() {
 	d.timer.Stop()
 	d.cancel(context.Canceled)
+}
+
+// within returns what work returns, or an error if it panics or misses the deadline. The work gets
+// a goroutine of its own, since neither a hook nor a read can be interrupted.
+func within[T any](limit *deadline, work func() (T, error)) (T, error) {
+	defer limit.stop()
+	type result struct {
+		value T
+		err   error
+	}
+	done := make(chan result, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				done <- result{err: fmt.Errorf("panic: %v", cause)}
+			}
+		}()
+		value, err := work()
+		done <- result{value, err}
+	}()
+	select {
+	case r := <-done:
+		return r.value, r.err
+	case allowed := <-limit.missed:
+		var none T
+		return none, fmt.Errorf("no answer within %s", allowed)
+	}
 }

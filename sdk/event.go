@@ -5,10 +5,15 @@ import (
 	"context"
 	"encoding/json"
 	"time"
+
+	"github.com/rba/rba/sdk/internal/agent"
+	"github.com/rba/rba/sdk/records"
 )
 
 // An Event is what Claude Code sends a hook. Fields that the event does not have are zero;
 // fields that this package does not know are within reach of [Event.Decode].
+//
+// A test may write an Event as a literal, which has an empty environment and no deadline.
 type Event struct {
 	Name           EventName `json:"hook_event_name"`
 	SessionID      string    `json:"session_id"`
@@ -60,7 +65,10 @@ type Event struct {
 	hook     string
 	guard    bool
 	process  Process
+	agent    agent.Agent
 	deadline *deadline
+	// ofEvent and ofProcess hold what the hooks of one event, and of the whole process, work out once.
+	ofEvent, ofProcess *memo
 }
 
 // ToolInput holds the arguments of Claude Code's own tools. For the rest, and for MCP tools,
@@ -91,18 +99,52 @@ func (in ToolInput) File() string { return cmp.Or(in.FilePath, in.NotebookPath) 
 // and arrives under its own name when the matcher selects it.
 func (e *Event) RunsShell() bool { return e.ToolName == "Bash" || e.ToolName == "Monitor" }
 
+// Agent names the agent that sent the event: claude, codex, copilot, cursor or gemini. The event is
+// in Claude Code's terms whichever it is.
+func (e *Event) Agent() string {
+	if e.agent == nil {
+		return "claude"
+	}
+	return e.agent.Name()
+}
+
+// Trying reports whether the event comes from rba try. The call will not be made, so the hook should
+// change nothing.
+func (e *Event) Trying() bool { return e.Getenv(records.TryVariable) != "" }
+
 // Decode unmarshals the whole event into v.
-func (e *Event) Decode(v any) error { return json.Unmarshal(e.payload, v) }
+func (e *Event) Decode(v any) error {
+	if e.payload != nil {
+		return json.Unmarshal(e.payload, v)
+	}
+	literal, err := json.Marshal(e)
+	return cmp.Or(err, json.Unmarshal(literal, v))
+}
 
 // RawToolInput returns all of the call's arguments, as Claude Code sent them.
-func (e *Event) RawToolInput() json.RawMessage { return e.rawToolInput }
+func (e *Event) RawToolInput() json.RawMessage {
+	if e.payload != nil {
+		return e.rawToolInput
+	}
+	literal, _ := json.Marshal(e.ToolInput) // it holds only text and flags
+	return literal
+}
 
 // Getenv returns a variable of the hook's environment. Prefer it to [os.Getenv], so that tests
 // can give a hook an environment of its own.
-func (e *Event) Getenv(name string) string { return e.process.Getenv(name) }
+func (e *Event) Getenv(name string) string { return e.process.getenv(name) }
 
 // Context ends shortly before the deadline, which leaves a hook time to answer with what it has.
-func (e *Event) Context() context.Context { return e.deadline.ctx }
+func (e *Event) Context() context.Context {
+	if e.deadline == nil {
+		return context.Background()
+	}
+	return e.deadline.ctx
+}
 
 // SetDeadline gives the hook d from now, in place of [DefaultDeadline].
-func (e *Event) SetDeadline(d time.Duration) { e.deadline.reset(d) }
+func (e *Event) SetDeadline(d time.Duration) {
+	if e.deadline != nil {
+		e.deadline.reset(d)
+	}
+}

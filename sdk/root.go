@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -31,12 +32,17 @@ func (e *Event) Root() string {
 // settingsRoot returns the folder whose .claude holds the project's settings. Claude Code names
 // the folder it was started in, which may lie below that.
 func (e *Event) settingsRoot() string {
-	started, _ := filepath.Abs(cmp.Or(e.Getenv("CLAUDE_PROJECT_DIR"), e.Cwd, "."))
-	if isDir(filepath.Join(started, ".claude")) {
+	owner := e.entryProject()
+	// Codex names no folder, and its cwd is wherever the model chose to run the call.
+	started, _ := filepath.Abs(cmp.Or(e.Getenv("CLAUDE_PROJECT_DIR"), owner, e.Cwd, "."))
+	if Within(owner, started) {
+		return owner
+	}
+	if isDir(filepath.Join(started, settingsDir)) {
 		return started
 	}
 	repo, ok := FindRepository(started)
-	if ok && isDir(filepath.Join(repo.Root, ".claude")) && RealPath(repo.Root) != RealPath(e.Home()) {
+	if ok && isDir(filepath.Join(repo.Root, settingsDir)) && RealPath(repo.Root) != RealPath(e.Home()) {
 		return repo.Root
 	}
 	return started
@@ -55,7 +61,18 @@ func (e *Event) ConfigDir() string {
 	if dir := e.Getenv("CLAUDE_CONFIG_DIR"); dir != "" || e.Home() == "" {
 		return dir
 	}
-	return filepath.Join(e.Home(), ".claude")
+	return filepath.Join(e.Home(), settingsDir)
+}
+
+// cacheDir returns rba's folder in the user's cache.
+func (e *Event) cacheDir() (string, error) {
+	if cache := e.Getenv("XDG_CACHE_HOME"); filepath.IsAbs(cache) {
+		return filepath.Join(cache, "rba"), nil
+	}
+	if e.Home() == "" {
+		return "", errors.New("the environment names no home folder")
+	}
+	return filepath.Join(e.Home(), ".cache", "rba"), nil
 }
 
 // A Repository is one git worktree.

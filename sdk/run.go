@@ -1,16 +1,14 @@
 package sdk
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"os"
 	"slices"
 	"strings"
-)
 
-// MaxEventSize is the largest event, in bytes, that the runner reads.
-const MaxEventSize = 64 << 20
+	"github.com/rba/rba/sdk/internal/agent"
+)
 
 // A Hook answers events. It may be called for any event that its hooks.json lists.
 type Hook func(*Event) Verdict
@@ -23,6 +21,10 @@ type Runner struct {
 	Events []EventName
 	// Guards are the events on which a failure of the hook must not let the action through.
 	Guards []EventName
+	// Tools are those that the hook wants on an event, since a handler that several hooks share is
+	// called for the tools of them all. Each is a name, or the start of one and a *. On an event that
+	// is not listed, the hook wants every tool.
+	Tools map[EventName][]string
 }
 
 // A Process is what a hook's executable is started with.
@@ -30,129 +32,121 @@ type Process struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Getenv         func(name string) string
-	// Executable tells whether the user installed the hook for themselves. See [Event.Options].
+	// Executable tells where the hook is installed, unless the launcher has set RBA_ENTRY.
 	Executable string
+	// Agent names the agent that sends the event. If it is empty, the event itself tells.
+	Agent string
 }
 
-// Main runs the hook that the first argument names, and exits.
+// Main runs the hooks that the first argument names, as in "a,b" or "a,b --agent codex", and exits.
 func Main(runners ...Runner) {
 	process := Process{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv, Executable: os.Args[0]}
 	// One stray print ahead of the answer would make Claude Code ignore it.
 	os.Stdout = os.Stderr
+	named, err := process.readArguments(os.Args[1:], runners)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(agent.ExitFailed)
+	}
+	os.Exit(RunAll(process, named...))
+}
+
+// readArguments returns the runners that the arguments name.
+func (p *Process) readArguments(args []string, runners []Runner) ([]Runner, error) {
+	if len(args) == 0 {
+		return nil, unknownHook(runners)
+	}
+	if len(args) == 3 && args[1] == "--agent" {
+		p.Agent = args[2]
+	}
+	var named []Runner
+	for name := range strings.SplitSeq(args[0], ",") {
+		i := slices.IndexFunc(runners, func(r Runner) bool { return r.Name == name })
+		if i < 0 {
+			return nil, unknownHook(runners)
+		}
+		named = append(named, runners[i])
+	}
+	return named, nil
+}
+
+func unknownHook(runners []Runner) error {
 	var names []string
 	for _, r := range runners {
-		if len(os.Args) > 1 && os.Args[1] == r.Name {
-			os.Exit(r.Run(process))
-		}
 		names = append(names, r.Name)
 	}
-	fmt.Fprintf(os.Stderr, "name the hook to run: %s\n", strings.Join(names, ", "))
-	os.Exit(exitFailed)
+	return fmt.Errorf("name the hook to run: %s", strings.Join(names, ", "))
 }
 
 // Run answers the event on the process's stdin and returns the exit code.
-func (r Runner) Run(p Process) int {
-	e, verdict := r.judge(p)
-	a := e.answer(verdict)
-	if a.stdout != "" {
-		if _, err := io.WriteString(p.Stdout, a.stdout); err != nil && a.code == exitOK {
-			a = answer{code: exitFailed, stderr: r.Name + ": " + err.Error() + "\n"}
+func (r Runner) Run(p Process) int { return RunAll(p, r) }
+
+// RunAll has several hooks judge the event on the process's stdin, gives the strictest of their
+// verdicts as the answer, and returns the exit code.
+func RunAll(p Process, runners ...Runner) int {
+	request := receive(p, runners)
+	var rulings []ruling
+	for _, r := range runners {
+		if !p.disables(r.Name) {
+			rulings = append(rulings, request.judge(r)...)
 		}
 	}
-	if a.stderr != "" {
-		_, _ = io.WriteString(p.Stderr, a.stderr) // there is nowhere left to report this
+	for i := range rulings {
+		rulings[i].settle()
 	}
-	return a.code
+	rulings = standing(rulings)
+	record(rulings)
+	return p.write(request.agent.Encode(request.reply(rulings, len(runners))))
 }
 
-// Verdict returns the hook's verdict on the event on the process's stdin, and prints nothing.
-// Bad input, a panic and a missed deadline are verdicts that [Failed].
+// Verdict returns the hook's verdict on the event on the process's stdin, under its modes. It prints
+// and logs nothing. Bad input, a panic and a missed deadline are verdicts that [Failed].
 func (r Runner) Verdict(p Process) Verdict {
-	_, verdict := r.judge(p)
-	return verdict
+	rulings := receive(p, []Runner{r}).judge(r)
+	for i := range rulings {
+		rulings[i].applyMode()
+	}
+	return combine(rulings)
 }
 
-// judge returns the verdict, and as much of the event as its answer depends on.
-func (r Runner) judge(p Process) (*Event, Verdict) {
-	limit := newDeadline(DefaultDeadline)
-	defer limit.stop()
-	// The hook gets a goroutine of its own, since neither it nor a silent stdin can be interrupted.
-	headings := make(chan *Event, 1)
-	verdicts := make(chan Verdict, 1)
-	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				verdicts <- Fail(fmt.Errorf("panic: %v", cause))
-			}
-		}()
-		e := &Event{hook: r.Name, process: p, deadline: limit}
-		err := r.read(e)
-		e.guard = slices.Contains(r.Guards, e.Name)
-		headings <- r.heading(e)
-		if err != nil {
-			verdicts <- Fail(err)
-			return
-		}
-		verdicts <- r.Hook(e)
-	}()
-
-	var verdict Verdict
-	select {
-	case verdict = <-verdicts:
-	case allowed := <-limit.missed:
-		verdict = Fail(fmt.Errorf("no answer within %s", allowed))
-	}
-	select {
-	case heading := <-headings:
-		return heading, verdict
-	default:
-		return r.heading(&Event{}), verdict
-	}
+func (p Process) disables(hook string) bool {
+	names := strings.FieldsFunc(p.getenv("RBA_DISABLE"), func(r rune) bool { return r == ',' || r == ' ' })
+	return slices.Contains(names, hook)
 }
 
-func (r Runner) read(e *Event) error {
-	payload, err := io.ReadAll(io.LimitReader(e.process.Stdin, MaxEventSize+1))
-	if err != nil {
-		return fmt.Errorf("read the event: %w", err)
-	}
-	if len(payload) > MaxEventSize {
-		e.payload = payload
-		return fmt.Errorf("the event is over the limit of %d MB", MaxEventSize>>20)
-	}
-	if err := e.parse(payload); err != nil {
-		return err
-	}
-	if !r.recognises(e.Name) {
-		return fmt.Errorf("%q is not an event that this hook knows", e.Name)
-	}
-	return nil
-}
-
-func (r Runner) recognises(event EventName) bool {
-	return event.Known() || slices.Contains(r.Events, event)
-}
-
-// heading copies what an answer depends on, which the hook is then free to change. An event that
-// could not be read is taken for the one that its bytes name, or else for one that the hook guards.
-func (r Runner) heading(e *Event) *Event {
-	name := e.Name
-	if !r.recognises(name) {
-		name = r.guessEvent(e.payload)
-	}
-	return &Event{Name: name, StopHookActive: e.StopHookActive, hook: r.Name, guard: slices.Contains(r.Guards, name)}
-}
-
-func (r Runner) guessEvent(payload []byte) EventName {
-	for _, name := range r.Events {
-		if bytes.Contains(payload, []byte(`"hook_event_name":"`+name+`"`)) {
-			return name
-		}
-	}
-	if len(r.Guards) == 0 {
+func (p Process) getenv(name string) string {
+	if p.Getenv == nil {
 		return ""
 	}
-	if slices.Contains(r.Guards, PreToolUse) {
-		return PreToolUse
+	return p.Getenv(name)
+}
+
+func (p Process) write(a agent.Answer) int {
+	if a.Stdout != "" {
+		if _, err := io.WriteString(p.Stdout, a.Stdout); err != nil && a.Code == 0 {
+			a = agent.Answer{Code: agent.ExitFailed, Stderr: err.Error() + "\n"}
+		}
 	}
-	return r.Guards[0]
+	if a.Stderr != "" {
+		_, _ = io.WriteString(p.Stderr, a.Stderr) // there is nowhere left to report this
+	}
+	return a.Code
+}
+
+// wants reports whether the hook's own matcher would have selected the event.
+func (r Runner) wants(e *Event) bool {
+	tools, listed := r.Tools[e.Name]
+	if !listed {
+		return true
+	}
+	// Before a Monitor call, Claude Code also runs the handlers for Bash.
+	if e.Name == PreToolUse && e.ToolName == "Monitor" && slices.Contains(tools, "Bash") {
+		return true
+	}
+	return slices.ContainsFunc(tools, func(tool string) bool {
+		if prefix, open := strings.CutSuffix(tool, "*"); open {
+			return strings.HasPrefix(e.ToolName, prefix)
+		}
+		return tool == e.ToolName
+	})
 }

@@ -56,11 +56,12 @@ func TestEachVerdictGetsTheAnswerThatTheClientActsOn(t *testing.T) {
 		{"a failed guard asks", bashCall, broken, asks("demo could not check this: the service is down.")},
 		{"a failed guard on another event refuses", prompt, broken, hooktest.Answer{Code: 2, Stderr: "demo could not check this: the service is down.\n"}},
 		{"a failed guard does not loop a stop", `{"hook_event_name":"Stop","stop_hook_active":true}`, broken, hooktest.Answer{Code: 1, Stderr: "demo: the service is down\n"}},
+		{"nor keep a teammate at work", `{"hook_event_name":"TeammateIdle"}`, broken, hooktest.Answer{Code: 1, Stderr: "demo: the service is down\n"}},
 		{"any other failure is one line", bashDone, broken, hooktest.Answer{Code: 1, Stderr: "demo: the service is down\n"}},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			p := hooktest.New(t, "demo", always(tt.verdict))
-			p.Runner.Guards = []sdk.EventName{sdk.PreToolUse, sdk.UserPromptSubmit, sdk.Stop}
+			p.Runner.Guards = []sdk.EventName{sdk.PreToolUse, sdk.UserPromptSubmit, sdk.Stop, sdk.TeammateIdle}
 			if got := p.Answer(tt.event); got != tt.want {
 				t.Errorf("got  %+v\nwant %+v", got, tt.want)
 			}

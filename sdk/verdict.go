@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 )
 
@@ -27,11 +28,27 @@ func (d Decision) String() string {
 	return "Decision(" + strconv.Itoa(int(d)) + ")"
 }
 
+// outranks puts a refusal above a failure, since a guard that fails only asks.
+func (d Decision) outranks(other Decision) bool {
+	order := []Decision{Passed, Asked, Failed, Refused}
+	return slices.Index(order, d) > slices.Index(order, other)
+}
+
 // A Verdict is a hook's answer. The zero Verdict has nothing to say.
 type Verdict struct {
 	Decision Decision
-	// Reason explains any decision but Passed.
+	// Reason explains the decision. That of a pass is shown only by rba try.
 	Reason string
+	// Rule names the rule that decided, for the "modes" option and the decision log.
+	Rule string
+	// Subject is the command or the path that the rule objects to. The log masks its secrets, and
+	// takes the call's command or file where there is none.
+	Subject string
+	// Exception holds the narrowest options of the hook that would let this call through for good,
+	// as anything that marshals to an object. rba log shows it.
+	Exception any
+	// Saved is the ID of a copy that was saved, so that the call can pass.
+	Saved string
 	// Context is added to what Claude reads, on an event that [EventName.TakesContext].
 	// On Stop it starts another turn.
 	Context string
@@ -44,7 +61,48 @@ type Verdict struct {
 	Output any
 	// Worktree is the folder that a WorktreeCreate hook made.
 	Worktree string
+
+	// others are the verdicts that [All] found less strict. A pointer keeps verdicts comparable.
+	others *[]Verdict
 }
+
+// All returns the strictest of several verdicts, which carries the others along to the runner.
+// A hook with several rules should return all its objections so, and not just the first: that one's
+// rule may only be watching.
+func All(verdicts ...Verdict) Verdict {
+	var parts []Verdict
+	for _, v := range verdicts {
+		parts = append(parts, v.parts()...)
+	}
+	parts = slices.DeleteFunc(parts, Verdict.isEmpty)
+	if len(parts) == 0 {
+		return Pass()
+	}
+	first := 0
+	for i, part := range parts {
+		if part.Decision.outranks(parts[first].Decision) {
+			first = i
+		}
+	}
+	strictest := parts[first]
+	if others := slices.Delete(parts, first, first+1); len(others) > 0 {
+		strictest.others = &others
+	}
+	return strictest
+}
+
+func (v Verdict) parts() []Verdict {
+	others := v.others
+	if v.others = nil; others == nil {
+		return []Verdict{v}
+	}
+	return append([]Verdict{v}, *others...)
+}
+
+// isEmpty is safe on any verdict: a rewrite that cannot be compared is only compared with nil.
+func (v Verdict) isEmpty() bool { return v == Verdict{} }
+
+func (v Verdict) objects() bool { return v.Decision == Asked || v.Decision == Refused }
 
 // Pass has no objection.
 func Pass() Verdict { return Verdict{} }
@@ -81,6 +139,12 @@ func RewriteInput(input any) Verdict { return Verdict{Input: input} }
 
 // RewriteOutput shows Claude another result than the tool gave.
 func RewriteOutput(output any) Verdict { return Verdict{Output: output} }
+
+// About returns the verdict with the rule that gave it, and the command or path that it concerns.
+func (v Verdict) About(rule, subject string) Verdict {
+	v.Rule, v.Subject = rule, subject
+	return v
+}
 
 // Warn returns the verdict with a message for the user.
 func (v Verdict) Warn(format string, args ...any) Verdict {

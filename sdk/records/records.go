@@ -11,10 +11,45 @@ import (
 
 // Where the records go, unless a hook's options say otherwise.
 const (
-	ToolLog   = ".claude/logs/tools.jsonl"
-	DraftsDir = "receipts-drafts"
-	JudgeLog  = DraftsDir + "/judge-log.jsonl"
+	DecisionLog = ".claude/logs/decisions.jsonl"
+	ToolLog     = ".claude/logs/tools.jsonl"
+	DraftsDir   = "receipts-drafts"
+	JudgeLog    = DraftsDir + "/judge-log.jsonl"
 )
+
+// TryVariable is set by rba try to a file. The runner then writes a [Decision] there for every
+// verdict, passes too, and leaves the project's log alone.
+const TryVariable = "RBA_TRY"
+
+// The values of [Decision.Decision]. Under rba try there are also "passed" and "failed".
+const (
+	Refused = "refused"
+	Asked   = "asked"
+	Saved   = "saved"
+)
+
+// A Decision is a line of the decision log: a refusal, a question or a saved copy. If its Mode is
+// "watch", it is what would have happened, and the action went ahead.
+type Decision struct {
+	Time    time.Time `json:"time"`
+	Session string    `json:"session"`
+	// Agent is claude, codex, copilot, cursor or gemini.
+	Agent    string `json:"agent"`
+	Hook     string `json:"hook"`
+	Rule     string `json:"rule"`
+	Decision string `json:"decision"`
+	Mode     string `json:"mode"`
+	Event    string `json:"event,omitempty"`
+	Tool     string `json:"tool"`
+	// Subject is the command or the path, with its secrets masked.
+	Subject string `json:"subject"`
+	// Copy is the ID that rba undo takes.
+	Copy string `json:"copy,omitempty"`
+	// Exception holds options of the hook that would let this call through.
+	Exception json.RawMessage `json:"exception,omitempty"`
+	// Reason is written only under rba try.
+	Reason string `json:"reason,omitempty"`
+}
 
 // A ToolCall is a line of tool-log.
 type ToolCall struct {

@@ -1,0 +1,43 @@
+package sdk
+
+import (
+	"cmp"
+	"path/filepath"
+)
+
+// Where entries are installed: below a project's or the user's settings folder.
+const (
+	settingsDir   = ".claude"
+	sharedEntries = "hooks"
+	localEntries  = "hooks.local"
+)
+
+// entryVariable is set by the launcher to its entry's folder. The executable may lie anywhere.
+const entryVariable = "RBA_ENTRY"
+
+// InstalledForUser reports whether the hook runs from the user's settings folder, where plugins
+// are cached too, and so may be called in projects that never asked for it.
+func (e *Event) InstalledForUser() bool {
+	place, _ := filepath.Abs(cmp.Or(e.Getenv(entryVariable), e.process.Executable))
+	return e.ConfigDir() != "" && Within(RealPath(e.ConfigDir()), RealPath(place))
+}
+
+// entryProject returns the project that the hook is installed in, or "" for the user's hook or a plugin's.
+func (e *Event) entryProject() string {
+	entry := filepath.Clean(e.Getenv(entryVariable))
+	settings := filepath.Dir(filepath.Dir(entry))
+	if !filepath.IsAbs(entry) || !isInstalledEntry(entry) || filepath.Base(settings) != settingsDir {
+		return ""
+	}
+	project := filepath.Dir(settings)
+	if settings == filepath.Clean(e.ConfigDir()) || project == filepath.Clean(e.Home()) {
+		return ""
+	}
+	return project
+}
+
+// isInstalledEntry tells a folder that rba install wrote from a plugin's.
+func isInstalledEntry(entry string) bool {
+	parent := filepath.Base(filepath.Dir(filepath.Clean(entry)))
+	return parent == sharedEntries || parent == localEntries
+}
