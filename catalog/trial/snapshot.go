@@ -10,6 +10,7 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/internal/lazy"
+	"github.com/rba/rba/sdk/records"
 )
 
 // A snapshot maps each file under some folders to a digest of what it holds.
@@ -25,9 +26,9 @@ func takeSnapshot(folders ...string) snapshot {
 		_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, _ error) error {
 			switch {
 			case entry == nil:
-			case isGitBookkeeping(path) && entry.IsDir():
+			case isBookkeeping(path) && entry.IsDir():
 				return fs.SkipDir
-			case !entry.IsDir() && !isGitBookkeeping(path):
+			case !entry.IsDir() && !isBookkeeping(path):
 				var data []byte
 				if entry.Type().IsRegular() {
 					data, _ = catalog.ReadPath(path)
@@ -38,6 +39,14 @@ func takeSnapshot(folders ...string) snapshot {
 		})
 	}
 	return s
+}
+
+// rbasOwn are the ends of the paths that the launcher and the runner write for every hook.
+var rbasOwn = []string{"/.cache/rba", "/" + records.DecisionLog}
+
+func isBookkeeping(path string) bool {
+	return isGitBookkeeping(path) ||
+		slices.ContainsFunc(rbasOwn, func(end string) bool { return strings.HasSuffix(filepath.ToSlash(path), end) })
 }
 
 // isGitBookkeeping holds for what git may touch even when it is only asked a question.
