@@ -113,7 +113,11 @@ func (q *request) judge(r Runner) []ruling {
 		if q.unreadable != nil {
 			return []ruling{{event: &e, Verdict: Fail(q.unreadable)}}
 		}
-		if !r.wants(&e) {
+		// Claude Code announces a Monitor call as Bash to a handler that does not select Monitor.
+		if e.Name == PreToolUse && e.ToolName == "Monitor" && !r.wants(e.Name, e.ToolName) {
+			e.ToolName = "Bash"
+		}
+		if !r.wants(e.Name, e.ToolName) {
 			continue
 		}
 		verdict := call(r.Hook, e)

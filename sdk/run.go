@@ -133,20 +133,13 @@ func (p Process) write(a agent.Answer) int {
 	return a.Code
 }
 
-// wants reports whether the hook's own matcher would have selected the event.
-func (r Runner) wants(e *Event) bool {
-	tools, listed := r.Tools[e.Name]
-	if !listed {
-		return true
-	}
-	// Before a Monitor call, Claude Code also runs the handlers for Bash.
-	if e.Name == PreToolUse && e.ToolName == "Monitor" && slices.Contains(tools, "Bash") {
-		return true
-	}
-	return slices.ContainsFunc(tools, func(tool string) bool {
+// wants reports whether the hook's own matcher would have selected a tool.
+func (r Runner) wants(event EventName, name string) bool {
+	tools, listed := r.Tools[event]
+	return !listed || slices.ContainsFunc(tools, func(tool string) bool {
 		if prefix, open := strings.CutSuffix(tool, "*"); open {
-			return strings.HasPrefix(e.ToolName, prefix)
+			return strings.HasPrefix(name, prefix)
 		}
-		return tool == e.ToolName
+		return tool == name
 	})
 }

@@ -132,20 +132,20 @@ func TestAMaskSurvivesTheOtherHooks(t *testing.T) {
 }
 
 func TestEachHookGetsOnlyItsOwnTools(t *testing.T) {
-	runner := guard("demo", always(sdk.Refuse("seen")))
+	runner := guard("demo", func(e *sdk.Event) sdk.Verdict { return sdk.Refuse("%s", e.ToolName) })
 	runner.Tools = map[sdk.EventName][]string{sdk.PreToolUse: {"Bash", "mcp__*"}, sdk.PostToolUse: {"Bash"}}
 	for call, want := range map[[2]string]string{
-		{"PreToolUse", "Bash"}:             "refused",
-		{"PreToolUse", "Monitor"}:          "refused",
-		{"PreToolUse", "mcp__notes__add"}:  "refused",
-		{"PostToolUseFailure", "WebFetch"}: "refused",
-		{"PreToolUse", "BashOutput"}:       "passed",
-		{"PreToolUse", "WebFetch"}:         "passed",
-		{"PostToolUse", "Monitor"}:         "passed",
+		{"PreToolUse", "Bash"}:             "Bash",
+		{"PreToolUse", "Monitor"}:          "Bash",
+		{"PreToolUse", "mcp__notes__add"}:  "mcp__notes__add",
+		{"PostToolUseFailure", "WebFetch"}: "WebFetch",
+		{"PreToolUse", "BashOutput"}:       "",
+		{"PreToolUse", "WebFetch"}:         "",
+		{"PostToolUse", "Monitor"}:         "",
 	} {
 		event := fmt.Sprintf(`{"hook_event_name":%q,"tool_name":%q,"tool_input":{"command":"ls"}}`, call[0], call[1])
-		if got := newTeam(t, runner).outcome(event); got != want {
-			t.Errorf("%v: %s, want %s", call, got, want)
+		if got := strings.TrimSpace(newTeam(t, runner).answer(event).Stderr); got != want {
+			t.Errorf("%v: the hook saw %q, want %q", call, got, want)
 		}
 	}
 }
