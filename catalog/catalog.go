@@ -33,6 +33,8 @@ type Catalog struct {
 	Entries []*Entry
 	// Err is what is wrong with catalog.json or marketplace.json.
 	Err error
+
+	repositories repositories
 }
 
 // Builtin returns the catalog that is embedded in rba.

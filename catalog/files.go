@@ -7,8 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
-	"strings"
 )
 
 // Limits on what an entry may hold.
@@ -54,23 +52,49 @@ func ReadPath(name string) ([]byte, error) {
 	return ReadFile(os.DirFS(filepath.Dir(name)), filepath.Base(name))
 }
 
-// Files reads the entry's files in the order of their paths, leaving out version control, the
-// clutter of editors and interpreters, and the files and folders that skip selects. A symbolic
-// link becomes a copy of what it points to.
+// Contents is what belongs to an entry, and what lies in its folder and does not.
+type Contents struct {
+	// Files are in the order of their paths. A symbolic link becomes a copy of what it points to.
+	Files []File
+	// Private are the files and folders that stay with their author.
+	Private []PrivateFile
+}
+
+// A PrivateFile is a file or folder that is left out of an entry, with the reason.
+type PrivateFile struct {
+	Path   string
+	Reason Privacy
+}
+
+// Contents reads what belongs to the entry. That is not version control, the clutter of editors and
+// interpreters, what is [Private], or the files and folders that skip selects. Of the private ones,
+// node_modules and what a handler names do belong.
+func (e *Entry) Contents(skip func(path string) bool) (Contents, error) {
+	private, err := e.Private()
+	if err != nil {
+		return Contents{}, err
+	}
+	w := fileWalk{entry: e, skip: skip, private: private}
+	err = w.walk(".", 0, "")
+	return w.Contents, err
+}
+
+// Files returns the files of the entry's [Entry.Contents].
 func (e *Entry) Files(skip func(path string) bool) ([]File, error) {
-	w := fileWalk{entry: e, skip: skip}
-	err := w.walk(".", 0)
-	return w.files, err
+	contents, err := e.Contents(skip)
+	return contents.Files, err
 }
 
 type fileWalk struct {
+	Contents
 	entry      *Entry
 	skip       func(path string) bool
-	files      []File
+	private    Private
 	seen, size int
 }
 
-func (w *fileWalk) walk(dir string, depth int) error {
+// walk reads a folder. One that is needed though it is private excuses its files for that reason.
+func (w *fileWalk) walk(dir string, depth int, excused Privacy) error {
 	e := w.entry
 	if depth > MaxDepth {
 		return e.fileError(dir, fmt.Errorf("folders are nested past the limit of %d, or linked in a loop", MaxDepth))
@@ -81,43 +105,38 @@ func (w *fileWalk) walk(dir string, depth int) error {
 	}
 	for _, child := range children {
 		name := path.Join(dir, child.Name())
-		if isClutter(child.Name()) || w.skip != nil && w.skip(name) {
+		if isClutter(child.Name()) || w.skips(name) {
+			continue
+		}
+		reason := w.private.Reason(name)
+		if reason != "" && reason != excused && !e.Built && !e.needs(name) {
+			w.Private = append(w.Private, PrivateFile{Path: name, Reason: reason})
 			continue
 		}
 		if w.seen++; w.seen > MaxFiles || w.size > MaxEntrySize {
 			return e.fileError(".", fmt.Errorf("the entry is over the limit of %d files or %d MB", MaxFiles, MaxEntrySize>>20))
 		}
-		if err := w.visit(name, depth); err != nil {
+		if err := w.visit(name, depth, reason); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (w *fileWalk) visit(name string, depth int) error {
+func (w *fileWalk) skips(name string) bool { return w.skip != nil && w.skip(name) }
+
+func (w *fileWalk) visit(name string, depth int, reason Privacy) error {
 	info, err := fs.Stat(w.entry.Catalog.FS, path.Join(w.entry.Dir, name))
 	if err != nil {
 		return w.entry.fileError(name, err)
 	}
 	if info.IsDir() {
-		return w.walk(name, depth+1)
+		return w.walk(name, depth+1, reason)
 	}
 	data, err := w.entry.ReadFile(name)
-	w.files = append(w.files, File{Path: name, Data: data, Executable: info.Mode()&0o100 != 0})
+	w.Files = append(w.Files, File{Path: name, Data: data, Executable: info.Mode()&0o100 != 0})
 	w.size += len(data)
 	return err
-}
-
-// IsPrivate reports whether a file's name is one under which people keep secrets beside a script.
-func IsPrivate(name string) bool {
-	base, ext := strings.ToLower(path.Base(name)), strings.ToLower(path.Ext(name))
-	if slices.Contains([]string{".example", ".sample", ".template", ".pub"}, ext) {
-		return false
-	}
-	isData := slices.Contains([]string{"", ".json", ".toml", ".yaml", ".yml", ".txt", ".ini"}, ext)
-	return strings.HasPrefix(base, ".env") || strings.HasPrefix(base, "id_") && ext == "" ||
-		slices.Contains([]string{".env", ".pem", ".key", ".p12", ".pfx", ".netrc", ".npmrc", ".token", ".secrets"}, ext) ||
-		isData && slices.Contains([]string{"credentials", "secret", "secrets", "token", "password"}, strings.TrimSuffix(base, ext))
 }
 
 func isClutter(name string) bool {

@@ -17,7 +17,7 @@ const gitAttributes = "* -text\nsrc/vendor/** linguist-generated\n"
 
 func (f *Folder) assemble(ctx context.Context, hooks []*catalog.Entry) error {
 	if f.entry.Kind == catalog.Bundle {
-		own, err := f.bundleFiles(ctx)
+		own, err := f.bundleFiles()
 		if err != nil {
 			return err
 		}
@@ -28,7 +28,7 @@ func (f *Folder) assemble(ctx context.Context, hooks []*catalog.Entry) error {
 		}
 	}
 	for _, hook := range hooks {
-		files, err := f.hookFiles(ctx, hook)
+		files, err := f.hookFiles(hook)
 		if err != nil {
 			return err
 		}
@@ -61,8 +61,8 @@ func (f *Folder) assemble(ctx context.Context, hooks []*catalog.Entry) error {
 }
 
 // bundleFiles returns what a bundle's author wrote.
-func (f *Folder) bundleFiles(ctx context.Context) ([]catalog.File, error) {
-	files, err := f.sharedFiles(ctx, f.entry, func(name string) bool {
+func (f *Folder) bundleFiles() ([]catalog.File, error) {
+	files, err := f.sharedFiles(f.entry, func(name string) bool {
 		// A plugin may be the whole of a repository, with that project's settings and builds in it.
 		return isGitControl(name) || name == catalog.TestsFile || name == ".claude" || name == catalog.MarketplaceFile ||
 			f.entry.Has(path.Join(name, markerFile))
@@ -74,9 +74,9 @@ func (f *Folder) bundleFiles(ctx context.Context) ([]catalog.File, error) {
 }
 
 // hookFiles returns a hook's metadata, manual and scripts, where they go in the built entry.
-func (f *Folder) hookFiles(ctx context.Context, hook *catalog.Entry) ([]catalog.File, error) {
+func (f *Folder) hookFiles(hook *catalog.Entry) ([]catalog.File, error) {
 	hasScripts := slices.ContainsFunc(hook.Handlers, isScript)
-	files, err := f.sharedFiles(ctx, hook, func(name string) bool {
+	files, err := f.sharedFiles(hook, func(name string) bool {
 		if name == catalog.MetaFile || name == catalog.ReadmeFile {
 			return false
 		}

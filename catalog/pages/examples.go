@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/trial"
 	"github.com/rba/rba/internal/lazy"
 	"github.com/rba/rba/sdk/secret"
@@ -30,6 +31,9 @@ type Example struct {
 
 // Examples returns the entry's cases in the order of its tests.yaml.
 func (e *Entry) Examples() ([]Example, error) {
+	if !e.Shares(catalog.TestsFile) {
+		return nil, nil
+	}
 	cases, err := trial.ReadCases(e.Entry)
 	examples := make([]Example, len(cases))
 	for i, c := range cases {

@@ -133,7 +133,7 @@ func standardView() (any, error) {
 
 func (s *Site) htmlEntryView(e *Entry) (any, error) {
 	view, err := s.entryView(e)
-	if err != nil || !e.Has(catalog.ReadmeFile) {
+	if err != nil || !e.Shares(catalog.ReadmeFile) {
 		return view, err
 	}
 	readme, err := e.ReadFile(catalog.ReadmeFile)

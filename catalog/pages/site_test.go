@@ -199,7 +199,7 @@ func TestSecretsAreNotPublished(t *testing.T) {
 			t.Errorf("%s holds a secret", name)
 		}
 	}
-	wantAll(t, textOf(pages["hooks/notify.html"]), "[masked:github-token]", "prod.env", "https://example.com/hooks.git#v1")
+	wantAll(t, textOf(pages["hooks/notify.html"]), "[masked:github-token]", "settings.local.json", "https://example.com/hooks.git#v1")
 }
 
 func TestHooksRunOnlyWhenAsked(t *testing.T) {

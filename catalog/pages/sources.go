@@ -29,13 +29,17 @@ type source struct {
 
 // sources returns the files that configure and make up the entry, the configuration first.
 func (e *Entry) sources() ([]source, error) {
+	private, err := e.Private()
+	if err != nil {
+		return nil, err
+	}
 	files, err := e.Files(e.isNotSource)
 	slices.SortStableFunc(files, func(a, b catalog.File) int { return cmp.Compare(readingOrder(a.Path), readingOrder(b.Path)) })
 	sources, room := make([]source, len(files)), maxShownPage
 	for i, file := range files {
 		sources[i].Path = file.Path
 		switch {
-		case isUnshared(file.Path):
+		case private.Reason(file.Path) != "" || mayHoldSecrets(file.Path):
 			sources[i].Omitted = "may hold secrets"
 		case bytes.IndexByte(file.Data, 0) >= 0 || !utf8.Valid(file.Data):
 			sources[i].Omitted = "not text"
@@ -81,11 +85,13 @@ func readingOrder(name string) int {
 	return strings.Count(name, "/")
 }
 
-// isUnshared holds for files that people keep beside a script and out of git.
-func isUnshared(name string) bool {
+// mayHoldSecrets holds for files that go with an entry, yet are not for a page that may be public.
+func mayHoldSecrets(name string) bool {
 	base := path.Base(name)
-	return catalog.IsPrivate(name) || strings.Contains(base, ".local") || path.Ext(base) == ".log" ||
-		strings.Contains("/"+name, "/.") && name != catalog.PluginFile && name != ".mcp.json" && name != ".lsp.json"
+	isHidden := strings.Contains("/"+name, "/.")
+	configures := slices.Contains([]string{catalog.PluginFile, ".mcp.json", ".lsp.json"}, name)
+	isPersonal := strings.Contains(base, ".local") || path.Ext(base) == ".log"
+	return catalog.IsPrivate(name) || isPersonal || (isHidden && !configures)
 }
 
 // ID returns the anchor of the file on its entry's page.

@@ -12,6 +12,9 @@ import (
 	"time"
 )
 
+// ErrNotInstalled is the error of a machine without git.
+var ErrNotInstalled = errors.New("git is not installed")
+
 // Run runs git in dir, and returns what it printed, even when it fails.
 func Run(ctx context.Context, dir string, stdin []byte, args ...string) (string, error) {
 	// The monitor is a program, which the configuration of someone else's repository may name.
@@ -26,7 +29,7 @@ func Run(ctx context.Context, dir string, stdin []byte, args ...string) (string,
 	output, err := cmd.Output()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
-		err = errors.New("git is not installed")
+		err = ErrNotInstalled
 	case err != nil && stderr.Len() > 0:
 		err = errors.New(strings.TrimPrefix(strings.TrimSpace(stderr.String()), "fatal: "))
 	}

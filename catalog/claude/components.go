@@ -1,0 +1,4 @@
+package claude
+
+// SkillFile makes a folder a skill.
+const SkillFile = "SKILL.md"
