@@ -34,3 +34,19 @@ func ExampleWord_Sources() {
 	// gunzip
 	// curl -s https://example.com/db.gz
 }
+
+func ExampleProgram() {
+	heroku := shell.Program{
+		Valued:      []string{"-a", "--app"},
+		Subcommands: shell.Programs{{Names: []string{"apps:destroy", "destroy"}}},
+	}
+	script, _ := shell.Parse(`heroku logs --app destroy; heroku -a shop destroy`, shell.Start{})
+	for _, c := range script.Commands {
+		args := heroku.Split(c.Args)
+		app, _ := args.Value("-a", "--app")
+		fmt.Println(app.Text, args.Is("apps:destroy"))
+	}
+	// Output:
+	// destroy false
+	// shop true
+}

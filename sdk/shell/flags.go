@@ -1,14 +1,21 @@
 package shell
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
-// Arguments are a command's arguments, sorted into flags and operands.
+// Arguments are a command's arguments, sorted into subcommands, flags and operands.
 type Arguments struct {
-	Flags    []Flag
-	Operands []Word
+	// Subcommand holds the usual name of each subcommand that the [Program] lists: volume, prune.
+	// One that it does not list is the first operand.
+	Subcommand []string
+	Flags      []Flag
+	Operands   []Word
+
+	// program describes the innermost subcommand.
+	program        *Program
+	globalFlags    []Flag
+	globalOperands []Word
+	dashes         bool
+	afterDashes    []Word
 }
 
 // A Flag is one option, named with its dashes. A bundle such as -rf gives a Flag for each letter.
@@ -17,68 +24,32 @@ type Flag struct {
 	Value Word
 }
 
-// Split sorts arguments as GNU programs do: flags may come anywhere before --. The flags that
-// take a value are named in valued, as in "-o --output".
-func Split(args []Word, valued string) Arguments { return split(args, valued, false) }
-
-// SplitLeading is like [Split], but flags end at the first operand, as they do for a program that
-// has subcommands or launches another.
-func SplitLeading(args []Word, valued string) Arguments { return split(args, valued, true) }
-
-func split(args []Word, valued string, leadingOnly bool) Arguments {
-	var a Arguments
-	for len(args) > 0 {
-		switch arg := args[0]; {
-		case arg.Text == "--":
-			a.Operands = append(a.Operands, args[1:]...)
-			return a
-		case len(arg.Text) > 1 && arg.Text[0] == '-':
-			args = a.takeFlag(arg, args[1:], valued)
-		case leadingOnly:
-			a.Operands = slices.Clip(args)
-			return a
-		default:
-			a.Operands, args = append(a.Operands, arg), args[1:]
-		}
-	}
-	return a
+// Is reports whether the subcommands start with these: Is("stash") holds for git stash drop.
+func (a Arguments) Is(subcommand ...string) bool {
+	return len(a.Subcommand) >= len(subcommand) && slices.Equal(a.Subcommand[:len(subcommand)], subcommand)
 }
 
-// longestBundle keeps a long text that happens to start with a dash from becoming a flag a byte.
-const longestBundle = 32
-
-// takeFlag records a flag or a bundle, and returns the arguments that follow it and its value.
-func (a *Arguments) takeFlag(arg Word, rest []Word, valued string) []Word {
-	name, _, attached := strings.Cut(arg.Text, "=")
-	valueAt := len(name) + 1
-	if !strings.HasPrefix(name, "--") && (len(name) == 2 || !listed(name, valued)) {
-		for i := 1; ; i++ {
-			name, valueAt, attached = "-"+arg.Text[i:i+1], i+1, i+1 < len(arg.Text)
-			if attached && arg.Text[valueAt] == '=' {
-				if valueAt+1 < len(arg.Text) { // in cut -d= the sign is the value
-					valueAt++
-				}
-				break
-			}
-			if !attached || listed(name, valued) || i == longestBundle {
-				break
-			}
-			a.Flags = append(a.Flags, Flag{Name: name})
-		}
+// Global returns what a [Leading] program was given for itself: the -C of git -C web status. Where
+// no listed subcommand follows, those are all the flags.
+func (a Arguments) Global() Arguments {
+	if len(a.Subcommand) == 0 {
+		return Arguments{Flags: a.Flags}
 	}
-	flag := Flag{Name: name}
-	if attached {
-		flag.Value = arg.from(valueAt)
-	} else if len(rest) > 0 && listed(name, valued) {
-		flag.Value, rest = rest[0], rest[1:]
-	}
-	a.Flags = append(a.Flags, flag)
-	return rest
+	return Arguments{Flags: a.globalFlags, Operands: a.globalOperands}
 }
+
+// AfterDashes returns the last operands, which follow --, and whether there is a --.
+func (a Arguments) AfterDashes() ([]Word, bool) { return a.afterDashes, a.dashes }
 
 // Has reports whether any of the named flags was given.
 func (a Arguments) Has(names ...string) bool {
 	return slices.ContainsFunc(a.Flags, func(f Flag) bool { return slices.Contains(names, f.Name) })
+}
+
+// IsOn is like Has, but is false for a flag that is turned off: --all=false, --dry-run=none.
+func (a Arguments) IsOn(names ...string) bool {
+	value, given := a.Value(names...)
+	return given && !slices.Contains([]string{"false", "False", "FALSE", "0", "none"}, value.Text)
 }
 
 // Values returns the value of each use of the named flags.
@@ -111,13 +82,3 @@ func (a Arguments) Operand(i int) string {
 
 // after returns the operands that follow the first n.
 func (a Arguments) after(n int) []Word { return a.Operands[min(n, len(a.Operands)):] }
-
-// listed reports whether name is one of the words in list.
-func listed(name, list string) bool {
-	for word := range strings.FieldsSeq(list) {
-		if word == name {
-			return true
-		}
-	}
-	return false
-}

@@ -3,165 +3,93 @@ package shell
 import (
 	"slices"
 	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 )
 
-// A launch is a command's chance to start others. Its dir, env and frame are what they would get.
-type launch struct {
+// A launching is the reader on its way into a [Launch]. Its dir, env and frame are what the
+// launched command gets.
+type launching struct {
 	*reader
 	by    *Command
 	scope *scope
 	frame frame
 	dir   Word
 	env   []Assignment
-
-	launched bool
-	output   strings.Builder
 }
 
-func (l *launch) follow() {
-	defer l.leave()
-	if !l.enter() {
-		return
+// follow reads what a command launches. It returns what that prints, and whether there is any.
+func (r *reader) follow(c *Command, s *scope, f frame) (string, bool) {
+	defer r.leave()
+	if !r.enter() {
+		return "", false
 	}
-	name, args := l.by.Name(), l.by.Args
-	switch name {
-	case "sh", "bash", "zsh", "dash", "ash", "ksh", "mksh", "fish", "csh", "tcsh", "$SHELL":
-		l.shell(args)
-	case "eval":
-		l.inThisShell(l.joined(args))
-	case "source", ".":
-		if code, ok := l.codeIn(Arguments{Operands: args}); ok {
-			l.inThisShell(code)
+	f.launcher = c
+	var output strings.Builder
+	followed := false
+	for _, launch := range c.Launches() {
+		l := launching{reader: r, by: c, scope: s, frame: f, dir: c.Dir, env: slices.Clip(c.Env)}
+		l.prepare(launch)
+		for launch := range l.repeated(launch) {
+			printed, ok := l.start(launch)
+			r.collect(&output, printed)
+			followed = followed || ok
 		}
-	case "command", "builtin":
-		if flags := SplitLeading(args, ""); !flags.Has("-v", "-V") && len(flags.Operands) > 0 {
-			l.print(l.run(l.command(flags.Operands), l.scope, l.frame))
-		}
-	case "xargs":
-		l.xargs(args)
-	case "parallel":
-		l.parallel(args)
-	case "find":
-		l.find(args)
-	case "fd", "fdfind":
-		l.fd(args)
-	default:
-		_ = l.wrapper(name, args) || l.packageRunner(name, args) || l.remote(name, args)
 	}
+	return output.String(), followed
 }
 
-func (l *launch) print(output string) {
-	l.launched = true
-	l.collect(&l.output, output)
-}
-
-func (l *launch) command(words []Word) *Command {
-	c := &Command{Dir: l.dir, Env: l.env, Place: l.frame.place, Launcher: l.by, Line: l.by.Line}
-	if len(words) > 0 {
-		c.Program, c.Args, c.Stdin = words[0], words[1:], l.word(field{text: l.frame.stdin})
+func (l *launching) prepare(launch Launch) {
+	if launch.Place != Local { // this machine's variables and working directory stay behind
+		l.frame.place, l.env, l.dir = launch.Place, nil, unknownWord("$PWD")
+		l.scope = l.firstScope(Start{Home: "~", Place: launch.Place})
 	}
-	return c
-}
-
-// exec launches a program with its arguments.
-func (l *launch) exec(words []Word) {
-	if len(words) > 0 && words[0].Text == "--" {
-		words = words[1:]
+	if launch.logsIn {
+		l.dir = Word{Text: "~"}
 	}
-	if len(words) > 0 {
-		l.print(l.run(l.command(words), l.scope.subshell(), l.frame))
-	}
-}
-
-// code launches a new shell on marked text.
-func (l *launch) code(code string, positional ...Word) {
-	s := l.process(l.command(nil), l.scope)
-	if len(positional) > 0 {
-		s.store("0", variable{values: l.fields(positional[:1])})
-		s.store("@", variable{values: l.fields(positional[1:])})
-	}
-	f := l.frame
-	if f.call = nil; code == f.stdin {
-		f.stdin = "" // the shell has used it up
-	}
-	l.print(l.script(code, s, f))
-}
-
-// codeOrStdin launches a shell on words that are joined into code, or else on stdin.
-func (l *launch) codeOrStdin(words []Word) {
-	if len(words) == 0 {
-		l.code(l.frame.stdin)
-	} else {
-		l.code(l.joined(words))
-	}
-}
-
-func (l *launch) inThisShell(code string) {
-	if code == l.frame.stdin {
-		l.frame.stdin = ""
-	}
-	l.print(l.script(code, l.scope, l.frame))
-}
-
-func (l *launch) shell(words []Word) {
-	for len(words) > 0 && strings.HasPrefix(words[0].Text, "+") {
-		words = words[1:]
-	}
-	args := SplitLeading(words, "-o -O --rcfile --init-file")
-	if args.Has("-n", "--version", "--help") {
-		return
-	}
-	strict := ""
-	if args.Has("-u") {
-		strict = "set -u;"
-	}
-	stdin := l.frame.stdin
-	if args.Has("-c") && len(args.Operands) > 0 {
-		l.code(strict+l.marked(args.Operands[0]), args.after(1)...)
-	} else if stdin != "" && (args.Has("-s") || len(args.Operands) == 0) {
-		l.frame.stdin = ""
-		l.code(strict+stdin, slices.Concat([]Word{l.by.Program}, args.Operands)...)
-	} else if code, ok := l.codeIn(args); ok {
-		l.code(code, args.Operands...)
-	}
-}
-
-// codeIn returns the code in the script file that the first operand names, when that is a pipe.
-func (l *launch) codeIn(args Arguments) (string, bool) {
-	switch args.Operand(0) {
-	case "-", "/dev/stdin", "/dev/fd/0":
-		return l.frame.stdin, true
-	case processLabel:
-		return l.pipedText(args.Operands[0])
-	}
-	return "", false
-}
-
-// chdir moves to the folder that one of the flags names.
-func (l *launch) chdir(args Arguments, flags ...string) {
-	if dir, ok := args.Value(flags...); ok {
+	for _, dir := range launch.Dirs {
 		l.dir = l.word(l.resolve(field{text: l.marked(l.dir)}, field{text: l.marked(dir)}, l.frame.place))
 	}
+	l.env = append(l.env, launch.Env...)
 }
 
-// setenv takes the leading NAME=value words into the environment, and returns the others.
-func (l *launch) setenv(words []Word) []Word {
-	for ; len(words) > 0; words = words[1:] {
-		name, _, ok := strings.Cut(words[0].Text, "=")
-		if !ok || !syntax.ValidName(name) {
-			break
+// start returns what a launch prints, and false for a script whose text is not known.
+func (l *launching) start(launch Launch) (string, bool) {
+	c := &Command{Dir: l.dir, Env: l.env, Place: l.frame.place, Launcher: l.by, Line: l.by.Line}
+	if launch.Code == nil && launch.Script.Text == "" {
+		c.Program, c.Args, c.Stdin = launch.Program, launch.Args, l.word(field{text: l.frame.stdin})
+		if launch.sameShell {
+			return l.run(c, l.scope, l.frame), true
 		}
-		l.env = append(l.env, Assignment{name, words[0].from(len(name) + 1)})
+		return l.run(c, l.scope.subshell(), l.frame), true
 	}
-	return words
+	code, isKnown := l.codeOf(launch)
+	if !isKnown {
+		return "", false
+	}
+	f := l.frame
+	if code == f.stdin {
+		f.stdin = "" // the shell has used it up
+	}
+	if launch.sameShell {
+		return l.script(code, l.scope, f), true
+	}
+	s := l.process(c, l.scope)
+	if len(launch.Args) > 0 {
+		s.store("0", variable{values: l.fields(launch.Args[:1])})
+		s.store("@", variable{values: l.fields(launch.Args[1:])})
+	}
+	s.strict, f.call = s.strict || launch.strict, nil
+	return l.script(code, s, f), true
 }
 
-// afterDashes returns the words that follow --.
-func afterDashes(words []Word) []Word {
-	if i := slices.IndexFunc(words, func(w Word) bool { return w.Text == "--" }); i >= 0 {
-		return words[i+1:]
+// codeOf returns a shell's code as marked text. A script's is known where that is a pipe.
+func (l *launching) codeOf(launch Launch) (string, bool) {
+	switch launch.Script.Text {
+	case "":
+		return l.joined(launch.Code), true
+	case "-", "/dev/stdin", "/dev/fd/0":
+		return l.frame.stdin, l.frame.stdin != ""
+	case processLabel:
+		return l.pipedText(launch.Script)
 	}
-	return nil
+	return "", false
 }

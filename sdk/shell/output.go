@@ -17,7 +17,7 @@ func (r *reader) predictOutput(c *Command, s *scope, f frame) (string, bool) {
 	case "echo":
 		return r.echo(c.Args), true
 	case "printf":
-		return r.printf(c.Args, s), true
+		return r.printf(c.Arguments(), s), true
 	case "pwd":
 		return r.marked(c.Dir) + "\n", true
 	case "whoami":
@@ -55,8 +55,7 @@ func (r *reader) echo(args []Word) string {
 }
 
 // printf puts each argument in the place of a verb, whatever its width or kind.
-func (r *reader) printf(words []Word, s *scope) string {
-	args := SplitLeading(words, "-v")
+func (r *reader) printf(args Arguments, s *scope) string {
 	if len(args.Operands) == 0 {
 		return ""
 	}
@@ -111,7 +110,7 @@ func unescape(text string) string {
 }
 
 func (r *reader) mktemp(c *Command, s *scope) string {
-	args := Split(c.Args, "-p --suffix")
+	args := c.Arguments()
 	name, dir := "tmp.", field{text: s.text("TMPDIR")}
 	if len(args.Operands) > 0 {
 		name = strings.TrimRight(r.marked(args.Operands[0]), "X")
@@ -127,14 +126,14 @@ func (r *reader) mktemp(c *Command, s *scope) string {
 
 // repositoryPath answers git rev-parse --show-toplevel and --git-dir.
 func repositoryPath(c *Command) (string, bool) {
-	args, dir := SplitLeading(c.Args, "-C"), c.Dir
-	if chosen, ok := args.Value("-C"); ok {
+	args, dir := c.Arguments(), c.Dir
+	if chosen, ok := args.Global().Value("-C"); ok {
 		dir = c.Path(chosen)
 	}
-	if len(args.Operands) != 2 || args.Operand(0) != "rev-parse" || c.Place != Local || !dir.Known() {
+	if !args.Is("rev-parse") || len(args.Flags) != 1 || c.Place != Local || !dir.Known() {
 		return "", false
 	}
-	switch args.Operand(1) {
+	switch args.Flags[0].Name {
 	case "--show-toplevel":
 		repository, ok := sdk.FindRepository(dir.Text)
 		return filepath.ToSlash(repository.Root) + "\n", ok
@@ -146,7 +145,7 @@ func repositoryPath(c *Command) (string, bool) {
 }
 
 func (r *reader) pathTool(c *Command) (string, bool) {
-	args := Split(c.Args, "")
+	args := c.Arguments()
 	if len(args.Operands) != 1 || !args.Operands[0].Known() || args.Operands[0].Glob {
 		return "", false
 	}

@@ -1,11 +1,16 @@
 package shell
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
+
+// alwaysSet are the variables that every shell has.
+var alwaysSet = []string{"$", "!", "?", "#", "-", "0", "_", "RANDOM", "SECONDS", "PPID", "UID", "EUID", "BASHPID",
+	"BASH_SOURCE", "HOSTNAME", "USER", "LOGNAME", "SHELL", "PATH"}
 
 // values returns what a variable holds, or a gap when the line has not set it.
 func (r *reader) values(name string, s *scope) []field {
@@ -17,7 +22,7 @@ func (r *reader) values(name string, s *scope) []field {
 	if name == "*" {
 		name = "@"
 	}
-	if s.strict || listed(name, "$ ! ? # - 0 _ RANDOM SECONDS PPID UID EUID BASHPID BASH_SOURCE HOSTNAME USER LOGNAME SHELL PATH") {
+	if s.strict || slices.Contains(alwaysSet, name) {
 		r.vouchFor(s, name)
 	}
 	if v, set := s.lookup(name); set {

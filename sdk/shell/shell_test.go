@@ -149,15 +149,3 @@ func TestStatementsAroundBrokenOnesAreRead(t *testing.T) {
 		t.Errorf("the last command is %q on line %d", last, last.Line)
 	}
 }
-
-func TestSplit(t *testing.T) {
-	args := Split(mustParse(t, `x -rf a -ofile --out=b --out c -cmd d -n=1 -d= --to= -- -e`).Commands[0].Args, "-o --out -cmd -d")
-	var got []string
-	for _, flag := range args.Flags {
-		got = append(got, flag.Name+":"+flag.Value.Text)
-	}
-	want := []string{"-r:", "-f:", "-o:file", "--out:b", "--out:c", "-cmd:d", "-n:1", "-d:=", "--to:"}
-	if !slices.Equal(got, want) || args.Operand(0) != "a" || args.Operand(1) != "-e" || args.Operand(2) != "" {
-		t.Errorf("got %v and %v", got, args.Operands)
-	}
-}

@@ -12,7 +12,7 @@ import (
 func (r *reader) simple(c *Command, call *syntax.CallExpr, s *scope, f frame) string {
 	// A variable that test looks at has been checked, just as under set -u.
 	strict := s.strict
-	s.strict = strict || len(call.Args) > 0 && listed(call.Args[0].Lit(), "[ test")
+	s.strict = strict || isTest(call)
 	fields := r.expandAll(call.Args, s, f)
 	s.strict = strict
 	if len(fields) == 0 {
@@ -36,6 +36,10 @@ func (r *reader) simple(c *Command, call *syntax.CallExpr, s *scope, f frame) st
 	return r.run(c, s, f)
 }
 
+func isTest(call *syntax.CallExpr) bool {
+	return len(call.Args) > 0 && (call.Args[0].Lit() == "[" || call.Args[0].Lit() == "test")
+}
+
 // run records a command, and follows it into whatever it launches.
 func (r *reader) run(c *Command, s *scope, f frame) string {
 	r.record(c)
@@ -45,10 +49,8 @@ func (r *reader) run(c *Command, s *scope, f frame) string {
 	if output, ok := r.predictOutput(c, s, f); ok {
 		return output
 	}
-	l := &launch{reader: r, by: c, scope: s, frame: f, dir: c.Dir, env: slices.Clip(c.Env)}
-	l.frame.launcher = c
-	if l.follow(); l.launched {
-		return l.output.String()
+	if output, ok := r.follow(c, s, f); ok {
+		return output
 	}
 	return r.outputOf(c)
 }
@@ -146,28 +148,28 @@ func (r *reader) builtin(c *Command, s *scope, f frame) bool {
 	case "cd", "pushd", "popd":
 		r.changeDir(c, s)
 	case "read":
-		r.read(SplitLeading(c.Args, "-d -i -n -N -p -t -u").Operands, s, f)
+		r.read(c.Arguments().Operands, s, f)
 	case "mapfile", "readarray":
-		if name := SplitLeading(c.Args, "-d -n -O -s -u -C -c").Operand(0); name != "" {
+		if name := c.Arguments().Operand(0); name != "" {
 			r.set(s, name, false, r.items(f.stdin, "\n")...)
 		}
 	case "unset":
-		for _, name := range Split(c.Args, "").Operands {
+		for _, name := range c.Arguments().Operands {
 			r.set(s, name.Text, false)
 		}
 	case "set":
-		args := SplitLeading(c.Args, "-o")
+		args := c.Arguments()
 		s.strict = s.strict || args.Has("-u") || slices.ContainsFunc(c.Args, func(w Word) bool { return w.Text == "nounset" })
 		if len(args.Operands) > 0 && !strings.HasPrefix(args.Operand(0), "+") {
 			s.store("@", variable{values: r.fields(args.Operands)})
 		}
 	case "shift":
-		count, _ := strconv.Atoi(Split(c.Args, "").Operand(0))
+		count, _ := strconv.Atoi(c.Arguments().Operand(0))
 		if v, set := s.lookup("@"); set {
 			s.store("@", variable{values: v.values[min(max(count, 1), len(v.values)):]})
 		}
 	case "trap":
-		if args := SplitLeading(c.Args, ""); len(args.Operands) > 1 && args.Operand(0) != "-" {
+		if args := c.Arguments(); len(args.Operands) > 1 && args.Operand(0) != "-" {
 			r.traps = append(r.traps, trap{r.marked(args.Operands[0]), s, frame{place: f.place, launcher: c}})
 		}
 	default:
@@ -177,7 +179,7 @@ func (r *reader) builtin(c *Command, s *scope, f frame) bool {
 }
 
 func (r *reader) changeDir(c *Command, s *scope) {
-	args := SplitLeading(c.Args, "")
+	args := c.Arguments()
 	target := field{text: s.text("HOME")}
 	switch last := len(s.pushedDirs) - 1; {
 	case c.Program.Text == "popd" && last < 0:
