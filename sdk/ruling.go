@@ -6,10 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-)
 
-// failureRule is the rule under which a guard's own failure is logged, and can be given a mode.
-const failureRule = "failed"
+	"github.com/rba/rba/sdk/records"
+)
 
 // maxReasons is how many reasons an answer gives, when a call has more objections.
 const maxReasons = 5
@@ -110,7 +109,7 @@ func (r *ruling) settle() {
 func (r *ruling) settleFailure() {
 	cause := strings.TrimSuffix(strings.Join(strings.Fields(r.Reason), " "), ".")
 	if r.event.guard && !r.event.Name.LoopsOnRefusal() {
-		r.Verdict = Ask("%s could not check this: %s.", r.event.hook, cause).About(failureRule, r.Subject)
+		r.Verdict = Ask("%s could not check this: %s.", r.event.hook, cause).About(records.FailureRule, r.Subject)
 	} else {
 		r.Reason = r.event.hook + ": " + cause
 	}

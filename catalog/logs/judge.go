@@ -42,17 +42,17 @@ type BlockedFile struct {
 func readJudge(path string, since time.Time) (Judge, error) {
 	judge := Judge{Blocked: []BlockedFile{}, ByModel: []ModelBill{}}
 	var err error
-	judge.Source, err = readLines(path, func(j records.Judgement) bool {
+	judge.Source, err = readLines(path, since, func(j records.Judgement) (time.Time, bool) {
 		var used usage
 		if j.Usage != nil && json.Unmarshal(j.Usage, &used) != nil ||
 			j.Assessment == nil && j.ParseError == "" && j.Error == "" {
-			return false
+			return j.Time, false
 		}
 		if !j.Time.Before(since) {
 			judge.count(j)
 			judge.charge(j, used)
 		}
-		return true
+		return j.Time, true
 	})
 	billed, hits := 0, 0
 	for _, bill := range judge.ByModel {

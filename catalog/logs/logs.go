@@ -1,4 +1,4 @@
-// Package logs sums up what tool-log, skill-log and content-judge recorded in a project.
+// Package logs sums up a project's decision log, and what tool-log, skill-log and content-judge recorded.
 package logs
 
 import (
@@ -15,11 +15,12 @@ import (
 	"github.com/rba/rba/sdk/records"
 )
 
-// A Summary has a part for each hook, which is empty if the hook recorded nothing.
+// A Summary has a part for each log, which is empty if nothing was recorded.
 type Summary struct {
-	Tools  Tools  `json:"tools"`
-	Skills Skills `json:"skills"`
-	Judge  Judge  `json:"judge"`
+	Decisions Decisions `json:"decisions"`
+	Tools     Tools     `json:"tools"`
+	Skills    Skills    `json:"skills"`
+	Judge     Judge     `json:"judge"`
 }
 
 // Summarise reads a project's records from a time on. Getenv leads to the user's own options.
@@ -33,10 +34,12 @@ func Summarise(project string, since time.Time, getenv func(string) string) (Sum
 		}
 	}
 	var s Summary
+	var decisionErr error
+	s.Decisions, decisionErr = readDecisions(project, since)
 	s.Tools, toolErr = readTools(toolLog, since)
 	s.Skills, skillErr = readSkills(drafts, since)
 	s.Judge, judgeErr = readJudge(judgeLog, since)
-	return s, errors.Join(toolErr, skillErr, judgeErr)
+	return s, errors.Join(decisionErr, toolErr, skillErr, judgeErr)
 }
 
 type (
@@ -74,11 +77,14 @@ type Source struct {
 	File string `json:"file"`
 	// Damaged counts the lines that could not be read, which are left out of every figure.
 	Damaged int `json:"damaged_lines"`
+	// CutAt is the time of the oldest line, if rotation may have taken earlier ones of the period.
+	CutAt time.Time `json:"cut_at,omitzero"`
 }
 
-// readLines hands each line of a log to take, which reports whether it is a sound record. Fields
-// that T lacks are ignored, so that the log of any release can be read.
-func readLines[T any](path string, take func(record T) (sound bool)) (Source, error) {
+// readLines hands each line of a log to take, which returns its time and whether it is a sound
+// record. Fields that T lacks are ignored, so that the log of any release can be read.
+func readLines[T any](path string, since time.Time, take func(record T) (time.Time, bool)) (Source, error) {
+	var oldest time.Time
 	data, err := journal.ReadLog(path)
 	source := Source{File: path}
 	for line := range bytes.Lines(data) {
@@ -86,9 +92,16 @@ func readLines[T any](path string, take func(record T) (sound bool)) (Source, er
 			continue
 		}
 		var record T
-		if json.Unmarshal(line, &record) != nil || !take(record) {
+		if json.Unmarshal(line, &record) != nil {
 			source.Damaged++
+		} else if at, sound := take(record); !sound {
+			source.Damaged++
+		} else if oldest.IsZero() {
+			oldest = at
 		}
+	}
+	if oldest.After(since) && journal.Rotated(path) {
+		source.CutAt = oldest
 	}
 	return source, err
 }

@@ -43,7 +43,7 @@ func (t *Tally) add(call records.ToolCall) {
 }
 
 func readTools(path string, since time.Time) (Tools, error) {
-	calls, source, err := readCalls(path)
+	calls, source, err := readCalls(path, since)
 	tools := Tools{Source: source, ByTool: []ToolTally{}}
 	rows, sessions := map[string]int{}, map[string]bool{}
 	for _, call := range calls {
@@ -67,24 +67,24 @@ func readTools(path string, since time.Time) (Tools, error) {
 
 // readCalls returns each call once. A command has two lines when so much was logged while it ran
 // that its first was out of the hook's reach.
-func readCalls(path string) ([]records.ToolCall, Source, error) {
+func readCalls(path string, since time.Time) ([]records.ToolCall, Source, error) {
 	type line struct {
 		records.ToolCall
 		ID string `json:"id"`
 	}
 	var calls []records.ToolCall
 	places := map[string]int{}
-	source, err := readLines(path, func(l line) bool {
+	source, err := readLines(path, since, func(l line) (time.Time, bool) {
 		switch i, seen := places[l.ID]; {
 		case l.Tool == "":
-			return false
+			return l.Time, false
 		case !seen || l.ID == "":
 			places[l.ID] = len(calls)
 			calls = append(calls, l.ToolCall)
 		case calls[i].Unfinished:
 			calls[i] = l.ToolCall
 		}
-		return true
+		return l.Time, true
 	})
 	return calls, source, err
 }

@@ -3,8 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,7 +10,6 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/internal/suggest"
-	"github.com/rba/rba/sdk"
 )
 
 // A choice is a flag that takes one of a few words.
@@ -50,27 +47,6 @@ func facetFlags(cmd *cobra.Command, facets *catalog.Facets, usage string) {
 	for _, facet := range facets.All() {
 		cmd.Flags().StringSliceVar(facet.Values, facet.Singular, nil, fmt.Sprintf(usage, facet.Singular))
 	}
-}
-
-// projectFlag adds --project, and returns the function that gives the project's absolute path.
-func projectFlag(cmd *cobra.Command) func() (string, error) {
-	given := cmd.Flags().String("project", "", "the project's `folder` (default: the enclosing git root, else the current folder)")
-	_ = cmd.MarkFlagDirname("project")
-	return func() (string, error) { return projectDir(*given) }
-}
-
-func projectDir(given string) (string, error) {
-	dir, err := filepath.Abs(given)
-	if err != nil {
-		return "", err
-	}
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return "", fmt.Errorf("the project %s is not a folder", dir)
-	}
-	if repo, ok := sdk.FindRepository(dir); ok && given == "" {
-		return repo.Root, nil
-	}
-	return dir, nil
 }
 
 // enclosingCatalog returns the catalog that the current folder lies in.

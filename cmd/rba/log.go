@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"os"
 	"strconv"
-	"strings"
 	"time"
 
-	"github.com/charmbracelet/lipgloss"
 	"github.com/spf13/cobra"
 
 	"github.com/rba/rba/catalog/logs"
@@ -16,17 +14,21 @@ import (
 func (a *app) logCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "log",
-		Short: "Sum up what the hooks recorded",
-		Long: `Sum up the calls, errors and time by tool from tool-log, the use of skills from skill-log,
-and the verdicts, bill and cache hit rate of content-judge.`,
-		Example: `  rba log
-  rba log --since 7d --format json`,
+		Short: "Show what the hooks stopped, and what they recorded",
+		Long: `Show what the hooks refused, asked about and saved, by rule and by day, and what watch mode
+would have stopped. Each example comes with the narrowest exception that would let it through.
+
+Below that come the calls by tool from tool-log, the use of skills from skill-log, and the
+verdicts and bill of content-judge, where those hooks have recorded anything.`,
+		Example: `  rba log --since 7d
+  rba log --project web --project api --format json`,
 		Args: cobra.NoArgs,
 	}
-	project, format := projectFlag(cmd), formatFlag(cmd)
+	chosen, format := projectsFlag(cmd), formatFlag(cmd)
 	age := cmd.Flags().String("since", "", "leave out what is older than a date or an `age`: 2026-03-04, 7d, 12h")
+	all := cmd.Flags().Bool("all", false, "show every day and every different example")
 	cmd.RunE = func(*cobra.Command, []string) error {
-		dir, err := project()
+		projects, err := chosen()
 		if err != nil {
 			return err
 		}
@@ -36,26 +38,27 @@ and the verdicts, bill and cache hit rate of content-judge.`,
 				return fmt.Errorf("--since: %w", err)
 			}
 		}
-		summary, err := logs.Summarise(dir, since, os.Getenv)
-		if err != nil {
-			return err
-		}
+		results := inEach(projects, func(p project) (logs.Summary, error) { return logs.Summarise(p.dir, since, os.Getenv) })
 		if *format == "json" {
-			return a.out.json(summary)
+			return printJSON(a.out, results)
 		}
-		a.out.toolLog(summary.Tools)
-		a.out.linef("")
-		a.out.skillLog(summary.Skills)
-		a.out.linef("")
-		a.out.judgeLog(summary.Judge)
-		return nil
+		results, err = succeeded(results)
+		if len(results) > 0 {
+			decisionReport{printer: a.out, projects: results, all: *all}.print()
+		}
+		for _, result := range results {
+			a.out.toolLog(result.report.Tools)
+			a.out.skillLog(result.report.Skills)
+			a.out.judgeLog(result.report.Judge)
+		}
+		return err
 	}
 	return cmd
 }
 
 func (p *printer) toolLog(tools logs.Tools) {
-	defer p.damagedLines(tools.Source)
-	if !p.logHeading("Tools", tools.File, tools.Calls, "tool-log") {
+	defer p.sourceNotes("", tools.Source)
+	if !p.logHeading("Tools", tools.File, tools.Calls) {
 		return
 	}
 	p.linef("  %s in %s", count(tools.Calls, "call"), count(tools.Sessions, "conversation"))
@@ -68,23 +71,23 @@ func (p *printer) toolLog(tools logs.Tools) {
 	for _, tool := range tools.ByTool {
 		rows = append(rows, row(tool.Tool, tool.Tally))
 	}
-	p.figures(append(rows, row("total", tools.Tally)))
+	p.table(append(rows, row("total", tools.Tally)), 1)
 }
 
 func (p *printer) skillLog(skills logs.Skills) {
-	if !p.logHeading("Skills", skills.Folder, skills.Uses, "skill-log") {
+	if !p.logHeading("Skills", skills.Folder, skills.Uses) {
 		return
 	}
 	rows := [][]string{{"skill", "uses", "pending", "last used"}}
 	for _, s := range skills.BySkill {
 		rows = append(rows, []string{s.Skill, strconv.Itoa(s.Uses), strconv.Itoa(s.Pending), s.LastUsed})
 	}
-	p.figures(rows)
+	p.table(rows, 1)
 }
 
 func (p *printer) judgeLog(judge logs.Judge) {
-	defer p.damagedLines(judge.Source)
-	if !p.logHeading("Content judge", judge.File, judge.Calls, "content-judge") {
+	defer p.sourceNotes("", judge.Source)
+	if !p.logHeading("Content judge", judge.File, judge.Calls) {
 		return
 	}
 	p.linef("  %s: %d pass, %d soft-fail, %d block, %d unreadable, %d failed",
@@ -115,7 +118,7 @@ func (p *printer) bill(judge logs.Judge) {
 		rows = append(rows, []string{m.Model, strconv.Itoa(m.Calls), fmt.Sprint(m.Tokens.Input),
 			fmt.Sprint(m.Tokens.CacheWrite), fmt.Sprint(m.Tokens.CacheRead), fmt.Sprint(m.Tokens.Output), cost})
 	}
-	p.figures(rows)
+	p.table(rows, 1)
 	p.linef("  bill: %s at the list prices of %s", p.bold(dollars(judge.CostUSD)), logs.PricesAsOf)
 	p.linef("  cache hit rate: %.0f%% of calls, %.0f%% of input tokens", 100*judge.CacheHitRate, 100*judge.CachedInputShare)
 	for _, note := range notes {
@@ -123,44 +126,25 @@ func (p *printer) bill(judge logs.Judge) {
 	}
 }
 
-// logHeading reports whether there is anything to put under the heading.
-func (p *printer) logHeading(title, path string, records int, hook string) bool {
-	p.linef("%s  %s", p.bold(title), p.faint(shortPath(path)))
+// logHeading reports whether there is anything to put under the heading. A log that does not exist gets none.
+func (p *printer) logHeading(title, path string, records int) bool {
 	if _, err := os.Stat(path); err != nil {
-		p.linef("  nothing recorded; is %s installed?", p.accent(hook))
-	} else if records == 0 {
+		return false
+	}
+	p.linef("\n%s  %s", p.bold(title), p.faint(shortPath(path)))
+	if records == 0 {
 		p.linef("  nothing recorded")
 	}
 	return records > 0
 }
 
-func (p *printer) damagedLines(source logs.Source) {
+func (p *printer) sourceNotes(label string, source logs.Source) {
 	if source.Damaged > 0 {
-		p.linef("  %s %s left out", p.warn("note:"), count(source.Damaged, "damaged line"))
+		p.linef("  %s %s%s left out", p.warn("note:"), plain(label), count(source.Damaged, "damaged line"))
 	}
-}
-
-// figures prints a heading row and rows of a name and its figures, which are set to the right.
-func (p *printer) figures(rows [][]string) {
-	widths := make([]int, len(rows[0]))
-	for _, row := range rows {
-		for i := range row {
-			row[i] = plain(row[i])
-			widths[i] = max(widths[i], lipgloss.Width(row[i]))
-		}
-	}
-	for n, row := range rows {
-		for i, cell := range row {
-			padding := strings.Repeat(" ", widths[i]-lipgloss.Width(cell))
-			if row[i] = padding + cell; i == 0 {
-				row[i] = cell + padding
-			}
-		}
-		line := strings.Join(row, "  ")
-		if n == 0 {
-			line = p.faint(line)
-		}
-		p.linef("  %s", line)
+	if !source.CutAt.IsZero() {
+		p.linef("  %s %sthe log was full and has been rotated, so these figures start at %s",
+			p.warn("note:"), plain(label), source.CutAt.Local().Format(minuteFormat))
 	}
 }
 

@@ -55,6 +55,32 @@ func padded(text string, width int) string {
 	return text + strings.Repeat(" ", max(width-lipgloss.Width(text), 0))
 }
 
+// table prints a heading row and the rows below it. So many columns hold names, and the rest hold
+// figures, which are set to the right.
+func (p *printer) table(rows [][]string, names int) {
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], lipgloss.Width(plain(cell)))
+		}
+	}
+	for n, row := range rows {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			if cell = plain(cell); i < names {
+				cells[i] = padded(cell, widths[i])
+			} else {
+				cells[i] = padded("", widths[i]-lipgloss.Width(cell)) + cell
+			}
+		}
+		line := strings.TrimRight(strings.Join(cells, "  "), " ")
+		if n == 0 {
+			line = p.faint(line)
+		}
+		p.linef("  %s", line)
+	}
+}
+
 func (p *printer) json(value any) error {
 	text, err := jsondoc.Marshal(value)
 	if err == nil {

@@ -64,6 +64,9 @@ func Amend[T any](f *File, id string, change func(record *T)) error {
 // ReadLog returns all that is kept of the log at a path, oldest first. A missing log is empty.
 func ReadLog(path string) ([]byte, error) { return logfile.ReadLog(path) }
 
+// Rotated reports whether the log at a path has been full, so that its oldest lines may be gone.
+func Rotated(path string) bool { return logfile.Rotated(path) }
+
 // Load returns the state that [Update] stored. State is what a hook can do without, such as a
 // cache, so a file that is missing or damaged reads as the zero T.
 func Load[T any](f *File) (state T, err error) { return logfile.Load[T](f.file()) }

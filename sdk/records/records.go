@@ -28,6 +28,14 @@ const (
 	Saved   = "saved"
 )
 
+// The rules that no hook names itself.
+const (
+	// FailureRule is that of a guard that could not do its job.
+	FailureRule = "failed"
+	// ScriptRule is that of every script hook.
+	ScriptRule = "script"
+)
+
 // A Decision is a line of the decision log: a refusal, a question or a saved copy. If its Mode is
 // "watch", it is what would have happened, and the action went ahead.
 type Decision struct {

@@ -70,6 +70,12 @@ func older(path string) string {
 	return strings.TrimSuffix(path, extension) + ".1" + extension
 }
 
+// Rotated reports whether the log at a path has an older file.
+func Rotated(path string) bool {
+	_, err := os.Stat(older(path))
+	return err == nil
+}
+
 // ReadLog returns all that is kept of the log at a path, oldest first. A missing log is empty.
 func ReadLog(path string) ([]byte, error) {
 	var all bytes.Buffer
