@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/internal/atomicfile"
 	"github.com/rba/rba/internal/lazy"
@@ -170,6 +171,9 @@ func (d Dist) writeIndex(c *catalog.Catalog) error {
 		return nil
 	}
 	name := cmp.Or(marketplaceName(c.Info.Name), marketplaceName(filepath.Base(c.Dir)), "hooks")
+	if claude.CheckMarketplaceName(name) != nil {
+		name += "-hooks" // nobody could add it under the reserved name
+	}
 	market := catalog.Marketplace{Name: name, Owner: catalog.Person{Name: cmp.Or(c.Info.Owner, name)}}
 	market.Metadata.Description = cmp.Or(c.Info.Description, "Claude Code hooks, built by rba.")
 	for _, entry := range entries {

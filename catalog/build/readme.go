@@ -92,10 +92,3 @@ func Prose(text string) string {
 	}
 	return text
 }
-
-// AuthorsText returns a README without the section that rba writes.
-func AuthorsText(readme []byte) string {
-	before, rest, _ := strings.Cut(string(readme), sectionStart)
-	_, after, _ := strings.Cut(rest, sectionEnd)
-	return before + after
-}

@@ -50,6 +50,18 @@ const (
 // though only by a decision in JSON.
 func (e Event) CanBlock() bool { return e.Exit2 == Blocks || e.Name == sdk.PermissionRequest }
 
+// FailureEffect returns what "onFailure": "block" makes of a handler that fails. The client ignores
+// it where a broken handler would then loop.
+func (e Event) FailureEffect() Effect {
+	switch {
+	case e.Name.LoopsOnRefusal():
+		return NoEffect
+	case e.CanBlock():
+		return Blocks
+	}
+	return e.Exit2
+}
+
 var (
 	allTypes   = []HandlerType{Command, HTTP, MCPTool, Prompt, Agent}
 	noModel    = []HandlerType{Command, HTTP, MCPTool}

@@ -60,14 +60,31 @@ func (h *Handler) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	*h = Handler{}
+	_ = json.Unmarshal(fields["type"], &h.Type) // the loop reports it
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
-		if target := h.field(key); target == nil {
-			h.SetOther(key, fields[key])
-		} else if err := json.Unmarshal(fields[key], target); err != nil {
+		decoded := *h
+		switch target := decoded.field(key); {
+		case target != nil && json.Unmarshal(fields[key], target) == nil:
+			*h = decoded
+		case target != nil && h.Type.checks(key):
 			return &json.UnmarshalTypeError{Field: key, Value: string(fields[key])}
+		default:
+			h.SetOther(key, fields[key])
 		}
 	}
 	return nil
+}
+
+// checkedIn lists, for each field that only some types of handler have, the types that check its value.
+var checkedIn = map[string][]HandlerType{
+	"command": {Command}, "args": {Command}, "shell": {Command}, "async": {Command}, "asyncRewake": {Command},
+	"url": {HTTP}, "prompt": {Prompt, Agent}, "onFailure": {Command, HTTP},
+}
+
+// checks reports whether the client minds what a known field holds in this type of handler.
+func (t HandlerType) checks(key string) bool {
+	types, limited := checkedIn[key]
+	return !limited || slices.Contains(types, t)
 }
 
 func (h *Handler) field(key string) any {

@@ -90,8 +90,10 @@ func (s Selected) Outcome(a Answer) Outcome {
 }
 
 func (s Selected) refusesOnFailure(event Event) bool {
-	canRefuse := event.CanBlock() || event.Exit2 == Feedback
-	return s.Event == sdk.WorktreeCreate || s.Handler.OnFailure == "block" && canRefuse && !s.Event.LoopsOnRefusal()
+	if s.Event == sdk.WorktreeCreate { // nothing else makes the worktree
+		return true
+	}
+	return s.Handler.OnFailure == "block" && event.FailureEffect() != NoEffect
 }
 
 func (s Selected) read(event Event, a Answer) Outcome {

@@ -122,6 +122,9 @@ func parseOutput(event sdk.EventName, stdout string) (output, error) {
 		return out, nil
 	}
 	named := sdk.EventName(specific.text("hookEventName"))
+	if event == sdk.PreSkillShellCommand && named == sdk.PreToolUse { // so one guard of Bash can serve both
+		named = event
+	}
 	shapes := specificShapes(named)
 	switch {
 	case named != event && len(shapes) > 0 && event != sdk.PermissionRequest && out.text("decision") == "block":

@@ -50,7 +50,7 @@ func LoadPlugin(read func(file string) ([]byte, error)) *Plugin {
 	for _, source := range manifest.Root.Get("hooks").OneOrMany() {
 		switch file := path.Clean(source.Str()); {
 		case !source.Is(jsondoc.String):
-			p.load(PluginFile, manifest, source, source)
+			p.load(PluginFile, manifest, source)
 		case file != PluginHooksFile:
 			p.loadFile(file)
 		}
@@ -102,7 +102,11 @@ func (p *Plugin) loadFile(file string) {
 		return
 	}
 	before, events := len(p.Handlers), doc.Root.Get("hooks")
-	p.load(file, doc, doc.Root, events)
+	if stray := StrayInHooksFile(doc.Root); len(stray) > 0 {
+		p.Faults = append(p.Faults, PluginFault{File: file, Err: strayError(doc, stray[0]), whole: true})
+		return
+	}
+	p.load(file, doc, events)
 	if description := doc.Root.Get("description"); description != nil && !description.Is(jsondoc.String) {
 		err = doc.Errorf(description, `"description" must be text`)
 	} else if !events.Is(jsondoc.Object) && doc.Root.Get("modules") == nil {
@@ -113,8 +117,11 @@ func (p *Plugin) loadFile(file string) {
 	}
 }
 
-func (p *Plugin) load(file string, doc *jsondoc.Doc, scope, events *jsondoc.Node) {
-	handlers, err := loadEventMap(doc, scope, events)
+func (p *Plugin) load(file string, doc *jsondoc.Doc, events *jsondoc.Node) {
+	handlers, err := loadEventMap(doc, events)
+	if events != nil && !events.Is(jsondoc.Object) && !events.Is(jsondoc.Null) { // which settings merely ignore
+		err = doc.Errorf(events, `"hooks" must be an object of events, not %s`, events.Kind)
+	}
 	if err != nil {
 		p.Faults = append(p.Faults, PluginFault{File: file, Err: err, whole: true})
 	}

@@ -114,7 +114,7 @@ func (c *checkup) checkUnread(scope *install.Scope) {
 }
 
 func readSettings(name string) *settingsFile {
-	doc, err := jsondoc.ParseLoose(read(name))
+	doc, err := jsondoc.ParseLoose(claude.SettingsText(read(name)))
 	if err != nil {
 		return nil
 	}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/internal/atomicfile"
 )
@@ -202,7 +203,7 @@ func (p *planner) writeSettings(d Disk) error {
 		return errors.New(name + " was changed by another program just now")
 	}
 	if p.after.exists {
-		return d.Edit(name, p.after.data)
+		return d.Edit(name, claude.SettingsBytes(p.after.data, now.stored))
 	}
 	if info, err := os.Lstat(name); err == nil && !info.Mode().IsRegular() {
 		return d.Edit(name, []byte(newSettings)) // the user has since made it a link

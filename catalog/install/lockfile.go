@@ -16,6 +16,7 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/build"
+	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
 )
 
@@ -68,7 +69,7 @@ func (s *Scope) parseLock(data []byte) (*Lock, error) {
 			return nil, doc.Errorf(doc.Root.Get("found"), "the value found at %q is not an empty one", pointer)
 		}
 	}
-	if blank := lock.Found.BlankSettings; blank != nil && !isBlank([]byte(*blank)) {
+	if blank := lock.Found.BlankSettings; blank != nil && !claude.IsBlank([]byte(*blank)) {
 		return nil, doc.Errorf(doc.Root.Get("found"), "blankSettings holds more than space")
 	}
 	return lock, nil
@@ -121,10 +122,6 @@ func parseJSON(data []byte) (*jsondoc.Doc, error) {
 			Message: "the file has merge markers; resolve the conflict, keeping the entries of both sides, then run rba install"}
 	}
 	return doc, err
-}
-
-func isBlank(data []byte) bool {
-	return len(bytes.Trim(bytes.TrimPrefix(data, []byte("\ufeff")), " \t\r\n")) == 0
 }
 
 // readFile reads a regular file that need not exist.

@@ -20,21 +20,26 @@ const newSettings = "{}\n"
 // settings are the content of a scope's settings file, before or after an edit.
 type settings struct {
 	exists bool
-	data   []byte
-	doc    *jsondoc.Doc
+	// data is UTF-8 text, and stored is what was read, in the encoding that the file keeps.
+	data, stored []byte
+	doc          *jsondoc.Doc
 }
 
 func (s *Scope) readSettings() (settings, error) {
 	name := s.SettingsPath()
-	data, exists, err := readFile(name)
+	stored, exists, err := readFile(name)
 	if err != nil {
 		return settings{}, err
 	}
 	if _, err := os.Lstat(name); err == nil && !exists {
 		return settings{}, fmt.Errorf("%s is a symbolic link to %s, which does not exist; create that file, or remove the link", name, sdk.RealPath(name))
 	}
+	data := claude.SettingsText(stored)
+	if !bytes.Equal(claude.SettingsBytes(data, stored), stored) {
+		return settings{}, fmt.Errorf("%s has bytes that are not valid UTF-16, which an edit would lose; save it as UTF-8", name)
+	}
 	text := data
-	if isBlank(data) {
+	if claude.IsBlank(data) {
 		text = []byte(newSettings)
 	}
 	doc, err := parseJSON(text)
@@ -44,7 +49,7 @@ func (s *Scope) readSettings() (settings, error) {
 	if err != nil {
 		return settings{}, fmt.Errorf("%w\nClaude Code ignores the whole file as it is. Fix it and run this again; rba has changed nothing", jsondoc.InFile(name, err))
 	}
-	return settings{exists: exists, data: data, doc: doc}, nil
+	return settings{exists: exists, data: data, stored: stored, doc: doc}, nil
 }
 
 func (s settings) equal(other settings) bool {
@@ -68,7 +73,7 @@ func (s settings) register(handlers []claude.Registration, found *Found) (settin
 	if len(s.doc.Root.Children) == 0 {
 		found.NoSettings, found.BlankSettings, found.EmptyValues = !s.exists, nil, nil
 	}
-	if isBlank(s.data) {
+	if claude.IsBlank(s.data) {
 		if containers = nil; s.exists {
 			found.BlankSettings = new(string(s.data))
 		}

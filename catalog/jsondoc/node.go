@@ -1,6 +1,7 @@
 package jsondoc
 
 import (
+	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -120,4 +121,29 @@ func (n *Node) First() int {
 		return n.Key.Start
 	}
 	return n.Start
+}
+
+// Value returns the node as encoding/json would decode it, with numbers as they are spelled.
+func (n *Node) Value() any {
+	switch n.Kind {
+	case Bool:
+		return n.Text == "true"
+	case Number:
+		return json.Number(n.Text)
+	case String:
+		return n.Text
+	case Array:
+		list := make([]any, len(n.Children))
+		for i, item := range n.Children {
+			list[i] = item.Value()
+		}
+		return list
+	case Object:
+		object := make(map[string]any, len(n.Children))
+		for _, member := range n.Children {
+			object[member.Key.Text] = member.Value()
+		}
+		return object
+	}
+	return nil
 }

@@ -47,7 +47,7 @@ func Import(c *catalog.Catalog, from Origin) ([]Imported, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	doc, err := jsondoc.ParseLoose(data)
+	doc, err := jsondoc.ParseLoose(claude.SettingsText(data))
 	if err != nil {
 		return nil, jsondoc.InFile(from.Settings, err)
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/url"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -15,7 +14,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/internal/git"
 	"github.com/rba/rba/templates"
 )
 
@@ -45,6 +46,9 @@ func NewCatalog(ctx context.Context, dir string, info catalog.Info) (Started, er
 	info.Name = cmp.Or(info.Name, nameFrom(filepath.Base(dir)), "team-hooks")
 	if err := catalog.CheckName(info.Name); err != nil {
 		return Started{}, err
+	}
+	if err := claude.CheckMarketplaceName(info.Name); err != nil {
+		return Started{}, fmt.Errorf("a catalog cannot be named %q, since %w; give it another with --name", info.Name, err)
 	}
 	info.Source = cmp.Or(info.Source, originOf(ctx, dir))
 	info.Source = info.PublicSource()
@@ -103,8 +107,8 @@ func originOf(ctx context.Context, dir string) string {
 	if !isThere(filepath.Join(dir, ".git")) {
 		return ""
 	}
-	output, _ := exec.CommandContext(ctx, "git", "-C", dir, "config", "--get", "remote.origin.url").Output() // it may have none
-	if origin := strings.TrimSpace(string(output)); ownerIn(origin) != "" {
+	origin, _ := git.Run(ctx, dir, nil, "config", "--get", "remote.origin.url") // it may have none
+	if ownerIn(origin) != "" {
 		return origin
 	}
 	return ""

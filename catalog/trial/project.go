@@ -45,9 +45,22 @@ func (f *PluginFault) Error() string {
 
 // settings are the keys of a settings file, besides hooks, that decide what runs.
 type settings struct {
-	DisableAllHooks *bool
-	EnabledPlugins  map[string]any
-	Env             map[string]any
+	disableAllHooks bool
+	enabledPlugins  map[string]any
+	env             map[string]any
+}
+
+// add lays a file's settings over those so far.
+func (s *settings) add(root *jsondoc.Node) {
+	if off := root.Get("disableAllHooks"); off != nil {
+		s.disableAllHooks = off.Text == "true"
+	}
+	for _, plugin := range root.Get("enabledPlugins").Members() {
+		s.enabledPlugins[plugin.Key.Text] = plugin.Value()
+	}
+	for _, variable := range root.Get("env").Members() {
+		s.env[variable.Key.Text] = variable.Value()
+	}
 }
 
 // OpenProject loads the handlers of the user's, the project's and the local settings, and of the enabled plugins.
@@ -60,15 +73,15 @@ func OpenProject(dir string) (*Project, error) {
 		Session:   Session{Project: dir, Home: home, Env: os.Environ(), PluginData: map[string]string{}},
 		configDir: cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")),
 	}
-	var merged settings
+	merged := settings{enabledPlugins: map[string]any{}, env: map[string]any{}}
 	p.loadSettings("user", filepath.Join(p.configDir, "settings.json"), &merged)
 	p.loadSettings("project", filepath.Join(dir, ".claude", "settings.json"), &merged)
 	p.loadSettings("local", filepath.Join(dir, ".claude", "settings.local.json"), &merged)
-	for name, value := range merged.Env {
+	for name, value := range merged.env {
 		p.Env = append(p.Env, fmt.Sprint(name, "=", value))
 	}
-	p.loadPlugins(merged.EnabledPlugins)
-	if merged.DisableAllHooks != nil && *merged.DisableAllHooks {
+	p.loadPlugins(merged.enabledPlugins)
+	if merged.disableAllHooks {
 		p.Handlers, p.Faults = nil, append(p.Faults, errors.New("disableAllHooks is set, so Claude Code runs no hook here"))
 	}
 	return p, nil
@@ -76,25 +89,19 @@ func OpenProject(dir string) (*Project, error) {
 
 func (p *Project) loadSettings(scope, path string, merged *settings) {
 	data, err := catalog.ReadPath(path)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && strings.TrimSpace(string(data)) == "" {
+	if errors.Is(err, fs.ErrNotExist) {
 		return
 	}
-	var doc *jsondoc.Doc
-	var handlers []claude.Registration
+	var file claude.Settings
 	if err == nil {
-		doc, err = jsondoc.Parse(data)
-	}
-	if err == nil {
-		handlers, err = claude.LoadSettings(doc)
-	}
-	if err == nil {
-		err = doc.Decode(doc.Root, merged)
+		file, err = claude.LoadSettings(data)
 	}
 	if err != nil {
 		p.Faults = append(p.Faults, fmt.Errorf("%w; Claude Code ignores the whole file", jsondoc.InFile(path, err)))
 		return
 	}
-	for _, r := range handlers {
+	merged.add(file.Root)
+	for _, r := range file.Handlers {
 		p.Handlers = append(p.Handlers, claude.Loaded{Registration: r, Source: scope})
 	}
 }

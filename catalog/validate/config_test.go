@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/rba/rba/sdk"
 )
 
 func TestHandlerFields(t *testing.T) {
@@ -93,6 +95,7 @@ func TestFaultyFrontmatter(t *testing.T) {
 	for header, want := range map[string]string{
 		"description: no hooks: here": "",
 		"hooks:":                      "",
+		"hooks:\n  pre: echo start":   "",
 		"hooks:\n  Stop: [":           "error invalid-syntax",
 		"hooks: &a\n  Stop: *a":       "error invalid-syntax",
 		string(bomb):                  "error invalid-syntax",
@@ -126,6 +129,32 @@ func TestManifestsAndMarketplaces(t *testing.T) {
 	}
 	for _, source := range []string{"plugins/lint", "./../lint", "/plugins/lint", "https://example.com/lint.git"} {
 		expect(t, marketplaceWith(source), "error missing-component")
+	}
+}
+
+func TestNamesThatTheClientReserves(t *testing.T) {
+	expect(t, Example{manifest(`"name": "claude-lint"`), soundPlugin[0]}, "")
+	for name, want := range map[string]string{
+		"healthcare": "warning invalid-manifest", "inline": "error invalid-manifest",
+		"official-claude": "error invalid-manifest", "healthcare-hooks": "",
+	} {
+		files := marketplaceWith("./plugins/lint")
+		files[0].Text = strings.Replace(files[0].Text, "team", name, 1)
+		expect(t, files, want)
+	}
+	expect(t, append(oneFile("catalog.json", `{"name": "healthcare"}`), soundHook...), "error invalid-manifest")
+}
+
+func TestOnFailureIsJudgedByTheEvent(t *testing.T) {
+	for event, want := range map[string]string{
+		"PreToolUse": "", "PreSkillShellCommand": "", "PostToolUse": "", "SessionStart": "warning ineffective-field",
+		"SubagentStop": "warning ineffective-field", "TeammateIdle": "warning ineffective-field",
+	} {
+		matcher := ""
+		if sdk.EventName(event).AboutTool() {
+			matcher = "Bash"
+		}
+		expect(t, pluginWith(event, matcher, lintWith(`"onFailure": "block"`)), want)
 	}
 }
 

@@ -35,7 +35,7 @@ func explain(at, keyword *jsondoc.Node, message string) []fault {
 			choices = append(choices, choice.Text)
 		}
 		f.fact, f.hint = fmt.Sprintf("%s cannot be %s", name, spell(at)), suggest.Hint(at.Text, choices)
-	case "pattern", "minLength", "format":
+	case "pattern", "not", "minLength", "format":
 		f.fact = fmt.Sprintf("%s cannot be %s", name, spell(at))
 	case "minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum":
 		bounds := map[string]string{"minimum": "at least", "exclusiveMinimum": "above", "maximum": "at most", "exclusiveMaximum": "below"}

@@ -2,7 +2,6 @@ package validate
 
 import (
 	"bytes"
-	"encoding/json"
 	"strings"
 	"unicode/utf8"
 
@@ -139,29 +138,4 @@ func (f *File) lineFrom(at jsondoc.Position) Span {
 		start, number = start+len(line), number+1
 	}
 	return f.Whole()
-}
-
-// valueOf returns a node as encoding/json would decode it, with numbers as they are spelled.
-func valueOf(n *jsondoc.Node) any {
-	switch n.Kind {
-	case jsondoc.Bool:
-		return n.Text == "true"
-	case jsondoc.Number:
-		return json.Number(n.Text)
-	case jsondoc.String:
-		return n.Text
-	case jsondoc.Array:
-		list := make([]any, len(n.Children))
-		for i, item := range n.Children {
-			list[i] = valueOf(item)
-		}
-		return list
-	case jsondoc.Object:
-		object := make(map[string]any, len(n.Children))
-		for _, member := range n.Children {
-			object[member.Key.Text] = valueOf(member)
-		}
-		return object
-	}
-	return nil
 }

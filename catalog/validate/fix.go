@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/internal/atomicfile"
 	"github.com/rba/rba/sdk"
 )
@@ -58,9 +59,13 @@ func (r *Report) fixable() map[string][]Finding {
 
 // repairFile applies the fixes that do not overlap an earlier one, and returns their findings.
 func repairFile(name string, findings []Finding) ([]Finding, error) {
-	old, err := os.ReadFile(name)
+	stored, err := os.ReadFile(name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
+	}
+	old, encode := stored, func(text []byte) []byte { return text }
+	if isSettingsName(findings[0].Fix.File) { // whose edits were worked out on its decoded text
+		old, encode = claude.SettingsText(stored), func(text []byte) []byte { return claude.SettingsBytes(text, stored) }
 	}
 	var done []Finding
 	var edits []Edit
@@ -78,7 +83,7 @@ func repairFile(name string, findings []Finding) ([]Finding, error) {
 	}
 	changed := false
 	if text := applyEdits(old, edits); !bytes.Equal(text, old) || err != nil && len(edits) > 0 {
-		if changed, err = true, atomicfile.Edit(name, text); err != nil {
+		if changed, err = true, atomicfile.Edit(name, encode(text)); err != nil {
 			return nil, err
 		}
 	}

@@ -51,7 +51,7 @@ func checkReadme(p *Pass) {
 			"give each hook's event, matcher, purpose and side effects, and how to disable it")
 		return
 	}
-	text := build.AuthorsText(readme.Data)
+	text := build.WithoutHooksSection(string(readme.Data))
 	words := wordsOf(text)
 	for _, g := range p.Groups {
 		if g.File.Role == Frontmatter || !g.Event.Name.Known() {

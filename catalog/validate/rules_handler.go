@@ -9,7 +9,6 @@ import (
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/internal/suggest"
-	"github.com/rba/rba/sdk"
 )
 
 // lintWith returns [lintHandler] with further fields.
@@ -151,15 +150,25 @@ var ineffectiveField = &Rule{
 				p.Report(h.File.At(once.Key), `"once" works only in a skill's frontmatter, so this handler runs every time`,
 					"remove it, and have the hook remember the session_id")
 			}
-			if h.OnFailure == "block" && h.Event.Name.Known() && (!h.Event.CanBlock() || h.Event.Name == sdk.Stop) {
-				p.Report(h.Field("onFailure"), fmt.Sprintf("on %s, a handler that fails blocks nothing", h.Event.Name),
-					"remove it, or guard an event that comes before the action, such as PreToolUse")
+			if h.OnFailure == "block" && h.Event.Name.Known() {
+				checkOnFailure(p, h)
 			}
 			if h.Type == claude.Command && h.Node.Get("command").Is(jsondoc.String) && strings.TrimSpace(h.Command) == "" {
 				p.Report(h.Field("command"), "the command is empty, so this handler does nothing", "give it a command, or remove it")
 			}
 		}
 	},
+}
+
+func checkOnFailure(p *Pass, h *Handler) {
+	const hint = "remove it, or guard an event that comes before the action, such as PreToolUse"
+	switch h.Event.FailureEffect() {
+	case claude.NoEffect:
+		p.Report(h.Field("onFailure"), fmt.Sprintf("on %s, a handler that fails blocks nothing", h.Event.Name), hint)
+	case claude.Feedback:
+		message := fmt.Sprintf("on %s the call has run, so this only tells Claude that the handler failed", h.Event.Name)
+		p.Report(h.Field("onFailure"), message, hint).Severity = Info
+	}
 }
 
 var duplicateHandler = &Rule{

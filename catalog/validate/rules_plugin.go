@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -35,13 +36,22 @@ var invalidManifest = &Rule{
 	Check: func(p *Pass) {
 		if market := p.File(MarketplaceFile); market != nil {
 			p.reportLosses(market, marketplaceSchema())
+			checkMarketplaceName(p, market)
+		}
+		if info := p.File(CatalogInfo); info != nil {
+			checkMarketplaceName(p, info) // its build is a marketplace of that name
 		}
 		file := p.File(Manifest)
 		if file == nil {
 			return
 		}
+		reported := map[string]bool{} // a list of 24 paths that all lack ./ is one slip
 		for _, fault := range manifestSchema().faults(file.Root) {
 			field, _, _ := strings.Cut(strings.TrimPrefix(fault.at.Pointer(), "/"), "/")
+			if reported[field] {
+				continue
+			}
+			reported[field] = true
 			if claude.OnlyDescribes(field) {
 				p.Report(file.At(fault.at), fault.fact+", so Claude Code leaves it out, and older versions reject the plugin", fault.hint).Severity = Warning
 			} else {
@@ -49,9 +59,25 @@ var invalidManifest = &Rule{
 			}
 		}
 		if name := file.Root.Get("name"); claude.IsReservedName(name.Str()) {
-			p.Report(file.At(name), "names that start with claude- or anthropic- are reserved, so claude plugin validate fails", "choose another name").Severity = Warning
+			p.Report(file.At(name), "the plugin loads, but claude plugin validate rejects names that start with claude- or anthropic-",
+				"choose another name").Severity = Info
 		}
 	},
+}
+
+func checkMarketplaceName(p *Pass, file *File) {
+	name := file.Root.Get("name")
+	err := claude.CheckMarketplaceName(name.Str())
+	if err == nil {
+		return
+	}
+	f := p.Report(file.At(name), fmt.Sprintf("nobody can add a marketplace named %s, since %v", quote(name.Text), err),
+		"choose another name")
+	if errors.Is(err, claude.ErrAnthropicsName) && file.Role == MarketplaceFile {
+		// The files do not show which repository they are served from.
+		f.Severity, f.Hint = Warning, "choose another name, unless this is served from github.com/anthropics"
+		f.Message = fmt.Sprintf("%s is reserved, so Claude Code adds this marketplace only from Anthropic", quote(name.Text))
+	}
 }
 
 // componentKeys are the keys of plugin.json that name files or folders.

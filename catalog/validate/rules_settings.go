@@ -1,11 +1,10 @@
 package validate
 
 import (
-	"slices"
+	"cmp"
 
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
-	"github.com/rba/rba/sdk"
 )
 
 // projectWith returns a project whose settings have one hook, after some other settings.
@@ -18,9 +17,10 @@ var invalidSetting = &Rule{
 	Name:     "invalid-setting",
 	Severity: Error,
 	Summary:  "A setting has a value of the wrong kind.",
-	Reason:   "For one such value Claude Code ignores the whole settings file, with its hooks and permissions. rba knows the common settings, not all.",
-	Bad:      projectWith(`"permissions": {"deny": "WebFetch"}`),
-	Good:     projectWith(`"permissions": {"deny": ["WebFetch"]}`),
+	Reason: "For one such value Claude Code ignores the whole settings file, with its hooks and permissions. " +
+		"rba checks the kind of each, and looks inside the common ones.",
+	Bad:  projectWith(`"permissions": {"deny": "WebFetch"}`),
+	Good: projectWith(`"permissions": {"deny": ["WebFetch"]}`),
 	Check: func(p *Pass) {
 		for _, file := range p.Files {
 			if file.Role == SettingsFile {
@@ -61,63 +61,34 @@ var strayHooks = &Rule{
 	Bad:  projectWith(`"disabledHooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "make check"}]}]}`),
 	Good: projectWith(`"model": "sonnet"`),
 	Check: func(p *Pass) {
-		report := func(file *File, member *jsondoc.Node) {
-			p.reportLoss(file.At(member.Key), nameOf(member)+" holds hooks where Claude Code expects none",
+		report := func(file *File, stray *jsondoc.Node) {
+			p.reportLoss(file.At(cmp.Or(stray.Key, stray)), nameOf(stray)+" holds hooks where Claude Code expects none",
 				`move them to an event inside "hooks", or out of this file`)
 		}
 		for _, file := range p.Files {
-			if file.Role != SettingsFile && file.Role != PluginHooks {
-				continue
-			}
-			for _, member := range file.Root.Members() {
-				free := file.Role == SettingsFile && isFreeSetting(member.Key.Text)
-				if member.Key.Text != "hooks" && !free && !looksLikeEvent(member) && holdsStrayGuards(member, false) {
+			for _, member := range file.strayBesideHooks() {
+				if member != file.Root && !isBareEvent(member) { // malformed-hooks and wrong-wrapper explain those
 					report(file, member)
 				}
 			}
 		}
 		for _, events := range p.EventMaps {
-			for _, member := range events.Node.Members() {
-				if !isEvent(member) && holdsStrayGuards(member, true) {
-					report(events.File, member)
+			for _, stray := range claude.StrayInEvents(events.Node) {
+				if !stray.Is(jsondoc.Array) || stray != events.Node { // malformed-hooks explains a list in the map's place
+					report(events.File, stray)
 				}
 			}
 		}
 	},
 }
 
-// isFreeSetting holds for the settings whose keys are the user's own names, in which the client looks for no hooks.
-func isFreeSetting(key string) bool {
-	switch key {
-	case "env", "mcpServers", "lspServers", "pluginConfigs", "enabledPlugins", "extraKnownMarketplaces", "skillOverrides", "modelSettings":
-		return true
+// strayBesideHooks returns the top-level members that hold hooks, for which the client drops the file.
+func (f *File) strayBesideHooks() []*jsondoc.Node {
+	if f.Role == SettingsFile {
+		return claude.StrayInSettings(f.Root)
 	}
-	return false
-}
-
-// holdsStrayGuards reports whether a member holds, a few levels down, what could be meant as a
-// guard. Among events, a list of groups passes for an event that the client does not know.
-func holdsStrayGuards(member *jsondoc.Node, amongEvents bool) bool {
-	var search func(n *jsondoc.Node, levels int, groupsCount bool) bool
-	search = func(n *jsondoc.Node, levels int, groupsCount bool) bool {
-		if groupsCount && isGroup(n) {
-			return true
-		}
-		return slices.ContainsFunc(n.Children, func(child *jsondoc.Node) bool {
-			named := child.Key != nil
-			return named && isGuardList(child) || levels > 0 && search(child, levels-1, groupsCount && (!named || !isEvent(child)))
-		})
+	if wrapped := f.Role == StandaloneHooks && f.Root.Get("hooks") != nil; wrapped || f.Role == PluginHooks {
+		return claude.StrayInHooksFile(f.Root)
 	}
-	const levels = 3
-	return search(member, levels, !amongEvents || !member.Is(jsondoc.Array))
-}
-
-func isGuardList(member *jsondoc.Node) bool {
-	empty := member.Is(jsondoc.Null) || member.Is(jsondoc.Array) && len(member.Children) == 0
-	return claude.IsStrict(sdk.EventName(member.Key.Text)) && !empty
-}
-
-func isGroup(n *jsondoc.Node) bool {
-	hooks := n.Get("hooks")
-	return len(hooks.Items()) > 0 || hooks.Is(jsondoc.Object) && (n.Get("matcher") != nil || hooks.Get("type") != nil)
+	return nil
 }

@@ -31,7 +31,7 @@ var wrongWrapper = &Rule{
 			if outer == nil || outer.Parent == nil || events.Node.Key == nil || outer.Get("source") != nil {
 				continue
 			}
-			f := p.reportMalformed(events.File.At(events.Node.Key), slices.ContainsFunc(events.Node.Members(), isGuardList),
+			f := p.reportMalformed(events.File.At(events.Node.Key), len(claude.StrayInEvents(outer)) > 0,
 				`the events are wrapped in "hooks" twice`, "none of them loads", `remove the inner {"hooks": ...}`)
 			if len(outer.Children) == 1 {
 				f.Fix = events.File.unwrap(events.Node)
@@ -40,13 +40,19 @@ var wrongWrapper = &Rule{
 	},
 }
 
+// isBareEvent holds for a top-level member that belongs inside "hooks".
+func isBareEvent(member *jsondoc.Node) bool {
+	return member.Key != nil && len(member.Children) > 0 && looksLikeEvent(member)
+}
+
 func reportBareEvents(p *Pass, file *File) {
 	members := file.Root.Members()
-	bare := slices.DeleteFunc(slices.Clone(members), func(m *jsondoc.Node) bool { return !looksLikeEvent(m) || len(m.Children) == 0 })
+	bare := slices.DeleteFunc(slices.Clone(members), func(m *jsondoc.Node) bool { return !isBareEvent(m) })
 	unwrapped := file.Root.Get("hooks") == nil
 	switch {
 	case len(bare) > 0:
-		fatal := slices.ContainsFunc(bare, isGuardList) || unwrapped && file.Role == PluginHooks
+		loadsNothing := unwrapped && file.Role == PluginHooks
+		fatal := loadsNothing || slices.ContainsFunc(file.strayBesideHooks(), isBareEvent)
 		f := p.reportMalformed(file.At(bare[0].Key), fatal, nameOf(bare[0])+` is not inside "hooks"`, "its hooks never run",
 			`put the events inside {"hooks": {...}}`)
 		if first := slices.Index(members, bare[0]); unwrapped && slices.Equal(bare, members[first:first+len(bare)]) {
@@ -98,8 +104,8 @@ var malformedHooks = &Rule{
 	Name:     "malformed-hooks",
 	Severity: Error,
 	Summary:  "An event, group or handler lacks a field, or has a value of the wrong kind.",
-	Reason: "Claude Code skips what is malformed. Under PreToolUse or PermissionRequest it drops the whole file: " +
-		"every hook of a plugin, or all of a project's settings with their permissions.",
+	Reason: "Claude Code skips what is malformed. Under PreToolUse, PreSkillShellCommand or PermissionRequest " +
+		"it drops the whole file: every hook of a plugin, or all of a project's settings with their permissions.",
 	Bad:  pluginWith("PreToolUse", "Bash", `{"command": "make lint"}`),
 	Good: soundPlugin,
 	Check: func(p *Pass) {
@@ -120,12 +126,9 @@ func reportFaultInEvents(p *Pass, events EventMap, fault fault) {
 	if fault.missing == "hooks" && isFlat(fault.at) {
 		return
 	}
-	fatal := events.File.Role != SettingsFile || events.Node.Is(jsondoc.Array) && slices.ContainsFunc(events.Node.Children, isGroup)
-	if event := fault.at; event != events.Node {
-		for event.Parent != events.Node {
-			event = event.Parent
-		}
-		fatal = isGuardList(event) || events.File.Role == StandaloneHooks
+	fatal := events.File.Role == StandaloneHooks || claude.CostsFile(events.Node, fault.at)
+	if fault.at == events.Node {
+		fatal = events.File.Role != SettingsFile || len(claude.StrayInEvents(events.Node)) > 0
 	}
 	f := p.reportMalformed(events.File.At(fault.at), fatal, fault.fact, "Claude Code skips it", fault.hint)
 	if fault.missing == "type" && fault.at.Get("command") != nil && fault.at.Get("Type") == nil {
@@ -158,13 +161,21 @@ var unknownEvent = &Rule{
 	Good: soundPlugin,
 	Check: func(p *Pass) {
 		for _, events := range p.EventMaps {
+			stray := claude.StrayInEvents(events.Node) // which stray-hooks reports
 			for _, member := range events.Node.Members() {
 				name := sdk.EventName(member.Key.Text)
-				if name.Known() || isNote(member.Key.Text) && len(member.Children) == 0 || holdsStrayGuards(member, true) || p.full() {
+				isRemark := isNote(member.Key.Text) && len(member.Children) == 0
+				if name.Known() || isRemark || p.full() || slices.Contains(stray, member) || slices.Contains(stray, events.Node) {
 					continue
 				}
 				at := events.File.At(member.Key)
 				meant, near := suggest.Closest(name, claude.EventNames())
+				if !near && !slices.ContainsFunc(member.OneOrMany(), isObject) {
+					// Other tools keep their own scripts under "hooks" in an agent's frontmatter.
+					p.Report(at, nameOf(member)+" is not an event and holds no handlers, so Claude Code ignores it",
+						"leave it if it is for another tool").Severity = Info
+					continue
+				}
 				if !near {
 					p.Report(at, nameOf(member)+" is not an event of Claude Code "+claude.Version+", which never runs its hooks",
 						suggest.Choices(claude.EventNames())).Severity = Warning
@@ -177,11 +188,13 @@ var unknownEvent = &Rule{
 	},
 }
 
+func isObject(n *jsondoc.Node) bool { return n.Is(jsondoc.Object) }
+
 func isEvent(member *jsondoc.Node) bool { return sdk.EventName(member.Key.Text).Known() }
 
 // looksLikeEvent holds for a list under the name of an event, or under a near miss of one.
 func looksLikeEvent(member *jsondoc.Node) bool {
-	if isEvent(member) || !slices.ContainsFunc(member.Items(), isGroup) {
+	if isEvent(member) || !slices.ContainsFunc(member.Items(), claude.LooksLikeGroup) {
 		return isEvent(member)
 	}
 	_, near := suggest.Closest(sdk.EventName(member.Key.Text), claude.EventNames())

@@ -90,7 +90,7 @@ func (s *schema) faults(value *jsondoc.Node) []fault {
 		return nil
 	}
 	var invalid *jsonschema.ValidationError
-	if err := s.compiled.Validate(valueOf(value)); err == nil {
+	if err := s.compiled.Validate(value.Value()); err == nil {
 		return nil
 	} else if !errors.As(err, &invalid) {
 		return []fault{{at: value, fact: "its schema cannot be applied", hint: err.Error()}}

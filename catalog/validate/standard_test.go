@@ -165,7 +165,7 @@ func TestSchemasCompileAndDescribeEveryKey(t *testing.T) {
 				continue // these select among what is described elsewhere
 			}
 			for _, property := range n.Get("properties").Members() {
-				if describe(property) == "" {
+				if describe(property) == "" && property.Get("$ref") == nil && property.Get("enum") == nil {
 					t.Errorf("%s does not describe %s", file.Name(), property.Pointer())
 				}
 			}

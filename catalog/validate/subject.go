@@ -1,7 +1,6 @@
 package validate
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
 )
 
@@ -125,8 +125,11 @@ func (s *Subject) load(name string, role Role) *File {
 	if file.Role != OtherFile {
 		return &File{Path: name}
 	}
-	if role == OptionsFile && err == nil && len(bytes.TrimSpace(file.Data)) == 0 {
-		return file // hooks take an empty file for no options
+	if role == SettingsFile {
+		file.Data = claude.SettingsText(file.Data)
+	}
+	if mayBeBlank := role == OptionsFile || role == SettingsFile; mayBeBlank && err == nil && claude.IsBlank(file.Data) {
+		return file
 	}
 	if err == nil {
 		if file.Doc, file.Err = jsondoc.ParseLoose(file.Data); file.Err == nil {

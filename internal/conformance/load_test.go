@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"encoding/binary"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,13 +10,13 @@ import (
 	"testing"
 
 	"github.com/rba/rba/catalog/claude"
-	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/catalog/validate"
 	"github.com/rba/rba/internal/claudetest"
 	"github.com/rba/rba/sdk"
 )
 
-// In these files WITNESS is a sound SessionStart handler, which shows whether the file loaded.
+// In these files WITNESS is a sound SessionStart handler, which shows whether the file loaded,
+// and GROUPS is a sound list of groups. An encoding may be named at the start.
 var configurations = []string{
 	`{"hooks": {WITNESS}}`,
 	"\ufeff" + `{"hooks": {WITNESS}}`,
@@ -48,10 +49,35 @@ var configurations = []string{
 	`{"hooks": {WITNESS, "PermissionRequest": [{"hooks": [{"type": "command"}]}]}}`,
 	`{"hooks": {WITNESS, "PostToolUse": [{"hooks": [{"type": "command"}]}]}}`,
 	`{"hooks": {WITNESS, "Stop": {"hooks": []}}}`,
+	`{"hooks": {WITNESS, "PreSkillShellCommand": [{"hooks": [{"type": "command"}]}]}}`,
+	`{"hooks": {WITNESS, "PreToolUse": [{"hooks": [{"type": "command", "command": "", "url": 5}]}]}}`,
+	`{"hooks": {WITNESS, "PreToolUse": [{"hooks": [{"type": "http", "url": "nope"}]}]}}`,
+	`{"hooks": {WITNESS, "PreToolUse": [{"hooks": [{"type": "http", "url": "http://localhost:$PORT/"}]}]}}`,
+	`{"hooks": {WITNESS, "PreTooluse": GROUPS, "Stop": "x"}, "PreToolUse": [], "old": {"Stop": GROUPS}}`,
+	`{"hooks": {WITNESS, "Stop": [{"PreToolUse": GROUPS}]}}`,
+	`{"hooks": {WITNESS}, "parked": GROUPS}`,
+	`{"hooks": {WITNESS}, "a": {"b": {"c": {"d": {"PreToolUse": GROUPS}}}}}`,
+	`{"hooks": {WITNESS}, "a": {"b": {"c": {"d": {"e": {"PreToolUse": GROUPS}}}}}}`,
+	`{"hooks": {WITNESS}, "env": {"PreToolUse": "x", "A": 1}, "x-rba-waivers": {"catch-all-matcher": "why"}}`,
+	`{"hooks": {WITNESS}, "model": null}`,
+	`{"hooks": {WITNESS}, "permissions": {"defaultMode": "nope"}}`,
+	`{"hooks": {WITNESS}, "enabledPlugins": ["a@b"]}`,
+	`UTF-16LE` + "\ufeff" + `{"hooks": {WITNESS}}`,
+	`UTF-16LE{"hooks": {WITNESS}}`,
+	`UTF-16BE` + "\ufeff" + `{"hooks": {WITNESS}}`,
 }
 
 func witnessed(text string, i int) string {
-	return strings.Replace(text, "WITNESS", fmt.Sprintf(`"SessionStart": [{"hooks": [{"type": "command", "command": "echo file %d."}]}]`, i), 1)
+	text = strings.NewReplacer(
+		"WITNESS", fmt.Sprintf(`"SessionStart": [{"hooks": [{"type": "command", "command": "echo file %d."}]}]`, i),
+		"GROUPS", `[{"hooks": [{"type": "command", "command": "true"}]}]`,
+	).Replace(text)
+	for name, order := range map[string]binary.ByteOrder{"UTF-16LE": binary.LittleEndian, "UTF-16BE": binary.BigEndian} {
+		if rest, ok := strings.CutPrefix(text, name); ok {
+			return inUTF16(order, rest)
+		}
+	}
+	return text
 }
 
 func compareLoading(t *testing.T, session *claudetest.Session, i int, handlers []claude.Registration, fault any) {
@@ -75,16 +101,10 @@ func TestTheSameSettingsLoad(t *testing.T) {
 		}
 		session := client.Run(project)
 		for i := range scopes {
-			var handlers []claude.Registration
-			doc, err := jsondoc.Parse([]byte(witnessed(configurations[first+i], first+i)))
-			if err == nil {
-				handlers, err = claude.LoadSettings(doc)
-			}
-			compareLoading(t, session, first+i, handlers, err)
-			report, _ := validate.Paths(filepath.Join(scopes[i][0], ".claude", scopes[i][1]))
-			if dropped := slices.ContainsFunc(report.Findings(), func(f validate.Finding) bool { return f.DropsFile }); dropped != (err != nil) {
-				t.Errorf("%s\nrba validate says that the client drops it: %t; the model: %v", configurations[first+i], dropped, err)
-			}
+			text := witnessed(configurations[first+i], first+i)
+			file, err := claude.LoadSettings([]byte(text))
+			compareLoading(t, session, first+i, file.Handlers, err)
+			compareDropping(t, text, err != nil)
 		}
 	}
 }
