@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/rba/rba/hooks/command-guard/internal/snippet"
 	"github.com/rba/rba/sdk/shell"
 )
 
@@ -144,15 +143,15 @@ func mongoHarm(c *shell.Command) string {
 		return ""
 	}
 	for _, code := range append(args.Values("--eval"), c.Stdin) {
-		for call := range snippet.Calls(code.Text, snippet.JavaScript) {
+		for name, argument := range code.JavaScriptCalls() {
 			switch {
-			case call.Name == "dropDatabase":
+			case name == "dropDatabase":
 				return "drops a database"
-			case call.Name == "drop":
+			case name == "drop":
 				return "drops a collection"
-			case listed(call.Name, "deleteMany remove") && listed(call.Argument(0).Source()+"$", "$ {}$"):
+			case listed(name, "deleteMany remove") && listed(argument+"$", "$ {}$"):
 				return "deletes every document of a collection"
-			case listed(call.Name, "runCommand adminCommand") && hasAnyPrefix(call.Argument(0).Source(), "{dropDatabase: {drop:"):
+			case listed(name, "runCommand adminCommand") && hasAnyPrefix(argument, "{dropDatabase: {drop:"):
 				return "drops a database or a collection"
 			}
 		}

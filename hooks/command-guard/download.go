@@ -6,8 +6,8 @@ import "github.com/rba/rba/sdk/shell"
 // code, package shell lists a command whose program is that output.
 func (g *guard) downloadRun(c *shell.Command) *objection {
 	code := c.Program
-	if program, ok := interpreted(c); ok {
-		code = program.code
+	if program, ok := c.Code(); ok {
+		code = program
 	} else if runsStdin(c) {
 		code = c.Stdin
 	}

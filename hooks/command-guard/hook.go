@@ -20,7 +20,7 @@ func Hook(e *sdk.Event) sdk.Verdict {
 	if err := g.options.load(e); err != nil {
 		return sdk.Fail(err)
 	}
-	script, limit := readCommands(e)
+	script, limit := shell.ParseEvent(e)
 
 	verdict := sdk.Pass()
 	for _, c := range script.Commands {

@@ -11,7 +11,7 @@ import (
 // and an assignment gives a variable a second choice.
 func (r *reader) fallback(statement *syntax.Stmt, s *scope, f frame) {
 	branch := s.subshell()
-	r.statement(statement, branch, f)
+	r.aside(r.statement(statement, branch, f), f)
 	for name, v := range branch.variables {
 		if old, set := s.lookup(name); set {
 			s.store(name, variable{old.values, old.exported, [][]field{old.values, v.values}})
@@ -24,11 +24,19 @@ func (r *reader) fallback(statement *syntax.Stmt, s *scope, f frame) {
 func (r *reader) ifClause(clause *syntax.IfClause, s *scope, f frame) string {
 	var output strings.Builder
 	var branches []*scope
+	known, after := r.known, r.known
 	for ; clause != nil && r.err == nil; clause = clause.Else {
-		r.list(clause.Cond, s, f)
+		r.aside(r.list(clause.Cond, s, f), f)
+		test := r.last
+		r.known = test.succeeded
 		branches = append(branches, s.subshell())
 		r.collect(&output, r.list(clause.Then, branches[len(branches)-1], f))
+		if r.last.leaves && len(branches) == 1 {
+			after = test.failed
+		}
+		r.known = test.failed
 	}
+	r.known, r.last = known, unknownOutcome(after)
 	r.merge(s, branches)
 	return output.String()
 }
@@ -58,6 +66,7 @@ func (r *reader) merge(s *scope, branches []*scope) {
 				branch.dir = field{text: r.unknown("$PWD")}
 			}
 			s.dir, s.previousDir, s.pushedDirs = branch.dir, branch.previousDir, branch.pushedDirs
+			s.movedBy = branch.movedBy
 		}
 		for name, v := range branch.variables {
 			if v.choices == nil {

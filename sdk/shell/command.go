@@ -22,6 +22,10 @@ type Command struct {
 	Place Place
 	// Launcher is the command that started this one, such as sudo, xargs or bash -c, or nil.
 	Launcher *Command
+	// If is the latest exit status on which the command depends, or nil if it always runs.
+	If *Condition
+	// MovedBy is the cd that led to Dir, or nil. If that fails, the shell stays in the cd's own Dir.
+	MovedBy *Command
 	// Line counts from 1 in the text given to Parse. Code in a string has its launcher's line.
 	Line int
 }
@@ -48,6 +52,8 @@ type Assignment struct {
 type Redirect struct {
 	Mode Mode
 	File Word
+	// Text is what the command prints into the file, with gaps for what cannot be told.
+	Text Word
 }
 
 // A Mode is what a redirect does to its file.

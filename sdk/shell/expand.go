@@ -185,11 +185,17 @@ func (x *expansion) value(value field, q quoting) {
 }
 
 func (x *expansion) substitute(substitution *syntax.CmdSubst) string {
+	f := x.frame
+	f.captured = true
 	if len(substitution.Stmts) == 1 && substitution.Stmts[0].Cmd == nil {
-		x.list(substitution.Stmts, x.scope.subshell(), x.frame)
-		return x.unknown("$(<file)")
+		before := len(x.found.Commands)
+		x.list(substitution.Stmts, x.scope.subshell(), f)
+		if len(x.found.Commands) == before {
+			return x.unknown("$(<file)")
+		}
+		return x.mark("$(<file)", Gap{From: x.found.Commands[len(x.found.Commands)-1]})
 	}
-	return strings.TrimRight(x.list(substitution.Stmts, x.scope.subshell(), x.frame), "\n")
+	return strings.TrimRight(x.list(substitution.Stmts, x.scope.subshell(), f), "\n")
 }
 
 // processFile returns the name of the pipe behind <(...) or >(...).

@@ -3,6 +3,7 @@ package shell
 import (
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -146,10 +147,17 @@ func repositoryPath(c *Command) (string, bool) {
 
 func (r *reader) pathTool(c *Command) (string, bool) {
 	args := c.Arguments()
-	if len(args.Operands) != 1 || !args.Operands[0].Known() || args.Operands[0].Glob {
+	isOpen := func(w Word) bool { return !w.Known() || w.Glob }
+	if len(args.Operands) == 0 || slices.ContainsFunc(args.Operands, isOpen) {
 		return "", false
 	}
 	name := args.Operand(0)
+	if c.Name() == "basename" && len(args.Operands) == 2 && len(args.Flags) == 0 {
+		return strings.TrimSuffix(path.Base(name), args.Operand(1)) + "\n", true
+	}
+	if len(args.Operands) > 1 {
+		return "", false
+	}
 	switch c.Name() {
 	case "dirname":
 		return path.Dir(path.Clean(name)) + "\n", true

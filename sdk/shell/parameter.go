@@ -28,7 +28,7 @@ func (r *reader) values(name string, s *scope) []field {
 	if v, set := s.lookup(name); set {
 		return v.values
 	}
-	return []field{{text: r.mark("$"+name, Gap{Unset: true})}}
+	return []field{{text: r.mark("$"+name, Gap{Unset: true, Inherited: true})}}
 }
 
 // parameter expands $name and ${name...}. Only a whole array gives other than one value.
@@ -88,7 +88,7 @@ func (x *expansion) operate(name string, value field, operation *syntax.Expansio
 	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
 		if empty {
 			x.vouchFor(x.scope, name)
-			value.text = x.unknown("$" + name)
+			value.text = x.mark("$"+name, Gap{Inherited: true})
 		}
 		return value
 	case syntax.AlternateUnset, syntax.AlternateUnsetOrNull:
@@ -100,35 +100,65 @@ func (x *expansion) operate(name string, value field, operation *syntax.Expansio
 	if empty {
 		return value
 	}
-	if trimmed, ok := trim(value.text, operand.text, operation.Op); ok {
+	if trimmed, ok := trim(value, operand.text, operation.Op); ok {
 		return field{trimmed, value.glob}
 	}
-	return field{text: x.unknown("${" + name + "…}")}
+	return x.altered("${"+name+"…}", value)
 }
 
-// trim does ${x%suffix} and ${x#prefix} for plain text, and ${x%/*} and ${x##*/} for known paths.
-func trim(text, pattern string, op syntax.ParExpOperator) (string, bool) {
-	plain := !isGlob(pattern) && !hasMark(pattern)
-	slash := strings.LastIndexByte(text, '/')
-	switch {
-	case plain && (op == syntax.RemSmallSuffix || op == syntax.RemLargeSuffix):
-		return strings.TrimSuffix(text, pattern), true
-	case plain && (op == syntax.RemSmallPrefix || op == syntax.RemLargePrefix):
-		return strings.TrimPrefix(text, pattern), true
-	case hasMark(text) || slash < 0:
-		return "", false
-	case op == syntax.RemSmallSuffix && pattern == "/*":
-		return text[:slash], true
-	case op == syntax.RemLargePrefix && pattern == "*/":
-		return text[slash+1:], true
+// altered returns a gap for a value that cannot be worked out, which still leads to that value's source.
+func (x *expansion) altered(label string, value field) field {
+	gap := Gap{Altered: true}
+	if gaps := x.word(value).Gaps; len(gaps) > 0 {
+		gap.From = gaps[0].From
 	}
-	return "", false
+	return field{text: x.mark(label, gap)}
+}
+
+// trim does ${x%suffix} and ${x#prefix} for plain text, and for patterns such as .* and */ on known text.
+func trim(value field, pattern string, op syntax.ParExpOperator) (string, bool) {
+	var plain string
+	text := value.text
+	cutsSuffix := op == syntax.RemSmallSuffix || op == syntax.RemLargeSuffix
+	switch {
+	case cutsSuffix:
+		plain = strings.TrimSuffix(pattern, "*")
+	case op == syntax.RemSmallPrefix || op == syntax.RemLargePrefix:
+		plain = strings.TrimPrefix(pattern, "*")
+	default:
+		return "", false
+	}
+	if isGlob(plain) || hasMark(plain) {
+		return "", false
+	}
+	if plain == pattern {
+		trimmed, found := strings.CutPrefix(text, plain)
+		if cutsSuffix {
+			trimmed, found = strings.CutSuffix(text, plain)
+		}
+		return trimmed, found || !hasMark(text)
+	}
+	at := strings.Index(text, plain)
+	if op == syntax.RemSmallSuffix || op == syntax.RemLargePrefix {
+		at = strings.LastIndex(text, plain)
+	}
+	switch {
+	case hasMark(text):
+		return "", false
+	case at < 0:
+		return text, !value.glob // the names that a glob stands for may still hold it
+	case cutsSuffix:
+		return text[:at], true
+	}
+	return text[at+len(plain):], true
 }
 
 func (x *expansion) replace(name string, value field, replace *syntax.Replace) field {
 	old, with := x.expandOne(replace.Orig, x.scope, x.frame).text, x.expandOne(replace.With, x.scope, x.frame).text
-	if old == "" || isGlob(old) || hasMark(old) || hasMark(value.text) || !x.spend(strings.Count(value.text, old)*len(with)) {
-		return field{text: x.unknown("${" + name + "/…}")}
+	plain := old != "" && !isGlob(old) && !hasMark(old) && !hasMark(value.text)
+	hidden := value.glob && !strings.Contains(value.text, old) // in the names that the glob stands for
+	if !plain || hidden || !x.spend(strings.Count(value.text, old)*len(with)) {
+		return x.altered("${"+name+"/…}", value)
 	}
 	count := 1
 	if replace.All {

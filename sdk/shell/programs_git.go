@@ -1,11 +1,17 @@
 package shell
 
+import (
+	"slices"
+	"strings"
+)
+
 // versionControl describes git's subcommands that launch commands or can lose something. Each lists
 // all of its long flags, so that a shortened one is read as git reads it.
 var versionControl = Programs{{
 	Names: []string{"git"}, Style: Leading,
 	Valued: []string{"-C", "-c", "--attr-source", "--config-env", "--git-dir", "--namespace", "--super-prefix",
 		"--work-tree"},
+	launcher: &launcher{read: aliasLaunches},
 	Subcommands: Programs{
 		{Names: []string{"add", "stage"}, Style: Shortened, Valued: []string{"--chmod", "--pathspec-from-file"},
 			Switches: []string{"--all", "--dry-run", "--edit", "--force", "--ignore-errors", "--ignore-missing",
@@ -114,6 +120,31 @@ var gitCheckoutFlags = Program{
 	Valued:   []string{"--conflict"},
 	Attached: []string{"-t"},
 	Switches: []string{"--merge", "--progress", "--quiet", "--recurse-submodules"},
+}
+
+// aliasLaunches follows an alias that is given on the spot: git -c alias.undo='reset --hard' undo.
+func aliasLaunches(c *Command, args Arguments) []Launch {
+	for _, setting := range slices.Backward(args.Values("-c")) {
+		name, _, _ := strings.Cut(setting.Text, "=")
+		if len(args.Operands) == 0 || !strings.EqualFold(name, "alias."+args.Operand(0)) || name == setting.Text {
+			continue
+		}
+		value, rest := setting.from(len(name)+1), args.Operands[1:]
+		if code, isShell := value.CutPrefix("!"); isShell {
+			return []Launch{{
+				Code: []Word{code, {Text: `"$@"`}}, Args: slices.Concat([]Word{c.Program}, rest), Dirs: args.Values("-C"),
+			}}
+		}
+		words := slices.Clone(c.Args[:len(c.Args)-len(args.Operands)])
+		for word := range strings.FieldsSeq(value.Text) {
+			words = append(words, Word{Text: strings.Trim(word, `'"`)})
+		}
+		if strings.HasPrefix(value.Text+" ", args.Operand(0)+" ") {
+			return nil // git takes no alias that leads to itself
+		}
+		return []Launch{{Program: c.Program, Args: append(words, rest...)}}
+	}
+	return nil
 }
 
 func submoduleLaunches(_ *Command, args Arguments) []Launch {

@@ -1,6 +1,9 @@
 package shell
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Expansion is paid for in bytes, so that no line makes more work than its length justifies.
 const (
@@ -19,6 +22,11 @@ type reader struct {
 	budget int
 	// piped holds what each <(...) prints, under its last command.
 	piped map[*Command]string
+	// known holds the conditions under which the statement at hand runs, and last the outcome of the one before.
+	known *Condition
+	last  outcome
+	// asides is what conditions and fallbacks print, which is seen but is not taken for a value.
+	asides strings.Builder
 }
 
 // A frame is what a statement inherits from the one around it.
@@ -27,6 +35,8 @@ type frame struct {
 	place    Place
 	launcher *Command
 	call     *call
+	// captured is true where what is printed goes to a file or a substitution.
+	captured bool
 }
 
 type trap struct {
@@ -68,6 +78,7 @@ func (r *reader) tooDeep() { r.giveUp("it nests more than %d levels deep", MaxDe
 func (r *reader) tooLong() { r.giveUp("it runs more than %d commands", MaxCommands) }
 
 func (r *reader) record(c *Command) {
+	c.If = r.known
 	if len(r.found.Commands) == MaxCommands {
 		r.tooLong()
 	}
@@ -79,6 +90,13 @@ func (r *reader) record(c *Command) {
 // runTraps comes last, because a trap sees the variables as they are when the shell exits.
 func (r *reader) runTraps() {
 	for i := 0; i < len(r.traps) && r.err == nil; i++ {
-		r.script(r.traps[i].code, r.traps[i].scope, r.traps[i].frame)
+		r.known = nil
+		r.aside(r.script(r.traps[i].code, r.traps[i].scope, r.traps[i].frame), r.traps[i].frame)
+	}
+}
+
+func (r *reader) aside(output string, f frame) {
+	if !f.captured {
+		r.collect(&r.asides, output)
 	}
 }

@@ -6,8 +6,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// redirect gives c its redirects and f its stdin, and reports whether stdout goes elsewhere.
-func (r *reader) redirect(c *Command, redirects []*syntax.Redirect, s *scope, f *frame) (silent bool) {
+// redirect gives c its redirects and f its stdin, and returns the one that takes stdout, if any.
+func (r *reader) redirect(c *Command, redirects []*syntax.Redirect, s *scope, f *frame) *Redirect {
+	stdout := -1
 	for _, redirect := range redirects {
 		if redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc {
 			f.stdin = r.heredoc(redirect, s, *f)
@@ -30,14 +31,24 @@ func (r *reader) redirect(c *Command, redirects []*syntax.Redirect, s *scope, f 
 				continue
 			}
 		case syntax.RdrIn:
-			mode, f.stdin = Read, r.unknown("$(<file)")
+			mode, f.stdin = Read, r.mark("$(<file)", Gap{From: c})
 		case syntax.AppOut, syntax.AppAll, syntax.AppClob, syntax.AppAllClob, syntax.RdrInOut:
 			mode = Append
 		}
 		c.Redirects = append(c.Redirects, Redirect{Mode: mode, File: r.word(target)})
-		silent = silent || mode != Read && (redirect.N == nil || redirect.N.Value == "1")
+		if mode == Read {
+			continue
+		}
+		if redirect.N == nil || redirect.N.Value == "1" {
+			stdout = len(c.Redirects) - 1
+		} else {
+			c.Redirects[len(c.Redirects)-1].Text = r.word(field{text: r.unknown("…")})
+		}
 	}
-	return silent
+	if stdout < 0 {
+		return nil
+	}
+	return &c.Redirects[stdout]
 }
 
 func soleProcessInput(word *syntax.Word) (*syntax.ProcSubst, bool) {

@@ -21,6 +21,9 @@ type scope struct {
 
 	dir, previousDir field
 	pushedDirs       []field
+	movedBy          *Command
+	// stopsOnError is set -e, under which a command that fails ends the shell.
+	stopsOnError bool
 	// strict is set -u, under which an unset variable ends the shell.
 	strict bool
 }
@@ -108,7 +111,7 @@ func (r *reader) set(s *scope, name string, export bool, values ...field) {
 // vouchFor notes that the line has checked a variable, which is then not taken to be empty.
 func (r *reader) vouchFor(s *scope, name string) {
 	if _, set := s.lookup(name); !set {
-		s.store(name, variable{values: []field{{text: r.unknown("$" + name)}}})
+		s.store(name, variable{values: []field{{text: r.mark("$"+name, Gap{Inherited: true})}}})
 	}
 }
 

@@ -9,8 +9,11 @@
 // npx and rimraf, and python -m pip gives python and pip. So a hook looks only for the programs
 // that it cares about, by [Command.Name].
 //
-// Every branch is listed, since any may be taken, and cd is taken to succeed. What only running
-// would tell is marked as a [Gap] in a [Word].
+// What an interpreter's one-liner does to files, databases and shells is listed as the commands that
+// would do the same: python -c 'shutil.rmtree("a")' gives python, and then rm -r a.
+//
+// Every branch is listed, with the [Condition] under which it is taken, and cd is taken to succeed.
+// What only running would tell is marked as a [Gap] in a [Word].
 package shell
 
 import (
@@ -48,22 +51,38 @@ type Script struct {
 	// Unparsed holds the stretches of text that are neither Bash nor zsh. The statements before
 	// and after them are still read.
 	Unparsed []string
+	// Output is what the line prints. Its gaps lead to the commands whose output is seen, and so to
+	// none that writes to a file or a variable.
+	Output Word
 }
 
 // Parse reads a line, which may be a whole script. Its only error wraps [ErrLimit], and comes
 // with the commands that were found up to that point.
 func Parse(line string, start Start) (Script, error) {
 	r := newReader(len(line))
-	r.script(withoutMarks(line), r.firstScope(start), frame{place: start.Place})
+	output := r.script(withoutMarks(line), r.firstScope(start), frame{place: start.Place})
 	r.runTraps()
+	r.found.Output = r.word(field{text: output + r.asides.String()})
 	return r.found, r.err
 }
 
-// ParseEvent reads the command of a Bash call, from where Claude is now.
+// ParseEvent reads the command of a Bash call, from where Claude is now. The hooks of one process
+// share the result, so leave it as it is.
 func ParseEvent(e *sdk.Event) (Script, error) {
-	return Parse(e.ToolInput.Command, Start{
+	parsed := sdk.Shared(e, parseEvent)
+	return parsed.script, parsed.err
+}
+
+type parsedEvent struct {
+	script Script
+	err    error
+}
+
+func parseEvent(e *sdk.Event) parsedEvent {
+	script, err := Parse(e.ToolInput.Command, Start{
 		Dir:     filepath.ToSlash(cmp.Or(e.Cwd, e.Root())),
 		Home:    filepath.ToSlash(e.Home()),
 		TempDir: filepath.ToSlash(e.Getenv("TMPDIR")),
 	})
+	return parsedEvent{script, err}
 }

@@ -20,6 +20,7 @@ func (r *reader) simple(c *Command, call *syntax.CallExpr, s *scope, f frame) st
 			r.assign(assign, false, s, f)
 		}
 		r.recordRedirects(c, s)
+		r.last = unknownOutcome(r.known)
 		return ""
 	}
 	own := s.subshell()
@@ -29,11 +30,16 @@ func (r *reader) simple(c *Command, call *syntax.CallExpr, s *scope, f frame) st
 	words := r.words(fields)
 	c.Program, c.Args = words[0], words[1:]
 	c.Dir, c.Env, c.Stdin = r.word(s.dir), own.exported, r.word(field{text: f.stdin})
+	c.MovedBy = s.movedBy
 	if body := s.function(c.Program.Text); body != nil {
 		r.recordRedirects(&Command{Redirects: c.Redirects, Place: c.Place, Launcher: c.Launcher, Line: c.Line}, s)
-		return r.callFunction(body, fields[1:], own.variables, s, f)
+		output := r.callFunction(body, fields[1:], own.variables, s, f)
+		r.last = unknownOutcome(r.known)
+		return output
 	}
-	return r.run(c, s, f)
+	output := r.run(c, s, f)
+	r.last = outcomeOf(c, r.known)
+	return output
 }
 
 func isTest(call *syntax.CallExpr) bool {
@@ -52,7 +58,7 @@ func (r *reader) run(c *Command, s *scope, f frame) string {
 	if output, ok := r.follow(c, s, f); ok {
 		return output
 	}
-	return r.outputOf(c)
+	return r.outputOf(c) + r.followCode(c, s, f)
 }
 
 func (r *reader) assign(assign *syntax.Assign, export bool, s *scope, f frame) {
@@ -160,6 +166,7 @@ func (r *reader) builtin(c *Command, s *scope, f frame) bool {
 	case "set":
 		args := c.Arguments()
 		s.strict = s.strict || args.Has("-u") || slices.ContainsFunc(c.Args, func(w Word) bool { return w.Text == "nounset" })
+		s.stopsOnError = args.Has("-e") || s.stopsOnError && !strings.HasPrefix(args.Operand(0), "+")
 		if len(args.Operands) > 0 && !strings.HasPrefix(args.Operand(0), "+") {
 			s.store("@", variable{values: r.fields(args.Operands)})
 		}
@@ -197,6 +204,7 @@ func (r *reader) changeDir(c *Command, s *scope) {
 		s.pushedDirs = append(s.pushedDirs, s.dir)
 	}
 	s.previousDir, s.dir = s.dir, r.resolve(s.dir, target, c.Place)
+	s.movedBy = c
 }
 
 func (r *reader) read(names []Word, s *scope, f frame) {

@@ -7,16 +7,24 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Each function here reads a piece of syntax, and returns what it prints as marked text.
+// Each function here reads a piece of syntax, returns what it prints as marked text, and leaves its
+// outcome in r.last.
 
 func (r *reader) list(statements []*syntax.Stmt, s *scope, f frame) string {
 	if len(statements) == 1 {
 		return r.statement(statements[0], s, f)
 	}
 	var output strings.Builder
+	known := r.known
+	r.last = unknownOutcome(known)
 	for _, statement := range statements {
 		r.collect(&output, r.statement(statement, s, f))
+		r.known = r.last.either
+		if _, simple := statement.Cmd.(*syntax.CallExpr); simple && s.stopsOnError && !statement.Negated {
+			r.known = r.last.succeeded
+		}
 	}
+	r.known = known
 	return output.String()
 }
 
@@ -38,7 +46,8 @@ func (r *reader) statement(statement *syntax.Stmt, s *scope, f frame) string {
 	if f.launcher != nil {
 		c.Line = f.launcher.Line
 	}
-	silent := r.redirect(c, statement.Redirs, s, &f)
+	stdout := r.redirect(c, statement.Redirs, s, &f)
+	f.captured = f.captured || stdout != nil
 	var output string
 	if call, ok := statement.Cmd.(*syntax.CallExpr); ok {
 		output = r.eachChoice(c, call, s, f)
@@ -46,7 +55,13 @@ func (r *reader) statement(statement *syntax.Stmt, s *scope, f frame) string {
 		r.recordRedirects(c, s)
 		output = r.compound(statement.Cmd, s, f)
 	}
-	if silent {
+	if statement.Background {
+		r.last = unknownOutcome(r.known)
+	} else if statement.Negated {
+		r.last = r.last.negated()
+	}
+	if stdout != nil {
+		stdout.Text = r.word(field{text: output})
 		return ""
 	}
 	return output
@@ -54,22 +69,34 @@ func (r *reader) statement(statement *syntax.Stmt, s *scope, f frame) string {
 
 func (r *reader) recordRedirects(c *Command, s *scope) {
 	if len(c.Redirects) > 0 {
-		c.Dir = r.word(s.dir)
+		c.Dir, c.MovedBy = r.word(s.dir), s.movedBy
 		r.record(c)
 	}
 }
 
 func (r *reader) compound(command syntax.Command, s *scope, f frame) string {
 	switch command := command.(type) {
-	case nil:
 	case *syntax.Block:
 		return r.list(command.Stmts, s, f)
-	case *syntax.Subshell:
-		return r.list(command.Stmts, s.subshell(), f)
 	case *syntax.BinaryCmd:
 		return r.chain(command, s, f)
 	case *syntax.IfClause:
 		return r.ifClause(command, s, f)
+	case *syntax.TestClause:
+		r.last = r.testClause(command, s, f)
+		return ""
+	}
+	output := r.enclosed(command, s, f)
+	r.last = unknownOutcome(r.known)
+	return output
+}
+
+// enclosed reads the statements of whose commands nothing is known afterwards.
+func (r *reader) enclosed(command syntax.Command, s *scope, f frame) string {
+	switch command := command.(type) {
+	case nil:
+	case *syntax.Subshell:
+		return r.list(command.Stmts, s.subshell(), f)
 	case *syntax.CaseClause:
 		return r.caseClause(command, s, f)
 	case *syntax.ForClause:
@@ -111,17 +138,24 @@ func (r *reader) chain(last *syntax.BinaryCmd, s *scope, f frame) string {
 		for _, link := range links {
 			f.stdin = r.statement(link.Y, s.subshell(), f)
 		}
+		r.last = unknownOutcome(r.known)
 		return f.stdin
 	}
 	var output strings.Builder
 	r.collect(&output, r.statement(links[0].X, s, f))
+	known := r.known
 	for _, link := range links {
-		if link.Op == syntax.AndStmt {
+		if left := r.last; link.Op == syntax.AndStmt {
+			r.known = left.succeeded
 			r.collect(&output, r.statement(link.Y, s, f))
+			r.last = left.and(r.last)
 		} else {
+			r.known = left.failed
 			r.fallback(link.Y, s, f)
+			r.last = left.or(r.last)
 		}
 	}
+	r.known = known
 	return output.String()
 }
 

@@ -21,9 +21,14 @@ type Gap struct {
 	Start, End int
 	// Unset is true for a variable that the line neither sets nor checks, which may well be empty.
 	Unset bool
+	// Inherited is true for any variable that the line does not set, whether or not it checks it.
+	Inherited bool
 	// From is the command whose output fills the gap, if there is one. The output may arrive by
-	// $(...), <(...), a pipe, read, xargs or the {} of find.
+	// $(...), <(...), a pipe, read, xargs or the {} of find. For the text of a file
+	// that comes by <, it is the command that has the redirect.
 	From *Command
+	// Altered is true where the shell has cut or replaced parts of that output, as ${f%.*} does.
+	Altered bool
 }
 
 // Known reports whether the word has no gaps.

@@ -10,12 +10,32 @@ type Call struct {
 	Name string
 	// receiver is the name before the dot, or ")" for the result of another call.
 	receiver string
+	// before ends at the dot.
+	before []token
 	// rest starts at the first argument, and ends lists the symbols that end the last.
 	rest []token
 	ends string
 }
 
 func (c Call) arguments() []Expression { return splitAtCommas(c.rest, c.ends) }
+
+// subject returns what a method is called on: Path("a") / "b" in (Path("a") / "b").unlink().
+func (c Call) subject() Expression {
+	tokens := c.before[max(0, len(c.before)-longestExpression):]
+	start, depth := len(tokens), 0
+	for ; start > 0; start-- {
+		switch t := tokens[start-1]; {
+		case t.is(")]"):
+			depth++
+		case t.is("([") && depth > 0:
+			depth--
+		case depth > 0, t.is("."):
+		case t.kind != identifier, start < len(tokens) && !tokens[start].is(".(["):
+			return tokens[start:]
+		}
+	}
+	return tokens
+}
 
 // An Expression is a run of tokens.
 type Expression []token
@@ -50,21 +70,19 @@ func Calls(code string, language Language) iter.Seq[Call] {
 }
 
 func callAt(tokens []token, i int, language Language) (Call, bool) {
-	if tokens[i].kind != identifier || i+1 == len(tokens) {
+	if tokens[i].kind != identifier {
 		return Call{}, false
 	}
-	call, rest := Call{Name: tokens[i].text}, tokens[i+1:]
-	if rest[0].is("(") {
-		rest = rest[1:]
-	} else if language != Ruby || rest[0].kind == symbol {
+	call, rest := Call{Name: tokens[i].text, ends: ";\n"}, tokens[i+1:]
+	if len(rest) > 0 && rest[0].is("(") {
+		rest, call.ends = rest[1:], ";"
+	} else if language != Ruby || len(rest) > 0 && rest[0].is("=,.") {
 		return Call{}, false
 	}
 	if i >= 2 && tokens[i-1].is(".") {
-		call.receiver = tokens[i-2].text
+		call.receiver, call.before = tokens[i-2].text, tokens[:i-1]
 	}
-	if call.rest, call.ends = rest, ";"; !tokens[i+1].is("(") {
-		call.ends = ";\n"
-	}
+	call.rest = rest
 	return call, true
 }
 
@@ -77,7 +95,7 @@ func splitAtCommas(tokens []token, ends string) []Expression {
 	start, end, depth := 0, 0, 0
 	for ; end < min(len(tokens), longestExpression); end++ {
 		t := tokens[end]
-		if depth == 0 && (t.is(")]}") || t.is(ends)) {
+		if depth == 0 && (t.is(")]}") || t.is(ends) || t.endsExpression()) {
 			break
 		}
 		switch {

@@ -1,8 +1,11 @@
-// Package snippet finds what a short program in a scripting language deletes or hands to a shell.
+// Package snippet finds what a short program in a scripting language does to files, or hands to a shell.
 // It knows strings, comments and calls, which the usual languages write much alike.
 package snippet
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Language is a family of syntax.
 type Language int
@@ -29,6 +32,11 @@ type token struct {
 }
 
 func (t token) is(symbols string) bool { return t.kind == symbol && strings.Contains(symbols, t.text) }
+
+// endsExpression reports whether the token is a keyword such as the for of [f(x) for x in xs].
+func (t token) endsExpression() bool {
+	return t.kind == identifier && slices.Contains([]string{"for", "foreach", "if", "unless", "or", "and", "do"}, t.text)
+}
 
 func tokenize(code string, language Language) []token {
 	tokens := make([]token, 0, len(code)/2) // growing it is most of the cost for a long program
