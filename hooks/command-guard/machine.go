@@ -10,14 +10,7 @@ import (
 )
 
 func (g *guard) machine(c *shell.Command) *objection {
-	if disk, ok := wipedDisk(c); ok {
-		return refuse("overwrites the disk "+disk, "Work on an image file instead.")
-	}
 	switch c.Name() {
-	case "crontab":
-		if shell.Split(c.Args, "-u").Has("-r") {
-			return refuse("deletes every scheduled job", "To remove one, filter it out: crontab -l | grep -v <job> | crontab -.")
-		}
 	case "chmod", "chown", "chgrp":
 		if o := g.objectToPermissions(c); o != nil {
 			return o

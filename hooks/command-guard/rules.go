@@ -1,6 +1,9 @@
 package commandguard
 
-import "github.com/rba/rba/sdk/shell"
+import (
+	"github.com/rba/rba/hooks/command-guard/internal/hazard"
+	"github.com/rba/rba/sdk/shell"
+)
 
 // A rule judges one command at a time, by its arguments. Its name is the one that users turn off.
 type rule struct {
@@ -12,11 +15,13 @@ var rules = [...]rule{
 	{"empty-variable", (*guard).emptyVariable},
 	{"recursive-delete", (*guard).recursiveDelete},
 	{"git-discard", (*guard).gitDiscard},
-	{"git-history", (*guard).gitHistory},
 	{"machine", (*guard).machine},
-	{"database", (*guard).database},
-	{"infrastructure", (*guard).infrastructure},
-	{"download-run", (*guard).downloadRun},
+	{"machine", func(g *guard, c *shell.Command) *objection { return objectionTo(hazard.Machine(c, g)) }},
+	{"git-history", func(g *guard, c *shell.Command) *objection { return objectionTo(hazard.History(c, g)) }},
+	{"database", func(g *guard, c *shell.Command) *objection { return objectionTo(hazard.Database(c, g)) }},
+	{"infrastructure", func(g *guard, c *shell.Command) *objection { return objectionTo(hazard.Infrastructure(c, g)) }},
+	{"device", func(g *guard, c *shell.Command) *objection { return objectionTo(hazard.Device(c, g)) }},
+	{"download-run", func(g *guard, c *shell.Command) *objection { return objectionTo(hazard.Download(c, g)) }},
 }
 
 // An objection is what a rule has against a command.
@@ -33,6 +38,13 @@ func refuse(harm, instead string) *objection { return &objection{harm: harm, ins
 
 func doubt(harm, instead string) *objection {
 	return &objection{harm: harm, instead: instead, doubtful: true}
+}
+
+func objectionTo(harm *hazard.Harm) *objection {
+	if harm == nil {
+		return nil
+	}
+	return &objection{harm: harm.Does, instead: harm.Instead, doubtful: harm.OftenMeant, subject: harm.Subject}
 }
 
 // onlyLooks reports whether the command asks for help or a dry run.

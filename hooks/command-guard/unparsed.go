@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/rba/rba/hooks/command-guard/internal/hazard"
 	"github.com/rba/rba/sdk"
 )
 
@@ -33,7 +34,7 @@ func destructiveName(text string) (string, bool) {
 			return tool + " " + word, true
 		case listed(word, tools):
 			tool = word
-		case isDownloader(word):
+		case hazard.IsDownloader(word):
 			download = true
 		}
 	}

@@ -32,19 +32,6 @@ func hasAnyPrefix(text, prefixes string) bool {
 	return false
 }
 
-// hasPhrase reports whether the words hold one of the comma-separated phrases, such as "db reset".
-func hasPhrase(words []shell.Word, phrases string) bool {
-	for phrase := range strings.SplitSeq(phrases, ",") {
-		wanted := strings.Fields(phrase)
-		for i := 0; len(wanted) > 0 && i+len(wanted) <= len(words); i++ {
-			if slices.EqualFunc(words[i:i+len(wanted)], wanted, func(w shell.Word, text string) bool { return w.Text == text }) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // hasLong reports whether a long flag was given, perhaps cut short, as git and GNU tools allow.
 func hasLong(args shell.Arguments, name string) bool {
 	return slices.ContainsFunc(args.Flags, func(f shell.Flag) bool { return len(f.Name) > 3 && strings.HasPrefix(name, f.Name) })

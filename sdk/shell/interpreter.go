@@ -25,7 +25,8 @@ var interpreters = []interpreter{
 	{
 		Program: Program{
 			Names: []string{"node", "nodejs", "bun", "tsx", "ts-node"}, Style: Leading,
-			Valued: []string{"-e", "--eval", "-p", "--print", "-pe", "-r", "--require", "--import", "--input-type"},
+			Valued: []string{"-e", "--eval", "-p", "--print", "-pe", "-r", "--require", "--import", "--input-type",
+				"--env-file", "--loader", "--project", "--tsconfig"},
 		},
 		language: snippet.JavaScript, code: []string{"-e", "--eval", "-p", "--print", "-pe"},
 		idle: []string{"-c", "--check", "--version"},
@@ -117,9 +118,19 @@ func (r *reader) followCode(c *Command, s *scope, f frame) string {
 
 // JavaScriptCalls yields the name of each function that a word of JavaScript calls, such as that of
 // mongosh --eval, with its first argument less spaces and quotes.
-func (w Word) JavaScriptCalls() iter.Seq2[string, string] {
+func (w Word) JavaScriptCalls() iter.Seq2[string, string] { return calls(w, snippet.JavaScript) }
+
+// CodeCalls is like [Word.JavaScriptCalls] for the command's [Command.Code], in its own language.
+func (c *Command) CodeCalls() iter.Seq2[string, string] {
+	if code, ok := c.Code(); ok {
+		return calls(code, c.interpreter().language)
+	}
+	return func(func(string, string) bool) {}
+}
+
+func calls(code Word, language snippet.Language) iter.Seq2[string, string] {
 	return func(yield func(name, firstArgument string) bool) {
-		for call := range snippet.Calls(w.Text, snippet.JavaScript) {
+		for call := range snippet.Calls(code.Text, language) {
 			if !yield(call.Name, call.Argument(0).Source()) {
 				return
 			}

@@ -68,7 +68,7 @@ type launcher struct {
 	place       Place
 	logsIn      bool
 	sameShell   bool
-	// read takes the place of all the above but unless, for a program with a grammar of its own.
+	// read takes the place of the others but unless and place, for a program with a grammar of its own.
 	read func(*Command, Arguments) []Launch
 }
 

@@ -62,14 +62,20 @@ func (table Programs) Find(name string) *Program {
 	return nil
 }
 
-// Lookup returns this package's description of a program, or nil. It knows the launchers, among
-// them git, docker, kubectl and the package managers. A version in the name is ignored: python3.12.
+// Lookup returns this package's description of a program, or nil. It knows interpreters and
+// launchers, among them git, docker, kubectl and the package managers. A version in the name, as in
+// python3.12, is ignored.
 func Lookup(name string) *Program {
 	name = strings.TrimSuffix(name, ".cmd")
 	unversioned := strings.TrimRight(name, "0123456789.")
 	for _, table := range knownPrograms {
 		if p := table.Find(name); p != nil {
 			return p
+		}
+	}
+	for i := range interpreters {
+		if slices.Contains(interpreters[i].Names, name) {
+			return &interpreters[i].Program
 		}
 	}
 	if unversioned != name {

@@ -23,11 +23,28 @@ var containerTools = Programs{
 	{
 		Names:       []string{"microk8s", "k3s", "k0s", "minikube"},
 		Valued:      []string{"-p", "--profile"},
-		Subcommands: Programs{{Names: []string{"kubectl"}, Style: Leading, launcher: &launcher{read: kubectlWithin}}},
+		Subcommands: Programs{{Names: []string{"kubectl"}, Style: Leading, launcher: &launcher{read: carriedProgram}}},
 	},
+	{Names: []string{"sail"}, Like: &compose, Subcommands: programsInContainer},
+	{Names: []string{"lando"}, Subcommands: programsInContainer},
+	{Names: []string{"ddev"}, Like: &ddevExec, Subcommands: programsInContainer},
 }
 
+// programsInContainer are run by name by the tools that keep a PHP project in containers.
+var programsInContainer = Programs{{
+	Names: []string{"artisan", "art", "composer", "console", "drush", "mariadb", "mysql", "node", "npm", "npx", "pest",
+		"php", "phpunit", "pnpm", "psql", "redis-cli", "wp", "yarn"},
+	Style: Leading, launcher: &launcher{read: carriedProgram, place: Remote},
+}}
+
+var ddevExec = Program{Subcommands: Programs{{
+	Names: []string{"exec", "."}, Style: Leading, Valued: []string{"-d", "--dir", "-s", "--service", "-u", "--user"},
+	launcher: &launcher{operands: asCode, place: Remote, dir: []string{"-d", "--dir"}},
+}}}
+
 var containerCommands = Program{Subcommands: Programs{
+	{Names: []string{"ls", "ps", "list"}, Valued: []string{"-f", "--filter", "--format", "-n", "--last"}},
+	{Names: []string{"rm", "remove"}},
 	{Names: []string{"exec"}, Style: Leading, Like: &containerFlags, launcher: &containerExec},
 	{Names: []string{"run"}, Style: Leading, Like: &containerFlags, launcher: &containerRun},
 }}
@@ -85,8 +102,8 @@ func podLaunches(_ *Command, args Arguments) []Launch {
 	return Launch{Place: Remote}.running(args.after(1))
 }
 
-// kubectlWithin follows a distribution of Kubernetes into the kubectl that it carries.
-func kubectlWithin(c *Command, _ Arguments) []Launch {
-	at := indexOf(c.Args, "kubectl")
-	return []Launch{{Program: c.Args[at], Args: withoutDashes(c.Args[at+1:])}}
+// carriedProgram follows a subcommand that is a program of that name, as in k3s kubectl.
+func carriedProgram(c *Command, args Arguments) []Launch {
+	at := indexOf(c.Args, args.program.Names...)
+	return []Launch{{Program: c.Args[at], Args: withoutDashes(c.Args[at+1:]), Place: args.program.launcher.place}}
 }

@@ -24,12 +24,23 @@ var environments = Programs{
 	},
 	{
 		Names:    []string{"aws-vault", "op", "doppler", "infisical", "mise", "dotenvx", "chamber", "devbox"},
-		Valued:   []string{"--command"},
+		Valued:   []string{"--command", "--env-file", "-f"},
 		launcher: &launcher{operands: pastDashes, code: []string{"--command"}},
 	},
 	{
 		Names:       []string{"direnv"},
 		Subcommands: Programs{{Names: []string{"exec"}, Style: Leading, launcher: &launcher{operands: asCommand, skip: 1}}},
+	},
+	{
+		Names: []string{"xcrun"}, Style: Leading | OneDash, Valued: []string{"-sdk", "-toolchain"},
+		launcher: &launcher{operands: asCommand, unless: []string{"-f", "-find"}},
+	},
+	{
+		Names: []string{"symfony"},
+		Subcommands: Programs{
+			{Names: []string{"console", "composer", "php"}, Style: Leading, launcher: &launcher{read: carriedProgram}},
+			{Names: []string{"run"}, Style: Leading, launcher: &launcher{operands: asCommand}},
+		},
 	},
 	{Names: []string{"nix"}, launcher: &launcher{read: nixLaunches}},
 }

@@ -11,7 +11,7 @@ var remoteShells = Programs{
 		Names: []string{"gcloud"},
 		Valued: []string{"--access-token-file", "--account", "--billing-project", "--command", "--configuration",
 			"--filter", "--flags-file", "--flatten", "--format", "--impersonate-service-account", "--location", "--project",
-			"--region", "--trace-token", "--verbosity", "--zone"},
+			"--region", "--sql", "--trace-token", "--verbosity", "--zone"},
 		launcher: &launcher{read: sshSubcommandLaunches},
 	},
 	{
@@ -21,8 +21,16 @@ var remoteShells = Programs{
 	},
 	{Names: []string{"vagrant"}, Valued: []string{"-c", "--command"}, launcher: &launcher{read: sshSubcommandLaunches}},
 	{
+		Names: []string{"adb"}, Style: Leading, Valued: []string{"-H", "-L", "-P", "-s", "-t"},
+		Subcommands: Programs{
+			{Names: []string{"shell", "exec-out"}, Style: Leading, Valued: []string{"-e"},
+				launcher: &launcher{operands: asCode, interactive: true, place: Remote}},
+			{Names: []string{"uninstall"}, Valued: []string{"--user"}},
+		},
+	},
+	{
 		Names:  []string{"heroku"},
-		Valued: []string{"-a", "--app", "-c", "--confirm", "-r", "--remote"},
+		Valued: []string{"-a", "--app", "-c", "--command", "--confirm", "-r", "--remote"},
 		Subcommands: Programs{{
 			Names: []string{"run", "run:detached"}, Valued: []string{"-e", "--env", "-s", "--size", "--type"},
 			launcher: &launcher{operands: asCode, interactive: true, place: NewContainer},
