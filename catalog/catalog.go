@@ -31,6 +31,8 @@ type Catalog struct {
 	Info Info
 	// Entries are sorted by name. One that cannot be read is among them, with its Err set.
 	Entries []*Entry
+	// Waivers are a marketplace's reasons, by rule, which hold for each of its entries.
+	Waivers map[string]string
 	// Err is what is wrong with catalog.json or marketplace.json.
 	Err error
 
@@ -200,7 +202,7 @@ func read(fsys fs.FS, dir string) *Catalog {
 	top.decode(MarketplaceFile, &market)
 	c.Info.Name = cmp.Or(c.Info.Name, market.Name)
 	c.Info.Owner = cmp.Or(c.Info.Owner, market.Owner.Name)
-	c.Err = top.Err
+	c.Err, c.Waivers = top.Err, readMarketplaceWaivers(c)
 
 	listed := market.localPlugins()
 	if IsPlugin(fsys, ".") {

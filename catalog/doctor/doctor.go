@@ -105,7 +105,7 @@ func (c *checkup) report(at place, severity validate.Severity, rule, message, hi
 	f := validate.Finding{
 		File: at.file, Line: max(at.Line, 1), Column: max(at.Column, 1), Severity: severity, Rule: rule, Message: message, Hint: hint,
 	}
-	if !slices.Contains(c.findings, f) {
+	if !slices.ContainsFunc(c.findings, func(other validate.Finding) bool { return other.String() == f.String() }) {
 		c.findings = append(c.findings, f)
 	}
 }

@@ -10,30 +10,87 @@ import (
 	"github.com/rba/rba/catalog/validate"
 )
 
-// isHarmless reports whether an error in an entry's source would not reach the installed entry.
-// Building mends the modes and line endings of scripts, and leaves tests behind.
+// The rules whose errors refuse an install. Any fault that would void a file does too.
+var (
+	// unloadable: the entry, one of its handlers or a handler's script would not load.
+	unloadable = []string{
+		"unreadable-file", "invalid-syntax", "wrong-wrapper", "handler-without-group", "malformed-hooks", "unknown-event",
+		"invalid-manifest", "missing-component", "unknown-include", "unloadable-entry",
+		"missing-script", "path-outside-root", "broken-script", "not-executable", "missing-shebang", "crlf-script",
+	}
+	unsafe = []string{"command-injection", "remote-code", "hardcoded-secret"}
+)
+
+// mostShown bounds the findings that one entry's install shows.
+const mostShown = 10
+
+// checkEntry refuses an entry that would not load or is certainly unsafe. Its other errors and
+// warnings are the user's to weigh, so it returns them as warnings of the plan.
+func checkEntry(entry *catalog.Entry) (warnings []string, err error) {
+	if entry.Catalog.IsBuiltin() {
+		return nil, nil // rba's own tests validate it
+	}
+	var refusals, errors, others []validate.Finding
+	result := validate.Entry(entry)
+	for _, r := range append([]*validate.Result{result}, result.Includes...) {
+		if r.Entry.Catalog.IsBuiltin() {
+			continue
+		}
+		for _, f := range slices.Concat(r.Findings, r.Waived) {
+			switch {
+			case f.Severity == validate.Info || isHarmless(f):
+			case f.Waiver != "" && !slices.Contains(unsafe, f.Rule):
+			case f.Waiver == "" && refuses(f):
+				refusals = append(refusals, f)
+			case f.Severity == validate.Error:
+				errors = append(errors, f)
+			default:
+				others = append(others, f)
+			}
+		}
+	}
+	if len(refusals) > 0 {
+		return nil, fmt.Errorf("%s would not work as it is, or is unsafe, so it is not installed:\n%w", entry.Name, validate.AsError(refusals))
+	}
+	return describeFindings(entry, slices.Concat(errors, others)), nil
+}
+
+func refuses(f validate.Finding) bool {
+	listed := slices.Contains(unloadable, f.Rule) || slices.Contains(unsafe, f.Rule)
+	return f.DropsFile || (listed && f.Severity == validate.Error)
+}
+
+// isHarmless reports whether a finding in an entry's source would not reach the installed entry, or
+// is for its catalog to mind. Building mends the modes and line endings of scripts, and leaves tests behind.
 func isHarmless(f validate.Finding) bool {
 	switch f.Rule {
 	case "not-executable", "crlf-script":
 		script, _, _ := readFile(f.File) // the rule has just read it
-		return bytes.HasPrefix(script, []byte("#!")) || f.Rule == "crlf-script" && filepath.Ext(f.File) == ".sh"
-	case "invalid-tests":
+		isShell := f.Rule == "crlf-script" && filepath.Ext(f.File) == ".sh"
+		return isShell || bytes.HasPrefix(script, []byte("#!"))
+	case "invalid-tests", "untested-guard":
 		return true
 	}
 	return f.Item == validate.HasMetadata || f.Item == validate.Documented
 }
 
-// checkEntry refuses an entry that would not load, fire or block, or is unsafe. Thin metadata or
-// documentation is for its catalog to mind.
-func checkEntry(entry *catalog.Entry) error {
-	if entry.Catalog.IsBuiltin() {
-		return nil // rba's own tests validate it
+// describeFindings names files from the catalog's top, since a fetched one lies in a temporary folder.
+func describeFindings(entry *catalog.Entry, findings []validate.Finding) []string {
+	var lines []string
+	for _, f := range findings[:min(len(findings), mostShown)] {
+		if rel, err := filepath.Rel(entry.Catalog.Dir, f.File); err == nil {
+			f.File = rel
+		}
+		line := fmt.Sprintf("%s:%d: %s [%s]", f.File, f.Line, f.Message, f.Rule)
+		if f.Waiver != "" {
+			line += "; its author waives this: " + f.Waiver
+		}
+		lines = append(lines, line)
 	}
-	faults := slices.DeleteFunc(validate.Entry(entry).Errors(), isHarmless)
-	if len(faults) > 0 {
-		return fmt.Errorf("%s would not work as it is, so it is not installed:\n%w", entry.Name, validate.AsError(faults))
+	if more := len(findings) - mostShown; more > 0 {
+		lines = append(lines, fmt.Sprintf("rba validate shows %d more in the source of %s", more, entry.Name))
 	}
-	return nil
+	return lines
 }
 
 // checkSettings refuses to register handlers in a file that the client would ignore.

@@ -41,7 +41,8 @@ func (in *Installer) prepare(ctx context.Context, from origin, name string, preb
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(checkEntryName(entry.Name), checkEntry(entry)); err != nil {
+	findings, err := checkEntry(entry)
+	if err := cmp.Or(checkEntryName(entry.Name), err); err != nil {
 		return nil, from.explain(err)
 	}
 	folder, err := build.Assemble(ctx, entry)
@@ -52,7 +53,7 @@ func (in *Installer) prepare(ctx context.Context, from origin, name string, preb
 	if err := plugin.checkPortable(entry, from); err != nil {
 		return nil, err
 	}
-	p := &payload{name: name, warnings: append(plugin.limits(), folder.Warnings...), record: Record{
+	p := &payload{name: name, warnings: slices.Concat(findings, plugin.limits(), folder.Warnings), record: Record{
 		Version: folder.Version, Source: from.source, Digest: folder.Digest, Hooks: in.Scope.hooksOf(entry, folder),
 	}}
 	if from.source.Type == Folder && isBuiltinCopy(entry) {

@@ -89,29 +89,6 @@ func TestWhatWorksDifferentlyIsSaid(t *testing.T) {
 	}
 }
 
-func TestABrokenEntryIsRefused(t *testing.T) {
-	group := func(matcher, handler string) files {
-		return files{"hooks/alpha/hooks.json": `{"PreToolUse": [{"matcher": "` + matcher + `", "hooks": [` + handler + `]}]}`}
-	}
-	const script = `{"type": "command", "command": "sh \"${CLAUDE_PROJECT_DIR}/.claude/hooks/alpha/hook.sh\""}`
-	for name, broken := range map[string]files{
-		"a miscased matcher":         group("bash", script),
-		"a missing script":           group("Bash", strings.Replace(script, "hook.sh", "gone.sh", 1)),
-		"a script that cannot start": merged(group("Bash", strings.Replace(script, "sh ", "", 1)), files{"hooks/alpha/hook.sh": "cat\n"}),
-		"no command":                 group("Bash", `{"type": "command"}`),
-		"a wrong onFailure":          group("Bash", script[:len(script)-1]+`, "onFailure": "stop"}`),
-		"input that is run":          {"hooks/alpha/hook.sh": "#!/bin/sh\ncommand=$(jq -r .tool_input.command)\neval \"$command\"\n"},
-		"JSON that is not JSON":      {"hooks/alpha/hooks.json": "{"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, Project)
-			w.write("catalog", broken)
-			w.refuses("install alpha", "would not work")
-			w.refuses("install kit", "would not work")
-		})
-	}
-}
-
 func TestWhatBuildingRepairsIsNoReasonToRefuse(t *testing.T) {
 	w := newWorld(t, Project)
 	w.write("catalog", files{

@@ -97,6 +97,15 @@ func (n *Node) Find(pointer string) *Node {
 	return n
 }
 
+// At returns the innermost value, from the node down, whose text or key holds a byte offset.
+func (n *Node) At(offset int) *Node {
+	i, _ := slices.BinarySearchFunc(n.Children, offset, func(child *Node, offset int) int { return child.End - 1 - offset })
+	if i < len(n.Children) && n.Children[i].First() <= offset {
+		return n.Children[i].At(offset)
+	}
+	return n
+}
+
 // Pointer returns the node's JSON pointer, by which it can be found again after an edit.
 func (n *Node) Pointer() string {
 	switch {

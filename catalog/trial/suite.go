@@ -130,9 +130,10 @@ func (s *suite) playCases(ctx context.Context, r *Result) {
 	}
 }
 
-// waivers are the entry's, and in a built bundle those of the hooks in it.
+// waivers are the entry's and its marketplace's, and in a built bundle those of the hooks in it.
 func (s *suite) waivers() map[string]string {
 	waivers := map[string]string{}
+	maps.Copy(waivers, s.entry.Catalog.Waivers)
 	if hooks, _ := s.entry.Hooks(); s.entry.Built {
 		for _, hook := range hooks {
 			maps.Copy(waivers, hook.Meta.Waivers)

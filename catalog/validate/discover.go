@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -62,6 +63,31 @@ func projectSubject(fsys fs.FS, root, dir string) Subject {
 	return s
 }
 
+func findSubjects(paths ...string) ([]Subject, error) {
+	f := finder{catalogs: map[string]*openCatalog{}}
+	for _, path := range paths {
+		if err := f.addPath(path); err != nil {
+			return nil, err
+		}
+	}
+	return f.subjects, nil
+}
+
+// FindEntries returns the hooks and plugins that [Paths] would check at a path, by name.
+func FindEntries(path string) ([]*catalog.Entry, error) {
+	subjects, err := findSubjects(path)
+	var entries []*catalog.Entry
+	for _, s := range subjects {
+		if s.Entry != nil {
+			entries = append(entries, s.Entry)
+		} else if s.Kind == Catalog { // an entry whose folder is missing is no subject, and must still fail its test
+			entries = append(entries, slices.DeleteFunc(slices.Clone(s.Catalog.Entries), hasFolder)...)
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b *catalog.Entry) int { return cmp.Compare(a.Name, b.Name) })
+	return entries, err
+}
+
 // addPath adds what is at a path on disk.
 func (f *finder) addPath(given string) error {
 	name, err := filepath.Abs(given)
@@ -88,7 +114,7 @@ func (f *finder) addFolder(dir string) error {
 	parent, base := filepath.Dir(dir), filepath.Base(dir)
 	fsys := os.DirFS(parent)
 	switch {
-	case f.addListed(dir):
+	case f.addListed(dir), f.addFromMarketplace(dir):
 	case isUsersFolder(dir) && isProject(fsys, base):
 		f.addProject(&catalog.Catalog{FS: fsys, Dir: parent}, base)
 	case base == ".claude-plugin", base == "hooks" && catalog.IsPlugin(fsys, ".") && exists(fsys, catalog.PluginHooksFile):
@@ -122,6 +148,25 @@ func (f *finder) addListed(dir string) bool {
 					f.addEntry(e, c.standard)
 				}
 			}
+			return true
+		}
+	}
+	return false
+}
+
+// addFromMarketplace adds a plugin as the marketplace above it lists it, so that its waivers apply.
+func (f *finder) addFromMarketplace(dir string) bool {
+	for top := range foldersUp(dir) {
+		if top == dir || !exists(os.DirFS(top), catalog.MarketplaceFile) {
+			continue
+		}
+		c, err := f.open(&catalog.Catalog{Dir: top}, ".")
+		if err != nil {
+			continue
+		}
+		rel, _ := filepath.Rel(top, dir) // it lies in there
+		if e := c.byDir[filepath.ToSlash(rel)]; e != nil && !exists(os.DirFS(dir), catalog.MarketplaceFile) {
+			f.addEntry(e, c.standard)
 			return true
 		}
 	}

@@ -35,6 +35,31 @@ func (s Span) excerpt() Excerpt {
 	return e
 }
 
+// code returns what a baseline knows a finding by: the line of a script, or the key and value in
+// JSON. A list or object changes with anything in it, so it has none.
+func (s Span) code() string {
+	const around = 1000
+	data := s.File.Data
+	start, end := max(s.Start-around, 0), min(s.Start+around, len(data))
+	if s.File.Doc != nil {
+		n := s.File.Doc.Root.At(s.Start)
+		switch {
+		case len(n.Children) == 0:
+			start, end = max(start, n.First()), min(end, n.End)
+		case n.Key != nil && s.Start < n.Start:
+			start, end = n.Key.Start, n.Key.End
+		default:
+			return ""
+		}
+	} else {
+		start += bytes.LastIndexByte(data[start:s.Start], '\n') + 1
+		if length := bytes.IndexByte(data[s.Start:end], '\n'); length >= 0 {
+			end = s.Start + length
+		}
+	}
+	return strings.Join(strings.Fields(s.File.masked(start, max(start, end))), "")
+}
+
 // masked returns a range of the file with a star for each byte of a secret.
 func (f *File) masked(start, end int) string {
 	text := bytes.Clone(f.Data[start:end])

@@ -39,6 +39,10 @@ type Finding struct {
 	// EndLine and EndColumn are just past the place, or 0 when it is the whole file.
 	EndLine, EndColumn int     `json:"-"`
 	Excerpt            Excerpt `json:"-"`
+	// Code is the text that the finding is about, without its layout, or "" when that is a whole file or object.
+	Code string `json:"-"`
+	// Repeats are the findings of the same cause, further on, that this one stands for.
+	Repeats []Finding `json:"-"`
 	// Item is the item of the checklist that it bears on, if any.
 	Item Item `json:"-"`
 	// Fix is nil unless the repair is mechanical.
@@ -48,6 +52,21 @@ type Finding struct {
 // String gives the finding in one line, as a compiler would.
 func (f Finding) String() string {
 	return fmt.Sprintf("%s:%d:%d: %s: %s [%s]", f.File, f.Line, f.Column, f.Severity, f.Message, f.Rule)
+}
+
+// places returns the finding and each of its repeats, as findings that stand alone.
+func (f Finding) places() []Finding {
+	places := append([]Finding{f}, f.Repeats...)
+	places[0].Repeats = nil
+	return places
+}
+
+// AnyFails reports whether there is an error or, when strict, a warning.
+func AnyFails(findings []Finding, strict bool) bool {
+	return slices.ContainsFunc(findings, func(f Finding) bool {
+		isWarning := f.Severity == Warning
+		return f.Severity == Error || (strict && isWarning)
+	})
 }
 
 // A Fix repairs one file.

@@ -17,11 +17,11 @@ import (
 
 // Repair applies the fixes of the findings at these paths, and changes no other byte. It returns
 // the findings that it repaired, and a report of what is left.
-func Repair(paths ...string) (repaired []Finding, left *Report, err error) {
+func (o Options) Repair(paths ...string) (repaired []Finding, left *Report, err error) {
 	// One repair can uncover another, or wait for one that it overlaps.
 	const mostRounds = 20
 	for round := 0; ; round++ {
-		if left, err = Paths(paths...); err != nil || round == mostRounds {
+		if left, err = o.Paths(paths...); err != nil || round == mostRounds {
 			return sortFindings(repaired), left, err
 		}
 		before, byFile := len(repaired), left.fixable()
@@ -47,7 +47,7 @@ func (r *Report) fixable() map[string][]Finding {
 				continue
 			}
 			for _, fix := range append([]Fix{*f.Fix}, f.Fix.Also...) {
-				if file := sdk.RealPath(fix.File); sdk.Within(sdk.RealPath(result.bounds), file) {
+				if file := sdk.RealPath(fix.File); sdk.Within(sdk.RealPath(result.bounds), file) && !r.excluded.covers(fix.File) {
 					f.Fix = &fix
 					byFile[file] = append(byFile[file], f)
 				}

@@ -9,11 +9,11 @@ import (
 
 func mustRepair(t *testing.T, dir string) ([]Finding, *Report) {
 	t.Helper()
-	repaired, left, err := Repair(dir)
+	repaired, left, err := (Options{}).Repair(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if again, _, err := Repair(dir); err != nil || len(again) > 0 {
+	if again, _, err := (Options{}).Repair(dir); err != nil || len(again) > 0 {
 		t.Errorf("a second run repaired %v, %v", again, err)
 	}
 	return repaired, left

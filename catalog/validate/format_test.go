@@ -20,9 +20,9 @@ func TestAnAnnotationStaysOneCommand(t *testing.T) {
 }
 
 func TestSARIF(t *testing.T) {
-	waived := awkwardFinding
-	waived.Waiver, waived.Severity = "Another tool reads it.", Info
-	data, _ := json.Marshal(SARIF("1.0.0", []Finding{awkwardFinding, waived}))
+	note := awkwardFinding
+	note.Severity = Info
+	data, _ := json.Marshal(SARIF("1.0.0", []Finding{awkwardFinding, note}))
 	doc, err := jsondoc.Parse(data)
 	if err != nil {
 		t.Fatal(err)
@@ -32,9 +32,8 @@ func TestSARIF(t *testing.T) {
 		"/tool/driver/rules/" + run.Find("/results/0/ruleIndex").Text + "/id": "unknown-key",
 		"/results/0/locations/0/physicalLocation/artifactLocation/uri":        "my%20hooks/a,b:c%23.json",
 		"/results/0/locations/0/physicalLocation/region/endColumn":            "7",
-		"/results/0/message/text":                 "100%\n::error::forged \\[a\\](b); mend it",
-		"/results/1/level":                        "note",
-		"/results/1/suppressions/0/justification": "Another tool reads it.",
+		"/results/0/message/text": "100%\n::error::forged \\[a\\](b); mend it",
+		"/results/1/level":        "note",
 	} {
 		if got := run.Find(pointer); got == nil || got.Text != want {
 			t.Errorf("%s: got %+v, want %q", pointer, got, want)

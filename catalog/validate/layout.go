@@ -3,6 +3,7 @@ package validate
 import (
 	"bytes"
 	"io/fs"
+	"iter"
 	"os"
 	"path"
 	"path/filepath"
@@ -13,19 +14,61 @@ import (
 	"github.com/rba/rba/catalog/claude"
 )
 
-// Enclosing returns the folder to check when none is named: the catalog, or else the plugin or
-// project, that dir lies in. It looks no higher than the root of a git repository.
+// Enclosing returns the folder to check when none is named: the nearest catalog, plugin, hook or
+// project that dir lies in. An entry in a catalog's hooks/ or plugins/ stands for that catalog.
 func Enclosing(dir string) string {
-	if top, ok := catalog.Enclosing(dir); ok {
-		return top
-	}
-	for up, err := filepath.Abs(dir); err == nil && up != filepath.Dir(up); up = filepath.Dir(up) {
+	for up := range foldersUp(dir) {
 		fsys, config := os.DirFS(up), filepath.Join(up, configDir)
-		if isPlugin(fsys, ".") || exists(fsys, ".git") || isProject(fsys, configDir) && !isUsersFolder(config) {
+		if top, listed := catalogListing(up); listed {
+			return top
+		}
+		isOwnProject := isProject(fsys, configDir) && !isUsersFolder(config)
+		holdsHooks := isSubject(up) && filepath.Base(up) != configDir
+		if holdsHooks || isOwnProject || exists(fsys, ".git") {
 			return up
 		}
 	}
 	return dir
+}
+
+// DefaultPath returns what a command checks when it is given no path: the [Enclosing] folder, or dir
+// itself where it holds hooks that a check of that folder would not reach.
+func DefaultPath(dir string) string {
+	top := Enclosing(dir)
+	if absolute, err := filepath.Abs(dir); err != nil || absolute == top || dir == top {
+		return top
+	}
+	reached := map[string]bool{}
+	above, _ := findSubjects(top) // the check itself reports an error
+	for _, s := range above {
+		reached[s.osPath(s.Dir)] = true
+	}
+	below, _ := findSubjects(dir)
+	if slices.ContainsFunc(below, func(s Subject) bool { return !reached[s.osPath(s.Dir)] }) {
+		return dir
+	}
+	return top
+}
+
+// foldersUp yields a folder and each above it, as absolute paths, up to the top of a git repository.
+func foldersUp(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		up, err := filepath.Abs(dir)
+		for err == nil && up != filepath.Dir(up) && yield(up) && !exists(os.DirFS(up), ".git") {
+			up = filepath.Dir(up)
+		}
+	}
+}
+
+// catalogListing returns the catalog that a folder is, or in whose hooks/ or plugins/ it directly lies.
+func catalogListing(dir string) (top string, ok bool) {
+	if parent := filepath.Dir(dir); slices.Contains([]string{"hooks", "plugins"}, filepath.Base(parent)) {
+		isOwnRepository := exists(os.DirFS(dir), ".git")
+		if top := filepath.Dir(parent); !isOwnRepository && catalog.IsCatalog(os.DirFS(top)) {
+			return top, true
+		}
+	}
+	return dir, catalog.IsCatalog(os.DirFS(dir))
 }
 
 func isSubject(dir string) bool {

@@ -56,6 +56,7 @@ func (p *Pass) finish() {
 		start := at.File.position(at.Start)
 		f.File, f.Line, f.Column, f.Excerpt = p.osPath(at.File.Path), start.Line, start.Column, at.excerpt()
 		if at.End > 0 {
+			f.Code = at.code()
 			end := at.File.position(at.End)
 			f.EndLine, f.EndColumn = end.Line, end.Column
 		}

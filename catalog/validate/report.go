@@ -65,6 +65,11 @@ func AsError(findings []Finding) error {
 // A Report is the results of one run, in the order of their paths.
 type Report struct {
 	Results []*Result
+
+	// paths are those that were asked for, made absolute, and ran is set once [Report.Run] has been.
+	paths    []string
+	excluded exclusion
+	ran      bool
 }
 
 // Findings returns the findings of all results, sorted by place.
@@ -86,10 +91,4 @@ func (r *Report) collect(of func(*Result) []Finding) []Finding {
 }
 
 // Fails reports whether there is an error or, when strict, a warning.
-func (r *Report) Fails(strict bool) bool {
-	return slices.ContainsFunc(r.Results, func(result *Result) bool {
-		return slices.ContainsFunc(result.Findings, func(f Finding) bool {
-			return f.Severity == Error || strict && f.Severity == Warning
-		})
-	})
-}
+func (r *Report) Fails(strict bool) bool { return AnyFails(r.Findings(), strict) }

@@ -39,7 +39,7 @@ func TestFixesRepairCommandsAndScripts(t *testing.T) {
 			if err := os.CopyFS(dir, c.broken.FS()); err != nil {
 				t.Fatal(err)
 			}
-			repaired, left, err := Repair(dir)
+			repaired, left, err := (Options{}).Repair(dir)
 			if err != nil || len(repaired) == 0 || left.Fails(true) {
 				t.Fatalf("repaired %v, left %v, error %v", repaired, left.Findings(), err)
 			}

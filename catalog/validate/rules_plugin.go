@@ -77,6 +77,9 @@ func checkMarketplaceName(p *Pass, file *File) {
 		// The files do not show which repository they are served from.
 		f.Severity, f.Hint = Warning, "choose another name, unless this is served from github.com/anthropics"
 		f.Message = fmt.Sprintf("%s is reserved, so Claude Code adds this marketplace only from Anthropic", quote(name.Text))
+		if file.Root.Find("/owner/name").Str() == "Anthropic" {
+			f.Severity = Info
+		}
 	}
 }
 

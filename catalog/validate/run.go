@@ -23,7 +23,7 @@ func (r *Report) Run(ctx context.Context, tester trial.Tester) error {
 			continue
 		}
 		for _, each := range append([]*Result{result}, result.Includes...) {
-			if results[each.Entry] == nil {
+			if results[each.Entry] == nil && !r.excluded.covers(each.Path) {
 				results[each.Entry], entries = each, append(entries, each.Entry)
 			}
 		}
@@ -37,6 +37,8 @@ func (r *Report) Run(ctx context.Context, tester trial.Tester) error {
 			result.takeIn(t)
 		}
 	}
+	r.ran = true
+	r.dropExcluded()
 	return nil
 }
 

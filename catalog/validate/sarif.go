@@ -41,12 +41,11 @@ type sarifRule struct {
 }
 
 type sarifResult struct {
-	RuleID       string             `json:"ruleId"`
-	RuleIndex    int                `json:"ruleIndex"`
-	Level        string             `json:"level"`
-	Message      sarifText          `json:"message"`
-	Locations    []sarifLocation    `json:"locations"`
-	Suppressions []sarifSuppression `json:"suppressions,omitempty"`
+	RuleID    string          `json:"ruleId"`
+	RuleIndex int             `json:"ruleIndex"`
+	Level     string          `json:"level"`
+	Message   sarifText       `json:"message"`
+	Locations []sarifLocation `json:"locations"`
 }
 
 type sarifLocation struct {
@@ -65,12 +64,8 @@ type sarifRegion struct {
 	EndColumn   int `json:"endColumn,omitempty"`
 }
 
-type sarifSuppression struct {
-	Kind          string `json:"kind"`
-	Justification string `json:"justification"`
-}
-
-// SARIF returns findings as one run of this version of rba. Waived ones are marked as suppressed.
+// SARIF returns findings as one run of this version of rba. Pass no waived ones: code scanning
+// ignores SARIF's suppressions, and would raise an alert for each.
 func SARIF(version string, findings []Finding) SARIFLog {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	driver, rules := &run.Tool.Driver, Rules()
@@ -91,9 +86,6 @@ func SARIF(version string, findings []Finding) SARIFLog {
 			Level: sarifLevel(f.Severity), Locations: []sarifLocation{at},
 			// Brackets would start a link.
 			Message: sarifText{strings.NewReplacer("[", `\[`, "]", `\]`).Replace(f.Message + "; " + f.Hint)},
-		}
-		if f.Waiver != "" {
-			result.Suppressions = []sarifSuppression{{Kind: "inSource", Justification: f.Waiver}}
 		}
 		run.Results = append(run.Results, result)
 	}

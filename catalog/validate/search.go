@@ -31,7 +31,9 @@ func (f *finder) search(top *catalog.Catalog, dir string, depth int) error {
 	case has(".claude-plugin") && exists(top.FS, path.Join(dir, catalog.MarketplaceFile)):
 		return f.addCatalog(top, dir)
 	case has(".claude-plugin", "hooks", catalog.BundleMetaFile) && isPlugin(top.FS, dir):
-		f.addEntry(top.ReadPlugin(dir), false)
+		if top.Dir == "" || !f.addFromMarketplace(filepath.Join(top.Dir, dir)) {
+			f.addEntry(top.ReadPlugin(dir), false)
+		}
 	case has("hooks", "plugins") && isCatalog(top.FS, dir):
 		return f.addCatalog(top, dir)
 	case has(catalog.HooksFile) && isHook(top.FS, dir):
@@ -68,11 +70,15 @@ func (f *finder) addCatalog(top *catalog.Catalog, dir string) error {
 	s := Subject{Kind: Catalog, Name: c.Info.Name, FS: c.FS, Dir: ".", Catalog: c.Catalog, Standard: c.standard, root: c.Dir}
 	f.subjects = append(f.subjects, s)
 	for _, e := range c.Entries {
-		if e.Err == nil || fs.ValidPath(e.Dir) && e.Has(".") { // the marketplace answers for a source that is not there
+		if hasFolder(e) { // the marketplace answers for a source that is not there
 			f.addEntry(e, c.standard)
 		}
 	}
 	return nil
+}
+
+func hasFolder(e *catalog.Entry) bool {
+	return e.Err == nil || (fs.ValidPath(e.Dir) && e.Has("."))
 }
 
 func (f *finder) addEntry(e *catalog.Entry, standard bool) {

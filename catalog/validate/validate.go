@@ -12,20 +12,37 @@ import (
 	"github.com/rba/rba/internal/parallel"
 )
 
+// Options narrow a run. The zero value checks everything.
+type Options struct {
+	// Exclude are globs of files and folders that are neither reported, repaired nor run.
+	Exclude []string
+}
+
+// Paths is [Options.Paths] with nothing left out.
+func Paths(paths ...string) (*Report, error) { return Options{}.Paths(paths...) }
+
 // Paths checks what is at each path: a catalog, an entry, any plugin or marketplace, a project,
 // a folder that holds some of those, or one file. It fails with [ErrNothing] where there is none.
-func Paths(paths ...string) (*Report, error) {
+func (o Options) Paths(paths ...string) (*Report, error) {
 	go eventsSchema() // every subject will wait for it
-	f := finder{catalogs: map[string]*openCatalog{}}
-	for _, path := range paths {
-		if err := f.addPath(path); err != nil {
-			return nil, err
-		}
+	excluded, err := newExclusion(o.Exclude, paths)
+	if err != nil {
+		return nil, err
 	}
-	report := checkAll(f.subjects)
+	subjects, err := findSubjects(paths...)
+	if err != nil {
+		return nil, err
+	}
+	subjects = slices.DeleteFunc(subjects, func(s Subject) bool { return excluded.covers(s.osPath(cmp.Or(s.only, s.Dir))) })
+	if len(subjects) == 0 {
+		return nil, fmt.Errorf("%s: --exclude leaves nothing to check", strings.Join(paths, ", "))
+	}
+	report := checkAll(subjects)
 	if report.Results = slices.DeleteFunc(report.Results, func(r *Result) bool { return r.unread }); len(report.Results) == 0 {
 		return nil, fmt.Errorf("%s: %w", strings.Join(paths, ", "), ErrNothing)
 	}
+	report.paths, report.excluded = absolutePaths(paths), excluded
+	report.dropExcluded()
 	return report, nil
 }
 

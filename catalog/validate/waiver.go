@@ -47,6 +47,11 @@ func (s *Subject) waivers() []waiver {
 	for _, file := range s.Files {
 		add(waiversIn(file), nil)
 	}
+	if s.Entry != nil {
+		for rule, reason := range s.Catalog.Waivers {
+			waivers = append(waivers, waiver{rule: rule, reason: reason})
+		}
+	}
 	// A hook keeps its waivers when it is built and installed.
 	for _, h := range s.Handlers {
 		launch, launched := catalog.ParseLaunch(h.Handler)

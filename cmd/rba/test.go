@@ -19,6 +19,9 @@ func (a *app) testCommand() *cobra.Command {
 		Long: `Run the cases in each entry's tests.yaml, and the trials that settle the checklist, against the
 entry as it would be installed. It also works in a plugin that knows nothing of rba.
 
+With no NAME, it tests the catalog or plugin that you are in, or what a project has installed.
+A NAME may also be that of an installed or built-in entry.
+
 Hooks get a scratch project, a scratch HOME and a clean environment. That is no sandbox: they run
 with your rights, so test only what you would install.`,
 		Example: `  rba test
@@ -26,13 +29,9 @@ with your rights, so test only what you would install.`,
 		ValidArgsFunction: completeEntries,
 	}
 	verbose := cmd.Flags().BoolP("verbose", "v", false, "list what passed too")
-	format := formatFlag(cmd)
+	project, format := projectFlag(cmd), formatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
-		c, err := enclosingCatalog()
-		if err != nil {
-			return err
-		}
-		entries, err := c.Select(names)
+		entries, err := a.entriesToTest(names, project)
 		if err != nil {
 			return err
 		}

@@ -134,7 +134,9 @@ func (p *printer) summary(v validation) {
 	if n := severities[validate.Warning]; n > 0 {
 		found = append(found, p.warn(count(n, "warning")))
 	}
-	if found == nil {
+	if found == nil && len(v.Baselined) > 0 {
+		found = append(found, p.good("no new errors or warnings"))
+	} else if found == nil {
 		found = append(found, p.good("no errors or warnings"))
 	}
 	if n := severities[validate.Info]; n > 0 {
@@ -143,7 +145,16 @@ func (p *printer) summary(v validation) {
 	if len(v.Waived) > 0 {
 		found = append(found, fmt.Sprintf("%d waived", len(v.Waived)))
 	}
+	if len(v.Baselined) > 0 {
+		found = append(found, fmt.Sprintf("%d in the baseline", len(v.Baselined)))
+	}
 	p.linef("Checked %s: %s.", strings.Join(subjects, ", "), strings.Join(found, ", "))
+	if v.written != "" {
+		p.linef("Wrote %s. Commit it, and pass it as %s.", plain(v.written), p.bold("--baseline"))
+	}
+	if v.Mended > 0 {
+		p.linef("The baseline has %s that this run does not. Write it again, so that none can come back.", count(v.Mended, "finding"))
+	}
 	if fixable > 0 {
 		p.linef("%s repairs %d of them.", p.bold("rba validate --fix"), fixable)
 	}
