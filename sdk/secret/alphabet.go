@@ -1,7 +1,12 @@
 package secret
 
+import (
+	"slices"
+	"strings"
+)
+
 // An alphabet is a set of classes of ASCII characters.
-type alphabet uint16
+type alphabet uint32
 
 const (
 	digit alphabet = 1 << iota
@@ -15,7 +20,11 @@ const (
 	plus
 	padding
 	parenthesis
-	symbol // what else a generated password may hold
+	colon
+	tilde
+	percent
+	otherSymbol
+	delimiter // brackets and other signs that more often end a value than lie in it
 
 	letter    = lower | upper
 	alnum     = letter | digit
@@ -23,26 +32,33 @@ const (
 	word      = alnum | underscore
 	base64    = alnum | plus | slash | padding
 	base64URL = word | dash
+	symbol    = tilde | percent | otherSymbol // what else a generated password may hold
+	// unquoted is all of visible ASCII but quotes and the backslash.
+	unquoted = base64 | base64URL | dot | parenthesis | colon | symbol | delimiter
 )
 
-// classes covers punctuation; has knows the ranges of letters and digits.
 var classes = [256]alphabet{
-	'_': underscore, '-': dash, '.': dot, '/': slash, '+': plus, '=': padding, '(': parenthesis, ')': parenthesis,
-	'!': symbol, '@': symbol, '#': symbol, '$': symbol, '%': symbol,
-	'^': symbol, '&': symbol, '*': symbol, '?': symbol, '~': symbol,
+	'0': digit, '1': digit, '2': digit, '3': digit, '4': digit,
+	'5': digit, '6': digit, '7': digit, '8': digit, '9': digit,
+	'a': lower | hexLetter, 'b': lower | hexLetter, 'c': lower | hexLetter,
+	'd': lower | hexLetter, 'e': lower | hexLetter, 'f': lower | hexLetter,
+	'g': lower, 'h': lower, 'i': lower, 'j': lower, 'k': lower, 'l': lower, 'm': lower,
+	'n': lower, 'o': lower, 'p': lower, 'q': lower, 'r': lower, 's': lower, 't': lower,
+	'u': lower, 'v': lower, 'w': lower, 'x': lower, 'y': lower, 'z': lower,
+	'A': upper | hexLetter, 'B': upper | hexLetter, 'C': upper | hexLetter,
+	'D': upper | hexLetter, 'E': upper | hexLetter, 'F': upper | hexLetter,
+	'G': upper, 'H': upper, 'I': upper, 'J': upper, 'K': upper, 'L': upper, 'M': upper,
+	'N': upper, 'O': upper, 'P': upper, 'Q': upper, 'R': upper, 'S': upper, 'T': upper,
+	'U': upper, 'V': upper, 'W': upper, 'X': upper, 'Y': upper, 'Z': upper,
+	'_': underscore, '-': dash, '.': dot, '/': slash, '+': plus, '=': padding,
+	'(': parenthesis, ')': parenthesis, ':': colon, '~': tilde, '%': percent,
+	'!': otherSymbol, '@': otherSymbol, '#': otherSymbol, '$': otherSymbol,
+	'^': otherSymbol, '&': otherSymbol, '*': otherSymbol, '?': otherSymbol,
+	',': delimiter, ';': delimiter, '<': delimiter, '>': delimiter, '[': delimiter,
+	']': delimiter, '{': delimiter, '}': delimiter, '|': delimiter,
 }
 
-func (a alphabet) has(c byte) bool {
-	switch {
-	case 'a' <= c && c <= 'z':
-		return a&lower != 0 || a&hexLetter != 0 && c <= 'f'
-	case 'A' <= c && c <= 'Z':
-		return a&upper != 0 || a&hexLetter != 0 && c <= 'F'
-	case '0' <= c && c <= '9':
-		return a&digit != 0
-	}
-	return a&classes[c] != 0
-}
+func (a alphabet) has(c byte) bool { return a&classes[c] != 0 }
 
 // prefixOf returns the longest start of s that is spelled in the alphabet.
 func (a alphabet) prefixOf(s string) string {
@@ -73,19 +89,59 @@ func (a alphabet) occursIn(s string) bool {
 	return false
 }
 
-// startsWord reports whether a word begins at text[i]. What an escape such as
-// \n or %20 leaves before it is no part of the word.
-func startsWord(text string, i int) bool {
-	return i == 0 || !alnum.has(text[i-1]) ||
-		i >= 2 && text[i-2] == '\\' ||
-		i >= 3 && text[i-3] == '%' ||
-		text[i-1] == 'm' && endsColour(text[:i-1])
+// count returns how many bytes of s are in the alphabet.
+func (a alphabet) count(s string) (n int) {
+	for i := range len(s) {
+		if a.has(s[i]) {
+			n++
+		}
+	}
+	return n
 }
 
-// endsColour reports whether s ends like a terminal's colour code, up to its final "m".
-func endsColour(s string) bool {
-	n := len(s) - len(digit.suffixOf(s))
-	return n > 0 && (s[n-1] == '[' || s[n-1] == ';')
+// longestRun returns the length of the longest stretch of letters and digits in s.
+func longestRun(s string) int {
+	longest := 0
+	for s != "" {
+		n := len(alnum.prefixOf(s))
+		longest, s = max(longest, n), s[max(n, 1):]
+	}
+	return longest
+}
+
+const quotes = "\"'`"
+
+func isQuote(s string) bool { return s == `"` || s == "'" || s == "`" }
+
+func trimBlanks(s string) string {
+	for s != "" && (s[len(s)-1] == ' ' || s[len(s)-1] == '\t') {
+		s = s[:len(s)-1]
+	}
+	return s
+}
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+}
+
+func hasAnySuffix(s string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
+}
+
+func cutLast(s, sep string) (before, after string, found bool) {
+	i := strings.LastIndex(s, sep)
+	if i < 0 {
+		return "", s, false
+	}
+	return s[:i], s[i+len(sep):], true
+}
+
+func containsAnyOf(s string, pieces ...string) bool {
+	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(s, piece) })
+}
+
+func isOneOf(word string, words ...string) bool {
+	return slices.ContainsFunc(words, func(w string) bool { return len(w) == len(word) && strings.EqualFold(w, word) })
 }
 
 func head(s string, n int) string { return s[:min(len(s), n)] }

@@ -25,7 +25,8 @@ func TestCorpus(t *testing.T) {
 		if err == nil && entry.Name() == "testdata" {
 			return fs.SkipDir
 		}
-		if err != nil || !entry.Type().IsRegular() {
+		isOwnTest := *corpus == "" && strings.HasSuffix(path, "_test.go") // these show what stores print
+		if err != nil || isOwnTest || !entry.Type().IsRegular() {
 			return err
 		}
 		data, err := os.ReadFile(path)

@@ -1,22 +1,9 @@
 package secret
 
 import (
-	b64 "encoding/base64"
 	"iter"
-	"slices"
 	"strings"
 )
-
-// isPlaceholder reports whether a person typed value to stand for a secret.
-func isPlaceholder(value string) bool {
-	folded := strings.ToLower(value)
-	for _, mark := range [...]string{"example", "placeholder", "redacted", "changeme", "your_", "your-", "xxxxxx", "00000000", "****", "..."} {
-		if strings.Contains(folded, mark) {
-			return true
-		}
-	}
-	return strings.Trim(value, value[:1]) == "" || len(value) >= 20 && (lower|underscore).occursIn(value) && wordShare(value) > 0.85
-}
 
 // looksRandom reports whether a generator, not a person, chose value. Shannon
 // entropy cannot tell: at these lengths getUserAccessToken scores as high as a key.
@@ -74,59 +61,55 @@ func parts(s string) iter.Seq[string] {
 	}
 }
 
+// followers lists for each letter those that often come next in English words and identifiers.
+// They are under two thirds of all pairs, so a random word soon has a pair that is not here.
+var followers = [26]string{
+	'a' - 'a': "bcdefghijklmnpqrstuvwxyz", 'b' - 'a': "abcdeijlmoprstuy",
+	'c' - 'a': "acdeghiklmoprstuy", 'd' - 'a': "abcdefgijlmnoprstuvwy",
+	'e' - 'a': "abcdefghijklmnopqrstuvwxyz", 'f' - 'a': "adefilorstuy",
+	'g' - 'a': "aceghilmnorstuy", 'h' - 'a': "adeilmnortuy",
+	'i' - 'a': "abcdefgklmnopqrstvxz", 'j' - 'a': "aeiosu",
+	'k' - 'a': "aegilnostuwy", 'l' - 'a': "abcdefiklmnopstuvwy",
+	'm' - 'a': "abdeiklmnopqstuy", 'n' - 'a': "abcdefghijklmnoprstuvwy",
+	'o' - 'a': "abcdefghijklmnoprstuvwxyz", 'p' - 'a': "abcdeghiklmnoprstuwy",
+	'q' - 'a': "lu", 'r' - 'a': "abcdefgiklmnoprstuvwy",
+	's' - 'a': "acdefhiklmnopqrstuvwy", 't' - 'a': "abcdefghilmnoprstuwy",
+	'u' - 'a': "abcdefgilmnoprstxy", 'v' - 'a': "aceimo",
+	'w' - 'a': "adehilnorsw", 'x' - 'a': "acdefimptxy",
+	'y' - 'a': "abceilmnopstw", 'z' - 'a': "aeioz",
+}
+
 func pronounceable(part string) bool {
-	vowels, consonantsInRow := 0, 0
+	if len(part) < 3 || !letter.spells(part) || hex.spells(part) {
+		return false
+	}
+	const toLower = 'a' - 'A'
+	vowels, consonantsInRow, rarePairs := 0, 0, 0
 	for i := range len(part) {
-		if strings.IndexByte("aeiouyAEIOUY", part[i]) >= 0 {
+		c := part[i] | toLower
+		if i > 0 && strings.IndexByte(followers[(part[i-1]|toLower)-'a'], c) < 0 {
+			rarePairs++
+		}
+		if strings.IndexByte("aeiouy", c) >= 0 {
 			vowels, consonantsInRow = vowels+1, 0
 		} else if consonantsInRow++; consonantsInRow > 4 {
 			return false
 		}
 	}
-	return len(part) >= 3 && vowels*5 >= len(part) && !hex.spells(part)
+	return vowels*6 >= len(part) && rarePairs*7 <= len(part)
 }
 
 func isUUID(value string) bool {
 	return len(value) == 36 && strings.Count(value, "-") == 4 && (hex | dash).spells(value)
 }
 
-// isStockPassword reports whether password is made of the words that
-// documentation and local set-ups use, such as "mypassword" or "test_pass123".
-func isStockPassword(password string) bool {
-	stock := [...]string{
-		"password", "passwd", "pass", "pwd", "secret", "token", "key", "api", "auth", "username", "user", "admin", "root", "guest",
-		"my", "your", "the", "some", "here", "test", "dev", "local", "dummy", "foo", "bar", "baz", "word", "access", "oauth", "basic",
-		"postgres", "mysql", "redis", "mongo", "db", "x", "opensesame",
+// isChosenPassword reports whether value is spelled as people spell passwords, such as Summer2024,
+// and not as a word, a type or an expression.
+func isChosenPassword(value string) bool {
+	const shortest = 7
+	if len(value) < shortest || !(alnum | symbol | underscore | dash).spells(value) || !letter.occursIn(value) {
+		return false
 	}
-	rest := strings.NewReplacer("%40", "a", "@", "a", "ssw0rd", "ssword").Replace(strings.ToLower(password))
-	for {
-		if rest = strings.TrimLeft(rest, "0123456789_-.!%"); rest == "" {
-			return true
-		}
-		i := slices.IndexFunc(stock[:], func(word string) bool { return strings.HasPrefix(rest, word) })
-		if i < 0 {
-			return false
-		}
-		rest = rest[len(stock[i]):]
-	}
-}
-
-// isSignedJWT reports whether body has a JWT's header, claims and signature.
-func isSignedJWT(body string) bool {
-	_, rest, _ := strings.Cut(body, ".")
-	claims, signature, _ := strings.Cut(rest, ".")
-	return strings.HasPrefix(claims, "ey") && len(signature) >= 16
-}
-
-// isLogin reports whether body is "user:password" in base64, with a password worth hiding.
-func isLogin(body string) bool {
-	login, err := b64.StdEncoding.DecodeString(body)
-	user, password, _ := strings.Cut(string(login), ":")
-	return err == nil && !strings.ContainsFunc(string(login), isNotASCIIText) && isPassword(user, password)
-}
-
-func isNotASCIIText(r rune) bool { return r < ' ' || r > '~' }
-
-func isOpaqueToken(body string) bool {
-	return looksRandom(body) && !isUUID(body)
+	isIdentifier := (underscore | dash).occursIn(value) && !symbol.occursIn(value)
+	return digit.occursIn(value) && !isIdentifier && !isReference(value) && !isSample(value)
 }

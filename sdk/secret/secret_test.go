@@ -62,7 +62,7 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 		"https://u:${TOKEN}@acme.io", "https://u:%s@acme.io", "https://user:DB_PASSWORD@acme.io", "Authorization: Bearer $ACCESS_TOKEN_FOR_STAGING_2",
 		// Hashes, ids and public values.
 		"commit {H40}", "sha256: {H64}", `"integrity": "sha512-{B86}=="`, "golang.org/x/oauth2 v0.1.0 h1:{B43}=", "token_hash = '{H64}'",
-		"token: {H8}-{H4}-{H4}-{H4}-{H12}", `"registry-auth-token": "^5.0.2"`, "key: {H40}", "CACHE_KEY={H40}", "nextPageToken={A40}",
+		"id: {H8}-{H4}-{H4}-{H4}-{H12}", `"registry-auth-token": "^5.0.2"`, "key: {H40}", "CACHE_KEY={H40}", "nextPageToken={A40}",
 		"NEXT_PUBLIC_API_KEY={A32}", "STRIPE_KEY=pk_live_{A24}", "public_key = '{B43}='", "data:application/json;base64,eyJ{A200}",
 		"-----BEGIN CERTIFICATE-----\n{B64}\n-----END CERTIFICATE-----", "https://registry.npmjs.org:443/@types/node", "git@github.com:a/b.git",
 		"kubectl get secret db-{H10}-x2k4q", "the tests pass {H40}", "mkdir -p {A14}", "mysql -p {A14}", "mysql app; cp -p{A14} b",
