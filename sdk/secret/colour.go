@@ -24,11 +24,11 @@ type colours struct {
 // A cut gives the offset of the byte that follows some codes, without them and with them.
 type cut struct{ plain, raw int }
 
-// strip takes the codes out of the next piece of text, and says how much of it was read. If the
-// text is unfinished, the start of a code at its end is left for the next call.
-func (c *colours) strip(text string, unfinished bool) (plain string, read int) {
+// strip takes the codes out of the next piece of text. If the text is unfinished, the start of a
+// code at its end is left out of the count, to be given again.
+func (c *colours) strip(text string, unfinished bool) string {
 	var pieces []string
-	for read < len(text) {
+	for read := 0; read < len(text); {
 		length, open := colourAt(text[read:])
 		if open && unfinished {
 			break
@@ -43,7 +43,7 @@ func (c *colours) strip(text string, unfinished bool) (plain string, read int) {
 		}
 		read += length
 	}
-	return strings.Join(pieces, ""), read
+	return strings.Join(pieces, "")
 }
 
 func (c *colours) remove(length int) {

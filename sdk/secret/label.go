@@ -9,6 +9,7 @@ type label struct {
 	quote      string // as it is written, so perhaps with a backslash
 	scheme     string // such as Bearer, in the header Authorization
 	quotedName bool
+	statement  bool   // a database's statement says that a password follows
 	before     string // the text before the name
 	trust      trust
 }
@@ -67,11 +68,11 @@ func labelAtEnd(text string) (l label) {
 		text = text[:len(text)-1]
 	}
 	l.name, l.before = cutName(text)
+	if l.introducesPassword() {
+		l.name, l.statement = "password", true
+	}
 	if l.name == "" || l.isPartOfOtherName() {
 		return label{}
-	}
-	if l.sign == spaceSign && l.quote != "" && introducesSQLPassword(l.name, l.before) {
-		l.name = "password"
 	}
 	if l.sign == cellSign {
 		l.trust = ifPassword
@@ -230,9 +231,23 @@ func cutName(text string) (name, rest string) {
 	return name, rest
 }
 
-// introducesSQLPassword knows the last word of IDENTIFIED BY, and of IDENTIFIED WITH plugin AS.
-func introducesSQLPassword(name, before string) bool {
-	return isOneOf(name, "by", "as") && strings.Contains(strings.ToLower(tail(before, 45)), "identified ")
+// introducesPassword knows the statements in which a database takes a password that has no name.
+func (l label) introducesPassword() bool {
+	follows := func(words string) bool { return strings.Contains(strings.ToLower(tail(l.before, 45)), words) }
+	switch {
+	case l.sign == spaceSign: // IDENTIFIED BY, or IDENTIFIED WITH plugin AS
+		if isOneOf(l.name, "as") {
+			return follows("identified with ")
+		}
+		return isOneOf(l.name, "by") && follows("identified ")
+	case l.sign == equalsSign && l.quotedName: // SET PASSWORD FOR 'app'@'host' =
+		return follows("set password for ")
+	case l.sign == equalsSign:
+		return isOneOf(l.name, "key", "rekey") && follows("pragma ")
+	case l.sign == argumentSign: // after the user's name, in MongoDB's shell
+		return hasAnySuffix(strings.TrimRight(l.before, `\`+quotes), ".auth(", ".changeUserPassword(")
+	}
+	return false
 }
 
 // pairedName returns the name of a value that is merely called "value", from the field before it, as in

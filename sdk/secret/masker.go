@@ -45,7 +45,7 @@ func (m *Masker) MaskForLog(text string) string {
 // find scans text without its colours. The function complete may add to what was found there.
 func (m *Masker) find(text string, source source, complete func(plain string, found []Match) []Match) []Match {
 	s := newScanner(m, source)
-	s.text, _ = s.colours.strip(text, false)
+	s.text = s.colours.strip(text, false)
 	return s.colours.restore(complete(s.text, s.scan()))
 }
 

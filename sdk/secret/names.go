@@ -13,7 +13,7 @@ type nameEnd struct {
 
 func endOf(name string) (end nameEnd) {
 	for part := range parts(name) {
-		if isOneOf(part, "public", "publishable", "pub", "example", "fake", "dummy") {
+		if isOneOf(part, "public", "publishable", "pub", "example", "fake", "dummy", "existing") {
 			end.public = true
 		}
 		isQualifier := isOneOf(part, "value", "string", "str", "prod", "production", "staging", "live", "dev", "old", "new")
@@ -26,7 +26,7 @@ func endOf(name string) (end nameEnd) {
 
 // isSecretName judges a name by its last words: api_key is one, key_id and token_hash are not.
 func isSecretName(name string) bool {
-	if isBundlerHost(name) {
+	if isBundlerHost(name) || endsWithOneOf(name, "sonar.login", "sonar_login") {
 		return true
 	}
 	if !mayBeSecretName(name) {

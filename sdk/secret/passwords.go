@@ -23,7 +23,7 @@ type usage struct {
 	pairs bool
 	// input holds if the password is read from the standard input.
 	input bool
-	// needs lists flags of which one must be there.
+	// needs lists flags of which one must be there. One that ends in a dot is the start of a setting's name.
 	needs []string
 	// login, if set, parts the user's name from the password in the same word.
 	login string
@@ -58,6 +58,7 @@ func usagesOf(program string) []*usage {
 // so that sudo, env, docker exec and their like need not be known.
 func passwordsIn(text string) (found []argument) {
 	eachCommand(argument{text: text}, 0, func(c command) {
+		found = append(found, loginsIn(c.args)...)
 		for i, arg := range c.args {
 			if i > 0 && c.args[i-1].text == "--name" {
 				continue // a container that is named for its program
@@ -100,9 +101,19 @@ func (u *usage) argumentsOf(program string, args []argument) ([]argument, bool) 
 
 // hasFlag also finds a flag of one letter in a group, such as -b in -cbB.
 func (a argument) hasFlag(flag string) bool {
+	if strings.HasSuffix(flag, ".") {
+		return strings.HasPrefix(a.text, flag)
+	}
 	letters, isShort := strings.CutPrefix(a.text, "-")
 	isGroup := isShort && len(letters) <= 5 && letter.spells(letters)
 	return a.text == flag || (isGroup && len(flag) == 2 && strings.Contains(letters, flag[1:]))
+}
+
+// isOperand reports whether the argument is no flag, redirection or setting such as role=dev.
+func (a argument) isOperand() bool {
+	name, value, _ := strings.Cut(a.text, "=")
+	isSetting := lower.spells(name) && strings.Trim(value, "=") != ""
+	return !isSetting && !hasAnyPrefix(a.text, "-", ">", "<", "2>")
 }
 
 // is also takes the last flag of a group, such as -u in -sSu, since that one gets the next word.
@@ -127,7 +138,7 @@ func (u *usage) passwords(args, input []argument) (found []argument) {
 			found = append(found, value)
 		} else if slices.ContainsFunc(u.after, previous.is) {
 			found = append(found, arg)
-		} else if !hasAnyPrefix(arg.text, "-", ">", "<", "2>") && !slices.Contains(u.valued, previous.text) {
+		} else if arg.isOperand() && !slices.Contains(u.valued, previous.text) {
 			if operands++; operands == u.operand {
 				found = append(found, arg)
 			}

@@ -1,6 +1,8 @@
 package secret
 
 // usages says how programs take a password or another secret on their command line.
+//
+//nolint:misspell // Mosquitto is a broker's name
 var usages = []usage{
 	// Databases and queues.
 	{
@@ -19,7 +21,7 @@ var usages = []usage{
 		},
 		after: []string{"-p"},
 	},
-	{commands: []string{"influx"}, after: []string{"-t"}},
+	{commands: []string{"influx write", "influx query", "influx config", "influx bucket"}, after: []string{"-t"}},
 	{commands: []string{"nodetool"}, after: []string{"-pw"}},
 	{commands: []string{"redis-cli", "valkey-cli", "keydb-cli", "redis-benchmark"}, after: []string{"-a"}},
 	{commands: []string{"redis-cli", "valkey-cli"}, after: []string{"auth", "requirepass", "masterauth"}},
@@ -30,18 +32,19 @@ var usages = []usage{
 	{commands: []string{"sqlplus", "expdp", "impdp", "sqlldr"}, operand: 1, login: "/"},
 	{commands: []string{"db2 connect"}, after: []string{"using"}},
 	{commands: []string{"rabbitmqctl add_user", "rabbitmqctl change_password", "rabbitmqctl authenticate_user"}, operand: 2},
-	{commands: []string{"neo4j-admin set-initial-password", "grafana-cli reset-admin-password"}, operand: 1},
+	{commands: []string{"neo4j-admin set-initial-password"}, operand: 1},
+	{commands: []string{"grafana-cli reset-admin-password", "grafana reset-admin-password"}, operand: 1},
 	{commands: []string{"etcdctl"}, after: []string{"--user"}, login: ":"},
 
 	// Clients of the network.
 	{commands: []string{"curl"}, after: []string{"-u", "--user", "-U", "--proxy-user"}, attached: []string{"-u"}, login: ":"},
 	{commands: []string{"curl"}, after: []string{"--oauth2-bearer"}},
+	{commands: []string{"curl"}, after: []string{"-b", "--cookie"}, login: "="},
 	{commands: []string{"http", "https", "xh"}, after: []string{"-a", "--auth"}, login: ":"},
 	{commands: []string{"ab"}, after: []string{"-A", "-P"}, login: ":"},
-	{commands: []string{"ngrok"}, after: []string{"--basic-auth"}, login: ":"},
 	{commands: []string{"ngrok"}, after: []string{"authtoken", "add-authtoken", "add-api-key"}},
 	{commands: []string{"lftp"}, after: []string{"-u"}, login: ","},
-	{commands: []string{"smbclient", "rpcclient", "smbget", "net ads", "net rpc"}, after: []string{"-U", "--user"}, login: "%"},
+	{commands: []string{"smbclient", "rpcclient", "smbget", "smbcacls", "net ads", "net rpc"}, after: []string{"-U", "--user"}, login: "%"},
 	{commands: []string{"sshpass"}, after: []string{"-p"}, attached: []string{"-p"}, ownFlagsOnly: true},
 	{commands: []string{"plink", "pscp", "psftp", "putty"}, after: []string{"-pw"}},
 	{commands: []string{"ncftp", "ncftpget", "ncftpput", "rdesktop", "psexec", "evil-winrm"}, after: []string{"-p"}},
@@ -58,17 +61,30 @@ var usages = []usage{
 	{commands: []string{"wpa_passphrase"}, operand: 2},
 	{commands: []string{"networksetup -setairportnetwork"}, operand: 3},
 
-	// Logins: to docker, podman, helm, az, oc, cf and more.
-	{commands: []string{"login"}, after: []string{"-p"}},
-	{commands: []string{"login"}, input: true},
-	{commands: []string{"vault login", "bao login", "cargo login", "bw unlock"}, operand: 1},
+	// Logins.
+	{
+		commands: []string{
+			"docker login", "podman login", "buildah login", "skopeo login", "nerdctl login", "oras login",
+			"crane login", "cosign login", "helm login", "oc login", "cf login", "ibmcloud login", "fly login",
+			"az login", "az sql", "az postgres", "az mysql", "az mariadb",
+		},
+		after: []string{"-p"},
+	},
+	{commands: []string{"login"}, input: true}, // of any program, as with --password-stdin
+	{commands: []string{"vault login", "bao login", "cargo login", "bw unlock"}, operand: 1, valued: []string{"--registry"}},
 	{commands: []string{"vault operator unseal"}, operand: 1},
 	{commands: []string{"bw login", "cf auth"}, operand: 2},
 	{commands: []string{"twine upload", "poetry publish", "uv publish"}, after: []string{"-p"}},
 	{commands: []string{"nuget push"}, after: []string{"-k"}},
 	{commands: []string{"nuget add source", "nuget update source"}, after: []string{"-p"}},
 	{commands: []string{"mc alias set"}, operand: 4},
-	{commands: []string{"poetry config"}, operand: 3},
+	{commands: []string{"poetry config", "composer config"}, needs: []string{"http-basic."}, operand: 3},
+	{
+		commands: []string{"poetry config", "composer config"},
+		needs:    []string{"pypi-token.", "github-oauth.", "gitlab-token.", "gitlab-oauth.", "bearer."},
+		operand:  2,
+	},
+	{commands: []string{"bundle config set", "bundle config"}, operand: 2, login: ":"},
 
 	// Accounts.
 	{commands: []string{"sudo"}, input: true, needs: []string{"-S", "--stdin"}},
@@ -94,9 +110,11 @@ var usages = []usage{
 	{commands: []string{"signtool"}, after: []string{"/p"}},
 	{commands: []string{"certutil"}, after: []string{"-p"}},
 	{commands: []string{"zip", "unzip"}, after: []string{"-P"}},
-	{commands: []string{"7z", "7za", "7zz", "rar", "unrar"}, attached: []string{"-p", "-hp"}},
+	{commands: []string{"7z", "7za", "7zr", "7zz", "rar", "unrar"}, attached: []string{"-p", "-hp"}},
 	{commands: []string{"pdftk"}, after: []string{"input_pw", "owner_pw", "user_pw"}},
-	{commands: []string{"pdftotext"}, after: []string{"-upw", "-opw"}},
+	{commands: []string{"qpdf --encrypt"}, operand: 1},
+	{commands: []string{"qpdf --encrypt"}, operand: 2},
+	{commands: []string{"pdftotext", "pdfinfo", "pdffonts", "pdftoppm", "pdfimages"}, after: []string{"-upw", "-opw"}},
 	{commands: []string{"security add-generic-password", "security add-internet-password"}, after: []string{"-w"}},
 	{commands: []string{"security unlock-keychain", "security create-keychain"}, after: []string{"-p"}},
 	{commands: []string{"security import"}, after: []string{"-P"}},
@@ -128,3 +146,9 @@ var usages = []usage{
 		input: true,
 	},
 }
+
+// otherUsesOfP are the programs whose -p is no password, though it stands beside a user's name.
+var otherUsesOfP = []string{"mysql", "mysqldump", "mysqladmin", "mariadb", "mariadb-dump", "journalctl", "diff"}
+
+// nameSchemes are followed by NAME@VERSION or an address, which looks like a password before a host.
+var nameSchemes = []string{"npm", "jsr", "pypi", "github", "gitlab", "workspace", "patch", "mailto", "group", "serviceAccount"}

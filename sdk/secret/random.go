@@ -63,20 +63,20 @@ func parts(s string) iter.Seq[string] {
 
 // followers lists for each letter those that often come next in English words and identifiers.
 // They are under two thirds of all pairs, so a random word soon has a pair that is not here.
-var followers = [26]string{
-	'a' - 'a': "bcdefghijklmnpqrstuvwxyz", 'b' - 'a': "abcdeijlmoprstuy",
-	'c' - 'a': "acdeghiklmoprstuy", 'd' - 'a': "abcdefgijlmnoprstuvwy",
-	'e' - 'a': "abcdefghijklmnopqrstuvwxyz", 'f' - 'a': "adefilorstuy",
-	'g' - 'a': "aceghilmnorstuy", 'h' - 'a': "adeilmnortuy",
-	'i' - 'a': "abcdefgklmnopqrstvxz", 'j' - 'a': "aeiosu",
-	'k' - 'a': "aegilnostuwy", 'l' - 'a': "abcdefiklmnopstuvwy",
-	'm' - 'a': "abdeiklmnopqstuy", 'n' - 'a': "abcdefghijklmnoprstuvwy",
-	'o' - 'a': "abcdefghijklmnoprstuvwxyz", 'p' - 'a': "abcdeghiklmnoprstuwy",
-	'q' - 'a': "lu", 'r' - 'a': "abcdefgiklmnoprstuvwy",
-	's' - 'a': "acdefhiklmnopqrstuvwy", 't' - 'a': "abcdefghilmnoprstuwy",
-	'u' - 'a': "abcdefgilmnoprstxy", 'v' - 'a': "aceimo",
-	'w' - 'a': "adehilnorsw", 'x' - 'a': "acdefimptxy",
-	'y' - 'a': "abceilmnopstw", 'z' - 'a': "aeioz",
+var followers = ['z' + 1]string{
+	'a': "bcdefghijklmnpqrstuvwxyz", 'b': "abcdeijlmoprstuy",
+	'c': "acdeghiklmoprstuy", 'd': "abcdefgijlmnoprstuvwy",
+	'e': "abcdefghijklmnopqrstuvwxyz", 'f': "adefilorstuy",
+	'g': "aceghilmnorstuy", 'h': "adeilmnortuy",
+	'i': "abcdefgklmnopqrstvxz", 'j': "aeiosu",
+	'k': "aegilnostuwy", 'l': "abcdefiklmnopstuvwy",
+	'm': "abdeiklmnopqstuy", 'n': "abcdefghijklmnoprstuvwy",
+	'o': "abcdefghijklmnoprstuvwxyz", 'p': "abcdeghiklmnoprstuwy",
+	'q': "lu", 'r': "abcdefgiklmnoprstuvwy",
+	's': "acdefhiklmnopqrstuvwy", 't': "abcdefghilmnoprstuwy",
+	'u': "abcdefgilmnoprstxy", 'v': "aceimo",
+	'w': "adehilnorsw", 'x': "acdefimptxy",
+	'y': "abceilmnopstw", 'z': "aeioz",
 }
 
 func pronounceable(part string) bool {
@@ -87,7 +87,7 @@ func pronounceable(part string) bool {
 	vowels, consonantsInRow, rarePairs := 0, 0, 0
 	for i := range len(part) {
 		c := part[i] | toLower
-		if i > 0 && strings.IndexByte(followers[(part[i-1]|toLower)-'a'], c) < 0 {
+		if i > 0 && strings.IndexByte(followers[part[i-1]|toLower], c) < 0 {
 			rarePairs++
 		}
 		if strings.IndexByte("aeiouy", c) >= 0 {

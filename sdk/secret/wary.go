@@ -22,6 +22,9 @@ func isScheme(value, next string) bool {
 
 func (s *scanner) isAssignment(l label) bool {
 	bare := l.quote == ""
+	if l.statement {
+		return !bare || !isOneOf(s.run(s.pos, unquoted, maxName), "password", "random", "values")
+	}
 	switch l.sign {
 	case equalsSign:
 		return !bare || s.text[s.pos] != '='
@@ -34,9 +37,11 @@ func (s *scanner) isAssignment(l label) bool {
 		return isPasswordName(l.name) && strings.HasSuffix(strings.TrimRight(s.before(), `\`+quotes), "(")
 	}
 	if l.isFlag() {
-		return !isSwitchFlag(l.name)
+		return !isSwitchFlag(l.name) && !s.at(s.pos, "id=") // docker build --secret id=NAME
 	}
-	return !bare && isPasswordName(l.name)
+	// As in `aws configure set NAME VALUE`, perhaps with an address before the name.
+	command, _, _ := cutLast(l.before, " ")
+	return isOneOf(lastWord(command), "set", "setx", "config", "setenv") || (!bare && isPasswordName(l.name))
 }
 
 // isSwitchFlag knows flags such as --no-password, which take no value.
@@ -51,8 +56,11 @@ func isSwitchFlag(flag string) bool {
 
 // isLiteral reports whether value is spelled out, and is no variable, mask, path, flag or switch.
 func isLiteral(value string) bool {
-	isFlagOrFile := hasAnyPrefix(value, "-", "file:", "env:", "fileb:") || strings.Trim(value, `$.,;)}]`) == ""
-	return !isFlagOrFile && !isReference(value) && !isSwitch(value) && !isExpansion(value)
+	source, _, _ := strings.Cut(value, ":")
+	if strings.HasPrefix(value, "-") || isOneOf(source, "file", "fileb", "env") || !alnum.occursIn(value) {
+		return false
+	}
+	return !isReference(value) && !isSwitch(value) && !isExpansion(value)
 }
 
 // isExpansion reports whether value starts with a shell's variable, as "$HOME/key" and "$env:TOKEN" do.

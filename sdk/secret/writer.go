@@ -106,8 +106,7 @@ func (w *Writer) pass() {
 		return
 	}
 	s := &w.scanner
-	plain, _ := s.colours.strip(w.raw[s.colours.raw:], s.unfinished)
-	s.text += plain
+	s.text += s.colours.strip(w.raw[s.colours.raw:], s.unfinished)
 	found := s.colours.restore(s.scan())
 	for i, m := range found {
 		if w.Found != nil {
