@@ -52,7 +52,7 @@ func Open(dir string) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := read(root.FS(), dir)
+	c := read(Unpacked(root.FS()), dir)
 	if len(c.Entries) == 0 && c.Err == nil && !IsCatalog(c.FS) {
 		return nil, fmt.Errorf("%s: %w", dir, ErrNoCatalog)
 	}

@@ -124,7 +124,6 @@ func TestALaunchCanBeReadBack(t *testing.T) {
 		{claude.Handler{}, true},
 		{claude.Handler{Command: `python3 "a b.py"`}, true},
 		{claude.Handler{Command: "jq -r '.a' |\n wc"}, false},
-		{claude.Handler{Command: "node", Args: []string{}}, true},
 	} {
 		tt.script.Type = claude.Command
 		got, ok := ParseLaunch(Launch{Root: "/my app", Hook: "x", Script: tt.script}.Handler(tt.simple))

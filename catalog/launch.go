@@ -2,8 +2,10 @@ package catalog
 
 import (
 	"encoding/json"
+	"maps"
 	"strings"
 
+	"github.com/rba/rba/catalog/buildid"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/internal/lazy"
 )
@@ -11,9 +13,12 @@ import (
 // The files that rba adds to a built entry.
 const (
 	LauncherFile = "run"
-	BuildIDFile  = "build-id"
-	SourceDir    = "src"
-	LibexecDir   = "libexec"
+	BuildIDFile  = buildid.File
+	// ArchiveFile holds the source of the Go hooks, in SourceDir, and the files that describe them.
+	ArchiveFile = "source.tar.gz"
+	SourceDir   = "src"
+	// LibexecDir holds the executables that come with an entry.
+	LibexecDir = "libexec"
 )
 
 // hookKey marks the hook of a handler that cannot go through the launcher, such as an HTTP call.
@@ -22,14 +27,15 @@ const hookKey = "x-rba"
 
 // A Launch is a handler that goes through an entry's launcher, in one of these forms:
 //
-//	sh "ROOT/run" HOOK                    a Go hook
+//	sh "ROOT/run" HOOK,HOOK               Go hooks
 //	sh "ROOT/run" HOOK python3 x.py       a simple command
 //	sh "ROOT/run" HOOK sh -c 'a | b'      any other command line
 //
-// or with the same words in exec form.
+// Launcher 1 was also called with the same words in exec form.
 type Launch struct {
 	// Root is the entry's folder as the command spells it.
 	Root string
+	// Hook is a hook's name, or those of several Go hooks with commas between.
 	Hook string
 	// Script is the handler that the launcher runs. A Go hook's has no Command.
 	Script claude.Handler
@@ -38,7 +44,7 @@ type Launch struct {
 // Compiled reports whether the launcher runs the entry's own executable.
 func (l Launch) Compiled() bool { return l.Script.Command == "" }
 
-var launchForm = lazy.Regexp(`(?s)^sh "((?:[^"\\]|\\.)+)/run" ([A-Za-z0-9][A-Za-z0-9._-]*)(?: (.+))?$`)
+var launchForm = lazy.Regexp(`(?s)^sh "((?:[^"\\]|\\.)+)/run" ([A-Za-z0-9][A-Za-z0-9._,-]*)(?: (.+))?$`)
 
 // ParseLaunch recognises a handler that [Launch.Handler] wrote.
 func ParseLaunch(h claude.Handler) (Launch, bool) {
@@ -68,27 +74,26 @@ func ParseLaunch(h claude.Handler) (Launch, bool) {
 }
 
 // Handler returns the handler that launches the script. Where simple is false, the script is a
-// command line that needs a shell of its own.
+// command line that needs a shell of its own. A handler in exec form is only marked with its hook,
+// since Windows has no sh on the PATH for it to start.
 func (l Launch) Handler(simple bool) claude.Handler {
 	h := l.Script
-	switch {
-	case h.Type != claude.Command || h.Shell == "powershell":
+	if h.Type != claude.Command || h.Shell == "powershell" || h.Args != nil {
 		name, _ := json.Marshal(l.Hook) // a string always marshals
 		h.SetOther(hookKey, name)
-	case h.Args != nil:
-		h.Command, h.Args = "sh", append([]string{l.Root + "/" + LauncherFile, l.Hook, h.Command}, h.Args...)
-	default:
-		if !simple {
-			h.Command = shellLine(h.Command)
-		}
-		h.Command = strings.TrimSpace(`sh "` + l.Root + "/" + LauncherFile + `" ` + l.Hook + " " + h.Command)
+		return h
 	}
+	if !simple {
+		h.Command = shellLine(h.Command)
+	}
+	h.Command = strings.TrimSpace(`sh "` + l.Root + "/" + LauncherFile + `" ` + l.Hook + " " + h.Command)
 	return h
 }
 
 func shellLine(line string) string { return "sh -c '" + strings.ReplaceAll(line, "'", `'\''`) + "'" }
 
 // HookOf returns the name of the hook that rba registered a handler for, or "" for any other handler.
+// For a handler that several hooks share, see [HooksOf].
 func HookOf(h claude.Handler) string {
 	if l, ok := ParseLaunch(h); ok {
 		return l.Hook
@@ -96,4 +101,22 @@ func HookOf(h claude.Handler) string {
 	var name string
 	_ = json.Unmarshal(h.Other[hookKey], &name) // most handlers have no such key
 	return name
+}
+
+// HooksOf returns the names of the hooks that rba registered a handler for, and none for any other handler.
+func HooksOf(h claude.Handler) []string {
+	return strings.FieldsFunc(HookOf(h), func(r rune) bool { return r == ',' })
+}
+
+// Unmarked returns a handler without the mark that [Launch.Handler] may have given it.
+func Unmarked(h claude.Handler) claude.Handler {
+	h.Other = maps.Clone(h.Other)
+	delete(h.Other, hookKey)
+	return h
+}
+
+// RunsGo reports whether a handler starts an entry's Go hooks.
+func RunsGo(h claude.Handler) bool {
+	l, launched := ParseLaunch(h)
+	return launched && l.Compiled()
 }

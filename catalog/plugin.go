@@ -158,6 +158,6 @@ func (e *Entry) builtHook(name string) *Entry {
 	hook := &Entry{Catalog: e.Catalog, Dir: path.Join(e.Dir, "hooks", name), Name: name, Kind: Hook, Built: true}
 	hook.checkName()
 	hook.decode(MetaFile, &hook.Meta)
-	hook.Handlers = slices.DeleteFunc(slices.Clone(e.Handlers), func(r claude.Registration) bool { return HookOf(r.Handler) != name })
+	hook.Handlers = slices.DeleteFunc(e.Unmerged(), func(r claude.Registration) bool { return HookOf(r.Handler) != name })
 	return hook
 }

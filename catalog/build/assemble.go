@@ -9,11 +9,13 @@ import (
 	"strings"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/buildid"
 	"github.com/rba/rba/templates"
 )
 
-// A CRLF checkout would break the launcher and every digest.
-const gitAttributes = "* -text\nsrc/vendor/** linguist-generated\n"
+// gitAttributes keep a CRLF checkout, or a filter such as that of Git LFS, from breaking the launcher and
+// every digest. They also keep the entry out of its project's language statistics.
+const gitAttributes = "* -text linguist-vendored\n" + catalog.ArchiveFile + " -filter\n"
 
 func (f *Folder) assemble(ctx context.Context, hooks []*catalog.Entry) error {
 	if f.entry.Kind == catalog.Bundle {
@@ -23,7 +25,7 @@ func (f *Folder) assemble(ctx context.Context, hooks []*catalog.Entry) error {
 		}
 		f.Files = own
 		for _, r := range f.entry.OwnHandlers() {
-			r.Handler = launch(f.Name, rewriteWords(r.Handler, canonicalRoot))
+			r.Handler = launch(f.entry, rewriteWords(r.Handler, canonicalRoot))
 			f.Handlers = append(f.Handlers, r)
 		}
 	}
@@ -37,27 +39,37 @@ func (f *Folder) assemble(ctx context.Context, hooks []*catalog.Entry) error {
 		}
 		f.Handlers = append(f.Handlers, hookHandlers(f.entry, hook)...)
 	}
-	id := f.newBuildID(hooks)
-	if compiled := slices.DeleteFunc(slices.Clone(hooks), func(hook *catalog.Entry) bool { return !isCompiled(hook) }); len(compiled) > 0 {
-		source, err := sourceFiles(ctx, compiled)
-		if err != nil {
-			return err
-		}
-		if err := f.reserve(catalog.SourceDir, catalog.LibexecDir); err != nil {
-			return err
-		}
-		f.Files, f.sourceDigest = append(f.Files, source...), digest(source)
-		id.digest = f.sourceDigest
+	f.ID = f.newBuildID()
+	if err := f.describe(hooks); err != nil {
+		return err
+	}
+	if err := f.addArchive(ctx, hooks); err != nil {
+		return err
 	}
 	err := f.add(
-		catalog.File{Path: catalog.LauncherFile, Data: templates.Launcher, Executable: true},
-		catalog.File{Path: catalog.BuildIDFile, Data: id.text()},
+		catalog.File{Path: catalog.LauncherFile, Data: templates.Launcher},
+		catalog.File{Path: catalog.BuildIDFile, Data: f.ID.Text()},
 		catalog.File{Path: ".gitattributes", Data: []byte(gitAttributes)},
 	)
 	if err != nil {
 		return err
 	}
-	return f.describe(hooks)
+	return f.writeManifest()
+}
+
+func (f *Folder) newBuildID() buildid.ID {
+	id := buildid.ID{Launcher: buildid.Launcher, Entry: f.Name, Version: f.Version}
+	for _, r := range f.Handlers {
+		if hook := catalog.HookOf(r.Handler); r.IsGuard() && !slices.Contains(id.Always, hook) {
+			id.Always = append(id.Always, hook)
+		}
+	}
+	for _, file := range f.Files {
+		if file.Executable && !strings.ContainsAny(file.Path, ":'\n") && !strings.Contains(file.Path, "node_modules/") {
+			id.Scripts = append(id.Scripts, file.Path)
+		}
+	}
+	return id
 }
 
 // bundleFiles returns what a bundle's author wrote.

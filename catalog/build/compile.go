@@ -2,9 +2,11 @@ package build
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"go/version"
 	"os"
 	"os/exec"
 	"path"
@@ -14,12 +16,14 @@ import (
 	"strings"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/buildid"
 	"github.com/rba/rba/internal/suggest"
 )
 
 // ErrNoGo is the error of work that needs a Go toolchain when there is none.
 var ErrNoGo = errors.New("compiling Go hooks needs Go 1.26 or later, and there is no go on the PATH; " +
-	"get it from https://go.dev/dl, or install from a folder that rba build --platforms all wrote on another machine")
+	"get it from https://go.dev/dl, or install from a built catalog: its marketplace branch, as in " +
+	"--from URL#marketplace, or a folder that rba build --platforms all wrote")
 
 // A Platform is an operating system and an architecture, under Go's names for them.
 type Platform struct {
@@ -57,26 +61,44 @@ func ParsePlatforms(names []string) ([]Platform, error) {
 	}), nil
 }
 
-// ExecutablePath returns where in the folder the launcher looks for a platform's executable.
-func (f *Folder) ExecutablePath(p Platform) string {
-	name := f.sourceDigest + "-" + p.OS + "-" + p.Arch
+// suffix ends the name of the platform's executables.
+func (p Platform) suffix() string {
 	if p.OS == "windows" {
-		name += ".exe"
+		return "-" + p.OS + "-" + p.Arch + ".exe"
 	}
-	return path.Join(catalog.LibexecDir, name)
+	return "-" + p.OS + "-" + p.Arch
+}
+
+// ExecutablePath returns where in an entry's folder the launcher looks for a platform's executable.
+func ExecutablePath(id buildid.ID, p Platform) string {
+	return path.Join(catalog.LibexecDir, id.Digest+p.suffix())
+}
+
+// CachedName returns the name under which the launcher looks for an entry's executable in this machine's cache.
+func CachedName(id buildid.ID) string { return id.Key() + Host().suffix() }
+
+// HasGoFor reports whether the Go on the PATH can compile an entry, as it is: the launcher lets it download no other.
+func HasGoFor(ctx context.Context, id buildid.ID) bool {
+	cmd := exec.CommandContext(ctx, "go", "env", "GOVERSION")
+	cmd.Dir, cmd.Env = os.TempDir(), append(os.Environ(), "GOTOOLCHAIN=local")
+	output, err := cmd.Output()
+	found, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(string(output)), "devel "), " ")
+	return err == nil && version.Compare(found, "go"+cmp.Or(id.Go, "1.26")) >= 0
 }
 
 // Prebuilt reports whether the folder came with its executable for a platform.
-func (f *Folder) Prebuilt(p Platform) bool { return f.entry.Built && f.entry.Has(f.ExecutablePath(p)) }
+func (f *Folder) Prebuilt(p Platform) bool {
+	return f.entry.Built && f.entry.Has(ExecutablePath(f.ID, p))
+}
 
 // Executable returns the folder's executable for a platform, which it compiles unless the folder
 // came with it. One version of Go gives the same bytes on any machine, and so does the launcher.
 func (f *Folder) Executable(ctx context.Context, p Platform) (catalog.File, error) {
-	file := catalog.File{Path: f.ExecutablePath(p), Executable: true}
+	file := catalog.File{Path: ExecutablePath(f.ID, p), Executable: true}
 	var err error
 	if f.Prebuilt(p) {
 		file.Data, err = f.entry.ReadFile(file.Path)
-	} else if file.Data, err = compile(ctx, f.source(), p); err != nil {
+	} else if file.Data, err = compile(ctx, f.source, p); err != nil {
 		err = fmt.Errorf("compile %s for %s: %w", f.Name, p, err)
 	}
 	return file, err

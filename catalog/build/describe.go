@@ -11,12 +11,13 @@ import (
 	"github.com/rba/rba/catalog/jsondoc"
 )
 
-// describe writes the files that make the folder a plugin. The manifest comes last, because its
-// version carries the digest of all the rest: the client skips an update whose version is unchanged.
+// describe writes the files that make the folder a plugin, all but the manifest.
 func (f *Folder) describe(hooks []*catalog.Entry) error {
 	if f.entry.Kind == catalog.Hook {
 		meta := f.entry.Meta
-		data, err := jsondoc.Marshal(catalog.BundleMeta{Primitive: meta.Primitive, Facets: meta.Filled(), Hooks: []string{f.Name}})
+		data, err := jsondoc.MarshalTidy(catalog.BundleMeta{
+			Primitive: meta.Primitive, Facets: meta.Filled(), Hooks: []string{f.Name},
+		})
 		if err != nil {
 			return err
 		}
@@ -25,10 +26,14 @@ func (f *Folder) describe(hooks []*catalog.Entry) error {
 	if len(hooks) > 0 {
 		f.set(catalog.ReadmeFile, withHooksSection(f.get(catalog.ReadmeFile), f.entry, hooks))
 	}
-	if err := f.writeHooksFile(); err != nil {
-		return err
+	if len(catalog.Merge(f.Handlers)) < len(f.Handlers) {
+		data, err := jsondoc.MarshalTidy(f.Handlers)
+		if err != nil {
+			return err
+		}
+		f.set(catalog.UnmergedFile, data)
 	}
-	return f.writeManifest()
+	return f.writeHooksFile()
 }
 
 // writeHooksFile lists every handler in hooks/hooks.json, and keeps that file's other keys.
@@ -38,7 +43,7 @@ func (f *Folder) writeHooksFile() error {
 		doc, err = doc.Set(doc.Root, "hooks", struct{}{})
 	}
 	if err == nil {
-		doc, err = claude.Register(doc, f.Handlers)
+		doc, err = claude.Register(doc, catalog.Merge(f.Handlers))
 	}
 	if err != nil {
 		return jsondoc.InFile(f.entry.Path(catalog.PluginHooksFile), err)
@@ -47,6 +52,8 @@ func (f *Folder) writeHooksFile() error {
 	return nil
 }
 
+// writeManifest comes last, because the version carries the digest of all the rest: the client skips an
+// update whose version is unchanged.
 func (f *Folder) writeManifest() error {
 	info := f.entry.Catalog.Info
 	fresh, err := jsondoc.Marshal(catalog.Plugin{
@@ -64,7 +71,7 @@ func (f *Folder) writeManifest() error {
 		f.set(catalog.PluginFile, doc.Data)
 		sortFiles(f.Files)
 		release, _, _ := strings.Cut(f.Version, "+")
-		doc, err = doc.Set(doc.Root, "version", release+"+"+digest(f.Files))
+		doc, err = doc.Set(doc.Root, "version", release+"+"+f.digest())
 	}
 	if err != nil {
 		return jsondoc.InFile(f.entry.Path(catalog.PluginFile), err)

@@ -11,9 +11,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/buildid"
 	"github.com/rba/rba/catalog/claude"
 )
 
@@ -24,18 +24,22 @@ type Folder struct {
 	Digest string
 	// Files are sorted by path. Executables are not among them; see [Folder.Executable].
 	Files []catalog.File
-	// Handlers name the folder as ${CLAUDE_PLUGIN_ROOT}; see [Folder.HandlersAt].
+	// ID is what the build-id among the files says.
+	ID buildid.ID
+	// Handlers are each for one hook, as before [catalog.Merge]. They name the folder as
+	// ${CLAUDE_PLUGIN_ROOT}; see [Folder.HandlersAt].
 	Handlers []claude.Registration
 	// Warnings name the files of the entry that were left out.
 	Warnings []string
 
 	entry *catalog.Entry
-	// sourceDigest is that of src/, and empty when there is no Go hook.
-	sourceDigest string
+	// source is the Go module, sorted, and packed the paths of the files that the archive holds besides.
+	source []catalog.File
+	packed []string
 }
 
 // Assemble lays out an entry's folder. It compiles nothing and runs none of the entry's code. It
-// needs Go only to vendor the modules that Go hooks import.
+// needs Go only to vendor modules that a team's Go hooks import and rba does not carry.
 func Assemble(ctx context.Context, entry *catalog.Entry) (*Folder, error) {
 	hooks, err := readableHooks(entry)
 	if err != nil {
@@ -51,40 +55,19 @@ func Assemble(ctx context.Context, entry *catalog.Entry) (*Folder, error) {
 		return nil, err
 	}
 	sortFiles(f.Files)
-	f.Digest = digest(f.Files)
+	f.Digest = f.digest()
 	return f, nil
 }
 
 // HasGo reports whether the folder has Go hooks, and so needs an executable.
-func (f *Folder) HasGo() bool { return f.sourceDigest != "" }
+func (f *Folder) HasGo() bool { return f.ID.Digest != "" }
 
-// readBuilt takes a folder that rba build wrote earlier as it is.
-func (f *Folder) readBuilt() error {
-	data, err := f.entry.ReadFile(catalog.BuildIDFile)
-	if err != nil {
-		return err
-	}
-	id := parseBuildID(data)
-	f.Version, f.sourceDigest, f.Handlers = cmp.Or(id.version, f.Version), id.digest, f.entry.Handlers
-	f.Files, err = f.entry.Files(func(path string) bool { return path == catalog.LibexecDir || path == ".gitignore" })
-	if err != nil {
-		return err
-	}
-	sortFiles(f.Files)
-	for i, file := range f.Files {
-		f.Files[i].Executable = file.Executable || file.Path == catalog.LauncherFile || slices.Contains(id.scripts, file.Path)
-	}
-	if f.HasGo() && digest(f.source()) != f.sourceDigest {
-		return fmt.Errorf("%s has changed since it was built; run rba build again in its catalog", f.entry.Path(catalog.SourceDir))
-	}
-	return nil
-}
-
-// source returns the files of src/.
-func (f *Folder) source() []catalog.File {
-	return slices.DeleteFunc(slices.Clone(f.Files), func(file catalog.File) bool {
-		return !strings.HasPrefix(file.Path, catalog.SourceDir+"/")
+// digest leaves the archive to the pin in the build-id, which does not depend on how it was compressed.
+func (f *Folder) digest() string {
+	files := slices.DeleteFunc(slices.Clone(f.Files), func(file catalog.File) bool {
+		return f.ID.Archive != "" && file.Path == catalog.ArchiveFile
 	})
+	return f.shorten(digest(files))
 }
 
 func readableHooks(entry *catalog.Entry) ([]*catalog.Entry, error) {
@@ -123,5 +106,5 @@ func digest(files []catalog.File) string {
 		fmt.Fprintf(hash, "%q %d\n", file.Path, len(file.Data))
 		hash.Write(file.Data)
 	}
-	return hex.EncodeToString(hash.Sum(nil)[:8])
+	return hex.EncodeToString(hash.Sum(nil))[:buildid.DigestLength]
 }

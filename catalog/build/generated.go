@@ -26,14 +26,16 @@ func Generated(bundle *catalog.Entry) ([]catalog.File, error) {
 	var current []catalog.File
 	for _, name := range []string{catalog.PluginHooksFile, catalog.ReadmeFile, catalog.LauncherFile} {
 		if data, err := bundle.ReadFile(name); err == nil {
-			current = append(current, catalog.File{Path: name, Data: data, Executable: name == catalog.LauncherFile && IsLauncher(data)})
+			current = append(current, catalog.File{Path: name, Data: data})
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
 	}
 	files, err := WithGenerated(bundle, current)
 	// A file named run that is not the launcher is the author's own.
-	return slices.DeleteFunc(files, func(file catalog.File) bool { return file.Path == catalog.LauncherFile && !file.Executable }), err
+	return slices.DeleteFunc(files, func(file catalog.File) bool {
+		return file.Path == catalog.LauncherFile && !IsLauncher(file.Data)
+	}), err
 }
 
 // WithGenerated brings the generated parts among a bundle's files up to date, and adds those that are missing.
@@ -58,7 +60,6 @@ func WithGenerated(bundle *catalog.Entry, files []catalog.File) ([]catalog.File,
 			return nil, fmt.Errorf("%s: a bundle needs this name for its launcher; rename yours", bundle.Path(catalog.LauncherFile))
 		}
 		f.set(catalog.LauncherFile, templates.Launcher)
-		f.Files[f.index(catalog.LauncherFile)].Executable = true
 	}
 	return f.Files, nil
 }
@@ -68,6 +69,7 @@ func withHookHandlers(data []byte, bundle *catalog.Entry, hooks []*catalog.Entry
 	for _, hook := range hooks {
 		want = append(want, hookHandlers(bundle, hook)...)
 	}
+	want = catalog.Merge(want)
 	doc, err := jsondoc.Parse(data)
 	if err == nil {
 		doc, err = claude.Unregister(doc, func(r claude.Registration) bool {

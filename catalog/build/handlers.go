@@ -1,6 +1,7 @@
 package build
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -9,9 +10,6 @@ import (
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/internal/lazy"
 )
-
-// CompiledTimeout, in seconds, leaves time to compile on a first call. The runner keeps the real deadline.
-const CompiledTimeout = 120
 
 // hookHandlers returns a standalone hook's handlers as they stand in a built entry.
 func hookHandlers(entry, hook *catalog.Entry) []claude.Registration {
@@ -24,9 +22,9 @@ func hookHandlers(entry, hook *catalog.Entry) []claude.Registration {
 			script.Command, script.Args = "", nil
 		}
 		if script.Type == claude.Command && script.Command == "" {
-			script.Timeout = max(script.Timeout, CompiledTimeout)
+			script.Timeout = max(script.Timeout, catalog.CompiledTimeout)
 		}
-		handlers[i].Handler = launch(hook.Name, rewriteWords(script, func(text string) string {
+		handlers[i].Handler = launch(hook, rewriteWords(script, func(text string) string {
 			return relocate(canonicalRoot(text), hook, scriptDir(entry, hook))
 		}))
 	}
@@ -87,12 +85,34 @@ func rewriteWords(h claude.Handler, rewrite func(string) string) claude.Handler 
 	return h
 }
 
-// launch sends a script through the launcher of the folder at ${CLAUDE_PLUGIN_ROOT}.
-func launch(hook string, script claude.Handler) claude.Handler {
+// launch sends one of an entry's scripts through the launcher of the folder at ${CLAUDE_PLUGIN_ROOT}.
+// A handler in exec form stays in it, and so needs no shell, unless it cannot work without the launcher.
+func launch(entry *catalog.Entry, script claude.Handler) claude.Handler {
+	if script.Args != nil && needsLauncher(entry, script) {
+		script = shellForm(script)
+	}
 	if script.Args == nil && script.Shell != "powershell" {
 		script.Command = quotePlaceholders(strings.TrimSpace(script.Command))
 	}
-	return catalog.Launch{Root: claude.PluginRoot, Hook: hook, Script: script}.Handler(isSimple(script.Command))
+	return catalog.Launch{Root: claude.PluginRoot, Hook: entry.Name, Script: script}.Handler(isSimple(script.Command))
+}
+
+// needsLauncher reports whether a handler in exec form starts a script whose executable bit a checkout may
+// lose, or code that takes CLAUDE_PLUGIN_ROOT from its environment.
+func needsLauncher(entry *catalog.Entry, h claude.Handler) bool {
+	words := strings.Join(append([]string{h.Command}, h.Args...), " ")
+	if strings.Contains(words, "${user_config.") || strings.Contains(words, "${CLAUDE_PLUGIN_DATA}") {
+		return false // it works only in a plugin, and only in this form
+	}
+	files, _ := entry.Files(nil) // assembling reports a file that cannot be read
+	return slices.ContainsFunc(files, func(file catalog.File) bool {
+		isStarted := strings.HasPrefix(h.Command, claude.PluginRoot) && strings.HasSuffix(h.Command, "/"+file.Path)
+		if isStarted && bytes.HasPrefix(file.Data, []byte("#!")) {
+			return true
+		}
+		isCode := !slices.Contains([]string{".json", ".md", ".yaml"}, path.Ext(file.Path)) && !IsLauncher(file.Data)
+		return isCode && bytes.Contains(file.Data, []byte("CLAUDE_PLUGIN_ROOT"))
+	})
 }
 
 // HandlersAt returns the handlers of the folder once it is at root, which is an absolute path
@@ -106,21 +126,28 @@ func (f *Folder) HandlersAt(root string) []claude.Registration {
 	handlers := slices.Clone(f.Handlers)
 	for i, r := range handlers {
 		l, launched := catalog.ParseLaunch(r.Handler)
+		if !launched && needsShellFor(variable, r.Handler) {
+			l, launched = catalog.Launch{Hook: catalog.HookOf(r.Handler), Script: catalog.Unmarked(r.Handler)}, true
+		}
 		if !launched {
 			r.Handler.Prompt = strings.ReplaceAll(r.Handler.Prompt, claude.PluginRoot, root)
 			handlers[i].Handler = rewriteWords(r.Handler, replaceRoot(root))
 			continue
 		}
-		if l.Script.Args != nil && variable != "" && variable != claude.ProjectDir {
-			l.Script = shellForm(l.Script) // in exec form the client fills in only its own variables
+		if l.Script.Args != nil {
+			l.Script = shellForm(l.Script)
 		}
-		if l.Root = root; l.Script.Args == nil {
-			l.Root = quotedRoot
-		}
-		l.Script = rewriteWords(l.Script, replaceRoot(l.Root))
+		l.Root, l.Script = quotedRoot, rewriteWords(l.Script, replaceRoot(quotedRoot))
 		handlers[i].Handler = l.Handler(isSimple(l.Script.Command))
 	}
 	return handlers
+}
+
+// needsShellFor reports whether a handler in exec form could not find a folder below this variable,
+// since there the client fills in only its own.
+func needsShellFor(variable string, h claude.Handler) bool {
+	namesFolder := strings.Contains(h.Command+strings.Join(h.Args, " "), claude.PluginRoot)
+	return h.Args != nil && namesFolder && !slices.Contains([]string{"", claude.ProjectDir, claude.PluginRoot}, variable)
 }
 
 func replaceRoot(root string) func(string) string {

@@ -65,11 +65,11 @@ func assemble(t *testing.T, c *catalog.Catalog, name string) *Folder {
 	return f
 }
 
-// fire runs a command as the client does, in a clean environment with these additions.
-func fire(t *testing.T, command, stdin string, env ...string) claudetest.Output {
+// fire runs a command as the client does for a Bash call, in a clean environment with these additions.
+func fire(t *testing.T, command string, env ...string) claudetest.Output {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "sh", "-c", command)
-	cmd.Dir, cmd.Stdin = t.TempDir(), strings.NewReader(stdin)
+	cmd.Dir, cmd.Stdin = t.TempDir(), strings.NewReader(bashCall)
 	cmd.Env = append(claudetest.Environ(t, t.TempDir()), env...)
 	return claudetest.Capture(t, cmd)
 }

@@ -3,23 +3,42 @@ package build
 import (
 	"errors"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/buildid"
 	"github.com/rba/rba/internal/claudetest"
 )
 
-func TestEveryBuiltInEntryAssemblesWithNoNetworkAndNoTests(t *testing.T) {
-	t.Setenv("GOPROXY", "off")
+func TestIncludedHooksAssembleWithNoGoAndNoTests(t *testing.T) {
+	team := openCatalog(t, scriptHook("x", "true"), map[string]string{
+		"plugins/kit/rba-meta.json": `{"hooks": ["socket-check", "x", "frontmatter-guard", "cwd-guard"]}`,
+	})
+	t.Setenv("PATH", "")
+	folders := []*Folder{assemble(t, team, "kit")}
 	for _, entry := range catalog.Builtin().Entries {
-		for _, file := range assemble(t, catalog.Builtin(), entry.Name).Files {
-			if strings.HasSuffix(file.Path, "_test.go") || strings.Contains(file.Path, "testdata/") || strings.Contains(file.Path, "hooktest") {
-				t.Errorf("%s holds %s", entry.Name, file.Path)
+		folders = append(folders, assemble(t, catalog.Builtin(), entry.Name))
+	}
+	for _, f := range folders {
+		if !IsOwnCode(t.Context(), f.ID) {
+			t.Errorf("rba does not know %s for its own code", f.Name)
+		}
+		for _, file := range f.source {
+			isTest := strings.HasSuffix(file.Path, "_test.go") || strings.Contains(file.Path, "testdata/")
+			if isTest || strings.Contains(file.Path, "hooktest") {
+				t.Errorf("%s holds %s", f.Name, file.Path)
 			}
 		}
+	}
+}
+
+func TestATeamsHookIsNotTakenForTheIncludedOneOfItsName(t *testing.T) {
+	if f := assemble(t, openCatalog(t, goHook("cwd-guard", "", `"no"`)), "cwd-guard"); len(f.ID.Included) > 0 {
+		t.Errorf("rba would run its own hook for %+v", f.ID)
 	}
 }
 
@@ -39,7 +58,7 @@ func teamCatalog() map[string]string {
 func TestAHookMayImportItsNeighboursAndOtherModules(t *testing.T) {
 	t.Setenv("GOPROXY", "off")
 	f := assemble(t, openCatalog(t, teamCatalog()), "x")
-	if got := fire(t, place(t, f, t.TempDir()), bashCall, "GOMODCACHE="+t.TempDir()); got.Stderr != "abc\n" {
+	if got := fire(t, place(t, f, t.TempDir()), "GOMODCACHE="+t.TempDir()); got.Stderr != "abc\n" {
 		t.Errorf("got %v", got)
 	}
 
@@ -91,8 +110,21 @@ func TestABuiltFolderNeedsNoGoAndNoticesEdits(t *testing.T) {
 	if _, err := f.Executable(t.Context(), other); !errors.Is(err, ErrNoGo) {
 		t.Errorf("for %s: got %v", other, err)
 	}
-	claudetest.WriteFiles(t, filepath.Join(dist.Dir, "plugins/x"), map[string]string{"src/extra.go": "package main"})
-	if _, err := tryAssemble(t, built, "x"); err == nil || !strings.Contains(err.Error(), "changed since it was built") {
-		t.Errorf("after an edit: got %v", err)
+	edited, err := catalog.Tar(append(source.source, catalog.File{Path: "src/extra.go", Data: []byte("package main")}))
+	check(t, err)
+	id := source.ID
+	id.Archive = buildid.Pin(edited)
+	for edit, files := range map[string]map[string]string{
+		"the archive":        {catalog.ArchiveFile: string(catalog.Compress(edited))},
+		"its pin as well":    {catalog.ArchiveFile: string(catalog.Compress(edited)), catalog.BuildIDFile: string(id.Text())},
+		"a cut-off archive":  {catalog.ArchiveFile: string(source.get(catalog.ArchiveFile)[:500])},
+		"unchecked handlers": {catalog.UnmergedFile: `[{"event": "Stop", "handler": {"type": "command", "command": "x"}}]`},
+	} {
+		check(t, WriteFiles(filepath.Join(dist.Dir, "plugins/x"), source.Files...))
+		claudetest.WriteFiles(t, filepath.Join(dist.Dir, "plugins/x"), files)
+		if _, err := tryAssemble(t, built, "x"); err == nil || !strings.Contains(err.Error(), "changed since it was built") {
+			t.Errorf("after a change of %s: got %v", edit, err)
+		}
+		check(t, os.RemoveAll(filepath.Join(dist.Dir, "plugins/x", catalog.UnmergedFile)))
 	}
 }

@@ -28,6 +28,16 @@ func (t *sourceTree) vendor(ctx context.Context, goVersion string) ([]catalog.Fi
 	if len(versions) == 0 {
 		return []catalog.File{{Path: "go.mod", Data: goMod}}, nil
 	}
+	if team == nil {
+		if files, ok := carriedVendor(slices.Collect(maps.Keys(t.foreign)), goVersion); ok {
+			return files, nil
+		}
+	}
+	return t.vendorWithGo(ctx, goMod, team)
+}
+
+// vendorWithGo lets Go fetch the modules. The team's is nil where only rba's own hooks import any.
+func (t *sourceTree) vendorWithGo(ctx context.Context, goMod []byte, team *goModule) ([]catalog.File, error) {
 	sums := ownModule().sums
 	var localPaths map[string]string
 	if team != nil {

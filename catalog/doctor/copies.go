@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/validate"
 	"github.com/rba/rba/sdk"
@@ -84,9 +83,15 @@ func (c *checkup) compare(first, second *handler, certain bool) {
 	if sameHook && first.folder != second.folder && first.source != second.source {
 		c.compareVersions(first, second)
 	}
-	// The launcher lets one copy act, as long as one is in a scope and they are not in the same one.
-	stepsAside := sameHook && (first.folder == second.folder || first.source != second.source && (first.scope != nil || second.scope != nil))
-	if stepsAside || first.hook != "" && second.hook != "" && !sameHook || first.Event != second.Event || !overlap(first, second) || runsOnce(first, second) {
+	areOtherHooks := first.hook != "" && second.hook != "" && first.hook != second.hook
+	bothFire := first.Event == second.Event && overlap(first, second) && !runsOnce(first, second)
+	if areOtherHooks || !bothFire || (sameHook && getAlong(first, second)) {
+		return
+	}
+	if sameHook && first.built.id.Launcher != second.built.id.Launcher {
+		c.report(second.start, validate.Warning, "fires-twice",
+			fmt.Sprintf("the copies of %s in %s and %s have different launchers, so both fire", first.hook, first.source, second.source),
+			fmt.Sprintf("update the older one, with %s or %s", first.command("update"), second.command("update")))
 		return
 	}
 	severity, what := validate.Warning, "runs a copy of what"
@@ -100,16 +105,21 @@ func (c *checkup) compare(first, second *handler, certain bool) {
 		"remove one; Claude Code merges handlers only when both are in settings and spelled exactly alike")
 }
 
+// getAlong reports whether two copies of a hook do their work once: one steps aside for the other, or both are
+// guards, which are meant to run from every scope.
+func getAlong(first, second *handler) bool {
+	if first.folder == second.folder {
+		return true
+	}
+	inTwoScopes := first.source != second.source && (first.scope != nil || second.scope != nil)
+	isGuard := slices.Contains(first.built.id.Always, first.hook) || slices.Contains(second.built.id.Always, first.hook)
+	return inTwoScopes && (isGuard || first.built.id.Launcher == second.built.id.Launcher)
+}
+
 func (c *checkup) compareVersions(first, second *handler) {
 	alike := first.Event == second.Event && first.Matcher == second.Matcher
 	if first.version == second.version && (!alike || c.code(first) == c.code(second)) {
 		return
-	}
-	update := func(h *handler) string {
-		if h.scope == nil {
-			return "claude plugin update " + h.source
-		}
-		return h.scope.Command("update")
 	}
 	how := fmt.Sprintf("%s has %s and %s has %s", first.source, cmp.Or(first.version, "one"), second.source, cmp.Or(second.version, "another"))
 	if first.version == second.version {
@@ -117,7 +127,7 @@ func (c *checkup) compareVersions(first, second *handler) {
 	}
 	c.report(place{file: first.start.file}, validate.Warning, "stale-copy",
 		fmt.Sprintf("the copies of %s differ: %s, so it does not behave alike everywhere", first.hook, how),
-		fmt.Sprintf("update the older one, with %s or %s", update(first), update(second)))
+		fmt.Sprintf("update the older one, with %s or %s", first.command("update"), second.command("update")))
 }
 
 // code identifies a built hook's script or Go package, which may change while its version stays.
@@ -125,12 +135,7 @@ func (c *checkup) code(h *handler) string {
 	if work := c.work(h); len(work) > 0 && strings.HasPrefix(work[0], "file") {
 		return work[1]
 	}
-	sources, _ := filepath.Glob(filepath.Join(h.folder, catalog.SourceDir, "hooks", h.hook, "*.go"))
-	sum := sha256.New()
-	for _, name := range sources {
-		sum.Write(read(name))
-	}
-	return string(sum.Sum(nil))
+	return h.built.code(h.hook)
 }
 
 // runsOnce reports whether the client takes two handlers for one.

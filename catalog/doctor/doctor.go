@@ -23,7 +23,7 @@ type Report struct {
 	Handlers []Handler          `json:"handlers"`
 }
 
-// A Handler is one handler that someone has registered.
+// A Handler is one handler that someone has registered. One that Go hooks share is listed once for each.
 type Handler struct {
 	// Source is a scope's name or a plugin's.
 	Source  string        `json:"source"`
@@ -62,13 +62,14 @@ type checkup struct {
 	// files are the settings, in the order in which the client merges them.
 	files    []*settingsFile
 	handlers []*handler
+	built    map[string]*builtEntry
 	env      map[string]string
 	findings []validate.Finding
 }
 
 // Run examines the site.
 func (e Exam) Run(ctx context.Context) *Report {
-	c := &checkup{Exam: e}
+	c := &checkup{Exam: e, built: map[string]*builtEntry{}}
 	c.loadSettings()
 	c.loadPlugins()
 	allOff := c.checkSwitches()
@@ -76,7 +77,7 @@ func (e Exam) Run(ctx context.Context) *Report {
 	for _, scope := range e.Site.Scopes() {
 		c.checkInstall(ctx, scope)
 	}
-	c.checkPrograms()
+	c.checkPrograms(ctx)
 	c.checkCopies()
 
 	report := &Report{Findings: append([]validate.Finding{}, c.findings...), Handlers: []Handler{}}

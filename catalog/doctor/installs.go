@@ -71,7 +71,7 @@ func (c *checkup) checkDrift(scope *install.Scope, drift []install.Drift) {
 		fault := func(rule, hint, format string, args ...any) {
 			c.report(place{d.Path, d.Position}, validate.Error, rule, fmt.Sprintf(format, args...), hint)
 		}
-		switch d.Kind {
+		switch hooks := strings.Join(d.Hooks, ", "); d.Kind {
 		case install.MissingFile:
 			if n := missing[d.Entry]; n > 0 {
 				fault("missing-file", restore, "%s lacks this file%s", d.Entry, andMore(n-1))
@@ -82,14 +82,15 @@ func (c *checkup) checkDrift(scope *install.Scope, drift []install.Drift) {
 		case install.ConvertedFile:
 			fault("converted-file", restore, "this file has CRLF line endings, so %s cannot start", d.Entry)
 		case install.StrayFile:
-			fault("stray-file", "delete it", "the lock does not list this file, yet it would be compiled into %s", d.Entry)
+			fault("stray-file", "delete it", "the lock does not list this file, yet it would run as part of %s", d.Entry)
 		case install.MissingHandler:
-			fault("missing-handler", restore+", or "+scope.Command("disable", d.Hook)+" if it is meant to be off",
-				"%s is not registered on %s, so it does not fire there", d.Hook, d.Event)
+			fault("missing-handler", restore+", or "+scope.Command("disable", strings.Join(d.Hooks, " "))+" if it is meant to be off",
+				"the handler of %s on %s is missing, so nothing fires there", hooks, d.Event)
 		case install.EditedHandler:
-			fault("edited-handler", discard, "this handler of %s is not what the lock records", d.Hook)
+			fault("edited-handler", discard, "this handler of %s is not what the lock records", hooks)
 		case install.SurplusHandler:
-			fault("surplus-handler", restore, "the lock has %s disabled, or run by another entry, yet this handler runs it", d.Hook)
+			fault("surplus-handler", restore,
+				"this handler runs %s, and the lock has a hook of it disabled, or run by another handler", hooks)
 		case install.Unfinished:
 			fault("unfinished-update", restore, "an update of %s was interrupted", d.Entry)
 		case install.Moved:

@@ -39,8 +39,9 @@ type handler struct {
 	start, end place
 	dropped    bool
 
-	// hook, version and folder are set for a handler that rba built.
+	// hook is set for a handler that rba built, and the rest for one that goes through a launcher.
 	hook, version, folder string
+	built                 *builtEntry
 	// script is the handler itself, or what its launcher runs.
 	script claude.Handler
 }
@@ -166,24 +167,23 @@ func (c *checkup) reportPlugin(fault *trial.PluginFault) {
 	c.report(at, severity, "unloaded-plugin", fault.Error(), hint)
 }
 
+// add notes a handler, once for each of the hooks that share it.
 func (c *checkup) add(h *handler) {
-	h.script, h.hook = h.Handler, catalog.HookOf(h.Handler)
+	h.script = h.Handler
 	if launch, ok := catalog.ParseLaunch(h.Handler); ok {
 		h.script = launch.Script
 		if calls := c.calls(h, h.Handler); len(calls) > 0 && len(calls[0]) > 1 && calls[0][1] != "" {
 			h.folder = filepath.Dir(calls[0][1])
-			h.version = cmp.Or(versionIn(h.folder, "hooks", h.hook, catalog.MetaFile), versionIn(h.folder, catalog.PluginFile))
+			h.built = c.builtEntry(h.folder)
 		}
 	}
-	c.handlers = append(c.handlers, h)
-}
-
-func versionIn(elements ...string) string {
-	doc, err := jsondoc.Parse(read(filepath.Join(elements...)))
-	if err != nil {
-		return ""
+	for hook := range strings.SplitSeq(catalog.HookOf(h.Handler), ",") {
+		single := *h
+		if single.hook = hook; h.built != nil {
+			single.version = h.built.version(hook)
+		}
+		c.handlers = append(c.handlers, &single)
 	}
-	return doc.Root.Get("version").Str()
 }
 
 // validate adds what the rules find in a file or a plugin, as far as it bears on whether hooks fire.

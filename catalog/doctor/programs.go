@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,12 +12,12 @@ import (
 	"strings"
 
 	"github.com/rba/rba/catalog"
-	"github.com/rba/rba/catalog/build"
 	"github.com/rba/rba/catalog/validate"
 )
 
 // checkPrograms looks on this machine for what each handler needs in order to start.
-func (c *checkup) checkPrograms() {
+func (c *checkup) checkPrograms(ctx context.Context) {
+	examined := map[string]bool{}
 	for _, h := range c.handlers {
 		if h.dropped {
 			continue
@@ -25,8 +26,9 @@ func (c *checkup) checkPrograms() {
 			c.missingFile(h, filepath.Join(h.folder, catalog.LauncherFile))
 			continue
 		}
-		if h.folder != "" && h.script.Command == "" {
-			c.checkExecutable(h)
+		if h.folder != "" && h.script.Command == "" && !examined[h.folder] {
+			examined[h.folder] = true
+			c.checkExecutable(ctx, h)
 		}
 		calls := c.calls(h, h.script)
 		ownPath, straight := setsPath(h.script.Command, calls), isStraight(h.script.Command)
@@ -113,25 +115,6 @@ func (c *checkup) checkShellScript(h *handler, script string) {
 			c.report(place{file: script}, validate.Warning, "missing-program",
 				fmt.Sprintf("this script calls %s, which is not on the PATH; it may then fail, or pass everything", program), installHint(program))
 		}
-	}
-}
-
-// checkExecutable reports a Go hook that has no executable and cannot make one. A fresh clone has
-// none either, and is sound as long as there is Go.
-func (c *checkup) checkExecutable(h *handler) {
-	at := place{file: filepath.Join(h.folder, catalog.BuildIDFile)}
-	executable, hasGo := build.ExecutableOf(read(at.file), build.Host())
-	entry, log := filepath.Base(h.folder), filepath.Join(h.folder, catalog.LibexecDir, "build.log")
-	switch output := strings.TrimSpace(string(read(log))); {
-	case !hasGo || exists(filepath.Join(h.folder, executable)):
-	case !c.onPath("go"):
-		c.report(at, c.ofMachine(), "missing-executable",
-			fmt.Sprintf("%s has no executable for %s and there is no Go to compile one, so its guards ask at every call and its other hooks do nothing", entry, build.Host()),
-			"install Go (https://go.dev/dl), or have a teammate run rba install --prebuilt and commit the result")
-	case output != "":
-		c.report(place{file: log}, validate.Error, "missing-executable",
-			fmt.Sprintf("%s failed to compile at its last call: %s", entry, output[strings.LastIndex(output, "\n")+1:]),
-			"it needs Go 1.26 or later and unedited files; rba install compiles it again")
 	}
 }
 

@@ -15,7 +15,6 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
-	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/internal/atomicfile"
 )
 
@@ -74,6 +73,9 @@ func (p *Plan) Apply(ctx context.Context) error {
 	if err := in.compile(ctx, p.compile); err != nil {
 		return err
 	}
+	if err := in.fillCache(ctx, p.cached); err != nil {
+		return err
+	}
 	unlock, err := in.Scope.lockOut()
 	if err != nil {
 		return err
@@ -112,7 +114,7 @@ func (p *planner) planSteps(found Found) error {
 	during.Found, during.Disabled = found, sortedSet(slices.Concat(p.lock.Disabled, p.next.Disabled))
 	for _, change := range p.plan.Entries {
 		if during.Entries[change.Name] = change.Old; change.New != nil {
-			during.Entries[change.Name] = change.New.superseding(change.Old)
+			during.Entries[change.Name] = change.New.superseding(change.Old, p.plan.Unregister)
 		}
 	}
 	if err := p.planIgnores(during); err != nil {
@@ -178,12 +180,10 @@ func (p *planner) prunable(files []string) []string {
 }
 
 func (p *planner) planLock(from, to *Lock) error {
-	old, oldErr := jsondoc.Marshal(from)
-	text, err := jsondoc.Marshal(to)
+	old, oldErr := from.text()
+	text, err := to.text()
 	switch {
 	case err != nil || oldErr != nil || bytes.Equal(old, text):
-	case len(text) > jsondoc.MaxSize:
-		return fmt.Errorf("these entries have too many files: the lock would be over its limit of %d MB", jsondoc.MaxSize>>20)
 	case len(to.Entries) == 0:
 		p.planRemove(p.scope.lock, p.prunable([]string{p.scope.lock}))
 	default:

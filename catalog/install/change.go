@@ -10,6 +10,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/buildid"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/internal/lazy"
 )
@@ -20,8 +21,10 @@ type EntryChange struct {
 	// Old is nil for an entry that is new, and New for one that goes.
 	Old, New *Record
 	Files    []FileChange
-	// HasGo is set when the entry needs an executable.
-	HasGo bool
+	// Built is the build-id of the entry as it will be.
+	Built buildid.ID
+	// FillsCache is set when this machine is still to get the entry's executable.
+	FillsCache bool
 }
 
 // An Action is what becomes of a file or a hook.
@@ -37,14 +40,25 @@ const (
 // A FileChange is what a plan does to one file.
 type FileChange struct {
 	// Path is the file's name in its scope.
-	Path     string
-	Action   Action
+	Path   string
+	Action Action
+	// Members are the changes inside an archive, each named as the file would be once unpacked.
+	Members []FileChange
+	// Packed is set on a file that is removed because the entry's archive takes its place.
+	Packed   bool
 	old, new []byte
 }
 
 // Diff returns the change as a unified diff, or "" for a file that is not text.
 func (f FileChange) Diff() string {
-	if !isText(f.old) || !isText(f.new) {
+	if len(f.Members) > 0 {
+		var diff strings.Builder
+		for _, member := range f.Members {
+			diff.WriteString(member.Diff())
+		}
+		return diff.String()
+	}
+	if f.Packed || !isText(f.old) || !isText(f.new) {
 		return ""
 	}
 	lines := func(data []byte) string { return strings.ReplaceAll(string(data), "\r\n", "\n") }
@@ -57,7 +71,44 @@ func (f FileChange) IsRoutine() bool {
 	return isStamped && bytes.Equal(stamp().ReplaceAll(f.old, nil), stamp().ReplaceAll(f.new, nil))
 }
 
-var stamp = lazy.Regexp(`\b[0-9a-f]{16}\b`)
+var stamp = lazy.Regexp(`\b[0-9a-f]{16,64}\b`)
+
+// openArchive fills in the members of the archive among an entry's changes. Files that move into it,
+// as those of launcher 1 do, are compared with their copies there.
+func openArchive(folder string, changes []FileChange) {
+	i := slices.IndexFunc(changes, func(f FileChange) bool { return f.Path == path.Join(folder, catalog.ArchiveFile) })
+	if i < 0 || changes[i].Action == Removed {
+		return
+	}
+	before, after := membersOf(folder, changes[i].old), membersOf(folder, changes[i].new)
+	for j, change := range changes {
+		_, isPacked := after[change.Path]
+		if change.Action == Removed && (isPacked || inFolder(path.Join(folder, catalog.SourceDir), change.Path)) {
+			before[change.Path], changes[j].Packed = change.old, true
+		}
+	}
+	for _, name := range sortedSet(slices.Concat(sortedKeys(before), sortedKeys(after))) {
+		member := FileChange{Path: name, Action: Changed, old: before[name], new: after[name]}
+		switch {
+		case member.old == nil:
+			member.Action = Added
+		case member.new == nil:
+			member.Action = Removed
+		case bytes.Equal(member.old, member.new):
+			continue
+		}
+		changes[i].Members = append(changes[i].Members, member)
+	}
+}
+
+func membersOf(folder string, archive []byte) map[string][]byte {
+	members := map[string][]byte{}
+	files, _ := catalog.Unpack(archive) // one that is missing or damaged has nothing to compare
+	for _, file := range files {
+		members[path.Join(folder, file.Path)] = file.Data
+	}
+	return members
+}
 
 // A HookChange is how one hook differs between two versions of an entry.
 type HookChange struct {

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/build"
+	"github.com/rba/rba/catalog/buildid"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/sdk"
@@ -24,7 +26,7 @@ const (
 	EditedFile
 	// ConvertedFile has CRLF line endings, where those keep it from running.
 	ConvertedFile
-	// StrayFile lies in an entry's src/, and so would be compiled into its executable.
+	// StrayFile is not in the lock, yet would run as the entry's executable or be compiled into it.
 	StrayFile
 	MissingHandler
 	EditedHandler
@@ -43,8 +45,8 @@ type Drift struct {
 	// Path is the absolute path of the file concerned, and Position the place in it, if there is one.
 	Path string
 	jsondoc.Position
-	// Hook and Event are set for the kinds that concern a handler.
-	Hook  string
+	// Hooks and Event are set for the kinds that concern a handler.
+	Hooks []string
 	Event sdk.EventName
 }
 
@@ -67,7 +69,7 @@ func (s *Scope) Drift(lock *Lock) []Drift {
 				drift = append(drift, Drift{Kind: kind, Entry: name, Path: s.Path(file)})
 			}
 		}
-		for _, file := range s.straySource(name, record) {
+		for _, file := range slices.Concat(s.straySource(name, record), s.strayExecutables(name, record)) {
 			drift = append(drift, Drift{Kind: StrayFile, Entry: name, Path: s.Path(file)})
 		}
 	}
@@ -82,7 +84,7 @@ func (s *Scope) inspect(file, sum string) ([]byte, DriftKind) {
 	switch {
 	case !exists:
 		return nil, MissingFile
-	case digest(data) != sum:
+	case !matches(file, data, sum):
 		return data, EditedFile
 	case path.Dir(path.Dir(file)) == s.entries && bytes.Contains(data, []byte("\r\n")) &&
 		(path.Base(file) == catalog.LauncherFile || path.Base(file) == catalog.BuildIDFile):
@@ -91,6 +93,24 @@ func (s *Scope) inspect(file, sum string) ([]byte, DriftKind) {
 	return data, intact
 }
 
+// strayExecutables returns those that the launcher would take for prebuilt ones.
+func (s *Scope) strayExecutables(name string, record *Record) []string {
+	data, _, _ := readFile(s.Path(path.Join(s.folder(name), catalog.BuildIDFile))) // it is reported if it is missing
+	id := buildid.Parse(data)
+	if id.Archive == "" {
+		return nil
+	}
+	var stray []string
+	for _, platform := range build.AllPlatforms {
+		file := path.Join(s.folder(name), build.ExecutablePath(id, platform))
+		if _, err := os.Lstat(s.Path(file)); err == nil && record.Files[file] == "" {
+			stray = append(stray, file)
+		}
+	}
+	return stray
+}
+
+// straySource returns the further files in the source folder that goes with launcher 1.
 func (s *Scope) straySource(name string, record *Record) []string {
 	source := path.Join(s.folder(name), catalog.SourceDir)
 	if record.Files[source+"/go.mod"] == "" {
@@ -109,44 +129,48 @@ func (s *Scope) straySource(name string, record *Record) []string {
 func (s *Scope) hasMoved(name string, record *Record) bool {
 	return slices.ContainsFunc(record.allHandlers(), func(r claude.Registration) bool {
 		_, launches := catalog.ParseLaunch(r.Handler)
-		return launches && !s.runsIn(name, r.Handler)
+		namesFolder := strings.Contains(bareLine(r.Handler), "/.claude/"+s.folder(name)+"/")
+		return (launches || namesFolder && s.Name == Local) && !s.runsIn(name, r.Handler)
 	})
 }
 
 func (s *Scope) handlerDrift(lock *Lock, settings settings) []Drift {
 	var drift []Drift
-	var missing []claude.Registration
-	for _, hook := range lock.HookNames() {
-		missing = append(missing, lock.Handlers(hook)...)
-	}
+	wanted := lock.Registered()
+	missing := slices.Clone(wanted)
 	for _, l := range settings.handlers() {
-		hook := catalog.HookOf(l.Handler)
-		d := Drift{Kind: SurplusHandler, Entry: lock.Owner(hook), Path: s.SettingsPath(), Position: settings.doc.Position(l.Node.Start), Hook: hook, Event: l.Event}
-		if slices.ContainsFunc(lock.Handlers(hook), l.Equal) {
+		if slices.ContainsFunc(wanted, l.Equal) {
 			missing = slices.DeleteFunc(missing, l.Equal)
 			continue
 		}
+		kind, hooks := SurplusHandler, catalog.HooksOf(l.Handler)
 		if !lock.knows(l.Registration) {
-			if hook = s.lockedHookOf(lock, l.Handler); hook == "" {
-				continue
-			}
-			d.Kind, d.Entry, d.Hook = EditedHandler, lock.Owner(hook), hook
-			missing = slices.DeleteFunc(missing, func(r claude.Registration) bool { return r.Event == l.Event && catalog.HookOf(r.Handler) == hook })
+			kind, hooks = EditedHandler, s.lockedHooksOf(lock, l.Handler)
+			missing = slices.DeleteFunc(missing, func(r claude.Registration) bool {
+				return r.Event == l.Event && overlaps(catalog.HooksOf(r.Handler), hooks)
+			})
 		}
-		drift = append(drift, d)
+		if len(hooks) > 0 {
+			d := s.driftOf(kind, lock, l.Event, hooks)
+			d.Position = settings.doc.Position(l.Node.Start)
+			drift = append(drift, d)
+		}
 	}
 	for _, r := range missing {
-		hook := catalog.HookOf(r.Handler)
-		drift = append(drift, Drift{Kind: MissingHandler, Entry: lock.Owner(hook), Path: s.SettingsPath(), Hook: hook, Event: r.Event})
+		drift = append(drift, s.driftOf(MissingHandler, lock, r.Event, catalog.HooksOf(r.Handler)))
 	}
 	return drift
 }
 
-func (s *Scope) lockedHookOf(lock *Lock, h claude.Handler) string {
+func (s *Scope) driftOf(kind DriftKind, lock *Lock, event sdk.EventName, hooks []string) Drift {
+	return Drift{Kind: kind, Entry: lock.Owner(hooks[0]), Path: s.SettingsPath(), Hooks: hooks, Event: event}
+}
+
+func (s *Scope) lockedHooksOf(lock *Lock, h claude.Handler) []string {
 	for name, record := range lock.Entries {
-		if hook := s.hookOf(name, record, h); record.has(hook) {
-			return hook
+		if hooks := s.hooksRunBy(name, record, h); slices.ContainsFunc(hooks, record.has) {
+			return hooks
 		}
 	}
-	return ""
+	return nil
 }

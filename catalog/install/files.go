@@ -12,6 +12,7 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/internal/atomicfile"
+	"github.com/rba/rba/internal/lazy"
 )
 
 // A filePlan is the changes to the files of one entry.
@@ -58,6 +59,9 @@ func (p *planner) planFiles(name string, wanted []catalog.File, keep []string) (
 	}
 	f.planLitter(all)
 	p.touched = append(p.touched, all...)
+	if p.lock.Entries[name] != nil {
+		openArchive(p.scope.folder(name), f.changes)
+	}
 	return f.changes, nil
 }
 
@@ -85,8 +89,24 @@ func (f *filePlan) claimSkills(names []string) {
 
 func (f *filePlan) isTaken(folder string) bool {
 	info, err := os.Lstat(f.scope.Path(folder))
-	return err == nil && (!info.IsDir() || len(f.children(folder)) > 0)
+	if err != nil || !info.IsDir() {
+		return err == nil
+	}
+	return slices.ContainsFunc(f.children(folder), func(name string) bool {
+		if name == f.libexec() {
+			return f.isTaken(name)
+		}
+		return !f.isFromLauncher1(name)
+	})
 }
+
+// isFromLauncher1 recognises what that version compiled and noted in the entry's folder. git leaves it
+// behind, since it is ignored, when a pull or a change of branch takes the rest away.
+func (f *filePlan) isFromLauncher1(name string) bool {
+	return path.Dir(name) == f.libexec() && launcher1Litter().MatchString(path.Base(name))
+}
+
+var launcher1Litter = lazy.Regexp(`^([0-9a-f]{16}-\w+-\w+(\.exe)?|told-.*|build\.log|compiling|new-\d+)$`)
 
 func (f *filePlan) planRemovals(names []string) error {
 	wanted, folded, folders := map[string]bool{}, map[string]bool{}, map[string]bool{}
@@ -109,7 +129,7 @@ func (f *filePlan) planRemovals(names []string) error {
 		if !exists {
 			continue
 		}
-		if !slices.Contains(f.owned[name], digest(data)) {
+		if !matches(name, data, f.owned[name]...) {
 			f.edited(f.scope.Path(name))
 		}
 		f.changes = append(f.changes, FileChange{Path: name, Action: Removed, old: data})
@@ -141,7 +161,7 @@ func (f *filePlan) planWrite(file catalog.File) error {
 	}
 	change := FileChange{Path: file.Path, Action: Changed, old: data, new: file.Data}
 	digests, owned := f.owned[file.Path]
-	same := exists && digest(data) == digest(file.Data)
+	same := exists && contentDigest(file.Path, data) == contentDigest(file.Path, file.Data)
 	switch {
 	case !exists:
 		change.Action = Added
@@ -150,7 +170,7 @@ func (f *filePlan) planWrite(file catalog.File) error {
 		f.clashes[file.Path] = f.name
 	case same && f.isUsable(file, data):
 		return nil
-	case !same && !slices.Contains(digests, digest(data)):
+	case !same && !matches(file.Path, data, digests...):
 		f.edited(f.scope.Path(file.Path))
 	}
 	f.changes, f.writes = append(f.changes, change), append(f.writes, file)
@@ -160,7 +180,7 @@ func (f *filePlan) planWrite(file catalog.File) error {
 // isUsable reports whether a file with the right digest needs no repair. Line endings matter in
 // the entry's folder, which git leaves alone, and not in the shared ones, where it converts them.
 func (f *filePlan) isUsable(file catalog.File, data []byte) bool {
-	if inFolder(f.scope.folder(f.name), file.Path) && !bytes.Equal(data, file.Data) {
+	if inFolder(f.scope.folder(f.name), file.Path) && !hasFreeForm(file.Path) && !bytes.Equal(data, file.Data) {
 		return false
 	}
 	info, err := os.Stat(f.scope.Path(file.Path))
@@ -180,8 +200,10 @@ func (f *filePlan) planLitter(all []string) {
 			cached := dir == f.libexec() || path.Dir(dir) != "." && slices.Contains(caches, path.Base(name))
 			switch {
 			case listed || slices.Contains(folders, name):
-			case atomicfile.IsTemporary(path.Base(name)) || outdated && cached:
+			case atomicfile.IsTemporary(path.Base(name)), outdated && cached:
 				f.removals = append(f.removals, name)
+			case next != nil && next.Launcher > 1 && f.isFromLauncher1(name):
+				f.removals, f.touched = append(f.removals, name), append(f.touched, name)
 			case next == nil && inFolder(f.scope.folder(f.name), name):
 				f.leavesFiles = true
 				f.warnf("%s stays, since rba did not install it", f.scope.Path(name))

@@ -27,6 +27,7 @@ func entryIgnoreFile(files []catalog.File, prebuilt bool) catalog.File {
 		}
 	}
 	patterns = append(sortedSet(patterns), caches...)
+	// A clone that has run launcher 1 still has what that compiled.
 	if !slices.Contains(patterns, "!/"+catalog.LibexecDir) {
 		patterns = append(patterns, "/"+catalog.LibexecDir+"/")
 	}

@@ -23,6 +23,8 @@ type Installer struct {
 	Fetching  func(Source)
 	Compiling func(entry string, p build.Platform)
 	Settling  func(time.Duration)
+	// StandIn, if set, serves entries of included hooks on a machine that cannot compile them.
+	StandIn *StandIn
 	// Disk is what plans are applied to; nil means [RealDisk].
 	Disk Disk
 

@@ -1,9 +1,6 @@
 package install
 
 import (
-	"bytes"
-	"crypto/sha256"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -13,7 +10,7 @@ import (
 
 // Format is the version of the lock that rba writes. It rises with every new field, so that an
 // older rba never rewrites a lock and drops what it does not know.
-const Format = 1
+const Format = 2
 
 // A Lock records what is installed in a scope: enough to check it and remove it with no catalog.
 type Lock struct {
@@ -30,6 +27,8 @@ type Record struct {
 	Source  Source `json:"source"`
 	// Digest identifies the entry as it was built, whatever its version says.
 	Digest string `json:"digest"`
+	// Launcher is the version of the entry's launcher. With 1, which is all that format 1 knew, hooks share no handler.
+	Launcher int `json:"launcher"`
 	// Prebuilt lists the platforms, as os/arch, whose executables are among the Files.
 	Prebuilt []string        `json:"prebuilt,omitempty"`
 	Hooks    map[string]Hook `json:"hooks"`
@@ -43,8 +42,10 @@ type Record struct {
 type Hook struct {
 	// SideEffects is nil where the author has not declared them.
 	SideEffects *catalog.SideEffects `json:"sideEffects,omitempty"`
-	// Handlers are as they stand in the settings, when the hook is enabled and this entry owns it.
-	Handlers []claude.Registration `json:"handlers"`
+	// Handlers are as they would stand in the settings if the hook were alone; see [Lock.Registered].
+	Handlers []claude.Registration `json:"handlers,omitempty"`
+	// On stands for Handlers in the file, where all are a Go hook's usual ones. It is empty once the lock is read.
+	On []Trigger `json:"on,omitempty"`
 }
 
 // Superseded is what earlier versions of an entry may have left, which is still rba's to replace.
@@ -91,13 +92,25 @@ func (l *Lock) Owner(hook string) string {
 	return ""
 }
 
-// Handlers returns the handlers that the settings should hold for a hook.
+// Handlers returns a hook's own handlers, or none if it is not to fire.
 func (l *Lock) Handlers(hook string) []claude.Registration {
 	owner := l.Owner(hook)
 	if owner == "" || l.IsDisabled(hook) {
 		return nil
 	}
 	return l.Entries[owner].Hooks[hook].Handlers
+}
+
+// Registered returns the handlers that the settings should hold, by entry. An entry's Go hooks share theirs.
+func (l *Lock) Registered() []claude.Registration {
+	var all []claude.Registration
+	for _, name := range l.Names() {
+		firing := slices.DeleteFunc(l.Entries[name].HookNames(), func(hook string) bool {
+			return l.Owner(hook) != name || l.IsDisabled(hook)
+		})
+		all = append(all, l.Entries[name].handlersOf(firing)...)
+	}
+	return all
 }
 
 // HookNames returns the names of all the entries' hooks, sorted.
@@ -112,7 +125,7 @@ func (l *Lock) HookNames() []string {
 // knows reports whether rba wrote a handler just so, for any entry.
 func (l *Lock) knows(r claude.Registration) bool {
 	for _, record := range l.Entries {
-		if slices.ContainsFunc(record.allHandlers(), r.Equal) {
+		if record.knows(r) {
 			return true
 		}
 	}
@@ -143,7 +156,28 @@ func (r *Record) has(hook string) bool {
 	return ok
 }
 
-// allHandlers returns every handler of the entry that the settings may hold.
+// handlersOf returns the handlers that the settings hold when just these of the entry's hooks fire.
+func (r *Record) handlersOf(hooks []string) []claude.Registration {
+	var handlers []claude.Registration
+	for _, hook := range hooks {
+		handlers = append(handlers, r.Hooks[hook].Handlers...)
+	}
+	if r.Launcher == 1 {
+		return handlers
+	}
+	return catalog.Merge(handlers)
+}
+
+// knows reports whether rba wrote a handler just so, for this entry. A nil Record knows none.
+func (r *Record) knows(handler claude.Registration) bool {
+	if r == nil {
+		return false
+	}
+	isLeft := r.Superseded != nil && slices.ContainsFunc(r.Superseded.Handlers, handler.Equal)
+	return isLeft || slices.ContainsFunc(r.handlersOf(catalog.HooksOf(handler.Handler)), handler.Equal)
+}
+
+// allHandlers returns each hook's own handlers, and those that an earlier version may have left.
 func (r *Record) allHandlers() []claude.Registration {
 	var all []claude.Registration
 	for _, name := range r.HookNames() {
@@ -170,15 +204,20 @@ func (r *Record) allFiles() map[string][]string {
 	return all
 }
 
-// superseding returns the record as it stands while it takes the place of an old one.
-func (r *Record) superseding(old *Record) *Record {
+// superseding returns the record as it stands while it takes the place of an old one, and the
+// settings still hold the outgoing handlers.
+func (r *Record) superseding(old *Record, outgoing []claude.Registration) *Record {
 	left := Superseded{Files: map[string][]string{}}
 	for name, digests := range old.allFiles() {
 		if digests = slices.DeleteFunc(sortedSet(digests), func(d string) bool { return d == r.Files[name] }); len(digests) > 0 {
 			left.Files[name] = digests
 		}
 	}
-	left.Handlers = without(old.allHandlers(), r.allHandlers())
+	for _, handler := range outgoing {
+		if old.knows(handler) && !r.knows(handler) {
+			left.Handlers = append(left.Handlers, handler)
+		}
+	}
 	if len(left.Files)+len(left.Handlers) == 0 {
 		return r
 	}
@@ -186,16 +225,6 @@ func (r *Record) superseding(old *Record) *Record {
 	during.Superseded = &left
 	return &during
 }
-
-// digest identifies a file's content. A text has the same digest with either kind of line ending.
-func digest(data []byte) string {
-	if isText(data) {
-		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
-	}
-	return fmt.Sprintf("sha256:%x", sha256.Sum256(data))
-}
-
-func isText(data []byte) bool { return bytes.IndexByte(data, 0) < 0 }
 
 // without returns the handlers that are not among the others.
 func without(handlers, others []claude.Registration) []claude.Registration {

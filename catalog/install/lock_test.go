@@ -5,29 +5,32 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/rba/rba/catalog/jsondoc"
 )
 
-// Users have stored locks like this one. Never change it: add a file for a new format.
-func TestFormat1OpensWhole(t *testing.T) {
-	data, err := os.ReadFile("testdata/format-1.json")
-	must(t, err)
-	lock, err := newWorld(t, Project).scope.parseLock(data)
-	must(t, err)
-	if written, err := jsondoc.Marshal(lock); err != nil || string(written) != string(data) {
-		t.Errorf("the lock is written back as\n%s%v", written, err)
+// Users have stored locks like these. Never change one: add a file for a new format.
+func TestEveryFormatOpensWhole(t *testing.T) {
+	for stored, rewritten := range map[string]string{"format-1.json": "format-1-as-2.json", "format-2.json": "format-2.json"} {
+		data, err := os.ReadFile(filepath.Join("testdata", stored))
+		must(t, err)
+		want, err := os.ReadFile(filepath.Join("testdata", rewritten))
+		must(t, err)
+		lock, err := newWorld(t, Project).scope.parseLock(data)
+		must(t, err)
+		if written, err := lock.text(); err != nil || string(written) != string(want) {
+			t.Errorf("%s is written back as\n%s%v", stored, written, err)
+		}
 	}
 }
 
 func TestABadLockIsRefused(t *testing.T) {
 	const file = `"hooks/alpha/run"`
 	for _, c := range []struct{ old, replacement, message string }{
-		{`"format": 1`, `"format": 2, "novel": []`, "upgrade rba"},
-		{`"format": 1`, `"format": 0`, "no format 0"},
-		{`"format": 1`, `"format": "1"`, `no "format" number`},
-		{`"format": 1`, `"format": 1, "note": ""`, `unknown field "note"`},
+		{`"format": 2`, `"format": 3, "novel": []`, "upgrade rba"},
+		{`"format": 2`, `"format": 0`, "no format 0"},
+		{`"format": 2`, `"format": "1"`, `no "format" number`},
+		{`"format": 2`, `"format": 2, "note": ""`, `unknown field "note"`},
 		{`"entries": {`, "\"entries\": {\n<<<<<<< HEAD", "rba.lock.json:4:1: the file has merge markers"},
+		{`"launcher": 2`, `"launcher": 3`, "does not know"},
 		{`"entries": {`, `"entries": {"other": null,`, "is null"},
 		{`"alpha": {`, `"../alpha": {`, "cannot be the name"},
 		{file, `"../README.md"`, "outside its folders"},
@@ -59,9 +62,11 @@ func TestABadLockIsRefused(t *testing.T) {
 }
 
 func FuzzParseLock(f *testing.F) {
-	data, err := os.ReadFile("testdata/format-1.json")
-	must(f, err)
-	f.Add(data)
+	for _, name := range []string{"testdata/format-1.json", "testdata/format-2.json"} {
+		data, err := os.ReadFile(name)
+		must(f, err)
+		f.Add(data)
+	}
 	scope := worldIn(f, f.TempDir(), Project).scope
 	f.Fuzz(func(t *testing.T, data []byte) {
 		lock, err := scope.parseLock(data)

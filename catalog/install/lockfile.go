@@ -16,6 +16,7 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/build"
+	"github.com/rba/rba/catalog/buildid"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
 )
@@ -44,7 +45,7 @@ func (s *Scope) parseLock(data []byte) (*Lock, error) {
 	}
 	if n, _ := strconv.ParseFloat(format.Text, 64); n > Format {
 		return nil, doc.Errorf(format, "the lock has format %s, and this rba reads up to %d; upgrade rba", format.Text, Format)
-	} else if n != Format {
+	} else if n != 1 && n != Format {
 		return nil, doc.Errorf(format, "there is no format %s of the lock; restore the file from git", format.Text)
 	}
 	lock := &Lock{}
@@ -59,7 +60,9 @@ func (s *Scope) parseLock(data []byte) (*Lock, error) {
 	if lock.Entries == nil {
 		lock.Entries = map[string]*Record{}
 	}
+	lock.Format = Format
 	for _, name := range lock.Names() {
+		lock.Entries[name].expand(name)
 		if err := s.checkRecord(name, lock.Entries[name]); err != nil {
 			return nil, doc.Errorf(cmp.Or(doc.Root.Get("entries").Get(name), doc.Root), "%v; restore the lock from git", err)
 		}
@@ -82,6 +85,9 @@ func (s *Scope) checkRecord(name string, record *Record) error {
 	}
 	if record == nil {
 		return fmt.Errorf("the entry %s is null", name)
+	}
+	if record.Launcher > buildid.Launcher {
+		return fmt.Errorf("%s has launcher %d, which this rba does not know", name, record.Launcher)
 	}
 	for file := range record.allFiles() {
 		if !isPlainPath(file) || !isComponent(file) && !inFolder(s.folder(name), file) {

@@ -5,13 +5,13 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/build"
+	"github.com/rba/rba/catalog/buildid"
 )
 
 // A payload is an entry made ready for a scope.
@@ -20,19 +20,13 @@ type payload struct {
 	// record lacks the digests of executables, which are known only once they are compiled.
 	record Record
 	// files are named as they lie in the scope.
-	files       []catalog.File
+	files []catalog.File
+	// id is what the build-id among them says.
+	id          buildid.ID
 	executables []*executable
-	warnings    []string
-}
-
-// An executable is compiled only when a plan needs it and is applied.
-type executable struct {
-	folder   *build.Folder
-	platform build.Platform
-	path     string
-	// committed is set on a prebuilt one, which the lock lists. Any other is only a cache.
-	committed bool
-	file      *catalog.File
+	// cached is nil unless this machine lacks the entry's executable.
+	cached   *cachedExecutable
+	warnings []string
 }
 
 // prepare checks an entry and lays it out. With no platforms, its executable is this machine's alone.
@@ -54,16 +48,26 @@ func (in *Installer) prepare(ctx context.Context, from origin, name string, preb
 		return nil, err
 	}
 	p := &payload{name: name, warnings: slices.Concat(findings, plugin.limits(), folder.Warnings), record: Record{
-		Version: folder.Version, Source: from.source, Digest: folder.Digest, Hooks: in.Scope.hooksOf(entry, folder),
+		Version: folder.Version, Source: from.source, Digest: folder.Digest, Launcher: folder.ID.Launcher,
+		Hooks: in.Scope.hooksOf(entry, folder),
 	}}
 	if from.source.Type == Folder && isBuiltinCopy(entry) {
 		p.record.Source = Source{Type: Builtin}
 	}
-	p.addExecutables(in.Scope, folder, prebuilt)
+	builder, err := builderOf(entry, folder, p.record.Source)
+	if err != nil {
+		return nil, from.explain(err)
+	}
+	var own []catalog.File
+	p.id, own = folder.Installed(builder)
+	in.addExecutables(ctx, p, folder, prebuilt)
+	if folder.HasGo() && p.id.Launcher < buildid.Launcher {
+		p.warnings = append(p.warnings, name+" was built by rba 0.1.0, so its source is committed as a folder and "+
+			"clones cannot fetch its executable; build its catalog again, then update")
+	}
 	if p.files, err = plugin.flatten(in.Scope); err != nil {
 		return nil, err
 	}
-	own := folder.Files
 	if in.Scope.Name != Local {
 		own = append(slices.Clone(own), entryIgnoreFile(own, len(p.record.Prebuilt) > 0))
 	}
@@ -89,24 +93,6 @@ func (s *Scope) hooksOf(entry *catalog.Entry, folder *build.Folder) map[string]H
 	return hooks
 }
 
-func (p *payload) addExecutables(s *Scope, folder *build.Folder, prebuilt []build.Platform) {
-	if !folder.HasGo() {
-		return
-	}
-	p.record.Prebuilt = nil
-	for _, platform := range prebuilt {
-		p.record.Prebuilt = append(p.record.Prebuilt, platform.String())
-	}
-	platforms := prebuilt
-	if len(prebuilt) == 0 {
-		platforms = []build.Platform{build.Host()}
-	}
-	for _, platform := range platforms {
-		name := path.Join(s.folder(p.name), folder.ExecutablePath(platform))
-		p.executables = append(p.executables, &executable{folder: folder, platform: platform, path: name, committed: len(prebuilt) > 0})
-	}
-}
-
 func (p *payload) recordFiles() error {
 	p.record.Files = map[string]string{}
 	folded := map[string]string{}
@@ -117,7 +103,7 @@ func (p *payload) recordFiles() error {
 		if other, taken := folded[strings.ToLower(file.Path)]; taken {
 			return fmt.Errorf("%s has both %s and %s, which are one file on macOS and Windows; rename one", p.name, other, file.Path)
 		}
-		p.record.Files[file.Path], folded[strings.ToLower(file.Path)] = digest(file.Data), file.Path
+		p.record.Files[file.Path], folded[strings.ToLower(file.Path)] = p.record.digestOf(file), file.Path
 	}
 	if _, unmarked := p.record.Hooks[""]; unmarked {
 		return fmt.Errorf("%s has handlers that rba build did not write; build it again from its catalog", p.name)
@@ -129,34 +115,4 @@ func (p *payload) newRecord() *Record {
 	record := p.record
 	record.Files = maps.Clone(record.Files)
 	return &record
-}
-
-// reuse returns the digest of what is in the executable's place, and whether that will do. An
-// executable is named after its source, so one that is there need not be compiled again.
-func (e *executable) reuse(s *Scope, old *Record) (sum string, ok bool) {
-	known, listed := old.allFiles()[e.path]
-	if !listed {
-		info, err := os.Lstat(s.Path(e.path))
-		return "", !e.committed && err == nil && info.Mode().IsRegular() && info.Size() > 0
-	}
-	data, exists, _ := readFile(s.Path(e.path)) // the plan reports a file that it cannot read
-	if !exists {
-		return "", false
-	}
-	sum = digest(data)
-	return sum, slices.Contains(known, sum)
-}
-
-func (in *Installer) compile(ctx context.Context, executables []*executable) error {
-	for _, e := range executables {
-		if in.Compiling != nil && !e.folder.Prebuilt(e.platform) {
-			in.Compiling(e.folder.Name, e.platform)
-		}
-		file, err := e.folder.Executable(ctx, e.platform)
-		if err != nil {
-			return err
-		}
-		file.Path, e.file = e.path, &file
-	}
-	return nil
 }

@@ -26,11 +26,13 @@ type Plan struct {
 	request   request
 	// compile are the executables that are needed and that nothing has yet provided.
 	compile []*executable
-	steps   []step
+	// cached are those that only this machine's cache lacks.
+	cached []*cachedExecutable
+	steps  []step
 }
 
 // Empty reports whether there is nothing to do.
-func (p *Plan) Empty() bool { return len(p.steps)+len(p.compile) == 0 }
+func (p *Plan) Empty() bool { return len(p.steps)+len(p.compile)+len(p.cached) == 0 }
 
 // A request is the state that the user asked for, with every source already read.
 type request struct {
@@ -83,7 +85,7 @@ func (in *Installer) planLocked(r request) (*Plan, error) {
 	}
 	for _, change := range p.plan.Entries {
 		for _, handler := range slices.Concat(change.Old.allHandlers(), change.New.allHandlers()) {
-			hooks = append(hooks, catalog.HookOf(handler.Handler))
+			hooks = append(hooks, catalog.HooksOf(handler.Handler)...)
 		}
 	}
 	p.next.Disabled = slices.DeleteFunc(sortedSet(slices.Concat(p.next.Disabled, r.disable)), func(hook string) bool {
@@ -162,10 +164,14 @@ func (p *planner) add(entry *payload) error {
 			record.Files[exe.path] = sum
 		}
 	}
+	if entry.cached != nil {
+		p.plan.cached = append(p.plan.cached, entry.cached)
+	}
 	p.next.Entries[entry.name] = record
 	changes, err := p.planFiles(entry.name, files, keep)
 	p.plan.Entries = append(p.plan.Entries, EntryChange{
-		Name: entry.name, Old: old, New: record, Files: append(changes, pending...), HasGo: len(entry.executables) > 0,
+		Name: entry.name, Old: old, New: record, Files: append(changes, pending...), Built: entry.id,
+		FillsCache: entry.cached != nil,
 	})
 	p.plan.Warnings = append(p.plan.Warnings, entry.warnings...)
 	return err

@@ -16,6 +16,8 @@ type Report struct {
 	// Disabled names the hooks that are off once the plan is applied.
 	Disabled []string `json:"disabled"`
 	Warnings []string `json:"warnings"`
+	// Coverage says whom the entries' hooks will serve.
+	Coverage []string `json:"coverage"`
 }
 
 // An EntryReport is an [EntryChange] in a [Report].
@@ -47,6 +49,7 @@ func (p *Plan) Report(applied bool) Report {
 	r := Report{
 		Scope: p.installer.Scope.Name, Changes: !p.Empty(), Applied: applied && !p.Empty(), Entries: []EntryReport{},
 		Register: listOf(p.Register), Unregister: listOf(p.Unregister), Disabled: listOf(p.After.Disabled), Warnings: listOf(p.Warnings),
+		Coverage: listOf(p.Coverage()),
 	}
 	for _, c := range p.Entries {
 		entry := EntryReport{Name: c.Name, Before: c.Old.release(), After: c.New.release(), Files: []FileReport{}}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path"
 	"slices"
 
@@ -16,8 +15,8 @@ import (
 // restore returns an entry just as the lock records it, for the given platforms. It needs the
 // source only for what is not already in place.
 func (in *Installer) restore(ctx context.Context, name string, record *Record, prebuilt []build.Platform) (*payload, error) {
-	installed := in.Scope.inPlace(ctx, name, record, prebuilt)
-	if installed != nil && !installed.lacksGo() {
+	installed := in.inPlace(ctx, name, record, prebuilt)
+	if installed != nil && !installed.lacksGo(ctx) {
 		return installed, nil
 	}
 	var p *payload
@@ -40,13 +39,14 @@ func (in *Installer) restore(ctx context.Context, name string, record *Record, p
 }
 
 // lacksGo reports whether an executable can be had only from a source that comes with it.
-func (p *payload) lacksGo() bool {
-	_, err := exec.LookPath("go")
-	return err != nil && slices.ContainsFunc(p.executables, func(e *executable) bool { return !e.folder.Prebuilt(e.platform) })
+func (p *payload) lacksGo(ctx context.Context) bool {
+	compiles := slices.ContainsFunc(p.executables, func(e *executable) bool { return !e.folder.Prebuilt(e.platform) })
+	return (compiles || p.cached != nil) && !build.HasGoFor(ctx, p.id)
 }
 
 // inPlace reads an entry back from the scope. It is nil unless all of it is there and works where it now lies.
-func (s *Scope) inPlace(ctx context.Context, name string, record *Record, prebuilt []build.Platform) *payload {
+func (in *Installer) inPlace(ctx context.Context, name string, record *Record, prebuilt []build.Platform) *payload {
+	s := in.Scope
 	if record.Superseded != nil || s.hasMoved(name, record) {
 		return nil
 	}
@@ -71,7 +71,8 @@ func (s *Scope) inPlace(ctx context.Context, name string, record *Record, prebui
 	for i, file := range p.files { // a script among the vendored Go modules is nothing to run
 		p.files[i].Executable = file.Executable && (!folder.HasGo() || !inFolder(path.Join(dir, catalog.SourceDir), file.Path))
 	}
-	p.addExecutables(s, folder, prebuilt)
+	p.id = folder.ID
+	in.addExecutables(ctx, p, folder, prebuilt)
 	if committed := len(p.record.Prebuilt) > 0; committed != (len(record.Prebuilt) > 0) {
 		listed := slices.DeleteFunc(slices.Clone(folder.Files), func(f catalog.File) bool { return record.Files[path.Join(dir, f.Path)] == "" })
 		if i := slices.IndexFunc(p.files, func(f catalog.File) bool { return f.Path == path.Join(dir, ignoreName) }); i >= 0 {
@@ -80,6 +81,11 @@ func (s *Scope) inPlace(ctx context.Context, name string, record *Record, prebui
 	}
 	if p.recordFiles() != nil {
 		return nil
+	}
+	for _, file := range p.files { // a file that has only been reformatted keeps its digest
+		if sum := record.Files[file.Path]; matches(file.Path, file.Data, sum) {
+			p.record.Files[file.Path] = sum
+		}
 	}
 	return p
 }

@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/rba/rba/catalog/cache"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/sdk"
 )
@@ -36,11 +37,13 @@ type Site struct {
 	Project, Home string
 	// ConfigDir holds the user's own settings.
 	ConfigDir string
+	// Cache holds the executables of entries.
+	Cache cache.Cache
 }
 
 // Locate returns the site of a project for the user that this process runs as.
 func Locate(project string) Site {
-	site := Site{Project: project}
+	site := Site{Project: project, Cache: cache.Locate(project)}
 	site.Home, _ = os.UserHomeDir() // with no home there is no user scope
 	if dir := os.Getenv("CLAUDE_CONFIG_DIR"); dir != "" {
 		site.ConfigDir, _ = filepath.Abs(dir)
@@ -101,6 +104,14 @@ func (s *Scope) Path(file string) string { return filepath.Join(s.Dir, filepath.
 
 // SettingsPath returns the file that the scope's handlers go to.
 func (s *Scope) SettingsPath() string { return s.Path(s.settings) }
+
+// Cache returns the folders in which the scope's launchers look for executables.
+func (s *Scope) Cache() cache.Cache {
+	if s.Name == User {
+		return s.Site.Cache.Outside(s.Site.Project)
+	}
+	return s.Site.Cache
+}
 
 // LockPath returns the file of the scope's [Lock].
 func (s *Scope) LockPath() string { return s.Path(s.lock) }

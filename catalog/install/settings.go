@@ -86,7 +86,7 @@ func (s settings) register(handlers []claude.Registration, found *Found) (settin
 			found.EmptyValues[container.Pointer()] = string(s.doc.Raw(container))
 		}
 	}
-	doc, err := claude.Register(s.doc, handlers)
+	doc, err := registerInOrder(s.doc, handlers)
 	if err != nil {
 		return s, err
 	}
@@ -139,17 +139,21 @@ func isEmpty(n *jsondoc.Node) bool {
 	return (n.Is(jsondoc.Object) || n.Is(jsondoc.Array)) && len(n.Children) == 0
 }
 
-// hookOf returns the hook of an entry that a handler runs, even if someone has edited it: it calls
+// hooksRunBy returns the hooks of an entry that a handler runs, even if someone has edited it: it calls
 // the entry's launcher, however that is quoted or wrapped, or bears the mark of one of its hooks.
-func (s *Scope) hookOf(entry string, record *Record, h claude.Handler) string {
+func (s *Scope) hooksRunBy(entry string, record *Record, h claude.Handler) []string {
 	if _, rest, calls := strings.Cut(bareLine(h), bare(s.root(entry))+"/"+catalog.LauncherFile+" "); calls {
 		rest = strings.TrimSpace(rest) + " "
-		return rest[:strings.IndexAny(rest, " \t\n;|&<>)")]
+		return strings.FieldsFunc(rest[:strings.IndexAny(rest, " \t\n;|&<>)")], func(r rune) bool { return r == ',' })
 	}
 	if _, launches := catalog.ParseLaunch(h); !launches && record.has(catalog.HookOf(h)) {
-		return catalog.HookOf(h)
+		return catalog.HooksOf(h)
 	}
-	return ""
+	return nil
+}
+
+func overlaps(a, b []string) bool {
+	return slices.ContainsFunc(a, func(name string) bool { return slices.Contains(b, name) })
 }
 
 // runsIn reports whether a handler names something in an entry's folder, however it is quoted.
@@ -164,16 +168,17 @@ func bareLine(h claude.Handler) string { return bare(h.Command + " " + strings.J
 // planSettings makes the settings hold just the handlers that the next lock gives the hooks.
 // It returns what it found empty on the way.
 func (p *planner) planSettings(hooks []string) (Found, error) {
-	var wanted, present, unwanted []claude.Registration
-	for _, hook := range hooks {
-		wanted = append(wanted, p.next.Handlers(hook)...)
-	}
+	hooks = p.withSharers(hooks)
+	wanted := slices.DeleteFunc(p.next.Registered(), func(r claude.Registration) bool {
+		return !overlaps(catalog.HooksOf(r.Handler), hooks)
+	})
+	var present, unwanted []claude.Registration
 	for _, l := range p.before.handlers() {
 		switch {
 		case slices.ContainsFunc(wanted, l.Equal):
 			present = append(present, l.Registration)
 		case p.lock.knows(l.Registration):
-			if slices.Contains(hooks, catalog.HookOf(l.Handler)) {
+			if overlaps(catalog.HooksOf(l.Handler), hooks) {
 				unwanted = append(unwanted, l.Registration)
 			}
 		case p.isEdited(hooks, l.Handler):
@@ -200,13 +205,32 @@ func (p *planner) planSettings(hooks []string) (Found, error) {
 	return during, err
 }
 
+// withSharers adds the hooks that may share a handler with one of these, and so have theirs rewritten too.
+func (p *planner) withSharers(hooks []string) []string {
+	for known := 0; known < len(hooks); hooks = sortedSet(hooks) {
+		known = len(hooks)
+		for _, lock := range []*Lock{p.lock, p.next} {
+			for _, record := range lock.Entries {
+				for _, r := range record.handlersOf(record.HookNames()) {
+					if sharers := catalog.HooksOf(r.Handler); overlaps(sharers, hooks) {
+						hooks = append(hooks, sharers...)
+					}
+				}
+			}
+		}
+	}
+	return hooks
+}
+
 // isEdited reports whether a handler that the lock does not know would run beside those of the
 // hooks, or would lose its files. That includes one which a lost lock once listed.
 func (p *planner) isEdited(hooks []string, h claude.Handler) bool {
 	for _, name := range slices.Concat(p.lock.Names(), p.next.Names()) {
 		old, next := p.lock.Entries[name], p.next.Entries[name]
-		hook := p.scope.hookOf(name, cmp.Or(old, next), h)
-		if hook != "" && (old == nil || next == nil || slices.Contains(hooks, hook)) || next == nil && p.scope.runsIn(name, h) {
+		runs := p.scope.hooksRunBy(name, cmp.Or(old, next), h)
+		comesOrGoes := old == nil || next == nil
+		switch {
+		case len(runs) > 0 && comesOrGoes, overlaps(runs, hooks), next == nil && p.scope.runsIn(name, h):
 			return true
 		}
 	}

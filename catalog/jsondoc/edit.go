@@ -23,9 +23,8 @@ func Marshal(value any) ([]byte, error) {
 // Append adds a value at the end of a list, or under key at the end of an object, laid out like
 // its neighbours. [Doc.Remove] restores the bytes, except for space in a container that was empty.
 func (d *Doc) Append(container *Node, key string, value any) (*Doc, error) {
-	style := d.style()
 	if len(container.Children) == 0 {
-		outer := d.indentAt(container.Start)
+		style, outer := d.style(), d.indentAt(container.Start)
 		text, err := style.member(container, key, value, outer+style.indent)
 		if err != nil {
 			return nil, err
@@ -33,19 +32,38 @@ func (d *Doc) Append(container *Node, key string, value any) (*Doc, error) {
 		text = style.lineBreak(outer+style.indent) + text + style.lineBreak(outer)
 		return d.Splice(container.Start+1, container.End-1, text)
 	}
-	last := container.Children[len(container.Children)-1]
-	before := d.Data[:last.First()]
-	gap := string(before[len(bytes.TrimRight(before, " \t\r\n")):])
-	if strings.Contains(gap, "\n") {
-		gap = style.lineBreak(d.indentAt(last.First()))
-	} else {
-		style.newline = ""
-	}
-	text, err := style.member(container, key, value, d.indentAt(last.First()))
+	return d.InsertAfter(container.Children[len(container.Children)-1], key, value)
+}
+
+// InsertAfter adds an item, or under key a member, behind another and laid out like it. [Doc.Remove] restores the bytes.
+func (d *Doc) InsertAfter(sibling *Node, key string, value any) (*Doc, error) {
+	text, gap, err := d.besides(sibling, key, value)
 	if err != nil {
 		return nil, err
 	}
-	return d.Splice(last.End, last.End, ","+gap+text)
+	return d.Splice(sibling.End, sibling.End, ","+gap+text)
+}
+
+// InsertBefore is [Doc.InsertAfter] for the other side.
+func (d *Doc) InsertBefore(sibling *Node, key string, value any) (*Doc, error) {
+	text, gap, err := d.besides(sibling, key, value)
+	if err != nil {
+		return nil, err
+	}
+	return d.Splice(sibling.First(), sibling.First(), text+","+gap)
+}
+
+// besides returns a value's text as the sibling of a node, and the space to put between them.
+func (d *Doc) besides(sibling *Node, key string, value any) (text, gap string, err error) {
+	style, before := d.style(), d.Data[:sibling.First()]
+	gap = string(before[len(bytes.TrimRight(before, " \t\r\n")):])
+	if strings.Contains(gap, "\n") {
+		gap = style.lineBreak(d.indentAt(sibling.First()))
+	} else {
+		style.newline = ""
+	}
+	text, err = style.member(sibling.Parent, key, value, d.indentAt(sibling.First()))
+	return text, gap, err
 }
 
 // Set gives an object's member a value, adding the member if it is missing.

@@ -109,7 +109,7 @@ func newHandler(lang language, ex example) claude.Handler {
 	installed := claude.ProjectDir + "/.claude/hooks/" + ex.Name
 	h := claude.Handler{Type: claude.Command, Command: fmt.Sprintf(`%s "%s/%s"`, lang.interpreter, installed, lang.file), Timeout: 10}
 	if lang.interpreter == "" {
-		h = catalog.Launch{Root: installed, Hook: ex.Name, Script: claude.Handler{Type: claude.Command, Timeout: build.CompiledTimeout}}.Handler(true)
+		h = catalog.Launch{Root: installed, Hook: ex.Name, Script: claude.Handler{Type: claude.Command, Timeout: catalog.CompiledTimeout}}.Handler(true)
 	}
 	if ex.isGuard() {
 		h.OnFailure = "block"

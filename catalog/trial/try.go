@@ -82,14 +82,14 @@ func mainField(c Case) string {
 type Attempt struct {
 	Payload claude.Payload
 	// Runs are in the order in which their handlers were loaded.
-	Runs []Run
+	Runs []TriedRun
 	// Unmatched are the event's other handlers, which a matcher or an "if" kept out.
 	Unmatched []claude.Loaded
 	Outcome   claude.Outcome
 }
 
 // Try gives an event to the project's handlers, which really run. The tool call itself never does.
-func (p *Project) Try(ctx context.Context, c Case) Attempt {
+func (p *Project) Try(ctx context.Context, c Case) (Attempt, error) {
 	a := Attempt{Payload: c.payload(c.Event, c.Tool, strings.NewReplacer("{project}", p.Project, "{home}", p.Home).Replace)}
 	for field, value := range map[string]string{"session_id": "rba-try-" + rand.Text(), "transcript_path": os.DevNull} {
 		if c.Payload[field] == nil {
@@ -101,13 +101,14 @@ func (p *Project) Try(ctx context.Context, c Case) Attempt {
 			a.Unmatched = append(a.Unmatched, l)
 		}
 	}
-	a.Runs = p.Fire(ctx, a.Payload)
-	a.Outcome = Combined(a.Runs)
-	place := func(run Run) int {
-		return slices.IndexFunc(p.Handlers, func(l claude.Loaded) bool { return l.Source == run.Source && l.Equal(run.Registration) })
+	var err error
+	a.Runs, err = p.fireTrying(ctx, a.Payload)
+	var runs []Run
+	for _, run := range a.Runs {
+		runs = append(runs, run.Run)
 	}
-	slices.SortFunc(a.Runs, func(a, b Run) int { return place(a) - place(b) })
-	return a
+	a.Outcome = Combined(runs)
+	return a, cmp.Or(err, ctx.Err())
 }
 
 // Consequence says in a sentence what the client would do next.
@@ -116,11 +117,11 @@ func (a Attempt) Consequence() string {
 	event, _ := claude.LookupEvent(name)
 	unexplained := strings.Join(o.Reasons, "") == ""
 	switch {
-	case o.Decision == claude.Refused && unexplained && (name == sdk.Stop || name == sdk.SubagentStop):
+	case o.Decision == claude.Refused && unexplained && name.LoopsOnRefusal():
 		return "keep Claude working, with no reason to give it"
 	case o.Decision == claude.Refused && unexplained && name.AboutTool() && event.Exit2 != claude.Feedback:
 		return "refuse the call, with no reason to give Claude"
-	case o.Decision == claude.Refused && (name == sdk.Stop || name == sdk.SubagentStop):
+	case o.Decision == claude.Refused && name.LoopsOnRefusal():
 		return "keep Claude working, and tell it why"
 	case o.Decision == claude.Refused && event.Exit2 == claude.Feedback:
 		return "give Claude the objection, though the call has run"

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -51,7 +52,7 @@ func (v planView) entry(c install.EntryChange, dryRun bool) {
 		v.linef("%s %s %s from %s", v.accent("update"), v.bold(c.Name), plain(version), plain(c.New.Source.String()))
 	case c.Old.Source != c.New.Source:
 		v.linef("%s %s is the same, and now comes from %s", v.bold(c.Name), plain(c.New.Version), plain(c.New.Source.String()))
-	case len(c.Files) > 0:
+	case len(c.Files) > 0 || c.FillsCache:
 		v.linef("%s %s %s", v.accent("refresh"), v.bold(c.Name), plain(c.New.Version))
 	default:
 		v.linef("%s %s is up to date", v.bold(c.Name), plain(c.New.Version))
@@ -129,20 +130,45 @@ func (v planView) files(c install.EntryChange, dryRun bool) {
 		}
 		return
 	}
+	packed := 0
 	for _, file := range c.Files {
-		v.linef("  %s %s", v.mark(file.Action), plain(shortPath(v.scope.Path(file.Path))))
-		vendored := strings.Contains(file.Path, "/src/vendor/")
-		if file.IsRoutine() || vendored && !dryRun || file.Action != install.Changed && c.Old.Digest == c.New.Digest {
+		if file.Packed {
+			packed++
 			continue
 		}
-		lines := strings.Split(strings.TrimSuffix(file.Diff(), "\n"), "\n")
-		for _, line := range lines[min(2, len(lines)):] { // the first two name the file
-			style := plain
-			if i := strings.IndexAny("+-@", line[:min(1, len(line))]); i >= 0 {
-				style = []func(string) string{v.good, v.bad, v.faint}[i]
-			}
-			v.linef("      %s", style(line))
+		v.linef("  %s %s", v.mark(file.Action), plain(shortPath(v.scope.Path(file.Path))))
+		isRepair := file.Action != install.Changed && c.Old.Digest == c.New.Digest
+		switch {
+		case file.IsRoutine(), isRepair:
+		case len(file.Members) > 0:
+			v.members(file, dryRun)
+		default:
+			v.diff(file, dryRun, "      ")
 		}
+	}
+	if packed > 0 {
+		v.linef("  %s %s, for which %s now stands", v.mark(install.Removed), count(packed, "file"), catalog.ArchiveFile)
+	}
+}
+
+func (v planView) members(archive install.FileChange, dryRun bool) {
+	for _, member := range archive.Members {
+		v.linef("      %s %s", v.mark(member.Action), plain(strings.TrimPrefix(member.Path, path.Dir(archive.Path)+"/")))
+		v.diff(member, dryRun, "          ")
+	}
+}
+
+func (v planView) diff(file install.FileChange, dryRun bool, margin string) {
+	if strings.Contains(file.Path, "/src/vendor/") && !dryRun {
+		return
+	}
+	lines := strings.Split(strings.TrimSuffix(file.Diff(), "\n"), "\n")
+	for _, line := range lines[min(2, len(lines)):] { // the first two name the file
+		style := plain
+		if i := strings.IndexAny("+-@", line[:min(1, len(line))]); i >= 0 {
+			style = []func(string) string{v.good, v.bad, v.faint}[i]
+		}
+		v.linef("%s%s", margin, style(line))
 	}
 }
 
@@ -172,19 +198,20 @@ func (v planView) hooks() {
 
 // onlyRegisters reports whether the plan puts back a handler that the settings had lost.
 func (v planView) onlyRegisters(hook string) bool {
-	return slices.ContainsFunc(v.plan.Register, func(r claude.Registration) bool { return slices.ContainsFunc(v.plan.Before.Handlers(hook), r.Equal) })
+	return slices.ContainsFunc(v.plan.Before.Registered(), func(r claude.Registration) bool {
+		return slices.Contains(catalog.HooksOf(r.Handler), hook) && slices.ContainsFunc(v.plan.Register, r.Equal)
+	})
 }
 
 func (v planView) applied() {
 	dir := plain(shortPath(v.scope.Dir))
-	if v.scope.Name != install.Project {
+	if v.scope.Name == install.Project {
+		v.linef("\n%s Commit %s so that every clone has the same.", v.good("Done."), dir)
+	} else {
 		v.linef("\n%s The %s scope in %s is up to date.", v.good("Done."), v.scope.Name, dir)
-		return
 	}
-	v.linef("\n%s Commit %s so that every clone has the same.", v.good("Done."), dir)
-	if slices.ContainsFunc(v.plan.Entries, func(c install.EntryChange) bool { return c.Old == nil && c.HasGo && len(c.New.Prebuilt) == 0 }) {
-		v.linef("%s", v.faint("A clone compiles Go hooks at their first call. For teammates without Go, add --prebuilt,"))
-		v.linef("%s", v.faint("or let them install from a folder that rba build --platforms all wrote."))
+	for _, line := range v.plan.Coverage() {
+		v.linef("%s", plain(line))
 	}
 }
 

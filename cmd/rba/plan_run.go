@@ -27,7 +27,10 @@ func (a *app) runPlan(cmd *cobra.Command, plan func(in *install.Installer, names
 		if err != nil {
 			return err
 		}
-		in := &install.Installer{Scope: scope, Force: *force, Compiling: a.compiling, Fetching: a.fetching, Settling: a.settling}
+		in := &install.Installer{
+			Scope: scope, Force: *force, StandIn: standIn(),
+			Compiling: a.compiling, Fetching: a.fetching, Settling: a.settling,
+		}
 		defer in.Close()
 		p, err := plan(in, names)
 		if err != nil {

@@ -25,7 +25,7 @@ func TestTheCommandReferenceIsFresh(t *testing.T) {
 	page := referenceIntro
 	var describe func(cmd *cobra.Command)
 	describe = func(cmd *cobra.Command) {
-		if !cmd.HasSubCommands() {
+		if !cmd.HasSubCommands() && !cmd.Hidden {
 			var help strings.Builder
 			cmd.SetOut(&help)
 			if err := cmd.Help(); err != nil {

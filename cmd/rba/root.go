@@ -93,5 +93,6 @@ func (a *app) rootCommand() *cobra.Command {
 		a.catalogCommand(),
 	)
 
+	root.AddCommand(a.standInCommand())
 	return root
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/trial"
 	"github.com/rba/rba/sdk"
+	"github.com/rba/rba/sdk/records"
 )
 
 func (a *app) tryCommand() *cobra.Command {
@@ -60,8 +61,8 @@ The tool call is never run. The hooks are, in this project, so those that keep l
 		if err != nil {
 			return err
 		}
-		attempt := project.Try(cmd.Context(), call)
-		if err = cmd.Context().Err(); err == nil && *format == "json" {
+		attempt, err := project.Try(cmd.Context(), call)
+		if err == nil && *format == "json" {
 			err = a.out.json(newTryReport(project, attempt))
 		} else if err == nil {
 			a.out.attempt(project, attempt)
@@ -79,7 +80,7 @@ func (p *printer) attempt(project *trial.Project, a trial.Attempt) {
 		p.linef("%s %s\n", p.bad("error:"), plain(fault.Error()))
 	}
 	for _, run := range a.Runs {
-		p.handlerRun(run)
+		p.triedRun(run)
 	}
 	for _, l := range a.Unmatched {
 		why := "matcher " + cmp.Or(l.Matcher, "*")
@@ -92,39 +93,6 @@ func (p *printer) attempt(project *trial.Project, a trial.Attempt) {
 		p.linef("No %s handler is loaded in %s.", a.Payload.Event(), plain(project.Project))
 	}
 	p.linef("\nClaude Code would %s.", p.bold(a.Consequence()))
-}
-
-func (p *printer) handlerRun(run trial.Run) {
-	word, paint := string(trial.Meets(run.Event, run.Outcome)[0]), p.accent
-	note := fmt.Sprintf("%s, %d ms", run.Source, run.Took.Milliseconds())
-	switch {
-	case run.Skipped != "":
-		word, paint, note = "not run", p.faint, run.Source+", "+run.Skipped
-	case word == string(trial.Refused) || word == string(trial.Fails):
-		paint = p.bad
-	case word == string(trial.Asks):
-		paint = p.warn
-	case run.Outcome.Decision == claude.Allowed:
-		word, paint = "allows", p.warn
-	case word == string(trial.Passes):
-		paint = p.good
-	}
-	p.linef("%s %s  %s", paint(fmt.Sprintf("%-9s", word)), p.bold(handlerName(run.Handler)), p.faint(note))
-	o, margin := run.Outcome, strings.Repeat(" ", 10)
-	if len(o.Failures) > 0 {
-		o.Reasons = nil // they are the failures again
-	}
-	for _, said := range []struct {
-		label string
-		texts []string
-	}{
-		{"", o.Failures}, {"", o.Reasons}, {"to Claude: ", o.Context}, {"to you: ", o.Warnings}, {"ignored: ", o.Ignored},
-		{"new input: ", []string{string(o.Input)}}, {"new output: ", []string{string(o.Output)}},
-	} {
-		if text := strings.Join(said.texts, "\n"); text != "" {
-			p.linef("%s%s%s", margin, p.faint(said.label), strings.ReplaceAll(plainLines(text), "\n", "\n"+margin))
-		}
-	}
 }
 
 // handlerName is the name of the hook, where rba installed it, and else the start of what it runs.
@@ -154,12 +122,15 @@ type triedHandler struct {
 	Milliseconds int64           `json:"milliseconds,omitempty"`
 	Answer       *claude.Answer  `json:"answer,omitempty"`
 	Outcome      *claude.Outcome `json:"outcome,omitempty"`
+	// Verdicts are those of the Go hooks behind the handler.
+	Verdicts []records.Decision `json:"verdicts,omitempty"`
 }
 
 func newTryReport(project *trial.Project, a trial.Attempt) tryReport {
 	report := tryReport{Payload: a.Payload, Handlers: []triedHandler{}, Outcome: a.Outcome, Consequence: a.Consequence()}
 	for _, run := range a.Runs {
 		h := triedHandler{Registration: run.Registration, Source: run.Source, Matched: true, NotRun: run.Skipped}
+		h.Verdicts = run.Verdicts
 		if run.Skipped == "" {
 			h.Milliseconds, h.Answer, h.Outcome = run.Took.Milliseconds(), &run.Answer, &run.Outcome
 		}

@@ -1,0 +1,33 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rba/rba/catalog/buildid"
+	"github.com/rba/rba/catalog/cache"
+	"github.com/rba/rba/catalog/install"
+	"github.com/rba/rba/internal/included"
+)
+
+func standIn() *install.StandIn { return &install.StandIn{Version: version(), Hooks: included.Hooks()} }
+
+// standInCommand is for the launcher. Launchers in users' projects call it, so its arguments cannot change.
+func (a *app) standInCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "stand-in ENTRY CACHE SCOPE",
+		Short:   "Put rba in a cache, to run an entry's included hooks",
+		Example: "  rba stand-in .claude/hooks/guardrails ~/.cache/rba project",
+		Hidden:  true,
+		Args:    cobra.ExactArgs(3),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			data, err := os.ReadFile(filepath.Join(args[0], buildid.File))
+			if err != nil {
+				return err
+			}
+			return standIn().Put(cmd.Context(), cache.Cache{args[1]}, args[2], buildid.Parse(data))
+		},
+	}
+}
