@@ -10,6 +10,7 @@ var containerTools = Programs{
 		Subcommands: Programs{
 			{Names: []string{"container"}, Like: &containerCommands},
 			{Names: []string{"compose"}, Like: &compose},
+			{Names: []string{"machine"}},
 			{Names: []string{"system"}, Valued: []string{"--filter"}},
 			{Names: []string{"volume"}, Subcommands: Programs{
 				{Names: []string{"ls", "list"}, Valued: []string{"-f", "--filter", "--format"}},
