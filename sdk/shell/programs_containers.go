@@ -77,7 +77,9 @@ var containerFlags = Program{Valued: []string{"-a", "--attach", "--add-host", "-
 	"--memory-reservation", "--memory-swap", "--mount", "--name", "--net", "--network", "--network-alias", "-p",
 	"--publish", "--pid", "--pids-limit", "--platform", "--pod", "--pull", "--restart", "--runtime", "--security-opt",
 	"--shm-size", "--stop-signal", "--stop-timeout", "--storage-opt", "--sysctl", "--tmpfs", "-u", "--user", "--ulimit",
-	"--userns", "--uts", "-v", "--volume", "--volume-driver", "--volumes-from", "-w", "--workdir"}}
+	"--userns", "--uts", "--blkio-weight", "--cpuset-mems", "--device-cgroup-rule", "--dns-option",
+	"--health-start-interval", "--isolation", "--link-local-ip", "--memory-swappiness", "--oom-score-adj",
+	"-v", "--volume", "--volume-driver", "--volumes-from", "-w", "--workdir"}}
 
 var kubectl = Program{
 	Valued: []string{"--as", "--as-group", "--as-uid", "--cache-dir", "--certificate-authority", "--client-certificate",
@@ -88,7 +90,7 @@ var kubectl = Program{
 	Subcommands: Programs{
 		{Names: []string{"delete"},
 			Valued: []string{"-f", "--filename", "--grace-period", "-k", "--kustomize", "--raw", "--timeout"}},
-		{Names: []string{"exec", "rsh"}, Valued: []string{"-c", "--container", "--pod-running-timeout"},
+		{Names: []string{"exec", "rsh"}, Valued: []string{"-c", "--container", "-f", "--filename", "--pod-running-timeout"},
 			launcher: &launcher{read: podLaunches}},
 		{Names: []string{"run", "debug"}, Valued: []string{"--env"},
 			launcher: &launcher{operands: pastDashes, place: NewContainer, env: []string{"--env"}}},

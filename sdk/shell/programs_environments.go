@@ -42,6 +42,10 @@ var environments = Programs{
 			{Names: []string{"run"}, Style: Leading, launcher: &launcher{operands: asCommand}},
 		},
 	},
+	{
+		Names:       []string{"rw", "redwood", "blitz", "keystone"},
+		Subcommands: Programs{{Names: []string{"prisma"}, Style: Leading, launcher: &launcher{read: carriedProgram}}},
+	},
 	{Names: []string{"nix"}, launcher: &launcher{read: nixLaunches}},
 }
 

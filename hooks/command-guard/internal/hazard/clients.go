@@ -45,7 +45,7 @@ var databaseClients = []tool{
 		names: list{"sqlite3", "sqlite", "litecli", "duckdb"},
 		flags: &shell.Program{Style: shell.OneDash, Valued: list{"-c", "-cmd", "-e", "-f", "-init", "-newline", "-nullvalue",
 			"-s", "-separator", "-vfs"}},
-		hazards:  []hazard{{unless: list{"-readonly"}, when: hasOperands, judge: runsSQL}},
+		hazards:  []hazard{{unless: list{"-readonly"}, when: hasOperands, judge: runsSQLite}},
 		database: &databaseNaming{operand: true},
 	},
 	{
@@ -112,6 +112,22 @@ var databaseClients = []tool{
 		hazards:  []hazard{{with: list{"--delete"}, harm: &deletesMessages}},
 		database: &databaseNaming{flags: list{"--topic"}},
 	},
+	{names: list{"kafka-delete-records", "kafka-delete-records.sh"}, hazards: []hazard{{harm: &deletesMessages}}},
+	{
+		names: list{"rpk", "nats"}, flags: &shell.Program{Valued: list{"--brokers", "--context", "-s", "--server", "-X"}},
+		hazards: []hazard{{at: subcommand{{"topic", "stream", "str"}, {"delete", "del", "rm", "purge"}},
+			harm: &deletesMessages}},
+		database: &databaseNaming{operand: true},
+	},
+	{
+		names:   list{"rabbitmqadmin"},
+		hazards: []hazard{{at: subcommand{{"delete", "purge"}, {"queue", "vhost"}}, inGroup: true, harm: &deletesMessages}},
+	},
+	{
+		names: list{"algolia"}, flags: &shell.Program{Valued: list{"-p", "--profile"}},
+		hazards:  []hazard{{at: subcommand{{"indices", "index"}, {"delete", "clear"}}, harm: &dropsIndex}},
+		database: &databaseNaming{operand: true},
+	},
 	{
 		names: list{"rabbitmqctl"}, flags: &shell.Program{Valued: list{"-n", "--node", "-p", "--vhost"}},
 		hazards: []hazard{{
@@ -131,7 +147,8 @@ var postgresDumpFlags = shell.Program{
 
 var mysqlFlags = shell.Program{
 	Valued: list{"--connect-timeout", "--default-character-set", "--defaults-extra-file", "--defaults-file", "-h",
-		"--host", "--login-path", "-P", "--port", "--protocol", "-S", "--socket", "--ssl-ca", "--ssl-mode", "-u", "--user"},
+		"--host", "--login-path", "-P", "--port", "--protocol", "-S", "--socket", "--ssl-ca", "--ssl-cert",
+		"--ssl-key", "--ssl-mode", "--tee", "--tls-version", "-u", "--user"},
 	Attached: list{"-p", "--password"},
 }
 

@@ -27,7 +27,7 @@ var clouds = []tool{
 			{at: subcommand{{"codecommit"}, {"delete-repository"}}, harm: &deletesRepository},
 			{at: subcommand{{"ecr"}, {"delete-repository"}}, with: list{"--force"}, harm: &deletesPart},
 			{at: subcommand{{}, {"delete-secret"}}, with: list{"--force-delete-without-recovery"}, harm: &deletesResource},
-			{at: subcommand{{"kinesis"}, {"delete-stream"}}, harm: &deletesPart},
+			{at: subcommand{{"kinesis", "logs"}, {"delete-stream", "delete-log-group"}}, harm: &deletesPart},
 			{at: subcommand{{}, {"delete-backup", "delete-backup-vault", "delete-db-cluster-snapshot", "delete-db-snapshot",
 				"delete-recovery-point", "delete-snapshot"}}, harm: &deletesBackups},
 		},
@@ -35,6 +35,7 @@ var clouds = []tool{
 	{
 		names: list{"gcloud"},
 		hazards: []hazard{
+			{at: subcommand{{"app"}, {"instances"}}}, // App Engine's keep nothing
 			{at: subcommand{{"projects", "clusters", "instances", "databases", "buckets", "disks", "deployments", "tables"},
 				{"delete"}}, inGroup: true, harm: &deletesResource},
 			{at: subcommand{{"firestore"}, {"bulk-delete"}}, inGroup: true, harm: &deletesResource},
@@ -123,6 +124,17 @@ var storageTools = []tool{
 		},
 	},
 	{
+		names: list{"azcopy"},
+		hazards: []hazard{{
+			at: subcommand{{"remove", "rm"}}, with: list{"--recursive"}, unless: list{"--include-pattern", "--include-path"},
+			when: namesWholeBucket, harm: &deletesResource,
+		}},
+	},
+	{
+		names: list{"velero"}, flags: &shell.Program{Valued: list{"--kubecontext", "-n", "--namespace"}},
+		hazards: []hazard{{at: subcommand{{"backup"}, {"delete"}}, harm: &deletesBackups}},
+	},
+	{
 		names: list{"restic"}, flags: &shell.Program{Valued: list{"-p", "--password-file", "-r", "--repo"}},
 		hazards: []hazard{
 			{at: subcommand{{"forget"}}, with: list{"--unsafe-allow-remove-all"}, unless: list{"-n"}, harm: &deletesBackups},
@@ -146,10 +158,11 @@ func emptiesBucket(c *call) bool {
 	})
 }
 
-// namesWholeBucket holds for MinIO's alias/bucket.
+// namesWholeBucket holds for MinIO's alias/bucket, and for https://account/container.
 func namesWholeBucket(c *call) bool {
 	return slices.ContainsFunc(c.rest, func(w shell.Word) bool {
-		return strings.Count(strings.Trim(w.Text, "/"), "/") <= 1
+		location, _, _ := strings.Cut(strings.TrimPrefix(w.Text, "https://"), "?")
+		return strings.Count(strings.Trim(location, "/*"), "/") <= 1
 	})
 }
 

@@ -39,7 +39,8 @@ var containerTools = []tool{
 	{
 		names: list{"helm", "helmfile"},
 		flags: &shell.Program{Valued: list{"--burst-limit", "-e", "--environment", "-f", "--file", "--kube-apiserver",
-			"--kube-as-user", "--kube-context", "--kube-token", "--kubeconfig", "-l", "--selector", "-n", "--namespace"}},
+			"--kube-as-group", "--kube-as-user", "--kube-ca-file", "--qps", "--registry-config",
+			"--repository-config", "--kube-context", "--kube-token", "--kubeconfig", "-l", "--selector", "-n", "--namespace"}},
 		hazards: []hazard{{at: subcommand{{"uninstall", "un", "delete", "del", "destroy"}}, harm: &removesRelease}},
 	},
 	{

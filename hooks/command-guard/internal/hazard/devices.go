@@ -42,7 +42,7 @@ var deviceTools = []tool{
 	},
 	{names: list{"avdmanager"}, hazards: []hazard{{at: subcommand{{"delete"}}, harm: &erasesSimulator}}},
 	{
-		names: list{"gradle", "gradlew"}, flags: &shell.Program{Valued: list{"-x", "--exclude-task"}},
+		names: list{"gradle", "gradlew"}, flags: &javaBuildFlags,
 		hazards: []hazard{{unless: list{"-m"}, when: runsUninstallTask, harm: &deletesAppData}},
 	},
 	{

@@ -17,7 +17,8 @@ var frameworks = []tool{
 			{at: subcommand{{"test", "spec", "test:all", "test:system"}}, judge: testsOnRealDatabase},
 			{tasks: list{"db:drop:all", "db:purge:all"}, unless: rakeListing, judge: wipesEveryEnvironment},
 			{tasks: list{"db:drop", "db:reset", "db:purge", "db:migrate:reset", "db:truncate_all", "db:schema:load",
-				"db:structure:load", "db:setup"}, unless: rakeListing, harm: &wipesDatabase},
+				"db:structure:load"}, unless: rakeListing, harm: &wipesDatabase},
+			{tasks: list{"db:setup"}, unless: rakeListing, harm: &loadsSchema},
 			{tasks: list{"db:fixtures:load", "db:seed:replant"}, unless: rakeListing, harm: &purgesToLoad},
 			{tasks: list{"db:migrate"}, when: toVersionZero, harm: &undoesAll},
 			{tasks: list{"db:test"}, unless: rakeListing, judge: testsOnRealDatabase},
@@ -112,9 +113,31 @@ var frameworks = []tool{
 		database: &databaseNaming{flags: list{"--site"}, operand: true},
 	},
 	{
-		names:   list{"airflow"},
-		hazards: []hazard{{at: subcommand{{"db"}, {"reset"}}, harm: &wipesDatabase}},
+		names:    list{"airflow", "hanami", "odoo", "odoo-bin"},
+		hazards:  []hazard{{at: subcommand{{"db"}, {"reset", "drop"}}, harm: &wipesDatabase}},
+		database: &databaseNaming{operand: true, environment: list{"HANAMI_ENV"}, separatesTests: true},
 	},
+	{
+		names:   list{"astro"},
+		hazards: []hazard{{at: subcommand{{"db"}, {"push"}}, with: list{"--force-reset"}, harm: &wipesDatabase}},
+	},
+	{
+		names:   list{"directus"},
+		hazards: []hazard{{at: subcommand{{"schema"}, {"apply"}}, with: list{"-y", "--yes"}, harm: &forcesSchema}},
+	},
+	{
+		names: list{"magento"},
+		hazards: []hazard{
+			{at: subcommand{{"setup:uninstall"}}, harm: &wipesDatabase},
+			{at: subcommand{{"setup:install"}}, with: list{"--cleanup-database"}, harm: &wipesDatabase},
+		},
+	},
+}
+
+var loadsSchema = Harm{
+	Does:       "loads the schema, which empties any tables that exist",
+	Instead:    "Run db:prepare, which only migrates a database that exists.",
+	OftenMeant: true,
 }
 
 // rakeListing flags make Rake describe tasks and not run them.

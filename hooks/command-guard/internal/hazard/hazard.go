@@ -124,8 +124,9 @@ var lookingFlags = list{"--help", "-help", "-?", "--dry-run", "-dry-run", "--dry
 	"--pretend", "--what-if", "--generate-cli-skeleton"}
 
 func (c *call) onlyLooks() bool {
-	value, hasH := c.args.Value("-h") // with a value, it names a host
-	asksForHelp := (hasH && value.Text == "") || word(c.words, 0) == "help"
+	host, isFlag := c.args.Value("-h")
+	hasBareH := isFlag && host.Text == "" && slices.ContainsFunc(c.Args, isOneOf("-h"))
+	asksForHelp := hasBareH || word(c.words, 0) == "help"
 	return asksForHelp || c.args.IsOn(lookingFlags...) || c.args.Global().IsOn(lookingFlags...)
 }
 

@@ -169,7 +169,7 @@ var migrators = []tool{
 	},
 	{
 		names: list{"mvn", "mvnw", "gradle", "gradlew"},
-		flags: &shell.Program{Style: shell.OneDash, Valued: list{"-exclude-task", "-x"}},
+		flags: &javaBuildFlags,
 		hazards: []hazard{
 			{tasks: list{"flyway:clean", "liquibase:dropAll", "dropAll"}, unless: list{"-m"}, harm: &wipesDatabase},
 			{when: runsFlywayClean, unless: list{"-m"}, harm: &wipesDatabase},
@@ -192,6 +192,25 @@ var migrators = []tool{
 		},
 	},
 	{
+		names: list{"sqitch"}, flags: &shell.Program{Valued: list{"-t", "--target", "--to", "--to-change"}},
+		hazards: []hazard{{at: subcommand{{"revert"}}, unless: list{"--to", "--to-change", "--log-only"},
+			when: namesNoChange, harm: &undoesAll}},
+		database: &databaseNaming{flags: list{"-t", "--target"}, operand: true},
+	},
+	{
+		names:    list{"graphile-migrate"},
+		hazards:  []hazard{{at: subcommand{{"reset"}}, unless: list{"--shadow"}, harm: &wipesDatabase}},
+		database: &databaseNaming{variables: list{"DATABASE_URL"}},
+	},
+	{
+		names: list{"soda", "buffalo"}, flags: &shell.Program{Valued: list{"-c", "--config", "-e", "--env"}},
+		hazards: []hazard{
+			{at: subcommand{{"drop", "reset"}}, harm: &wipesDatabase},
+			{at: subcommand{{"pop", "db"}, {"drop", "reset"}}, harm: &wipesDatabase},
+		},
+		database: &databaseNaming{environment: list{"-e", "--env", "GO_ENV"}, separatesTests: true},
+	},
+	{
 		names: list{"hasura"}, flags: &shell.Program{Valued: list{"--database-name", "--down", "--endpoint", "--project"}},
 		hazards: []hazard{{at: subcommand{{"migrate"}, {"apply"}}, when: downsAll, harm: &undoesAll}},
 	},
@@ -201,6 +220,8 @@ var migrators = []tool{
 		database: &databaseNaming{operand: true},
 	},
 }
+
+var javaBuildFlags = shell.Program{Style: shell.OneDash, Valued: list{"-exclude-task", "-x"}}
 
 var drizzlePush = list{"push", "push:pg", "push:mysql", "push:sqlite"}
 
@@ -214,6 +235,9 @@ var (
 )
 
 func hasNoOperands(c *call) bool { return len(c.rest) == 0 }
+
+// namesNoChange is false for sqitch revert @HEAD^, and true where the operand is a database's URL.
+func namesNoChange(c *call) bool { return len(c.rest) == 0 || strings.HasPrefix(c.rest[0].Text, "db:") }
 
 func downsAll(c *call) bool { return slices.ContainsFunc(c.args.Values("--down"), isOneOf("all")) }
 

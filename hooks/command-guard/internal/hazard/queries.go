@@ -16,6 +16,15 @@ var sqlFlags = list{"-c", "--command", "-cmd", "-e", "--execute", "-execute", "-
 func runsSQL(c *call) *Harm   { return c.judgeSQL(sql.Dialect{}) }
 func runsMySQL(c *call) *Harm { return c.judgeSQL(sql.Dialect{MySQL: true}) }
 
+func runsSQLite(c *call) *Harm {
+	for line := range strings.Lines(c.statements()) {
+		if strings.HasPrefix(line, ".restore ") {
+			return c.unlessForTests(&restoresOver)
+		}
+	}
+	return runsSQL(c)
+}
+
 func (c *call) judgeSQL(dialect sql.Dialect) *Harm {
 	for _, loss := range dialect.Losses(c.statements()) {
 		harm := &Harm{Does: loss.Does, Instead: changeRows}

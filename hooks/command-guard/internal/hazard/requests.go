@@ -49,7 +49,8 @@ var platformEndpoints = []endpoint{
 var databaseEndpoints = []endpoint{
 	{method: "DELETE", hosts: list{"*:9200"}, paths: list{"_all", `\*`}, harm: &wipesDatabase},
 	{method: "DELETE", hosts: list{"*:9200", "*:5984"}, paths: list{"[^_]*"}, harm: &dropsIndex},
-	{method: "DELETE", hosts: list{"*:6333", "*:7700"}, paths: list{"collections/*", "indexes/*"}, harm: &dropsIndex},
+	{method: "DELETE", hosts: list{"*:6333", "*:7700"}, paths: list{"collections/*", "indexes/*",
+		"indexes/*/documents"}, harm: &dropsIndex},
 	{method: "POST", hosts: list{"*:9200"}, paths: list{"*/_delete_by_query"}, body: list{"match_all"}, harm: &dropsIndex},
 }
 
