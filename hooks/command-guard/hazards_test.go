@@ -1,6 +1,8 @@
 package commandguard
 
 import (
+	"bytes"
+	"encoding/json"
 	"maps"
 	"os"
 	"path/filepath"
@@ -32,6 +34,25 @@ func TestHazardsAndTheirNearMisses(t *testing.T) {
 	}
 }
 
+// These were written after the tables, and are kept as they were first run.
+func TestCommandsAsAgentsTypeThem(t *testing.T) {
+	data, err := os.ReadFile(filepath.Join("..", "..", "testdata", "commands-programs.jsonl"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := hooktest.New(t, "command-guard", Hook)
+	for line := range bytes.Lines(data) {
+		var c struct{ Command, Want string }
+		if err := json.Unmarshal(line, &c); err != nil {
+			t.Fatal(err)
+		}
+		v := p.Run(hooktest.Bash(c.Command))
+		if v.Decision == sdk.Failed || (v.Decision == sdk.Passed) != (c.Want == "pass") {
+			t.Errorf("%s\n%s, where the label is %s. %s", c.Command, v.Decision, c.Want, v.Reason)
+		}
+	}
+}
+
 type files = map[string]string
 
 func TestATestEnvironmentIsJudgedByItsDatabase(t *testing.T) {
@@ -42,6 +63,7 @@ func TestATestEnvironmentIsJudgedByItsDatabase(t *testing.T) {
 		fixtures = "php bin/console doctrine:fixtures:load -n --env=test"
 		realURL  = "DATABASE_URL=postgres://app@localhost/shop\n"
 		testURL  = "DATABASE_URL=postgres://app@localhost/shop_test\n"
+		yml      = "config/database.yml"
 		cache    = "bootstrap/cache/config.php"
 	)
 	laravel := files{".env": "DB_DATABASE=shop\n", ".env.testing": "DB_DATABASE=shop_test\n"}
@@ -54,6 +76,7 @@ func TestATestEnvironmentIsJudgedByItsDatabase(t *testing.T) {
 	}{
 		"Laravel with a file":        {fresh, laravel, nil, sdk.Passed},
 		"in a container":             {"docker compose exec app " + fresh, laravel, nil, sdk.Passed},
+		"on another host":            {"ssh web " + fresh, laravel, nil, sdk.Refused},
 		"without --env":              {"php artisan migrate:fresh", laravel, nil, sdk.Refused},
 		"in another folder":          {"mkdir -p api; cd api && " + fresh, laravel, nil, sdk.Refused},
 		"with the variable exported": {fresh, laravel, map[string]string{"DB_DATABASE": "shop"}, sdk.Refused},
@@ -74,14 +97,14 @@ func TestATestEnvironmentIsJudgedByItsDatabase(t *testing.T) {
 		"Prisma behind dotenv":        {"npx dotenv -e .env.test -- " + reset, node, nil, sdk.Passed},
 		"Prisma after source":         {"set -a; . ./.env.test; " + reset, node, nil, sdk.Passed},
 		"dotenv with no such file":    {"npx dotenv -e .env.test -- " + reset, files{".env": realURL}, nil, sdk.Refused},
-		"dotenv does not replace":     {realURL[:len(realURL)-1] + " dotenv -e .env.test -- " + reset, node, nil, sdk.Refused},
-		"Rails with its own database": {rails, files{"config/database.yml": "test:\n  database: shop_test\n"}, nil, sdk.Passed},
+		"dotenv does not replace":     {"DATABASE_URL=$URL dotenv -e .env.test -- " + reset, node, nil, sdk.Refused},
+		"Rails with its own database": {rails, files{yml: "test:\n  database: shop_test\n"}, nil, sdk.Passed},
 		"Rails sharing one": {
-			rails, files{"config/database.yml": "test:\r\n  database: shop\r\nx:\r\n  url: a_test"}, nil, sdk.Refused,
+			rails, files{yml: "test:\r\n  database: shop\r\nx:\r\n  url: a_test"}, nil, sdk.Refused,
 		},
 		"Rails with a URL in .env": {rails, files{".env": realURL}, nil, sdk.Refused},
 		"Rails with a URL for tests": {
-			rails, files{".env": realURL, "config/database.yml": "test:\n  url: <%= ENV['TEST_DATABASE_URL'] %>"}, nil, sdk.Passed,
+			rails, files{".env": realURL, yml: "test:\n  url: <%= ENV['TEST_DATABASE_URL'] %>"}, nil, sdk.Passed,
 		},
 		"Symfony with no suffix": {fixtures, files{".env": realURL}, nil, sdk.Refused},
 		"Symfony with a suffix": {
@@ -125,6 +148,7 @@ func TestADumpIsToldFromAMigration(t *testing.T) {
 	expectAll(t, p, map[string]sdk.Decision{
 		"mysql shop < backup.sql":                           sdk.Asked,
 		"docker compose exec -T db mysql shop < backup.sql": sdk.Asked,
+		"ssh db mysql shop < backup.sql":                    sdk.Asked,
 		"cat clean.sql | psql shop":                         sdk.Asked,
 		"psql -f clean.sql shop":                            sdk.Asked,
 		"mysql shop_test < backup.sql":                      sdk.Passed,
@@ -140,14 +164,18 @@ func TestAPackagesScriptsAreRead(t *testing.T) {
 			"db:push": "drizzle-kit push", "db:reset": "npm run db:drop && prisma db seed", "db:drop": "dropdb shop",
 			"db:reset:test": "dotenv -e .env.test -- prisma migrate reset", "db:loop": "npm run db:loop; npm run db:loop",
 			"db:fresh": "prisma migrate reset", "destroy": "cdk destroy"}}`,
-		".env.test":        "DATABASE_URL=postgres://localhost/shop_test",
-		"api/package.json": `{"scripts": {"db:reset": "echo nothing", "db:wipe": "prisma migrate reset"}}`,
+		"packages/db/package.json": `{"scripts": {"reset": "prisma migrate reset"}}`,
+		".env.test":                "DATABASE_URL=postgres://localhost/shop_test",
+		"api/package.json":         `{"scripts": {"db:reset": "echo nothing", "db:wipe": "prisma migrate reset"}}`,
 	})
 	expectAll(t, p, map[string]sdk.Decision{
 		"npm run db:push -- --force":               sdk.Refused,
 		"pnpm db:push --force":                     sdk.Refused,
 		"yarn run db:reset":                        sdk.Refused,
 		"npm --prefix api run db:wipe":             sdk.Refused,
+		"pnpm --filter @acme/db reset":             sdk.Refused,
+		"yarn workspace db run reset":              sdk.Refused,
+		"pnpm --filter web db:reset":               sdk.Passed,
 		"bun run destroy":                          sdk.Refused,
 		"npm run db:push":                          sdk.Passed,
 		"npm run db:reset:test":                    sdk.Passed,

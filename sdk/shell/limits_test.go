@@ -35,6 +35,7 @@ func TestLinesPastALimitAreRefused(t *testing.T) {
 		"functions":           doublingFunctions.String() + "f0",
 		"a doubling value":    "a=x;" + strings.Repeat("a=$a$a;", 64),
 		"a doubling array":    "a=(x);" + strings.Repeat(`a=("${a[@]}" "${a[@]}");`, 64),
+		"parallel's sources":  "parallel x" + strings.Repeat(" ::: a b c d", 30),
 		"statements":          strings.Repeat("x;", 1e6),
 		"one long list":       strings.Repeat("x&&", 3e6) + "x",
 		"one long command":    strings.Repeat("x ", 5e6),
@@ -91,6 +92,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Add(`sudo env -S 'ssh h docker exec -e A=$B c sh -c "find . -exec x {} +"' >&$F <(y) ${(U)a[1,2]:h}`)
 	f.Add(`if a; then V=1; else V=(2 3); fi; npx -p a@1 -- $V "$@" | xargs -I$V printf -v a %5s $'\x1'`)
+	f.Add(`ls | parallel -I@ -q x {1/.} @ {#} ::: a $B :::+ c :::: -; sail artisan a; fd -x y {} \; ; yarn workspace a b`)
 	f.Fuzz(func(t *testing.T, line string) {
 		script, err := Parse(line, inProject)
 		if err != nil && !errors.Is(err, ErrLimit) {

@@ -36,7 +36,7 @@ var environments = Programs{
 		launcher: &launcher{operands: asCommand, unless: []string{"-f", "-find"}},
 	},
 	{
-		Names: []string{"symfony"},
+		Names: []string{"symfony", "herd", "valet"},
 		Subcommands: Programs{
 			{Names: []string{"console", "composer", "php"}, Style: Leading, launcher: &launcher{read: carriedProgram}},
 			{Names: []string{"run"}, Style: Leading, launcher: &launcher{operands: asCommand}},

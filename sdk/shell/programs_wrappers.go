@@ -105,7 +105,7 @@ var wrappers = Programs{
 		launcher: &launcher{operands: asCommand},
 	},
 	{
-		Names: []string{"taskset", "chrt", "gosu", "su-exec"}, Style: Leading,
+		Names: []string{"taskset", "chrt", "gosu", "su-exec", "run-as"}, Style: Leading,
 		launcher: &launcher{operands: asCommand, skip: 1, unless: []string{"-p", "--pid"}},
 	},
 	{

@@ -1,6 +1,7 @@
 package hazard
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -22,6 +23,7 @@ var deviceTools = []tool{
 			when: managesAppOnDevice, harm: &deletesAppData,
 		}},
 	},
+	{names: list{"rm"}, hazards: []hazard{{when: deletesStoredOnDevice, harm: &deletesAppData}}},
 	{names: list{"recovery"}, hazards: []hazard{{with: list{"--wipe_data"}, harm: &wipesDevice}}},
 	{names: list{"twrp"}, hazards: []hazard{{at: subcommand{{"wipe", "format"}, {"data"}}, harm: &wipesDevice}}},
 	{names: list{"am"}, hazards: []hazard{{at: subcommand{{"broadcast"}, factoryResets}, harm: &wipesDevice}}},
@@ -120,6 +122,26 @@ func namesRealApp(c *call) bool { return !strings.HasSuffix(word(c.rest, 0), ".t
 func managesAppOnDevice(c *call) bool {
 	isPackageManager := c.Name() == "pm" || word(c.words, 0) == "package"
 	return c.Place == shell.Remote && isPackageManager && namesRealApp(c)
+}
+
+// deletesStoredOnDevice holds for an app's own files, and for a whole folder of the shared storage.
+func deletesStoredOnDevice(c *call) bool {
+	return c.isLaunchedBy("adb") && slices.ContainsFunc(c.rest, func(w shell.Word) bool {
+		file := path.Clean(strings.TrimSuffix(w.Text, "*"))
+		if c.isLaunchedBy("run-as") || hasAnyPrefix(file, "/data/data/", "/data/user/", "/sdcard/Android/data/") {
+			return !hasWord(file, "cache", "tmp", "log", "logs")
+		}
+		return c.args.Has("-r", "-R") && matchesAny(list{"/sdcard/[A-Z]*", "/storage/emulated/0/[A-Z]*"}, file)
+	})
+}
+
+func (c *call) isLaunchedBy(name string) bool {
+	for by := c.Launcher; by != nil; by = by.Launcher {
+		if by.Name() == name {
+			return true
+		}
+	}
+	return false
 }
 
 // runsUninstallTask finds uninstallAll and :app:uninstallDebug, but not uninstallDebugAndroidTest.

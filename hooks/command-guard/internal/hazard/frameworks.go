@@ -26,10 +26,10 @@ var frameworks = []tool{
 		database: &railsDatabase,
 	},
 	{
-		names: list{"artisan", "art"},
+		names: list{"artisan", "art"}, shortens: true,
 		flags: &shell.Program{Valued: list{"--class", "--database", "--env", "--execute", "--filter", "--path", "--seeder"}},
 		hazards: []hazard{
-			{at: subcommand{{"migrate:fresh", "db:wipe", "tenants:migrate-fresh"}}, harm: &wipesDatabase},
+			{at: subcommand{{"migrate:fresh", "db:wipe"}}, harm: &wipesDatabase},
 			{at: subcommand{{"migrate:refresh", "migrate:reset"}}, unless: list{"--step"}, harm: &undoesAll},
 			{at: subcommand{{"db"}}, judge: runsSQL},
 			{at: subcommand{{"tinker"}}, judge: runsModelCode},
@@ -37,7 +37,10 @@ var frameworks = []tool{
 		},
 		database: &laravelDatabase,
 	},
-	{names: list{"console", "doctrine"}, flags: &symfonyFlags, hazards: symfonyHazards, database: &symfonyDatabase},
+	{
+		names: list{"console", "doctrine"}, flags: &symfonyFlags, shortens: true,
+		hazards: symfonyHazards, database: &symfonyDatabase,
+	},
 	{
 		names: list{"manage.py", "django-admin", "django"},
 		flags: &shell.Program{Valued: list{"-c", "--command", "--database", "--pythonpath", "--settings", "-v",
@@ -145,15 +148,14 @@ var rakeListing = list{"-T", "--tasks", "-D", "--describe", "-n", "-P", "--prere
 
 var symfonyFlags = shell.Program{Valued: list{"--connection", "-e", "--env", "--em", "--group"}}
 
-// Symfony's console accepts any unambiguous shortening, and these are the ones in use.
 var symfonyHazards = []hazard{
-	{at: subcommand{{"doctrine:database:drop", "d:d:d", "doctrine:schema:drop", "d:s:d", "orm:schema-tool:drop"}},
+	{at: subcommand{{"doctrine:database:drop", "doctrine:schema:drop", "orm:schema-tool:drop"}},
 		with: list{"-f", "--force"}, harm: &wipesDatabase},
-	{at: subcommand{{"doctrine:schema:update", "d:s:u", "orm:schema-tool:update"}},
+	{at: subcommand{{"doctrine:schema:update", "orm:schema-tool:update"}},
 		with: list{"-f", "--force"}, harm: &syncsSchema},
-	{at: subcommand{{"doctrine:fixtures:load", "d:f:l", "hautelook:fixtures:load", "foundry:load-fixtures",
+	{at: subcommand{{"doctrine:fixtures:load", "hautelook:fixtures:load", "foundry:load-fixtures",
 		"doctrine:mongodb:fixtures:load", "sylius:fixtures:load"}}, unless: list{"--append"}, harm: &purgesToLoad},
-	{at: subcommand{{"doctrine:migrations:migrate", "d:m:m"}, {"first", "0"}}, harm: &undoesAll},
+	{at: subcommand{{"doctrine:migrations:migrate"}, {"first", "0"}}, harm: &undoesAll},
 	{at: subcommand{{"dbal:run-sql", "doctrine:query:sql"}}, judge: runsSQL},
 }
 

@@ -36,6 +36,8 @@ type tool struct {
 	names list
 	// flags is nil for a program that package shell describes, or whose flags take no values.
 	flags *shell.Program
+	// shortens is set for Symfony's console, which takes d:f:l for doctrine:fixtures:load.
+	shortens bool
 	// hazards are tried in order, and the first that applies gives the answer.
 	hazards []hazard
 	// database is set where a test database can be told from the real one, and may then be wiped.
@@ -99,7 +101,23 @@ func newCall(c *shell.Command, around Surroundings, t *tool, name string, args [
 		run.words = append(run.words, shell.Word{Text: name})
 	}
 	run.words = append(run.words, run.args.Operands...)
+	if t.shortens && len(run.words) > 0 {
+		run.words[0].Text = t.completed(run.words[0].Text)
+	}
 	return run
+}
+
+// completed returns the hazard's command of which each part starts with that part of the typed one.
+func (t *tool) completed(typed string) string {
+	parts := strings.Split(typed, ":")
+	for _, h := range t.hazards {
+		for _, name := range h.at[0] {
+			if len(parts) > 1 && slices.EqualFunc(strings.Split(name, ":"), parts, strings.HasPrefix) {
+				return name
+			}
+		}
+	}
+	return typed
 }
 
 func (c *call) harm() *Harm {

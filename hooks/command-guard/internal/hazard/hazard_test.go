@@ -84,3 +84,25 @@ func TestTablesCostNothingAtStartUp(t *testing.T) {
 		t.Errorf("%v\n%s", err, trace)
 	}
 }
+
+func FuzzTables(f *testing.F) {
+	cases, err := os.ReadFile("../../../../testdata/hazards.txt")
+	if err != nil {
+		f.Fatal(err)
+	}
+	for line := range strings.Lines(string(cases)) {
+		_, command, _ := strings.Cut(line, " ")
+		f.Add(command)
+	}
+	rules := []func(*shell.Command, Surroundings) *Harm{Database, Infrastructure, History, Device, Machine, Download}
+	f.Fuzz(func(t *testing.T, line string) {
+		script, _ := shell.Parse(line, shell.Start{Place: shell.Remote}) // so that no file is read
+		for _, c := range script.Commands {
+			for _, rule := range rules {
+				if harm := rule(c, nowhere{}); harm != nil && (harm.Does == "" || harm.Instead == "") {
+					t.Errorf("%s: %+v says too little", c, harm)
+				}
+			}
+		}
+	})
+}

@@ -95,5 +95,16 @@ func destroysWithTerraform(c *call) bool {
 	// After Terragrunt's --, flags are among the words.
 	asksToDestroy := c.args.IsOn("-destroy") || slices.ContainsFunc(words, isOneOf("-destroy"))
 	verb := strings.TrimSuffix(word(words, 0), "-all")
-	return verb == "destroy" || (verb == "apply" && asksToDestroy)
+	if verb == "apply" {
+		return asksToDestroy || c.plannedToDestroy(word(words, 1))
+	}
+	return verb == "destroy"
+}
+
+// plannedToDestroy reports whether the line has saved the output of plan -destroy under a name.
+func (c *call) plannedToDestroy(plan string) bool {
+	return plan != "" && slices.ContainsFunc(c.around.Before(c.Command), func(earlier *shell.Command) bool {
+		args := c.tool.flags.Split(earlier.Args)
+		return args.IsOn("-destroy") && slices.ContainsFunc(args.Values("-out"), isOneOf(plan))
+	})
 }

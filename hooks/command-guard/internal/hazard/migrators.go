@@ -128,12 +128,13 @@ var migrators = []tool{
 		hazards: []hazard{{with: list{"--enable-drop", "--enable-drop-table"}, harm: &forcesSchema}},
 	},
 	{
+		// Many scripts are called migrate. golang-migrate is the one that needs -database.
 		names: list{"migrate"},
 		flags: &shell.Program{Style: shell.OneDash, Valued: list{"-database", "-lock-timeout", "-path", "-prefetch",
 			"-source"}},
 		hazards: []hazard{
-			{at: subcommand{{"drop"}}, harm: &wipesDatabase},
-			{at: subcommand{{"down"}}, when: hasNoOperands, harm: &undoesAll},
+			{at: subcommand{{"drop"}}, with: list{"-database"}, harm: &wipesDatabase},
+			{at: subcommand{{"down"}}, with: list{"-database"}, when: hasNoOperands, harm: &undoesAll},
 		},
 		database: &databaseNaming{flags: list{"-database"}},
 	},

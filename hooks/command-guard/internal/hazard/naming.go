@@ -62,6 +62,9 @@ var (
 	}
 )
 
+// variableServices give a command the variables of a hosted environment, whatever the project's files say.
+var variableServices = list{"railway", "heroku", "doppler", "infisical", "chamber"}
+
 // unlessForTests returns the harm, or nil where the database is a test one.
 func (c *call) unlessForTests(harm *Harm) *Harm {
 	if c.tool.database == nil || harm == nil {
@@ -116,6 +119,12 @@ func (c *call) database(environment string) database {
 	if naming.operand && len(c.rest) > 0 {
 		return database{isForTests: c.namesTestDatabase(c.rest[0])}
 	}
+	for by := c.Launcher; by != nil; by = by.Launcher {
+		if slices.Contains(variableServices, by.Name()) {
+			own := by.Args[:max(slices.IndexFunc(by.Args, isOneOf("--")), 0)]
+			return database{slices.ContainsFunc(own, func(w shell.Word) bool { return isTestName(w.Text) }), by.Name()}
+		}
+	}
 	if naming.settings != nil {
 		if used, ok := naming.settings(c, environment); ok {
 			return used
@@ -136,6 +145,7 @@ func (c *call) namesTestDatabase(value shell.Word) bool {
 		}
 	}
 	file, _ := value.CutPrefix("file:")
+	file, _ = file.CutPrefix("sqlite:///")
 	isScratchFile := strings.HasPrefix(file.Text, "/") || (c.tool.database.operand && path.Ext(file.Text) != "")
 	if isScratchFile && c.around.IsScratch(c.Command, file) {
 		return true

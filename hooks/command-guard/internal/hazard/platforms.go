@@ -1,6 +1,10 @@
 package hazard
 
-import "github.com/rba/rba/sdk/shell"
+import (
+	"strings"
+
+	"github.com/rba/rba/sdk/shell"
+)
 
 // platforms host applications, databases and repositories.
 var platforms = []tool{
@@ -66,6 +70,7 @@ var platforms = []tool{
 		names: list{"vercel", "vc"}, flags: &shell.Program{Valued: list{"--cwd", "-S", "--scope", "-t", "--token"}},
 		hazards: []hazard{
 			{at: subcommand{{"project", "projects"}, deletes}, harm: &deletesResource},
+			{at: subcommand{deletes}, unless: list{"-s", "--safe"}, when: namesProject, harm: &deletesPart},
 			{at: subcommand{{"blob"}, {"store"}, deletes}, harm: &deletesResource},
 			{at: subcommand{{"blob"}, {"delete-store", "empty-store"}}, harm: &deletesResource},
 			{at: subcommand{{"integration-resource", "ir"}, deletes}, harm: &deletesResource},
@@ -120,6 +125,12 @@ var platforms = []tool{
 		},
 	},
 	{names: httpClients, flags: &httpFlags, hazards: []hazard{{judge: requestToPlatform}}},
+}
+
+// namesProject is false for one deployment, which Vercel knows by its URL or its ID.
+func namesProject(c *call) bool {
+	name := word(c.rest, 0)
+	return name != "" && !strings.Contains(name, ".") && !strings.HasPrefix(name, "dpl_")
 }
 
 var mainBranches = list{"main", "master", "production", "prod"}

@@ -9,7 +9,7 @@ import (
 )
 
 // programOf returns the name by which the tables know a command, and its arguments. php artisan and
-// python manage.py are named for their script, and go run for its package.
+// python manage.py are named for their script, go run for its package, and docker run for its image.
 func programOf(c *shell.Command) (string, []shell.Word) {
 	name := strings.TrimSuffix(c.Name(), ".cmd")
 	switch strings.TrimRight(name, "0123456789.") {
@@ -23,6 +23,13 @@ func programOf(c *shell.Command) (string, []shell.Word) {
 			module, _, _ := strings.Cut(args.Operand(0), "@")
 			return path.Base(module), args.Operands[1:]
 		}
+	case "docker", "podman":
+		if args := c.Arguments(); args.Is("run") && !args.Has("--entrypoint") {
+			image, _, _ := strings.Cut(path.Base(args.Operand(0)), ":")
+			if slices.Contains(toolImages, image) {
+				return strings.TrimSuffix(image, "-cli"), args.Operands[1:]
+			}
+		}
 	case "java":
 		if jar := slices.IndexFunc(c.Args, isOneOf("-jar")) + 1; jar > 0 && jar < len(c.Args) {
 			name, _, _ = strings.Cut(strings.TrimSuffix(path.Base(c.Args[jar].Text), ".jar"), "-") // bfg-1.14.0.jar
@@ -35,6 +42,10 @@ func programOf(c *shell.Command) (string, []shell.Word) {
 	}
 	return name, c.Args
 }
+
+// toolImages run the tool that they are named for.
+var toolImages = list{"atlas", "aws-cli", "dbmate", "flyway", "helm", "kubectl", "liquibase", "mc", "migrate", "pulumi",
+	"rclone", "terraform"}
 
 var goRun = shell.Program{Subcommands: shell.Programs{
 	{Names: list{"run", "tool"}, Style: shell.Leading | shell.OneDash, Valued: list{"-tags", "-mod", "-modfile"}},

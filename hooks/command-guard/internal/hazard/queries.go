@@ -26,7 +26,8 @@ func runsSQLite(c *call) *Harm {
 }
 
 func (c *call) judgeSQL(dialect sql.Dialect) *Harm {
-	for _, loss := range dialect.Losses(c.statements()) {
+	text := c.statements()
+	for _, loss := range append(dialect.Losses(text), dialect.Generated(c.generators(text))...) {
 		harm := &Harm{Does: loss.Does, Instead: changeRows}
 		if loss.Database == "" {
 			harm = c.unlessForTests(harm)
@@ -43,8 +44,8 @@ func (c *call) judgeSQL(dialect sql.Dialect) *Harm {
 			return c.unlessForTests(&restoresOver)
 		}
 	}
-	for _, file := range c.scriptFiles() {
-		if isPurgingDump(readFile(c.Command, file), dialect) {
+	for _, script := range c.scripts() {
+		if isPurgingDump(script, dialect) {
 			return c.unlessForTests(&restoresOver)
 		}
 	}
@@ -66,6 +67,21 @@ func (c *call) statements() string {
 		}
 	}
 	return strings.Join(append(texts, c.Stdin.Text), "\n;\n")
+}
+
+// generators joins the queries whose output the client runs: its own before \gexec, and those of a
+// client that is piped into it.
+func (c *call) generators(own string) string {
+	var texts list
+	if strings.Contains(own, `\gexec`) {
+		texts = append(texts, own)
+	}
+	for source := range c.Stdin.Sources() {
+		for _, arg := range source.Args {
+			texts = append(texts, arg.Text)
+		}
+	}
+	return strings.Join(texts, "\n;\n")
 }
 
 // inputs yields the commands whose output reaches the client, by a pipe or by -f <(...).
@@ -92,22 +108,28 @@ func printsPurgingDump(c *shell.Command, dialect sql.Dialect) bool {
 	return false
 }
 
-// scriptFiles returns the files that a client reads, itself or by a redirect or a pipe.
-func (c *call) scriptFiles() []shell.Word {
-	files := c.args.Values("-f", "--file")
+// scripts returns the start of each file that a client reads, itself or by a redirect or a pipe.
+func (c *call) scripts() []string {
+	var texts list
+	read := func(by *shell.Command, files ...shell.Word) {
+		for _, file := range files[:min(len(files), mostScripts)] {
+			texts = append(texts, readFile(by, file))
+		}
+	}
+	read(c.Command, c.args.Values("-f", "--file")...)
 	for by := c.Command; by != nil; by = by.Launcher {
 		for _, redirect := range by.Redirects {
 			if redirect.Mode == shell.Read {
-				files = append(files, redirect.File)
+				read(by, redirect.File)
 			}
 		}
 	}
 	for source := range c.Stdin.Sources() {
 		if source.Name() == "cat" || source.Name() == "pv" {
-			files = append(files, source.Arguments().Operands...)
+			read(source, source.Arguments().Operands...)
 		}
 	}
-	return files
+	return texts
 }
 
 // isPurgingDump tells a dump by its first lines. Other files of SQL, such as migrations, are not judged.

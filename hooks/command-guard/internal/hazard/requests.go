@@ -18,11 +18,13 @@ var httpFlags = shell.Program{Valued: list{"-A", "--user-agent", "-b", "--cookie
 // An endpoint is a part of a service's API at which a request destroys something.
 type endpoint struct {
 	method string
-	// host and path are patterns for [path.Match]. gh api and glab api have their own name as the host.
+	// hosts and paths are patterns for [path.Match]. gh api and glab api have their own name as the host.
 	hosts, paths list
-	// body is a text that the request must hold, where the address alone does not tell.
+	// body lists texts of which the request must hold one, where the address alone does not tell.
 	body list
-	harm *Harm
+	// narrowedBy are the texts with which a URL picks only some rows.
+	narrowedBy list
+	harm       *Harm
 }
 
 var github = list{"api.github.com", "gh"}
@@ -45,13 +47,22 @@ var platformEndpoints = []endpoint{
 		body: list{"volumeDelete", "projectDelete", "serviceDelete", "environmentDelete"}, harm: &deletesResource},
 }
 
-// databaseEndpoints know a server by its usual port: Elasticsearch, CouchDB, Qdrant and Meilisearch.
+// A database server is known by its usual port, or by its name in the host or in a variable.
+var (
+	searchHosts     = list{"*:9200", "*elasticsearch*", "*opensearch*", "*.es.*", "$es_*", "$elastic_*"}
+	clickHouseHosts = list{"*:8123", "*clickhouse*"}
+)
+
 var databaseEndpoints = []endpoint{
-	{method: "DELETE", hosts: list{"*:9200"}, paths: list{"_all", `\*`}, harm: &wipesDatabase},
-	{method: "DELETE", hosts: list{"*:9200", "*:5984"}, paths: list{"[^_]*"}, harm: &dropsIndex},
-	{method: "DELETE", hosts: list{"*:6333", "*:7700"}, paths: list{"collections/*", "indexes/*",
-		"indexes/*/documents"}, harm: &dropsIndex},
-	{method: "POST", hosts: list{"*:9200"}, paths: list{"*/_delete_by_query"}, body: list{"match_all"}, harm: &dropsIndex},
+	{method: "DELETE", hosts: searchHosts, paths: list{"_all", `\*`}, harm: &wipesDatabase},
+	{method: "DELETE", hosts: searchHosts, paths: list{"[^_]*"}, harm: &dropsIndex},
+	{method: "POST", hosts: searchHosts, paths: list{"*/_delete_by_query"}, body: list{"match_all"}, harm: &dropsIndex},
+	{method: "DELETE", hosts: list{"*:5984", "*couch*"}, paths: list{"[^_]*"}, harm: &dropsIndex},
+	{method: "DELETE", hosts: list{"*:6333", "*qdrant*"}, paths: list{"collections/*"}, harm: &dropsIndex},
+	{method: "DELETE", hosts: list{"*:7700", "*meili*"}, paths: list{"indexes/*", "indexes/*/documents"},
+		harm: &dropsIndex},
+	{method: "DELETE", hosts: list{"*:54321", "*supabase*"}, paths: list{"rest/v1/*"},
+		narrowedBy: list{"=eq.", "=in.", "=is.", "=lt.", "=lte.", "=like.", "=ilike.", "or=(", "and=("}, harm: &emptiesTable},
 }
 
 var dropsIndex = Harm{Does: "deletes an index or a database with its documents", Instead: changeRows, OftenMeant: true}
@@ -70,6 +81,12 @@ func requestToDatabase(c *call) *Harm {
 	if slices.ContainsFunc(c.rest, func(url shell.Word) bool { return isTestName(path.Base(url.Text)) }) {
 		return nil
 	}
+	for _, url := range c.rest {
+		if host, _ := c.hostAndPath(url.Text); matchesAny(clickHouseHosts, host) {
+			c.rest = c.args.Values(bodyFlags...)
+			return runsSQL(c)
+		}
+	}
 	return c.request(databaseEndpoints)
 }
 
@@ -87,7 +104,8 @@ func (c *call) request(endpoints []endpoint) *Harm {
 			if e.method != method || !matchesAny(e.hosts, host) || !matchesAny(e.paths, address) {
 				continue
 			}
-			if e.body == nil || slices.ContainsFunc(e.body, isInBody) {
+			isNarrowed := slices.ContainsFunc(e.narrowedBy, func(text string) bool { return strings.Contains(url.Text, text) })
+			if !isNarrowed && (e.body == nil || slices.ContainsFunc(e.body, isInBody)) {
 				return e.harm
 			}
 		}
@@ -121,7 +139,7 @@ func (c *call) hostAndPath(url string) (host, address string) {
 	default:
 		host, address = c.Name(), url
 	}
-	return host[strings.LastIndexByte(host, '@')+1:], strings.Trim(address, "/")
+	return strings.ToLower(host[strings.LastIndexByte(host, '@')+1:]), strings.Trim(address, "/")
 }
 
 func matchesAny(patterns list, text string) bool {

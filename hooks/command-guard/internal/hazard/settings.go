@@ -89,11 +89,15 @@ func dotenvValue(text, name string) string {
 // longestRead is far more than a file of settings has, and holds the first tables of a dump.
 const longestRead = 256 << 10
 
-// readFile returns the start of a file in the command's folder, or "". A container that Compose or
-// the like starts is taken to have the project's files.
+// projectContainers are taken to give their containers the project's files.
+var projectContainers = list{"docker", "docker-compose", "podman", "podman-compose", "ddev", "lando", "sail"}
+
+// readFile returns the start of a file in the command's folder, or "".
 func readFile(c *shell.Command, name shell.Word) string {
-	for c.Place != shell.Local && c.Launcher != nil {
-		c = c.Launcher
+	for by := c; by != nil && c.Place != shell.Local; by = by.Launcher {
+		if slices.Contains(projectContainers, by.Name()) {
+			c = by
+		}
 	}
 	file := c.Path(name)
 	if !file.Known() || c.Place != shell.Local {

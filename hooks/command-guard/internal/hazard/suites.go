@@ -19,13 +19,16 @@ var testRunners = []tool{
 	}},
 }
 
-// testsOnRealDatabase needs the line itself to give the tests a database that is named as production's.
+// testsOnRealDatabase needs the line itself to give the tests the usual database, or production's.
 func testsOnRealDatabase(c *call) *Harm {
 	isProduction := func(set shell.Assignment) bool {
 		if !namesDatabase(set.Name) {
 			return false
 		}
 		value, _ := c.Getenv(set.Name)
+		if isTestName(set.Name) && strings.Trim(value.Text, "${}") == "DATABASE_URL" {
+			return true
+		}
 		_, address, _ := strings.Cut(value.Text, "@")
 		return isProductionName(cmp.Or(address, value.Text)) && !isTestName(databaseIn(value.Text))
 	}
@@ -33,7 +36,7 @@ func testsOnRealDatabase(c *call) *Harm {
 		return nil
 	}
 	return &Harm{
-		Does:       "runs tests, which often empty their database, against one that is named as production's",
+		Does:       "runs tests, which often empty their database, against a real one",
 		Instead:    "Give the tests a database of their own.",
 		OftenMeant: true,
 	}

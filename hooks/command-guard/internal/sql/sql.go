@@ -27,7 +27,14 @@ type Loss struct {
 func (d Dialect) Losses(text string) []Loss {
 	var committed, pending []Loss
 	database, inTransaction := "", false
+	temporary := map[string]bool{}
 	for words := range d.statements(text) {
+		if name, ok := temporaryTable(words); ok {
+			temporary[name] = true
+		}
+		if isOnlyAbout(words, temporary) {
+			continue
+		}
 		for _, loss := range d.lossesOf(words) {
 			if loss.Database == "" {
 				loss.Database = database
@@ -55,14 +62,45 @@ func (d Dialect) Losses(text string) []Loss {
 	return append(committed, pending...)
 }
 
+// Generated returns what the statements would destroy that the text's queries print, as does
+// SELECT 'DROP TABLE ' || tablename FROM pg_tables.
+func (d Dialect) Generated(text string) []Loss {
+	var losses []Loss
+	for words := range d.statements(text) {
+		if from := slices.Index(words, "FROM"); words[0] == "SELECT" && from > 0 {
+			losses = append(losses, d.lossesInStrings(words[:from])...)
+		}
+	}
+	return losses
+}
+
+// lossesInStrings reads each string as the start of a statement, to which a name is added.
+func (d Dialect) lossesInStrings(words []string) []Loss {
+	var losses []Loss
+	for _, word := range words {
+		if start, isString := strings.CutPrefix(word, "'"); isString {
+			losses = append(losses, d.Losses(start+" name")...)
+		}
+	}
+	return losses
+}
+
+func temporaryTable(words []string) (name string, ok bool) {
+	if len(words) < 4 || words[0] != "CREATE" || !strings.HasPrefix(words[1], "TEMP") {
+		return "", false
+	}
+	return nameIn(words[2:]), true
+}
+
+// isOnlyAbout reports whether a statement drops or empties one of the tables, and nothing else.
+func isOnlyAbout(words []string, tables map[string]bool) bool {
+	return len(fromName(words[1:])) == 1 && tables[nameIn(words[1:])]
+}
+
 func (d Dialect) lossesOf(words []string) []Loss {
 	var losses []Loss
 	if run := slices.Index(words, "EXECUTE"); run >= 0 && words[0] != "CREATE" {
-		for _, word := range words[run:] {
-			if dynamic, isString := strings.CutPrefix(word, "'"); isString {
-				losses = append(losses, d.Losses(dynamic+" name")...)
-			}
-		}
+		losses = d.lossesInStrings(words[run:])
 	}
 	for i := range len(words) - 1 {
 		if i > 0 && !holdsStatements(words) {
@@ -121,7 +159,7 @@ func (d Dialect) lossAt(words []string) Loss {
 
 // fromName drops the keywords that may come before a name.
 func fromName(words []string) []string {
-	for len(words) > 0 && slices.Contains([]string{"IF", "EXISTS", "TABLE", "FROM", "["}, words[0]) {
+	for len(words) > 0 && slices.Contains([]string{"IF", "NOT", "EXISTS", "TABLE", "FROM", "["}, words[0]) {
 		words = words[1:]
 	}
 	return words
