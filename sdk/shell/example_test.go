@@ -13,7 +13,7 @@ func Example() {
 		fmt.Println(err)
 	}
 	for _, c := range script.Commands {
-		args := shell.Split(c.Args, "")
+		args := c.Arguments()
 		if c.Name() == "rm" && args.Has("-r", "--recursive") {
 			target := c.Path(args.Operands[0])
 			fmt.Println(target.Text, "known:", target.Known())

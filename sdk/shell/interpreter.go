@@ -19,7 +19,11 @@ type interpreter struct {
 
 var interpreters = []interpreter{
 	{
-		Program:  Program{Names: []string{"python", "pypy", "py"}, Style: Leading, Valued: []string{"-c", "-m", "-W", "-X"}},
+		Program: Program{
+			Names: []string{"python", "pypy", "py"}, Style: Leading,
+			Valued: []string{"-W", "-X", "--check-hash-based-pycs"}, Final: []string{"-c", "-m"},
+			launcher: &launcher{program: []string{"-m"}},
+		},
 		language: snippet.Python, code: []string{"-c"}, idle: []string{"-m", "--version"},
 	},
 	{

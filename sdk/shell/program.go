@@ -41,8 +41,8 @@ type Style uint8
 const (
 	// Leading flags end at the first operand, as for a program that launches another.
 	Leading Style = 1 << iota
-	// Shortened long flags are accepted, as by git and GNU tools: --forc is read as --force, if no
-	// other listed flag starts that way.
+	// Shortened long flags are accepted, as by git and GNU tools: --forc is read as --force, if that
+	// is listed.
 	Shortened
 	// OneDash flags are whole words and are never bundled, as for Terraform. They may be typed
 	// with two dashes, and are listed and reported with one.

@@ -48,7 +48,7 @@ func TestSplitByAListOfFlags(t *testing.T) {
 func TestSplitByATable(t *testing.T) {
 	table := Programs{
 		{Names: []string{"gnu"}, Style: Shortened, Valued: []string{"-o", "--output"}, Attached: []string{"-p", "--color"},
-			Paired: []string{"--arg"}, Final: []string{"-m"}, Switches: []string{"--force", "--force-all", "--dry-run"}},
+			Paired: []string{"--arg"}, Final: []string{"-m"}, Switches: []string{"--force", "--force-all", "--dry-run", "--clean"}},
 		{Names: []string{"tf"}, Style: OneDash, Valued: []string{"-var"}, Subcommands: Programs{{Names: []string{"apply"}}}},
 		{Names: []string{"cli"}, Valued: []string{"-f", "--app"}, Subcommands: Programs{
 			{Names: []string{"volume", "vol"}, Subcommands: Programs{{Names: []string{"rm"}, Switches: []string{"-f"}}}},
@@ -56,9 +56,10 @@ func TestSplitByATable(t *testing.T) {
 		}},
 	}
 	for line, want := range map[string]string{
-		`gnu --out a --dry --force --forc --force-a b`: "//--output:a --dry-run --force --forc --force-all/b",
+		`gnu --out a --dry --force --forc --force-a b`: "//--output:a --dry-run --force --force --force-all/b",
 		`gnu -xpSECRET -p a --color b --col=red`:       "//-x -p:SECRET -p --color --color:red/a b",
 		`gnu --arg a b c -m d -o e`:                    "//--arg:a --arg:b -m:d/c -o e",
+		`gnu --c --d`:                                  "//--c --dry-run/",
 		`gnu - -o`:                                     "//-o/-",
 		`tf -chdir=a apply --destroy -var apply b`:     "/apply/-chdir:a -destroy -var:apply/b",
 		`cli -f volume vol --app rm rm -f rm`:          "/volume rm/-f:volume --app:rm -f/rm",

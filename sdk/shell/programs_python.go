@@ -2,13 +2,8 @@ package shell
 
 import "strings"
 
-// pythonTools are Python and its package managers, which also run programs in an environment.
+// pythonTools are Python's package managers, which also run programs in an environment.
 var pythonTools = Programs{
-	{
-		Names: []string{"python", "py", "pypy"}, Style: Leading,
-		Valued: []string{"-W", "-X", "--check-hash-based-pycs"}, Final: []string{"-c", "-m"},
-		launcher: &launcher{program: []string{"-m"}},
-	},
 	{
 		Names: []string{"uv"}, Like: &uvFlags,
 		Subcommands: Programs{

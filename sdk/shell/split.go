@@ -161,21 +161,22 @@ func (s *splitter) longName(typed string) (string, bool) {
 	return s.completed(typed), true
 }
 
-// completed returns the one listed flag that starts with a prefix, or else the prefix.
+// completed returns the listed flag that a prefix stands for, or else the prefix. Of several, it is
+// the one that starts all the others: whoever types --forc means --force, not --force-with-lease.
 func (s *splitter) completed(prefix string) string {
-	whole := prefix
+	var candidates []string
 	for _, names := range s.flags {
 		for _, name := range names {
-			if !strings.HasPrefix(name, prefix) || name == whole {
-				continue
+			if strings.HasPrefix(name, prefix) {
+				candidates = append(candidates, name)
 			}
-			if whole != prefix {
-				return prefix
-			}
-			whole = name
 		}
 	}
-	return whole
+	slices.Sort(candidates)
+	if len(candidates) == 0 || !strings.HasPrefix(candidates[len(candidates)-1], candidates[0]) {
+		return prefix
+	}
+	return candidates[0]
 }
 
 func (s *splitter) kindOf(name string) (kind flagKind, isListed bool) {
