@@ -78,10 +78,14 @@ func (r *Result) status(item Item) Status {
 		}
 	}
 	for _, f := range r.Findings {
-		if f.Item == item && f.Severity == Error {
+		switch {
+		case f.Item != item:
+		case f.Severity == Error:
 			status = Failed
-		} else if f.Item == item && f.Severity == Warning {
+		case f.Severity == Warning:
 			status = worse(status, Warned)
+		default:
+			status = worse(status, NotRun) // an info fails nothing, and is no ground for a tick either
 		}
 	}
 	for _, hook := range r.Includes {

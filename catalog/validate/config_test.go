@@ -187,7 +187,11 @@ func TestHostileFilesGetOneClearFinding(t *testing.T) {
 			t.Errorf("want %q, got %v", cause, found)
 		}
 	}
-	flood := findingsIn(t, pluginWith("PreToolUse", "Bash", strings.Repeat("{},", 500)+"{}"))
+	var missing []string
+	for i := range 500 {
+		missing = append(missing, fmt.Sprintf(`{"type": "command", "command": "sh \"${CLAUDE_PLUGIN_ROOT}/%d.sh\""}`, i))
+	}
+	flood := findingsIn(t, pluginWith("PreToolUse", "Bash", strings.Join(missing, ",")))
 	if len(flood) != mostFindings || slices.ContainsFunc(flood, func(f Finding) bool { return len(f.Excerpt.Before+f.Excerpt.After) > 200 }) {
 		t.Errorf("got %d findings", len(flood))
 	}

@@ -47,6 +47,11 @@ type Finding struct {
 	Item Item `json:"-"`
 	// Fix is nil unless the repair is mechanical.
 	Fix *Fix `json:"-"`
+
+	// cause is what it shares with the findings that it is merged with.
+	cause string
+	// ofCode is set for a finding about code, which many handlers and paths may lead to.
+	ofCode bool
 }
 
 // String gives the finding in one line, as a compiler would.

@@ -44,8 +44,25 @@ func reportMatchers(p *Pass) {
 			if problem.unsure {
 				f.Severity = Warning
 			}
+			if problem.unsure && g.Event.Name.AboutTool() && g.runsAnyway(p.Subject) {
+				f.Severity = Info // the name may be for another agent, or another version
+			}
 		}
 	}
+}
+
+// runsAnyway reports whether each of the group's handlers is called for some tool, here or in another group.
+func (g *Group) runsAnyway(s *Subject) bool {
+	isLive := func(h *Handler) bool {
+		return h.Event.Name == g.Event.Name && diagnosis{event: g.Event}.selects(h.Matcher)
+	}
+	for _, own := range s.Handlers {
+		isSame := func(h *Handler) bool { return h.Command == own.Command && isLive(h) }
+		if own.Group == g && !slices.ContainsFunc(s.Handlers, isSame) {
+			return false
+		}
+	}
+	return true
 }
 
 // valuesOf returns what an event's matcher is known to select from, or nil where that is open.
@@ -63,7 +80,15 @@ func diagnoseMatcher(event claude.Event, text string) []matcherProblem {
 	matcher, err := claude.ParseMatcher(event.Name, text)
 	d := diagnosis{event: event, text: text, matcher: matcher}
 	if len(text) <= claude.MaxMatcherLength {
-		d.parts = splitMatcher(text, matcher.Names != nil && event.Name != sdk.StopFailure && event.Name != sdk.FileChanged)
+		takesCommas := event.Name != sdk.StopFailure && event.Name != sdk.FileChanged
+		d.parts = splitMatcher(text, matcher.Names != nil && takesCommas)
+	}
+	if err == nil && d.hasEmptyAlternative() {
+		return []matcherProblem{{
+			rule: "empty-alternative", part: matcherPart{text: text},
+			message: fmt.Sprintf("%s has an empty alternative, so this hook runs for every %s", quote(text), d.noun()),
+			hint:    `list the names with one | between them, as in "Edit|Write"`,
+		}}
 	}
 	var problems []matcherProblem
 	const mostParts = 50
@@ -87,8 +112,9 @@ func splitMatcher(text string, isList bool) []matcherPart {
 	var parts []matcherPart
 	depth, start, inClass := 0, 0, false
 	for i := 0; i <= len(text); i++ {
+		isSeparator := i < len(text) && (text[i] == '|' || (isList && text[i] == ','))
 		switch {
-		case i == len(text) || depth == 0 && !inClass && (text[i] == '|' || isList && text[i] == ','):
+		case i == len(text), isSeparator && depth == 0 && !inClass:
 			part := matcherPart{text[start:i], start}
 			if isList {
 				part = matcherPart{strings.TrimSpace(part.text), i - len(strings.TrimLeft(part.text, " "))}
@@ -114,6 +140,14 @@ type diagnosis struct {
 	text    string
 	matcher claude.Matcher
 	parts   []matcherPart
+}
+
+func (d diagnosis) hasEmptyAlternative() bool {
+	if d.matcher.Pattern == nil || !strings.Contains(d.text, "|") {
+		return false
+	}
+	isMeant := func(part matcherPart) bool { return isCatchAll(part.text) }
+	return !slices.ContainsFunc(d.parts, isMeant) && d.matcher.Matches("") && d.matcher.Matches("\x00")
 }
 
 // dead says that a part selects nothing, and what that costs.

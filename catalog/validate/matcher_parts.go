@@ -71,9 +71,17 @@ func (d diagnosis) deadPattern(part matcherPart) (matcherProblem, bool) {
 		return problem, false
 	case !strings.ContainsAny(name, `.*+?\([{`):
 		problem, found := d.unknownName(part, name)
-		return problem, found && (!problem.unsure || !d.event.Name.AboutTool() || strings.HasPrefix(part.text, "^"))
+		mayBePartOfMCPTool := problem.unsure && d.event.Name.AboutTool() && !strings.HasPrefix(part.text, "^")
+		return problem, found && !mayBePartOfMCPTool
 	case d.selects("(?i:"+part.text+")") && !strings.Contains(part.text, ".*"):
 		problem.rule, problem.hint = "miscased-matcher", "names are case-sensitive; "+problem.hint
+		return problem, true
+	}
+	// A pattern that asks for more than a tool's whole name was meant for that tool, and not for a server's.
+	literal := name[:max(0, strings.IndexAny(name, `.*+?\([{`))]
+	if d.event.Name.AboutTool() && slices.Contains(claude.Tools, literal) {
+		problem.hint = fmt.Sprintf("a matcher sees only the tool's name; write %q", literal)
+		problem.unsure = d.selects(d.text)
 		return problem, true
 	}
 	problem.unsure = true

@@ -14,6 +14,7 @@ func TestMatchers(t *testing.T) {
 			"^(Edit|Write)$", "Task(Create|Update)", "Edit(.*)", "[Bb]ash", "Web.*", "mcp__db__query", "mcp__my-db__.*", "mcp__*", "mcp__db|Edit.*",
 			".*delete.*", "(.*)*(.*)*(.*)*(.*)*!", ".*__write_file", `mcp__(a|b)__\\w+`, "MultiEdit|mcp__db__query", "*", ".*",
 			"SessionStart startup|resume", "SessionStart ^(clear|compact)$", "Stop *", "Stop .*", "SubagentStop code-reviewer",
+			"Bash|Teleport", "Bash|exec_command", "Edit || Write", "Bash.*", "Bash.?", "Edit|.*",
 			"FileChanged .envrc|.env", "StopFailure rate_limit|overloaded", "Notification idle_prompt",
 		},
 		"error miscased-matcher": {
@@ -22,14 +23,16 @@ func TestMatchers(t *testing.T) {
 		},
 		"error unknown-matcher": {
 			"Bsah", "Edit Write", "Edit,mcp__.*", "Edit | mcp__db__.*", `\\.py$`, "Edit:*.py", `tool == \"Bash\"`, "Bash git", "Notebook",
+			"Bash.", "Edit.+", "Bash.*git.*", `Write\\s`,
 			"SessionStart start", "Notification permission", "StopFailure rate_limit,overloaded",
 		},
 		"warning unknown-matcher": {
-			"Shell", "MultiEdit", "Bash|Teleport", "^Teleport$", "SessionStart Bash", "SessionEnd exit", "PreCompact ^x.*", `FileChanged .*\\.env`,
+			"Shell", "MultiEdit", "^Teleport$", "SessionStart Bash", "SessionEnd exit", "PreCompact ^x.*", `FileChanged .*\\.env`,
 		},
 		"error invalid-matcher":         {"(", "*Edit", "Edit|*", "(?i)bash", "*.py", "[Edit", "SubagentStop (a", "FileChanged *.env", strings.Repeat("a.", 3000)},
 		"error permission-rule-matcher": {"Bash(git *)", "Bash(*)", "Edit(*.go)", "Read|Bash(git push:*)", "Bash(a *|b *)"},
 		"error incomplete-mcp-matcher":  {"mcp__db", "mcp__db__", "Bash|mcp__", "mcp__my-db"},
+		"warning empty-alternative":     {`tool == \"Edit\" || tool == \"Write\"`, "Edit.*|", "|^Bash$", "^Edit$||^Write$", "(Edit|)"},
 		"warning ignored-matcher":       {"Stop Bash", "UserPromptSubmit (", "PostToolBatch Edit"},
 	} {
 		for _, row := range rows {

@@ -7,8 +7,9 @@ import (
 	"github.com/rba/rba/sdk/textfile"
 )
 
-// mostFindings bounds what one rule reports in one subject, so that a huge file cannot flood the report.
-const mostFindings = 100
+// One rule reports at most mostFindings in one subject, so that a huge file cannot flood the report.
+// They are merged from at most mostPlaces.
+const mostFindings, mostPlaces = 100, 1000
 
 // A Pass is one rule's look at one subject.
 type Pass struct {
@@ -25,7 +26,14 @@ type Pass struct {
 // neither starts with a capital or ends with a stop. The rule may go on to set the finding's Fix
 // or Severity.
 func (p *Pass) Report(at Span, message, hint string) *Finding {
+	return p.ReportCause(message, at, message, hint)
+}
+
+// ReportCause is Report for a mistake that may be made in several places. The findings in one file that
+// have the same cause become one, whose hint lists the other lines.
+func (p *Pass) ReportCause(cause string, at Span, message, hint string) *Finding {
 	f := &Finding{Severity: p.rule.Severity, Rule: p.rule.Name, Item: p.rule.Item, Message: message, Hint: hint}
+	f.cause = cause
 	if !p.full() {
 		p.findings, p.spans = append(p.findings, f), append(p.spans, at)
 	}
@@ -33,7 +41,7 @@ func (p *Pass) Report(at Span, message, hint string) *Finding {
 }
 
 // full reports whether further findings would be left out, so that a rule need not work them out.
-func (p *Pass) full() bool { return len(p.findings) >= mostFindings }
+func (p *Pass) full() bool { return len(p.findings) >= mostPlaces }
 
 // NotChecked says that reading cannot settle these items, as when a handler runs a program whose
 // code is not here. The checklist then shows them as not run.
@@ -46,8 +54,12 @@ func (p *Pass) NotChecked(items ...Item) {
 // finish gives the findings their places, and hands them to the result.
 func (p *Pass) finish() {
 	const longestMessage = 500
-	for i, f := range p.findings {
-		at := p.spans[i]
+	if len(p.findings) == 0 {
+		return
+	}
+	var wanted []placed
+	for _, found := range p.distinct() {
+		f, at := found.Finding, found.at
 		at.End = min(max(at.End, 0), len(at.File.Data))
 		at.Start = min(max(at.Start, 0), at.End)
 		if !p.wants(at.File) {
@@ -60,7 +72,8 @@ func (p *Pass) finish() {
 			end := at.File.position(at.End)
 			f.EndLine, f.EndColumn = end.Line, end.Column
 		}
-		f.Message, f.Hint = textfile.Clip(secret.Mask(f.Message), longestMessage), textfile.Clip(secret.Mask(f.Hint), 2*longestMessage)
+		f.Message = textfile.Clip(secret.Mask(f.Message), longestMessage)
+		f.Hint = textfile.Clip(secret.Mask(f.Hint), 2*longestMessage)
 		if f.Fix != nil {
 			f.Fix = new(*f.Fix) // a rule may give one fix to several findings
 			f.Fix.File = p.osPath(cmp.Or(f.Fix.File, at.File.Path))
@@ -68,6 +81,9 @@ func (p *Pass) finish() {
 				f.Fix.Also[i].File = p.osPath(also.File)
 			}
 		}
-		p.result.add(*f, at)
+		wanted = append(wanted, placed{f, at})
+	}
+	for _, f := range p.merge(wanted) {
+		p.result.add(*f.Finding, f.at)
 	}
 }

@@ -34,7 +34,7 @@ func Rules() []*Rule {
 		[]*Rule{unreadableFile, invalidSyntax, duplicateKey, wrongWrapper, strayHooks, handlerWithoutGroup, malformedHooks},
 		[]*Rule{unknownEvent, unknownKey, invalidSetting, hooksDisabled},
 		[]*Rule{invalidMatcher, miscasedMatcher, unknownMatcher, permissionRuleMatcher, incompleteMCPMatcher, unscopedMCPMatcher},
-		[]*Rule{ignoredMatcher, catchAllMatcher, deadCondition, guardWithCondition},
+		[]*Rule{ignoredMatcher, catchAllMatcher, emptyAlternative, deadCondition, guardWithCondition},
 		[]*Rule{unsupportedType, timeoutInMilliseconds, httpWithoutTimeout, ineffectiveField, duplicateHandler, unlistedVariable},
 		commandRules,
 		[]*Rule{hardcodedSecret}, // it also searches the scripts that the rules before it have read

@@ -31,15 +31,15 @@ func (r reading) blocks() (blocks []block) {
 	return blocks
 }
 
-func denies(print *source.Print) bool {
-	specific := print.JSON.Get("hookSpecificOutput")
-	return print.Stream == source.Stdout && (print.JSON.Get("decision").CanBe(`"block"`) ||
-		specific.Get("permissionDecision").CanBe(`"deny"`) || specific.Get("decision", "behavior").CanBe(`"deny"`))
+// isGuard reports whether the code has a way to refuse, or to put the question to the user.
+func (r reading) isGuard() bool {
+	return len(r.blocks()) > 0 || slices.ContainsFunc(r.code.Prints, (*source.Print).Asks)
 }
 
-func isStop(event sdk.EventName) bool { return event == sdk.Stop || event == sdk.SubagentStop }
+var denies = (*source.Print).Denies
 
-const denyPermissionHint = `print {"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "deny", "message": "…"}}} and exit 0`
+const denyPermissionHint = `print {"hookSpecificOutput": {"hookEventName": "PermissionRequest", ` +
+	`"decision": {"behavior": "deny", "message": "…"}}} and exit 0`
 
 var ignoredBlock = &Rule{
 	Name:     "ignored-block",
@@ -47,39 +47,48 @@ var ignoredBlock = &Rule{
 	Item:     BlocksClearly,
 	Summary:  "A hook blocks in a way that its event ignores.",
 	Reason:   "Many events cannot be blocked at all, and PermissionRequest takes only a decision in JSON.",
-	Bad:      guardWith("PermissionRequest", refusal),
+	Bad:      guardWith("PermissionRequest", sayWhy, "exit 2"),
 	Good:     soundGuard,
 	Check: eachKnownEvent(func(r reading) {
 		if r.Event.Exit2 != claude.NoEffect || r.AsyncRewake || r.code.UsesSDK {
 			return
 		}
-		if r.Event.Name == sdk.PermissionRequest && !slices.ContainsFunc(r.code.Prints, denies) {
-			for _, loss := range r.code.LostBlocks {
-				r.report(loss.Span, "PermissionRequest ignores exit 2, so this denies nothing", denyPermissionHint)
-			}
+		if r.Event.Name == sdk.PermissionRequest {
+			r.checkPermissionExits()
 		}
-		blockable := func(h *Handler) bool { return h.Event.Exit2 != claude.NoEffect }
+		canBlock := func(h *Handler) bool { return h.Event.Exit2 != claude.NoEffect }
+		hint := `block on an event that allows it, such as PreToolUse, or tell the user with "systemMessage"`
+		if r.Event.Name == sdk.PermissionRequest {
+			hint = denyPermissionHint
+		}
 		for _, exit := range r.code.Exits {
-			if exit.Code != 2 || slices.ContainsFunc(exit.Prints, denies) || slices.ContainsFunc(r.siblings(exit.Span), blockable) && r.Event.Name != sdk.PermissionRequest {
-				continue
-			}
-			if r.Event.Name == sdk.PermissionRequest && !exit.OnError {
-				r.report(exit.Span, "PermissionRequest ignores exit 2, so this denies nothing", denyPermissionHint)
-			} else if !exit.OnError && (saysRefusal(exit.Said) || !saysOwnFailure(exit.Said)) {
-				r.report(exit.Span, fmt.Sprintf("%s cannot be blocked, so this exit 2 stops nothing and Claude never reads its reason", r.Event.Name),
-					`block on an event that allows it, such as PreToolUse or UserPromptSubmit, or tell the user with "systemMessage"`).Severity = Warning
+			isRefusal := exit.Code == 2 && exit.IsVerdict() && r.Event.Name != sdk.PermissionRequest
+			if isRefusal && !slices.ContainsFunc(r.siblings(exit.Span), canBlock) {
+				const message = "%s cannot be blocked, so this exit 2 stops nothing and Claude never reads its reason"
+				r.report(exit.Span, fmt.Sprintf(message, r.Event.Name), hint).Severity = Warning
 			}
 		}
-		for _, print := range r.code.Prints {
-			if print.Stream == source.Stdout && print.JSON.Get("decision").CanBe(`"block"`) && !slices.ContainsFunc(r.siblings(print.Span), blockable) {
-				hint := "block on an event that allows it, such as PreToolUse or UserPromptSubmit"
-				if r.Event.Name == sdk.PermissionRequest {
-					hint = denyPermissionHint
-				}
-				r.report(print.JSON.Get("decision").Span, fmt.Sprintf(`%s ignores "decision": "block", so this stops nothing`, r.Event.Name), hint)
+		for print := range r.answers {
+			decision := print.JSON.Get("decision")
+			if decision.CanBe(`"block"`) && !slices.ContainsFunc(r.siblings(print.Span), canBlock) {
+				r.report(decision.Span, fmt.Sprintf(`%s ignores "decision": "block", so this stops nothing`, r.Event.Name), hint)
 			}
 		}
 	}),
+}
+
+func (r reading) checkPermissionExits() {
+	const message = "PermissionRequest ignores exit 2, so this denies nothing"
+	if !slices.ContainsFunc(r.code.Prints, denies) {
+		for _, loss := range r.code.LostBlocks {
+			r.report(loss.Span, message, denyPermissionHint)
+		}
+	}
+	for _, exit := range r.code.Exits {
+		if exit.Code == 2 && !exit.OnError && !slices.ContainsFunc(exit.Prints, denies) {
+			r.report(exit.Span, message, denyPermissionHint)
+		}
+	}
 }
 
 var asyncBlock = &Rule{
@@ -88,10 +97,10 @@ var asyncBlock = &Rule{
 	Item:     BlocksClearly,
 	Summary:  "A hook that runs in the background tries to block.",
 	Reason:   "Claude Code does not wait for it, so the action is under way before the refusal comes.",
-	Bad:      pluginWith("PreToolUse", "Bash", `{"type": "command", "command": "make check >&2 || exit 2", "async": true}`),
-	Good:     pluginWith("PreToolUse", "Bash", `{"type": "command", "command": "make check >&2 || exit 2"}`),
+	Bad:      pluginWith("PreToolUse", "Bash", `{"type": "command", "command": "make test || exit 2", "async": true}`),
+	Good:     pluginWith("PreToolUse", "Bash", `{"type": "command", "command": "make test || exit 2"}`),
 	Check: eachKnownEvent(func(r reading) {
-		if !r.InBackground() || !slices.ContainsFunc(r.blocks(), func(b block) bool { return !b.OnError }) {
+		if !r.InBackground() || !slices.ContainsFunc(r.blocks(), block.IsVerdict) {
 			return
 		}
 		switch {
@@ -121,11 +130,14 @@ var lostBlock = &Rule{
 			return
 		}
 		for _, loss := range r.code.LostBlocks {
-			if r.Registration().IsGuard() && strings.HasPrefix(loss.Text, "go run") {
-				continue // any failure blocks
+			if loss.StillFails && r.failureBlocks() {
+				continue
 			}
 			f := r.report(loss.Span, loss.Text+", so the hook's exit 2 is swallowed and never blocks", "let the exit code through unchanged")
-			if !loss.InHandler() || !r.Event.CanBlock() {
+			switch isMeant := loss.Meant && !loss.InHandler(); {
+			case isMeant && !r.Event.CanBlock():
+				f.Severity = Info
+			case isMeant, r.code.Unseen, !r.Event.CanBlock(), r.isGuard():
 				f.Severity = Warning
 			}
 		}
@@ -138,82 +150,57 @@ var missingReason = &Rule{
 	Item:     BlocksClearly,
 	Summary:  "A hook blocks without telling Claude why.",
 	Reason:   "On exit 2 Claude reads stderr alone. With no reason it cannot correct itself, and tends to try again.",
-	Bad:      guardWith("PreToolUse", `echo "Refused: run it from the pipeline."; exit 2`),
+	Bad:      guardWith("PreToolUse", `echo "Use the pipeline."`, "exit 2"),
 	Good:     soundGuard,
 	Check: eachKnownEvent(func(r reading) {
-		rerouted := r.code.Mentions("redirect_stdout") || r.code.Mentions("console.log =")
-		if r.Event.Exit2 == claude.NoEffect || r.code.UsesSDK || r.Async || rerouted {
+		if r.Event.Exit2 == claude.NoEffect || r.code.UsesSDK || r.Async {
 			return
 		}
 		for _, exit := range r.code.Exits {
-			hasReason := func(p *source.Print) bool {
-				return p.Stream == source.Stderr && (!p.Incidental || !slices.ContainsFunc(exit.Said, (*source.Print).IsPlain)) || denies(p)
-			}
-			if exit.Code != 2 || slices.ContainsFunc(exit.Said, hasReason) {
-				continue
-			}
-			if i := slices.IndexFunc(exit.Said, func(p *source.Print) bool { return !p.Incidental && !strings.HasPrefix(p.Text, "{") && p.JSON == nil }); i >= 0 &&
-				(exit.Said[i].IsPlain() || !r.code.Partial) {
-				r.report(exit.Said[i].Span, "the reason goes to stdout, but on exit 2 Claude reads only stderr, so it is blocked without knowing why", "print it to stderr")
-			} else if !slices.ContainsFunc(exit.Prints, hasReason) && !r.code.Partial {
-				r.report(exit.Span, "nothing reaches stderr before this exit 2, so Claude is blocked without knowing why", "say on stderr what was refused, and what to do instead")
+			if exit.Code == 2 {
+				r.checkReason(exit)
 			}
 		}
 		for _, print := range r.code.Prints {
 			if denies(print) && !hasJSONReason(print.JSON) {
-				r.report(print.Span, "this refusal has no reason, so Claude is blocked without knowing why",
+				r.report(print.JSON.Members[0].Span, "this refusal has no reason, so Claude is blocked without knowing why",
 					`add "reason" beside "decision", or "permissionDecisionReason" beside "permissionDecision"`)
 			}
 		}
 	}),
 }
 
+func (r reading) checkReason(exit source.Exit) {
+	// What another program may say on stderr is no reason, if the code words one of its own.
+	wordsItsOwn := slices.ContainsFunc(exit.Said, (*source.Print).IsPlain)
+	isReason := func(p *source.Print) bool {
+		counts := !p.Incidental || !wordsItsOwn
+		return denies(p) || (p.Stream == source.Stderr && counts)
+	}
+	isMisplaced := func(p *source.Print) bool {
+		isData := p.Incidental || p.JSON != nil || strings.HasPrefix(p.Text, "{")
+		return p.IsPlain() || (!isData && !r.code.Partial)
+	}
+	if slices.ContainsFunc(exit.Said, isReason) {
+		return
+	}
+	if i := slices.IndexFunc(exit.Said, isMisplaced); i >= 0 {
+		r.report(exit.Said[i].Span,
+			"the reason goes to stdout, but on exit 2 Claude reads only stderr, so it is blocked without knowing why",
+			"print it to stderr")
+	} else if !slices.ContainsFunc(exit.Prints, isReason) && !r.code.Partial {
+		r.report(exit.Span, "nothing reaches stderr before this exit 2, so Claude is blocked without knowing why",
+			"say on stderr what was refused, and what to do instead")
+	}
+}
+
 func hasJSONReason(answer *source.Member) bool {
+	if answer.Open || answer.Get("reason") != nil {
+		return true
+	}
 	specific := answer.Get("hookSpecificOutput")
-	return answer.Open || answer.Get("reason") != nil ||
-		specific != nil && (specific.Open || specific.Get("permissionDecisionReason") != nil || specific.Get("decision") != nil)
-}
-
-var stopLoop = &Rule{
-	Name:     "stop-loop",
-	Severity: Warning,
-	Item:     BlocksClearly,
-	Summary:  "A Stop hook blocks without checking stop_hook_active.",
-	Reason:   "While its condition holds, Claude is sent back to work again and again, until the ninth block is overridden. A hook that loops on purpose waives this rule.",
-	Bad:      bashWith("Stop", "", "make test >&2 || exit 2"),
-	Good:     bashWith("Stop", "", `[ "$(jq .stop_hook_active)" = true ] && exit 0`, "make test >&2 || exit 2"),
-	Check: eachHandler(func(r reading) {
-		if !isStop(r.Event.Name) || r.Async || r.code.Partial && len(r.code.Files) > 1 {
-			return
-		}
-		blocks := r.blocks()
-		if len(blocks) > 0 && !r.code.Mentions("stop_hook_active") && !r.code.Mentions("StopHookActive") {
-			r.report(blocks[0].Span, fmt.Sprintf("this blocks %s without checking stop_hook_active, so Claude can be sent back to work in a loop", r.Event.Name),
-				`exit 0 when stop_hook_active is true, or only warn, with "systemMessage"`)
-		}
-	}),
-}
-
-var swallowedError = &Rule{
-	Name:     "swallowed-error",
-	Severity: Warning,
-	Item:     BlocksClearly,
-	Summary:  "A hook hides its own failure and exits 0.",
-	Reason:   "A broken hook then looks just like one that found nothing wrong, and can stay broken for months.",
-	Bad:      commandWith("PostToolUse", "Edit", "make lint 2>/dev/null || true"),
-	Good:     commandWith("PostToolUse", "Edit", "make lint"),
-	Check: eachHandler(func(r reading) {
-		guards := r.Event.CanBlock() && len(r.blocks()) > 0
-		for _, s := range r.code.Swallows {
-			if !s.Broad || len(r.code.LostBlocks) > 0 {
-				continue
-			}
-			const hint = "say on stderr what failed, and exit 1, which blocks nothing"
-			if guards && (s.Input || s.Verdict) {
-				r.report(s.Span, s.Text+" swallows errors, so when the guard fails the action goes ahead and nobody is told", hint)
-			} else if s.Work {
-				r.report(s.Span, s.Text+" swallows errors, so when the hook fails nobody is told", hint)
-			}
-		}
-	}),
+	if specific == nil {
+		return false
+	}
+	return specific.Open || specific.Get("permissionDecisionReason") != nil || specific.Get("decision") != nil
 }

@@ -14,128 +14,140 @@ var wrongEventField = &Rule{
 	Name:     "wrong-event-field",
 	Severity: Warning,
 	Item:     ReadsStdin,
-	Summary:  "A hook reads a field that its event does not have.",
-	Reason:   "The value is always empty, so a guard never trips and nothing says so. A tool's arguments are under tool_input.",
-	Bad:      bashWith("PostToolUse", "Edit", `gofmt -w "$(jq -r .file_path)"`),
-	Good:     bashWith("PostToolUse", "Edit", `gofmt -w "$(jq -r .tool_input.file_path)"`),
+	Summary:  "A hook reads a field that its event, or its tool's response, does not have.",
+	Reason: "The value is always empty, and nothing says so. It is an error where a guard can then never block. " +
+		"A tool's arguments are under tool_input.",
+	Bad:  bashWith("PostToolUse", "Edit", `file=$(jq -r .file_path)`, `gofmt -w "$file"`),
+	Good: formatOnEdit,
 	Check: eachKnownEvent(func(r reading) {
-		if len(r.code.Fields) == 0 {
-			return
-		}
-		known := r.eventFields()
-		var reported []string
-		for _, field := range r.code.Fields {
-			if !lacks(known, field.Text) || slices.Contains(reported, field.Text) {
-				continue
+		for _, field := range r.absent(source.Field) {
+			getsIt := func(h *Handler) bool {
+				isSame := func(other *source.Input) bool { return other.Text == field.Text }
+				return h.code.Reads(field.Text) && !slices.ContainsFunc(h.code.Absent, isSame)
 			}
-			reported = append(reported, field.Text)
-			if !slices.ContainsFunc(r.siblings(field.Span), func(h *Handler) bool { return h != r.Handler && !lacks(h.eventFields(), field.Text) }) {
-				r.reportField(field, known)
+			if r.code.Reads(field.Text) && !slices.ContainsFunc(r.siblings(field.Span), getsIt) {
+				r.checkField(field)
 			}
 		}
 	}),
 }
 
-func (r reading) reportField(field source.Mark, known []string) {
-	meant := r.fieldFor(field.Text, known)
-	// Code that reads a field that works as well has a fallback, or also serves another event or tool.
-	hasOther := slices.ContainsFunc(r.code.Fields, func(other source.Mark) bool {
-		const nearby = 60 // bytes
-		isBeside := other.File == field.File && max(other.Start-field.End, field.Start-other.End) < nearby && !strings.HasPrefix(field.Text, other.Text)
-		return other.Text == meant || meant == "" && slices.Contains(known, other.Text) && (isSubstance(other.Text) || isBeside)
-	})
-	if hasOther {
+func (r reading) checkField(field *source.Input) {
+	meant := fieldFor(field.Text, field.Known)
+	isResponse := strings.HasPrefix(field.Text, "tool_response.")
+	// Code that also reads the right field has the wrong one for another agent, or for another version.
+	hasOther := r.code.Reads(meant)
+	if !field.Wanted || strings.HasPrefix(field.Text, "tool_input.") {
+		hasOther = hasOther || r.readsBeside(field)
+	}
+	isHarmless := !field.Wanted && meant == "" && !isResponse
+	if !r.disarms(field) && (hasOther || isHarmless) {
 		return
 	}
-	hint := "read " + meant
-	if meant == "" {
-		own := slices.DeleteFunc(slices.Clone(known), func(name string) bool { return !isSubstance(name) })
-		hint = "it has " + strings.Join(append(own, "cwd", "session_id"), ", ") + " and the like"
+	consequence, severity := "the value is always empty", Warning
+	switch {
+	case meant == "" && !isResponse && !isFieldElsewhere(field.Text):
+		severity = Info // the client gains fields often
+	case r.disarms(field):
+		consequence, severity = "this guard can never block", Error
 	}
-	f := r.report(field.Span, fmt.Sprintf("this hook's %s event has no field %s, so the value is always empty", r.Event.Name, field.Text), hint)
-	if meant == "" && !isFieldElsewhere(field.Text) {
-		f.Severity = Info // the client gains fields often
-	}
+	message := fmt.Sprintf("this hook's %s event has no field %s, so %s", r.Event.Name, field.Text, consequence)
+	r.report(field.Span, message, fieldHint(field, meant)).Severity = severity
 }
 
-// isSubstance holds for a field that says what an event is about, unlike those that every event has.
-func isSubstance(field string) bool {
-	return !slices.Contains([]string{
-		"session_id", "transcript_path", "cwd", "hook_event_name", "prompt_id", "permission_mode", "effort", "agent_id", "agent_type",
-		"model", "context_window", "scratchpad_dir", "tool_name", "tool_input", "tool_use_id", "mcp_server", "duration_ms",
-	}, field)
+// readsBeside reports whether the code reads a field that is there, in the object in which it misses another.
+func (r reading) readsBeside(missed *source.Input) bool {
+	parent := missed.Text[:strings.IndexByte(missed.Text, '.')+1]
+	return slices.ContainsFunc(missed.Known, func(name string) bool {
+		return strings.HasPrefix(name, parent) && !slices.Contains(commonFields, name) && r.code.Reads(name)
+	})
+}
+
+func fieldHint(field *source.Input, meant string) string {
+	parent, _, isNested := strings.Cut(field.Text, ".")
+	switch {
+	case parent == "tool_response" && slices.Contains(field.Known, "tool_response.stdout"):
+		return "read tool_response.stdout and stderr; a command that fails fires PostToolUseFailure instead"
+	case meant != "":
+		return "read " + meant
+	}
+	const mostNames = 6
+	var own []string
+	for _, name := range field.Known {
+		isBeside := isNested == strings.Contains(name, ".") && (!isNested || strings.HasPrefix(name, parent))
+		if isBeside && !slices.Contains(commonFields, name) && len(own) < mostNames {
+			own = append(own, name)
+		}
+	}
+	return "it has " + strings.Join(append(own, "cwd"), ", ") + " and the like"
+}
+
+// commonFields say nothing of what an event is about.
+var commonFields = []string{
+	"session_id", "transcript_path", "cwd", "hook_event_name", "prompt_id", "permission_mode", "effort", "agent_id",
+	"agent_type", "model", "context_window", "scratchpad_dir", "tool_use_id", "mcp_server", "duration_ms",
 }
 
 func isFieldElsewhere(field string) bool {
 	if name, ok := strings.CutPrefix(field, "tool_input."); ok {
-		return slices.ContainsFunc(claude.Tools, func(tool string) bool { return slices.Contains(claude.InputFields(tool), name) })
+		return claude.IsInputField(name)
 	}
 	return claude.IsField(field)
 }
 
-// eventFields returns the fields that the handler can be sent. It has those of tool_input only if the tools are known.
-func (h *Handler) eventFields() []string {
-	fields := claude.Fields(h.Event.Name)
-	matcher, err := claude.ParseMatcher(h.Event.Name, h.Matcher)
-	if !h.Event.Name.AboutTool() || err != nil {
-		return fields
-	}
-	var inputs []string
-	for _, tool := range matcher.Names {
-		if claude.InputFields(tool) == nil && !slices.Contains(claude.RetiredTools, tool) {
-			return fields
-		}
-		for _, name := range claude.InputFields(tool) {
-			if !slices.Contains(inputs, "tool_input."+name) {
-				inputs = append(inputs, "tool_input."+name)
-			}
-		}
-	}
-	return append(fields, inputs...)
-}
-
-// lacks reports whether a field is certainly not among the known ones. Below a wrong one, nothing more is wrong.
-func lacks(known []string, field string) bool {
-	switch parent, _, nested := strings.Cut(field, "."); {
-	case !nested:
-	case parent != "tool_input" || strings.Count(field, ".") > 1:
-		return false
-	case !slices.ContainsFunc(known, func(name string) bool { return strings.HasPrefix(name, "tool_input.") }):
-		return false
-	}
-	return !slices.Contains(known, field)
+// fieldGuesses lists wrong names, in lower case and without underscores, and the fields that they may stand for.
+var fieldGuesses = []struct{ wrong, meant []string }{
+	{[]string{"tool"}, []string{"tool_name"}},
+	{
+		[]string{"input", "params", "parameters", "args", "arguments", "toolargs", "toolparams"},
+		[]string{"tool_input", "prompt"},
+	},
+	{
+		[]string{"toolresult", "tooloutput", "output", "result", "response"},
+		[]string{"tool_response", "last_assistant_message"},
+	},
+	{
+		[]string{"userprompt", "usermessage", "userinput", "message", "text", "content", "query"},
+		[]string{"prompt", "message"},
+	},
+	{[]string{"event", "eventname", "hookevent", "hookname", "hooktype"}, []string{"hook_event_name"}},
+	{
+		[]string{"toolinput.path", "toolinput.file", "toolinput.filename", "path", "file", "filepath"},
+		[]string{"tool_input.file_path", "tool_input.notebook_path"},
+	},
+	{[]string{"toolinput.cmd", "cmd"}, []string{"tool_input.command"}},
+	{[]string{"toolinput.content"}, []string{"tool_input.new_string"}},
+	{[]string{"toolinput.newstring"}, []string{"tool_input.content"}},
+	{[]string{"toolresponse.output", "toolresponse.content"}, []string{"tool_response.stdout"}},
 }
 
 // fieldFor returns the known field that a wrong one stands for, or "".
-func (r reading) fieldFor(wrong string, known []string) string {
-	if meant, ok := suggest.Closest(wrong, known); ok {
-		return meant
+func fieldFor(wrong string, known []string) string {
+	parent, _, isNested := strings.Cut(wrong, ".")
+	var beside []string
+	for _, name := range known {
+		if key, ok := strings.CutPrefix(name, parent+"."); ok && isNested {
+			beside = append(beside, key)
+		} else if !isNested && !strings.Contains(name, ".") {
+			beside = append(beside, name)
+		}
 	}
-	if r.Event.Name.AboutTool() && isFieldElsewhere("tool_input."+wrong) && !lacks(known, "tool_input."+wrong) {
-		return "tool_input." + wrong
+	if key, ok := suggest.Closest(wrong[strings.IndexByte(wrong, '.')+1:], beside); ok {
+		return wrong[:strings.IndexByte(wrong, '.')+1] + key
 	}
-	var guesses []string
-	switch strings.ToLower(strings.ReplaceAll(wrong, "_", "")) {
-	case "tool":
-		guesses = []string{"tool_name"}
-	case "input", "params", "parameters", "args", "arguments", "toolargs", "toolparams":
-		guesses = []string{"tool_input", "prompt"}
-	case "toolresult", "tooloutput", "output", "result", "response":
-		guesses = []string{"tool_response", "last_assistant_message"}
-	case "userprompt", "usermessage", "userinput", "message", "text", "content", "query":
-		guesses = []string{"prompt", "message"}
-	case "event", "eventname", "hookevent", "hookname":
-		guesses = []string{"hook_event_name"}
-	case "toolinput.path", "toolinput.file", "toolinput.filename", "toolinput.filepath", "path", "file", "filepath":
-		guesses = []string{"tool_input.file_path", "tool_input.notebook_path"}
-	case "toolinput.cmd", "cmd":
-		guesses = []string{"tool_input.command"}
-	case "toolinput.content":
-		guesses = []string{"tool_input.new_string"}
-	case "toolinput.newstring":
-		guesses = []string{"tool_input.content"}
+	isInput := func(name string) bool { return strings.HasPrefix(name, "tool_input.") }
+	anyInput := slices.Contains(known, "tool_input") && !slices.ContainsFunc(known, isInput)
+	isKnown := func(name string) bool { return slices.Contains(known, name) || (anyInput && isInput(name)) }
+	guesses := []string{}
+	if claude.IsInputField(wrong) {
+		guesses = append(guesses, "tool_input."+wrong)
 	}
-	if i := slices.IndexFunc(guesses, func(guess string) bool { return slices.Contains(known, guess) }); i >= 0 {
+	for _, row := range fieldGuesses {
+		if slices.Contains(row.wrong, strings.ToLower(strings.ReplaceAll(wrong, "_", ""))) {
+			guesses = append(guesses, row.meant...)
+		}
+	}
+	if i := slices.IndexFunc(guesses, isKnown); i >= 0 {
 		return guesses[i]
 	}
 	return ""

@@ -19,11 +19,15 @@ var needlessCatchAll = &Rule{
 	Good:     bashWith("PostToolUse", "Edit|Write", readPath, `gofmt -w "$file"`),
 	Check: eachHandler(func(r reading) {
 		// Where the standard applies, any catch-all matcher is a warning already.
-		if !r.Event.Name.AboutTool() || !isCatchAll(r.Matcher) || r.If != "" || r.pass.Standard || r.code.AnyTool || r.code.Partial {
+		if !r.Event.Name.AboutTool() || !isCatchAll(r.Matcher) || r.If != "" || r.pass.Standard {
+			return
+		}
+		if r.code.AnyTool || r.code.Partial || r.code.Delegates {
 			return
 		}
 		if tools := toolsOf(r.code); len(tools) > 0 {
-			r.pass.Report(r.matcherSpan(), fmt.Sprintf("this hook runs on every tool, but its code looks only at %s calls", strings.Join(tools, ", ")),
+			r.pass.Report(r.matcherSpan(),
+				fmt.Sprintf("this hook runs on every tool, but its code looks only at %s calls", strings.Join(tools, ", ")),
 				fmt.Sprintf("set the matcher to %q", strings.Join(tools, "|")))
 		}
 	}),
@@ -32,7 +36,10 @@ var needlessCatchAll = &Rule{
 // toolsOf returns the tools that code is written for, or nil if there may be others.
 func toolsOf(code *source.Code) (tools []string) {
 	for _, tool := range code.Tools {
-		if !slices.Contains(claude.Tools, tool.Text) && !slices.Contains(claude.RetiredTools, tool.Text) && !strings.HasPrefix(tool.Text, claude.MCPPrefix) {
+		if slices.Contains(claude.RetiredTools, tool.Text) {
+			continue
+		}
+		if !slices.Contains(claude.Tools, tool.Text) && !strings.HasPrefix(tool.Text, claude.MCPPrefix) {
 			return nil
 		}
 		tools = append(tools, tool.Text)
@@ -44,7 +51,8 @@ func toolsOf(code *source.Code) (tools []string) {
 		case name == "command":
 			tools = append(tools, "Bash")
 		case isInput:
-			tools = append(tools, slices.DeleteFunc(slices.Clone(claude.Tools), func(tool string) bool { return !slices.Contains(claude.InputFields(tool), name) })...)
+			lacksIt := func(tool string) bool { return !slices.Contains(claude.InputFields(tool), name) }
+			tools = append(tools, slices.DeleteFunc(slices.Clone(claude.Tools), lacksIt)...)
 		case name == "tool_name" || name == "tool_response":
 			return nil
 		}
@@ -59,16 +67,21 @@ var anchoredPattern = &Rule{
 	Item:     BlocksClearly,
 	Summary:  "A guard recognises a command only at the very start of the line.",
 	Reason:   "Claude often writes compound commands, such as cd app && npm install, and those pass unseen.",
-	Bad:      bashWith("PreToolUse", "Bash", readCommand, `if [[ $command == "terraform destroy"* ]]; then`, "  "+refusal, "fi"),
-	Good:     soundGuard,
+	Bad:      bashWith("PreToolUse", "Bash", readCommand, `if [[ $cmd == sudo* ]]; then`, "  "+sayWhy, "  exit 2", "fi"),
+	Good:     bashWith("PreToolUse", "Bash", readCommand, `if [[ $cmd == *sudo* ]]; then`, "  "+sayWhy, "  exit 2", "fi"),
 	Check: eachHandler(func(r reading) {
-		// Code that looks for separators has thought of compound commands.
-		if slices.ContainsFunc(r.code.Patterns, func(p source.Mark) bool { return strings.ContainsAny(p.Text, "&;") }) {
-			return
-		}
 		for _, b := range r.blocks() {
-			if b.Anchor != nil {
-				r.report(b.Anchor.Span, fmt.Sprintf("%s is matched only at the start of the command, so the guard misses it after cd app &&", b.Anchor.Text),
+			if b.Anchor == nil || !r.Event.CanBlock() {
+				continue
+			}
+			// Another pattern may find the same program later in the line, or the separators themselves.
+			makesUpForIt := func(p source.Pattern) bool {
+				findsSeparators := strings.ContainsAny(p.Text, "&;") && strings.Trim(p.Text, "&;|*+[]()\\ $`<>n") == ""
+				return findsSeparators || (p.Anchor == "" && strings.Contains(p.Text, b.Anchor.Anchor))
+			}
+			if !slices.ContainsFunc(r.code.Patterns, makesUpForIt) {
+				r.report(b.Anchor.Span,
+					b.Anchor.Text+" is matched only at the start of the command, so the guard misses it after cd app &&",
 					"split the command at &&, ||, ; and |, and test each part")
 			}
 		}

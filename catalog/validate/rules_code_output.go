@@ -3,6 +3,8 @@ package validate
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/validate/source"
@@ -10,9 +12,15 @@ import (
 	"github.com/rba/rba/sdk"
 )
 
-const denial = `echo '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "Run it from the pipeline."}}'`
+// denial returns the lines of a command that refuses in JSON. The indented lines go between its braces.
+func denial(members ...string) []string {
+	return []string{"jq -n '{", "  " + strings.Join(members, ",\n    "), "}'"}
+}
 
-var denyingGuard = guardWith("PreToolUse", denial)
+var (
+	soundDenial  = denial(`decision: "block"`, `reason: "Use the pipeline."`)
+	denyingGuard = guardWith("PreToolUse", soundDenial...)
+)
 
 // answers returns the JSON objects that the handler prints for the client.
 func (r reading) answers(yield func(*source.Print) bool) {
@@ -23,10 +31,7 @@ func (r reading) answers(yield func(*source.Print) bool) {
 	}
 }
 
-// isAnswer holds for JSON that is meant to have an effect, as opposed to data.
-func isAnswer(print *source.Print) bool {
-	return print.JSON.Get("hookSpecificOutput") != nil || print.JSON.Get("decision").CanBe(`"block"`) || print.JSON.Get("systemMessage") != nil
-}
+var isAnswer = (*source.Print).IsAnswer
 
 var wrongOutputShape = &Rule{
 	Name:     "wrong-output-shape",
@@ -34,62 +39,111 @@ var wrongOutputShape = &Rule{
 	Item:     BlocksClearly,
 	Summary:  "A hook answers in JSON that Claude Code ignores or rejects.",
 	Reason:   "A field in the wrong place is ignored in silence. A null, an unknown value or a wrong hookEventName voids the whole answer, a refusal included.",
-	Bad:      guardWith("PreToolUse", `echo '{"permissionDecision": "deny", "permissionDecisionReason": "Run it from the pipeline."}'`),
+	Bad:      guardWith("PreToolUse", denial(`decision: "deny"`, `reason: "Use the pipeline."`)...),
 	Good:     denyingGuard,
 	Check: eachKnownEvent(func(r reading) {
 		for print := range r.answers {
-			// A script for several events or clients may choose its answer in a way that reading does not follow.
-			shared := slices.ContainsFunc(r.siblings(print.Span), func(h *Handler) bool { return h.Event.Name != r.Event.Name })
-			r.checkTopLevel(print.JSON)
-			if specific := print.JSON.Get("hookSpecificOutput"); specific != nil && specific.Members != nil && (!shared || !print.Conditional) {
-				r.checkSpecific(specific)
+			r.checkTopLevel(print)
+			if specific := print.JSON.Get("hookSpecificOutput"); specific != nil && specific.Members != nil {
+				r.checkSpecific(print, specific)
 			}
 		}
 	}),
 }
 
-func (r reading) checkTopLevel(answer *source.Member) {
+// reportShape reports a fault in an answer. It is an error only if it is certain to cost the hook its effect.
+func (r reading) reportShape(print *source.Print, at *source.Member, message, hint string) *Finding {
+	f := r.report(at.Span, message, hint)
+	// An answer beside sound ones, under a test of something other than the event, may be for another client.
+	isSound := func(p *source.Print) bool { return p != print && p.Stream == source.Stdout && r.isSoundAnswer(p) }
+	switch {
+	case print.Conditional && print.Cause == source.Other && slices.ContainsFunc(r.code.Prints, isSound):
+		f.Severity = Info
+	case r.code.Partial && (at.Optional || print.Conditional), print.OnError:
+		f.Severity = Warning
+	}
+	return f
+}
+
+// isSoundAnswer holds for an answer with hookSpecificOutput for this event, or one that refuses.
+func (r reading) isSoundAnswer(print *source.Print) bool {
+	name := print.JSON.Get("hookSpecificOutput", "hookEventName")
+	return denies(print) || name.CanBe(strconv.Quote(string(r.Event.Name)))
+}
+
+func (r reading) checkTopLevel(print *source.Print) {
 	top, specific := claude.OutputFields(r.Event.Name)
-	wrap := fmt.Sprintf(`put it in "hookSpecificOutput", beside "hookEventName": %q`, r.Event.Name)
+	answer := print.JSON
 	for _, member := range answer.Members {
-		switch meant, near := suggest.Closest(member.Key, slices.Concat(top, specific)); {
-		case member.Key == "decision" && r.Event.Name == sdk.PermissionRequest && member.Members != nil,
-			member.Key == "behavior" && r.Event.Name == sdk.PermissionRequest:
-			r.report(member.Span, "this decision is outside hookSpecificOutput, so it decides nothing", denyPermissionHint)
+		meant, isNear := suggest.Closest(member.Key, slices.Concat(top, specific))
+		isDecision := member.Key == "behavior" || (member.Key == "decision" && member.Members != nil)
+		switch {
+		case isDecision && r.Event.Name == sdk.PermissionRequest:
+			r.reportShape(print, member, "this decision is outside hookSpecificOutput, so it decides nothing", denyPermissionHint)
 		case slices.Contains(top, member.Key):
-			r.checkValues(member, false)
+			r.checkValues(print, member, false)
 		case r.printsNested(meant):
 		case member.Key == "permissionDecisionReason" && answer.Get("permissionDecision") != nil:
 		case slices.Contains(specific, member.Key):
-			r.report(member.Span, fmt.Sprintf("%q is at the top level, where Claude Code ignores it in silence", member.Key), wrap)
+			f := r.reportShape(print, member,
+				fmt.Sprintf("%q is at the top level, where Claude Code ignores it in silence", member.Key),
+				fmt.Sprintf(`put it in "hookSpecificOutput", beside "hookEventName": %q`, r.Event.Name))
+			if r.blocksBeside(print) || isOnly(member, `"allow"`) {
+				f.atMostWarning()
+			}
 		case member.Key == "permissionDecision" || member.Key == "additionalContext":
-			r.report(member.Span, fmt.Sprintf("%s takes no %q, so it is ignored in silence", r.Event.Name, member.Key), r.answerHint()).Severity = Warning
-		case near && answer.Get(meant) == nil && (r.code.Mentions(member.Key) || !r.Event.StdoutToClaude):
-			r.report(member.Span, fmt.Sprintf("Claude Code ignores %q in silence", member.Key), fmt.Sprintf("write %q", meant)).Severity = Warning
-		case (member.Key == "context" || member.Key == "message") && len(answer.Members) == 1 && !answer.Open && len(r.blocks()) == 0:
-			r.report(member.Span, fmt.Sprintf("Claude Code knows no %q, so nobody reads this", member.Key),
-				`write "systemMessage" for the user, or "additionalContext" in "hookSpecificOutput" for Claude`).Severity = Warning
-		case isMadeUpRefusal(member) && len(r.blocks()) == 0 && r.Event.CanBlock():
-			r.report(member.Span, fmt.Sprintf("Claude Code knows no %q, so this answer blocks nothing", member.Key), r.answerHint()).Severity = Warning
+			message := fmt.Sprintf("%s takes no %q, so it is ignored in silence", r.Event.Name, member.Key)
+			r.reportShape(print, member, message, r.answerHint()).atMostWarning()
+		case member.Optional && r.code.Partial:
+		case isNear && answer.Get(meant) == nil:
+			message := fmt.Sprintf("Claude Code ignores %q in silence", member.Key)
+			r.reportShape(print, member, message, fmt.Sprintf("write %q", meant)).atMostWarning()
+		default:
+			r.checkMadeUpKey(print, member)
 		}
 	}
 }
 
-// printsNested reports whether some answer has a field in its right place, which makes other spellings a provision for other clients.
-func (r reading) printsNested(field string) bool {
-	return slices.ContainsFunc(r.code.Prints, func(p *source.Print) bool { return p.JSON.Get("hookSpecificOutput", field) != nil })
+// checkMadeUpKey looks at a key that the client does not know, in an answer that has no other effect.
+func (r reading) checkMadeUpKey(print *source.Print, member *source.Member) {
+	if isAnswer(print) || print.JSON.Open || r.blocksBeside(print) {
+		return
+	}
+	switch {
+	case isMadeUpRefusal(member) && r.Event.CanBlock() && !r.isGuard():
+		message := fmt.Sprintf("Claude Code knows no %q, so this guard can never block", member.Key)
+		r.reportShape(print, member, message, r.answerHint())
+	case isMessage(member) && r.isWholePoint(print) && !slices.ContainsFunc(print.JSON.Members, isMadeUpRefusal):
+		message := fmt.Sprintf("Claude Code knows no %q, so nobody reads this", member.Key)
+		r.reportShape(print, member, message, r.tellHint()).atMostWarning()
+	}
 }
 
+// blocksBeside reports whether an exit 2 follows some output.
+func (r reading) blocksBeside(print *source.Print) bool {
+	return slices.ContainsFunc(r.code.Exits, func(e source.Exit) bool { return e.Code == 2 && slices.Contains(e.Said, print) })
+}
+
+func isOnly(member *source.Member, json string) bool {
+	return !member.Open && !slices.ContainsFunc(member.Choices, func(c source.Choice) bool { return c.JSON != json })
+}
+
+// printsNested reports whether some answer has a field in its right place, which makes other spellings
+// a provision for other clients.
+func (r reading) printsNested(field string) bool {
+	hasIt := func(p *source.Print) bool { return p.JSON.Get("hookSpecificOutput", field) != nil }
+	return slices.ContainsFunc(r.code.Prints, hasIt)
+}
+
+// isMadeUpRefusal holds for a member that has one of the client's verdicts as its value, or is a switch for one.
 func isMadeUpRefusal(member *source.Member) bool {
 	switch member.Key {
 	case "block", "blocked", "deny":
 		return member.CanBe("true")
 	case "allow", "allowed", "approve", "approved":
 		return member.CanBe("false")
-	case "action", "permission", "result", "status", "behavior":
-		return member.CanBe(`"block"`) || member.CanBe(`"deny"`)
 	}
-	return false
+	return member.CanBe(`"block"`) || member.CanBe(`"deny"`)
 }
 
 func (r reading) answerHint() string {
@@ -104,52 +158,76 @@ func (r reading) answerHint() string {
 	return `to tell the user, print {"systemMessage": "…"}`
 }
 
-func (r reading) checkValues(member *source.Member, specific bool) {
+func (r reading) checkValues(print *source.Print, member *source.Member, specific bool) {
 	for _, choice := range member.Choices {
 		err := claude.CheckOutputField(r.Event.Name, specific, member.Key, choice.JSON)
 		// Go leaves out an empty field with omitempty, and a null among other values is usually tested for.
-		if err == nil || choice.JSON == `""` || choice.JSON == "null" && (member.Open || len(member.Choices) > 1) {
+		mayBeLeftOut := choice.JSON == `""` || (choice.JSON == "null" && (member.Optional || !isOnly(member, "null")))
+		if err == nil || mayBeLeftOut {
 			continue
 		}
 		hint := r.answerHint()
 		if choice.JSON == "null" {
 			hint = "leave the field out"
 		}
-		f := r.report(member.Span, fmt.Sprintf("%v, so Claude Code rejects the whole answer", err), hint)
-		if choice.JSON == `"allow"` || choice.JSON == `"continue"` {
-			f.Severity = Warning // the action goes ahead, as it was meant to, with a notice
+		f := r.reportShape(print, member, fmt.Sprintf("%v, so Claude Code rejects the whole answer", err), hint)
+		if choice.JSON == `"allow"` || choice.JSON == `"continue"` || r.blocksBeside(print) {
+			f.atMostWarning() // the action fares as it was meant to
 		}
 	}
 }
 
-func (r reading) checkSpecific(object *source.Member) {
+func (r reading) checkSpecific(print *source.Print, object *source.Member) {
+	const rejected = ", so Claude Code rejects the whole answer"
 	_, fields := claude.OutputFields(r.Event.Name)
-	name, right := object.Get("hookEventName"), fmt.Sprintf("%q", r.Event.Name)
+	name, right := object.Get("hookEventName"), strconv.Quote(string(r.Event.Name))
+	// A script for several events may choose its answer by something other than the event's name.
+	isForOther := func(h *Handler) bool { return h.Event.Name != r.Event.Name }
+	if print.Conditional && slices.ContainsFunc(r.siblings(print.Span), isForOther) && !name.CanBe(right) {
+		return
+	}
+	var f *Finding
 	switch {
 	case len(fields) == 0:
-		r.report(object.Span, fmt.Sprintf("%s takes no hookSpecificOutput, so Claude Code rejects the whole answer", r.Event.Name), r.answerHint())
-		return
+		f = r.reportShape(print, object, string(r.Event.Name)+" takes no hookSpecificOutput"+rejected, r.answerHint())
 	case name == nil && !object.Open:
-		r.report(object.Span, "hookSpecificOutput lacks hookEventName, so Claude Code rejects the whole answer", `add "hookEventName": `+right)
+		f = r.reportShape(print, object, "hookSpecificOutput lacks hookEventName"+rejected, `add "hookEventName": `+right)
 	case name != nil && !name.Open && !name.CanBe(right):
-		r.report(name.Span, fmt.Sprintf("hookEventName is %s but the event is %s, so Claude Code rejects the whole answer", name.Choices[0].JSON, r.Event.Name), "write "+right)
-		return
-	}
-	for _, member := range object.Members {
-		switch {
-		case member.Key == "decision" && r.Event.Name == sdk.PermissionRequest && len(member.Choices) > 0:
-			r.report(member.Span, "this decision must be an object, so Claude Code rejects the whole answer", denyPermissionHint)
-		case slices.Contains(fields, member.Key):
-			r.checkValues(member, true)
-		case member.Key == "decision" || member.Key == "permissionDecision":
-			if !slices.ContainsFunc(r.blocks(), func(b block) bool { return b.byExit }) {
-				r.report(member.Span, fmt.Sprintf("%s takes no %q in hookSpecificOutput, so it decides nothing", r.Event.Name, member.Key), r.answerHint())
-			}
-		case member.Key == "additionalContext" || member.Key == "systemMessage":
-			r.report(member.Span, fmt.Sprintf("%s takes no %q in hookSpecificOutput, so nobody reads it", r.Event.Name, member.Key),
-				`to tell the user, print "systemMessage" at the top level`).Severity = Warning
+		message := fmt.Sprintf("hookEventName is %s but the event is %s", name.Choices[0].JSON, r.Event.Name)
+		f = r.reportShape(print, name, message+rejected, "write "+right)
+	default:
+		for _, member := range object.Members {
+			r.checkSpecificMember(print, member, fields)
 		}
 	}
+	if f != nil && r.blocksBeside(print) {
+		f.atMostWarning()
+	}
+}
+
+func (r reading) checkSpecificMember(print *source.Print, member *source.Member, fields []string) {
+	notTaken := fmt.Sprintf("%s takes no %q in hookSpecificOutput", r.Event.Name, member.Key)
+	switch {
+	case member.Key == "decision" && r.Event.Name == sdk.PermissionRequest && len(member.Choices) > 0:
+		r.reportShape(print, member, "this decision must be an object, so Claude Code rejects the whole answer", denyPermissionHint)
+	case slices.Contains(fields, member.Key):
+		r.checkValues(print, member, true)
+	case member.Key == "decision" || member.Key == "permissionDecision":
+		if r.blocksBeside(print) || print.JSON.Get("decision") != nil || !isMadeUpRefusal(member) {
+			return
+		}
+		if f := r.reportShape(print, member, notTaken+", so it decides nothing", r.answerHint()); !r.Event.CanBlock() {
+			f.atMostWarning() // nothing could be prevented here anyway
+		}
+	case isMessage(member) && len(print.JSON.Members) == 1 && !r.hasEffect(print, fields),
+		member.Key == "additionalContext", member.Key == "systemMessage" && print.JSON.Get("systemMessage") == nil:
+		r.reportShape(print, member, notTaken+", so nobody reads it", r.tellHint()).atMostWarning()
+	}
+}
+
+// hasEffect reports whether an answer's hookSpecificOutput has any of the fields that the event takes.
+func (r reading) hasEffect(print *source.Print, fields []string) bool {
+	return slices.ContainsFunc(fields, func(key string) bool { return print.JSON.Get("hookSpecificOutput", key) != nil })
 }
 
 var unparsedAnswer = &Rule{
@@ -158,8 +236,8 @@ var unparsedAnswer = &Rule{
 	Item:     BlocksClearly,
 	Summary:  "A hook's JSON answer is not all of its stdout.",
 	Reason:   "Claude Code reads an answer only from a stdout that holds one JSON object and nothing else. Otherwise the action goes ahead, with no notice.",
-	Bad:      guardWith("PreToolUse", `echo "Checking"; `+denial),
-	Good:     guardWith("PreToolUse", `echo "Checking" >&2; `+denial),
+	Bad:      guardWith("PreToolUse", append([]string{`echo "Checking"`}, soundDenial...)...),
+	Good:     guardWith("PreToolUse", append([]string{`echo "Checking" >&2`}, soundDenial...)...),
 	Check: eachHandler(func(r reading) {
 		isText := func(p *source.Print) bool { return p.Stream == source.Stdout && p.IsPlain() }
 		const mixed, moveText = "this text shares stdout with the JSON answer, so Claude Code does not read that as an answer", "print the text to stderr"
@@ -170,7 +248,7 @@ var unparsedAnswer = &Rule{
 			case !isAnswer(print):
 			case print.Stream == source.Stderr:
 				r.reportAnswerOnStderr(print)
-			case print.Unencoded && (!print.Conditional || !r.code.Mentions("stringify") && !r.code.Mentions("dumps")):
+			case print.Unencoded:
 				r.report(print.Span, "this prints an object in the language's own notation, which is not JSON, so the answer is lost", "encode it as JSON first")
 			default:
 				if i := slices.IndexFunc(print.After, isText); i >= 0 {
@@ -198,13 +276,17 @@ var haltAsBlock = &Rule{
 	Item:     BlocksClearly,
 	Summary:  `A hook answers a tool call with "continue": false alone.`,
 	Reason:   "That ends Claude's turn, but the tool still runs first.",
-	Bad:      guardWith("PreToolUse", `echo '{"continue": false, "stopReason": "Run it from the pipeline."}'`),
+	Bad:      guardWith("PreToolUse", denial(`continue: false`, `stopReason: "Use the pipeline."`)...),
 	Good:     denyingGuard,
 	Check: eachHandler(func(r reading) {
 		for print := range r.answers {
-			blocks := func(e source.Exit) bool { return e.Code == 2 && slices.Contains(e.Prints, print) }
-			if halt := print.JSON.Get("continue"); r.Event.Name == sdk.PreToolUse && halt.CanBe("false") && !denies(print) && !slices.ContainsFunc(r.code.Exits, blocks) {
-				r.report(halt.Span, `"continue": false ends the turn but does not block, so the tool still runs`, r.answerHint())
+			halt := print.JSON.Get("continue")
+			if r.Event.Name != sdk.PreToolUse || !halt.CanBe("false") || denies(print) || r.blocksBeside(print) {
+				continue
+			}
+			f := r.report(halt.Span, `"continue": false ends the turn but does not block, so the tool still runs`, r.answerHint())
+			if !r.isGuard() && !r.code.Partial && print.Matched {
+				f.Severity = Error // it is the guard's only refusal
 			}
 		}
 	}),
@@ -216,14 +298,14 @@ var blanketAllow = &Rule{
 	Item:     BlocksClearly,
 	Summary:  `A hook answers "allow" to whatever it does not object to.`,
 	Reason:   `"allow" skips the user's permission prompt, so the hook approves every call that its author did not think of.`,
-	Bad:      bashWith("PreToolUse", "Bash", `echo '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}}'`),
+	Bad:      bashWith("PreToolUse", "Bash", denyingGuard[1].Text+`jq -n '{decision: "approve"}'`),
 	Good:     denyingGuard,
 	Check: eachHandler(func(r reading) {
 		for print := range r.answers {
 			specific := print.JSON.Get("hookSpecificOutput")
 			for _, verdict := range []*source.Member{specific.Get("permissionDecision"), specific.Get("decision", "behavior"), print.JSON.Get("decision")} {
 				blanket := func(c source.Choice) bool {
-					return !c.Affirmed && (c.JSON == `"allow"` && verdict != print.JSON.Get("decision") || c.JSON == `"approve"`)
+					return !c.Matched && (c.JSON == `"allow"` && verdict != print.JSON.Get("decision") || c.JSON == `"approve"`)
 				}
 				if verdict != nil && slices.ContainsFunc(verdict.Choices, blanket) && (!print.Conditional || len(r.blocks()) > 0) && r.decidesOnRiskyTools() {
 					r.report(verdict.Span, "this approves every call that the hook does not object to, which skips the user's permission prompt", "print nothing when there is no objection")
@@ -237,32 +319,4 @@ func (r reading) decidesOnRiskyTools() bool {
 	matcher, err := claude.ParseMatcher(r.Event.Name, r.Matcher)
 	return err == nil && r.If == "" && (r.Event.Name == sdk.PreToolUse || r.Event.Name == sdk.PermissionRequest) &&
 		slices.ContainsFunc([]string{"Bash", "Write", "Edit"}, matcher.Matches)
-}
-
-var unseenOutput = &Rule{
-	Name:     "unseen-output",
-	Severity: Warning,
-	Item:     ReadsStdin,
-	Summary:  "A Stop hook warns by printing plain text.",
-	Reason:   "On Stop, plain stdout is shown to nobody, not even in the detailed transcript.",
-	Bad:      commandWith("Stop", "", `echo "Remember to commit."`),
-	Good:     commandWith("Stop", "", `echo '{"systemMessage": "Remember to commit."}'`),
-	Check: eachHandler(func(r reading) {
-		if !isStop(r.Event.Name) || slices.ContainsFunc(r.code.Prints, isAnswer) {
-			return
-		}
-		for _, print := range r.code.Prints {
-			beforeFailure := func(e source.Exit) bool { return e.Code > 0 && slices.Contains(e.Prints, print) }
-			shown := func(h *Handler) bool { return h.Event.StdoutToClaude }
-			if print.Stream != source.Stdout || !print.IsPlain() || slices.ContainsFunc(r.code.Exits, beforeFailure) || slices.ContainsFunc(r.siblings(print.Span), shown) {
-				continue
-			}
-			f := r.report(print.Span, fmt.Sprintf("plain stdout on %s is shown to nobody", r.Event.Name), `print {"systemMessage": "…"} to tell the user`)
-			isWarning := hasPhrase(print.Text, "warn", "remember", "remind", "forget", "please", "should", "uncommitted", "⚠", "you ", "fail", "consider")
-			if !isWarning && len(r.code.Writes)+len(r.blocks()) > 0 {
-				f.Severity = Info // a note on work that is done anyway
-			}
-			return
-		}
-	}),
 }

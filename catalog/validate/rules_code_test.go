@@ -15,11 +15,12 @@ import (
 //
 //	RULE LANGUAGE EVENT[:MATCHER] [more fields of the handler]
 //
-// where RULE is the one rule that must warn or fail, or "ok" for none. The language "command" is
-// a handler's own command line. Sections named "+ FILE" are further files of the case before them.
+// where RULE is the one rule that must warn or fail, or "ok" for none. RULE:SEVERITY asks for one finding
+// of just that severity, which may be info. The language "command" is a handler's own
+// command line. Sections named "+ FILE" are further files of the case before them.
 type codeCase struct {
-	name, rule, language, event, matcher, fields, code string
-	files                                              []ExampleFile
+	name, rule, severity, language, event, matcher, fields, code string
+	files                                                        []ExampleFile
 }
 
 func loadCodeCases(t testing.TB) (cases []codeCase) {
@@ -31,6 +32,9 @@ func loadCodeCases(t testing.TB) (cases []codeCase) {
 			t.Fatal(err)
 		}
 		for i, section := range archive.Files {
+			if strings.HasPrefix(section.Name, "# ") {
+				continue // a heading
+			}
 			if file, ok := strings.CutPrefix(section.Name, "+ "); ok {
 				last := &cases[len(cases)-1]
 				last.files = append(last.files, ExampleFile{Path: file, Text: string(section.Data), Executable: strings.HasPrefix(string(section.Data), "#!")})
@@ -38,6 +42,7 @@ func loadCodeCases(t testing.TB) (cases []codeCase) {
 			}
 			header := append(strings.SplitN(section.Name, " ", 4), "")
 			c := codeCase{rule: header[0], language: header[1], fields: header[3], code: string(section.Data)}
+			c.rule, c.severity, _ = strings.Cut(c.rule, ":")
 			c.event, c.matcher, _ = strings.Cut(header[2], ":")
 			c.name = fmt.Sprintf("%s/%d-%s-%s", strings.TrimSuffix(filepath.Base(name), ".txtar"), i+1, c.rule, c.language)
 			cases = append(cases, c)
@@ -76,10 +81,16 @@ func TestMistakesInCodeAreFoundAndNearMissesAreNot(t *testing.T) {
 	for _, c := range loadCodeCases(t) {
 		for form, plugin := range c.plugins() {
 			t.Run(c.name+"/"+form, func(t *testing.T) {
-				findings := slices.DeleteFunc(findingsIn(t, plugin), func(f Finding) bool { return f.Severity == Info })
-				isOther := func(f Finding) bool { return f.Rule != c.rule }
-				if slices.ContainsFunc(findings, isOther) || len(findings) == 0 && c.rule != "ok" {
-					t.Errorf("want %s, got %v", c.rule, findings)
+				isAside := func(f Finding) bool { return f.Severity == Info && (f.Rule != c.rule || c.severity == "") }
+				findings := slices.DeleteFunc(findingsIn(t, plugin), isAside)
+				isWrong := func(f Finding) bool { return f.Rule != c.rule }
+				if c.severity != "" {
+					isWrong = func(f Finding) bool {
+						return f.Rule != c.rule || f.Severity != Severity(c.severity) || len(findings) > 1
+					}
+				}
+				if slices.ContainsFunc(findings, isWrong) || (len(findings) == 0 && c.rule != "ok") {
+					t.Errorf("want %s %s, got %v", c.rule, c.severity, findings)
 				}
 			})
 		}

@@ -13,11 +13,13 @@ import (
 // commandRules are the rules about handlers' commands and the code that they run.
 var commandRules = []*Rule{
 	missingScript, notExecutable, crlfScript, missingShebang, relativePath, pathOutsideRoot, personalPath,
-	unquotedPlaceholder, wrongPlaceholder, execFormMistake, userConfigInShell, bashism, brokenScript, unreadCode,
-	eventFromArguments, madeUpVariable, wrongEventField, stdinReadTwice, needlessCatchAll, anchoredPattern,
-	wrongExitCode, ignoredBlock, asyncBlock, lostBlock, missingReason, stopLoop, swallowedError,
+	unquotedPlaceholder, wrongPlaceholder, execFormMistake, userConfigInShell, brokenScript, unreadCode,
+	bashism, notOnMacOS, requireInModule, importByFolderName,
+	eventFromArguments, madeUpVariable, wrongEventField, unmatchedTool, stdinReadTwice, jsonByPattern,
+	needlessCatchAll, anchoredPattern,
+	wrongExitCode, ignoredBlock, asyncBlock, lostBlock, missingReason, stopLoop, swallowedError, guardSkipsItself,
 	wrongOutputShape, unparsedAnswer, haltAsBlock, blanketAllow, unseenOutput,
-	commandInjection, unquotedInput, unboundedNetworkCall, remoteCode, writeOutsideProject,
+	commandInjection, unquotedInput, unboundedNetworkCall, remoteCode, writeOutsideProject, startsItself,
 }
 
 // A reading is one rule's look at the code of one handler.
@@ -41,7 +43,9 @@ func eachHandler(check func(r reading)) func(*Pass) {
 // eachKnownEvent is eachHandler for a check that depends on what the event does.
 func eachKnownEvent(check func(r reading)) func(*Pass) {
 	return eachHandler(func(r reading) {
-		if r.Event.Name.Known() {
+		if r.code.MixesEvents {
+			r.pass.NotChecked(ReadsStdin, BlocksClearly)
+		} else if r.Event.Name.Known() {
 			check(r)
 		}
 	})
@@ -57,19 +61,33 @@ func readHandlers(s *Subject) {
 		if h.code != nil {
 			return
 		}
-		if h.Type != claude.Command && h.Type != "" || h.Command == "" || h.Shell == "powershell" {
+		isCommand := h.Type == claude.Command || h.Type == ""
+		if !isCommand || h.Command == "" || h.Shell == "powershell" {
 			continue
 		}
-		h.code = reader.Read(source.Handler{Handler: h.Handler, Event: h.Event.Name, Root: h.relativeRoot(s), Locate: func(spelled string) (string, bool) {
-			name, root, ok := h.Locate(spelled)
-			return name, ok && !climbsOut(strings.TrimPrefix(spelled, root.Prefix))
-		}})
+		h.code = reader.Read(source.Handler{
+			Handler: h.Handler, Event: h.Event.Name, Tools: h.tools(), Root: h.relativeRoot(s),
+			Locate: h.locateInside, Unset: h.lacksVariable,
+		})
 	}
+}
+
+func (h *Handler) locateInside(spelled string) (string, bool) {
+	name, root, ok := h.Locate(spelled)
+	return name, ok && !climbsOut(strings.TrimPrefix(spelled, root.Prefix))
+}
+
+// lacksVariable holds for a variable that hooks expect of their client, and that neither this client nor
+// the settings set.
+func (h *Handler) lacksVariable(name string) bool {
+	isExpected := fieldMeant(name) != "" || folderMeant(name) != "" || isOtherAgents(name)
+	return isExpected && h.File.Root.Get("env").Get(name) == nil
 }
 
 // relativeRoot returns the folder that the author of a relative path most likely had in mind.
 func (h *Handler) relativeRoot(s *Subject) string {
-	if s.Kind == Project || s.Kind == Hook && strings.Contains(h.Command+strings.Join(h.Args, " "), ".claude/") {
+	namesProject := strings.Contains(h.Command+strings.Join(h.Args, " "), ".claude/")
+	if s.Kind == Project || (s.Kind == Hook && namesProject) {
 		return claude.ProjectDir
 	}
 	if len(h.Roots) == 0 {
@@ -98,15 +116,25 @@ func (r reading) wordNode(arg int) *jsondoc.Node {
 	return r.Node.Get("command")
 }
 
-// report adds a finding, unless another way through the code has led to the same one.
+// report adds a finding about code. Those with the same remedy in one file have one cause, and become one.
 func (r reading) report(at source.Span, message, hint string) *Finding {
-	span := r.span(at)
-	for i, earlier := range r.pass.findings {
-		if r.pass.spans[i] == span && earlier.Message == message {
-			return &Finding{}
-		}
+	return r.reportCause(hint, at, message, hint)
+}
+
+// reportCause is report for findings that have a cause in common, though their hints may differ.
+func (r reading) reportCause(cause string, at source.Span, message, hint string) *Finding {
+	f := r.pass.ReportCause(cause, r.span(at), message, hint)
+	f.ofCode = true
+	return f
+}
+
+// reportDesign is report for a breach of one of RBA's own design rules, which bind only its own entries.
+func (r reading) reportDesign(at source.Span, message, hint string) *Finding {
+	f := r.report(at, message, hint)
+	if !r.pass.Standard {
+		f.Severity = Info
 	}
-	return r.pass.Report(span, message, hint)
+	return f
 }
 
 // siblings returns the handlers that run the same script as this one, itself included.
@@ -123,17 +151,32 @@ func commandWith(event, matcher, command string, files ...ExampleFile) Example {
 
 // bashWith returns a plugin that runs a bash script.
 func bashWith(event, matcher string, lines ...string) Example {
-	return commandWith(event, matcher, `bash "${CLAUDE_PLUGIN_ROOT}/hook.sh"`, ExampleFile{Path: "hook.sh", Text: strings.Join(lines, "\n") + "\n"})
+	script := ExampleFile{Path: "hook.sh", Text: strings.Join(lines, "\n") + "\n"}
+	return commandWith(event, matcher, `bash "${CLAUDE_PLUGIN_ROOT}/hook.sh"`, script)
 }
 
 // guardWith returns a plugin whose script does something about terraform destroy.
-func guardWith(event, action string) Example {
-	return bashWith(event, "Bash", readCommand, `if [[ $command == *"terraform destroy"* ]]; then`, "  "+action, "fi")
+func guardWith(event string, action ...string) Example {
+	return bashWith(event, "Bash", readCommand, ifDestroys, "  "+strings.Join(action, "\n  "), "fi")
 }
 
-// Lines of the examples.
+// Lines of the examples. They are short, since the pages are read on phones too.
 const (
-	readCommand = `command=$(jq -r .tool_input.command)`
+	readCommand = `cmd=$(jq -r .tool_input.command)`
 	readPath    = `file=$(jq -r .tool_input.file_path)`
-	refusal     = `echo "Refused: run it from the pipeline." >&2; exit 2`
+	readTool    = `tool=$(jq -r .tool_name)`
+	ifDestroys  = `if [[ $cmd == *destroy* ]]; then`
+	sayWhy      = `echo "Use the pipeline." >&2`
 )
+
+var (
+	soundGuard   = guardWith("PreToolUse", sayWhy, "exit 2")
+	formatOnEdit = bashWith("PostToolUse", "Edit", readPath, `gofmt -w "$file"`)
+)
+
+// atMostWarning lowers an error to a warning, and leaves an info as it is.
+func (f *Finding) atMostWarning() {
+	if f.Severity == Error {
+		f.Severity = Warning
+	}
+}

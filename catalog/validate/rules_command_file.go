@@ -33,7 +33,10 @@ var missingScript = &Rule{
 	Good:     scriptPlugin,
 	Check: eachHandler(func(r reading) {
 		for _, file := range r.code.Paths {
-			if file.Name == "" || file.Use == source.Named || file.Relative || file.Optional || strings.ContainsAny(file.Text, "*?") || r.hasArguments() {
+			isNeeded := file.Use != source.Named && !file.Optional && !strings.ContainsAny(file.Text, "*?")
+			// In a project, a relative path works until the first cd.
+			isElsewhere := file.Relative && (r.pass.Kind != Project || !strings.HasPrefix(file.Text, ".claude/"))
+			if file.Name == "" || !isNeeded || isElsewhere || r.hasArguments() {
 				continue
 			}
 			info, err := fs.Stat(r.pass.FS, file.Name)
@@ -47,9 +50,11 @@ var missingScript = &Rule{
 			if !errors.Is(err, fs.ErrNotExist) {
 				problem = fmt.Sprintf("cannot be reached (%v)", errors.Unwrap(err))
 			}
-			f := r.report(file.Span, fmt.Sprintf("%s %s, so the hook fails without doing its work", file.Text, problem), r.missingHint(file))
-			if isBuildOutput(file.Text) || slices.ContainsFunc(r.code.Files, isGo) {
-				f.Severity, f.Hint = Warning, "ship the built file, or make sure that every copy builds it before the hook runs"
+			message := fmt.Sprintf("%s %s, so the hook fails without doing its work", file.Text, problem)
+			f := r.reportCause(file.Name, file.Span, message, r.missingHint(file))
+			if r.isBuilt(file) {
+				f.Severity = Warning
+				f.Hint = "ship the built file, or make sure that every copy builds it before the hook runs"
 			}
 		}
 	}),
@@ -73,14 +78,10 @@ func (r reading) missingHint(file source.Path) string {
 
 func isGo(file string) bool { return source.LanguageOfFile(file) == source.Go }
 
-func isBuildOutput(file string) bool {
-	for part := range strings.SplitSeq(file, "/") {
-		switch part {
-		case "node_modules", "dist", "build", "target", ".venv", "venv", "vendor":
-			return true
-		}
-	}
-	return false
+// isBuilt reports whether a missing file is one that a build or a package manager makes.
+func (r reading) isBuilt(file source.Path) bool {
+	isPackage := strings.Contains(file.Text, "/node_modules/") || strings.Contains(file.Text, "/.venv/")
+	return isPackage || r.pass.isIgnored(file.Name) || slices.ContainsFunc(r.code.Files, isGo)
 }
 
 // scripts returns the files at hand that the handler runs, each with how it does so.
@@ -189,6 +190,8 @@ var relativePath = &Rule{
 			switch {
 			case isOwn && file.Bare:
 				message, severity = "%s is looked for on the PATH and not beside the hook, so it is not found", Error
+			case isOwn && root != claude.ProjectDir && file.Optional:
+				severity = Info // the project may be meant to have a copy
 			case isOwn && root != claude.ProjectDir:
 				message, severity = "%s is looked for in Claude's current folder and not in the hook's own, so it is not found", Error
 			case !file.InHandler():
@@ -198,7 +201,8 @@ var relativePath = &Rule{
 			case !isOwn:
 				root = claude.ProjectDir
 			}
-			r.report(file.Span, fmt.Sprintf(message, file.Text), fmt.Sprintf(`write "%s/%s"`, root, file.Text)).Severity = severity
+			hint := fmt.Sprintf(`write "%s/%s"`, root, file.Text)
+			r.reportCause(message, file.Span, fmt.Sprintf(message, file.Text), hint).Severity = severity
 		}
 	}),
 }
@@ -230,7 +234,7 @@ var personalPath = &Rule{
 	Severity: Error,
 	Summary:  "A shared hook names a file in one person's home folder.",
 	Reason:   "The hook works for its author, and fails for everyone else.",
-	Bad:      commandWith("PostToolUse", "Edit", "/Users/me/hooks/lint.sh"),
+	Bad:      commandWith("PostToolUse", "Edit", "/Users/me/lint.sh"),
 	Good:     scriptPlugin,
 	Check: eachHandler(func(r reading) {
 		if r.isPrivate() {
@@ -241,9 +245,14 @@ var personalPath = &Rule{
 			switch {
 			case file.Optional:
 			case source.IsPersonal(file.Text):
-				r.report(file.Span, fmt.Sprintf("%s is in one person's home folder, so the hook fails on every other machine", file.Text), hint)
-			case strings.HasPrefix(file.Text, "${HOME}/") && file.InHandler() && source.LanguageOfFile(file.Text) != "" && file.Use != source.Named:
-				r.report(file.Span, fmt.Sprintf("%s does not come with the hook, so it fails for anyone who lacks that file", file.Text), hint).Severity = Warning
+				r.report(file.Span, file.Text+" is in one person's home folder, so the hook fails on every other machine", hint)
+			case !strings.HasPrefix(file.Text, "${HOME}/") || !file.InHandler() || file.Use == source.Named:
+			case file.Copy:
+				message := file.Text + " is there only for those who have copied it from this repository"
+				r.reportDesign(file.Span, message, hint).atMostWarning()
+			case source.LanguageOfFile(file.Text) != "":
+				message := file.Text + " does not come with the hook, so it fails for anyone who lacks that file"
+				r.report(file.Span, message, hint).Severity = Warning
 			}
 		}
 	}),

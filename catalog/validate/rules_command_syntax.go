@@ -25,13 +25,16 @@ var unquotedPlaceholder = &Rule{
 				continue
 			}
 			quoted := `"` + r.textAt(variable.Span) + `"`
-			f := r.report(variable.Span, fmt.Sprintf("$%s is unquoted, so the hook fails where that path has a space", variable.Text), `write "${`+variable.Text+`}"`)
+			f := r.report(variable.Span,
+				fmt.Sprintf("$%s is unquoted, so the hook fails where that path has a space", variable.Text),
+				`write "${`+variable.Text+`}"`)
 			if strings.HasPrefix(quoted, `"$`) {
 				f.Fix = r.rewrite(variable.Span, quoted)
 			}
 		}
 		for _, file := range r.code.Paths {
-			if !file.Literal || !strings.Contains(file.Text, "CLAUDE_") || r.Args != nil && file.InHandler() {
+			inExecForm := r.Args != nil && file.InHandler()
+			if !file.Literal || !strings.Contains(file.Text, "CLAUDE_") || inExecForm {
 				continue
 			}
 			f := r.report(file.Span, fmt.Sprintf("the shell does not expand the variable in %s, so the file is not found", file.Text), "put it in double quotes")
@@ -83,28 +86,50 @@ var wrongPlaceholder = &Rule{
 				r.report(file.Span, fmt.Sprintf("%s is the plugin's own file, and is not found in the user's project", rest), "start the path with "+claude.PluginRoot)
 			}
 		}
-		for _, variable := range r.code.Variables {
-			meant := folderMeant(variable.Text)
-			if meant != "" && variable.InHandler() && !r.code.Mentions(meant) && !strings.Contains(r.textAt(variable.Span), ":-") {
-				r.report(variable.Span, fmt.Sprintf("Claude Code sets no $%s, so this path starts at the root of the disk", variable.Text), "write ${"+meant+"}")
+		for _, variable := range r.absent(source.Variable) {
+			if meant := folderMeant(variable.Text); meant != "" && variable.Used {
+				f := r.report(variable.Span,
+					fmt.Sprintf("Claude Code sets no $%s, so a path that starts with it leads nowhere", variable.Text),
+					"write ${"+meant+"}")
+				if !variable.InHandler() && !r.code.Disarmed {
+					f.Severity = Warning
+				}
 			}
 		}
 	}),
 }
 
+// folderGuesses are the variables in which other agents give a folder, or in which authors hope to find it.
+var folderGuesses = map[string][]string{
+	"CLAUDE_PLUGIN_ROOT": {
+		"PLUGIN_ROOT", "PLUGIN_DIR", "CLAUDE_PLUGIN_DIR", "CLAUDE_PLUGIN_PATH", "extensionPath",
+		"CODEX_PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "CURSOR_PLUGIN_ROOT", "DROID_PLUGIN_ROOT",
+	},
+	"CLAUDE_PLUGIN_DATA": {"PLUGIN_DATA", "CODEX_PLUGIN_DATA", "COPILOT_PLUGIN_DATA"},
+	"CLAUDE_PROJECT_DIR": {
+		"CLAUDE_PROJECT_ROOT", "CLAUDE_PROJECT_PATH", "CLAUDE_WORKSPACE", "workspaceFolder", "workspacePath",
+		"CODEX_PROJECT_DIR", "COPILOT_PROJECT_DIR", "CURSOR_PROJECT_DIR", "FACTORY_PROJECT_DIR", "GEMINI_PROJECT_DIR",
+		"GEMINI_CWD", "QWEN_PROJECT_DIR",
+	},
+}
+
 // folderMeant returns the folder variable that a name is a wrong guess at, or "".
 func folderMeant(name string) string {
-	switch strings.TrimPrefix(name, "CLAUDE_") {
-	case "PLUGIN_DIR", "PLUGIN_PATH":
-		return "CLAUDE_PLUGIN_ROOT"
-	case "PROJECT_ROOT", "PROJECT_PATH", "WORKSPACE":
-		return "CLAUDE_PROJECT_DIR"
+	for _, meant := range folderVariables {
+		if slices.Contains(folderGuesses[meant], name) {
+			return meant
+		}
 	}
 	if !strings.HasPrefix(name, "CLAUDE") || slices.Contains(folderVariables, name) {
 		return ""
 	}
 	meant, _ := suggest.Closest(name, folderVariables)
 	return meant
+}
+
+// isOtherAgents holds for a variable by which code tells that another agent is running it.
+func isOtherAgents(name string) bool {
+	return slices.Contains([]string{"COPILOT_CLI", "CURSOR_VERSION", "CURSOR_TRACE_ID", "GEMINI_SESSION_ID"}, name)
 }
 
 var execFormMistake = &Rule{
@@ -172,28 +197,6 @@ var userConfigInShell = &Rule{
 	}),
 }
 
-var bashism = &Rule{
-	Name:     "bash-under-sh",
-	Severity: Warning,
-	Summary:  "Code that /bin/sh runs uses syntax that only bash has.",
-	Reason:   `Commands run under /bin/sh even with "shell": "bash". On Debian and Ubuntu that is dash, where [[ ]] is always false and an array is a syntax error.`,
-	Bad:      commandWith("PostToolUse", "Edit", "[[ -f Makefile ]] && make lint"),
-	Good:     commandWith("PostToolUse", "Edit", "if [ -f Makefile ]; then make lint; fi"),
-	Check: eachHandler(func(r reading) {
-		var reported []string
-		for _, construct := range r.code.Bashisms {
-			hint := "make it a bash script, with #!/usr/bin/env bash, and do not start it with sh"
-			if construct.InHandler() {
-				hint = "move the command to a bash script, or write it in POSIX shell"
-			}
-			if !slices.Contains(reported, construct.File) {
-				reported = append(reported, construct.File)
-				r.report(construct.Span, fmt.Sprintf("/bin/sh runs this and has no %s on Debian and Ubuntu, so there the hook misbehaves", construct.Text), hint)
-			}
-		}
-	}),
-}
-
 var brokenScript = &Rule{
 	Name:     "broken-script",
 	Severity: Error,
@@ -222,7 +225,7 @@ var unreadCode = &Rule{
 		for _, file := range r.code.Unread {
 			r.report(file.Span, "this code was not checked: "+file.Text, "check it by running it, with rba validate --run")
 		}
-		unread := r.code.Unseen || r.code.Delegates && !r.code.ReadsStdin
+		unread := r.code.Unseen || (r.code.Delegates && !r.code.ReadsStdin)
 		for _, file := range r.code.Paths {
 			if slices.Contains([]string{".zsh", ".rb", ".pl", ".php", ".ps1", ".lua"}, path.Ext(file.Name)) && file.InHandler() {
 				r.report(file.Span, "this code was not checked: rba reads sh, bash, Python, JavaScript and Go", "check it by running it, with rba validate --run")

@@ -157,3 +157,9 @@ var misleadingDescription = &Rule{
 		}
 	},
 }
+
+// hasPhrase reports whether a text, whatever its case, has one of some phrases, which are in lower case.
+func hasPhrase(text string, phrases ...string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
+}

@@ -46,7 +46,8 @@ var timeoutInMilliseconds = &Rule{
 		for _, h := range p.Handlers {
 			wholeMinutes := math.Mod(h.Timeout, 60) == 0 && math.Mod(h.Timeout, 500) != 0
 			if h.Timeout >= 1000 && !wholeMinutes {
-				p.Report(h.Field("timeout"), fmt.Sprintf("the timeout is in seconds, not milliseconds, so a stuck hook is waited for %.0f minutes", h.Timeout/60),
+				const message = "the timeout is in seconds, not milliseconds, so a stuck hook is waited for %.0f minutes"
+				p.ReportCause(message, h.Field("timeout"), fmt.Sprintf(message, h.Timeout/60),
 					fmt.Sprintf("write %g", h.Timeout/1000))
 			}
 		}

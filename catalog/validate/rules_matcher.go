@@ -67,6 +67,17 @@ var incompleteMCPMatcher = &Rule{
 	Check:    reportMatchers,
 }
 
+var emptyAlternative = &Rule{
+	Name:     "empty-alternative",
+	Severity: Warning,
+	Item:     NarrowMatchers,
+	Summary:  "A matcher has an empty alternative, as in a || b.",
+	Reason:   "In a regular expression, || or a | at either end matches the empty text, which every name holds.",
+	Bad:      pluginWith("PreToolUse", "Edit||mcp__.*", lintHandler),
+	Good:     pluginWith("PreToolUse", "Edit|mcp__.*", lintHandler),
+	Check:    reportMatchers,
+}
+
 var pluginWithServer = ExampleFile{Path: ".claude-plugin/plugin.json", Text: `{"name": "data", "mcpServers": {"db": {"command": "db-server"}}}` + "\n"}
 
 var unscopedMCPMatcher = &Rule{

@@ -20,19 +20,34 @@ func copySamples(t testing.TB) string {
 	return dir
 }
 
-func TestEachSampleBreaksItsRuleAndSoundOnesBreakNone(t *testing.T) {
-	dir := copySamples(t)
+func TestEachSampleBreaksItsRuleAndSoundOnesBreakNone(t *testing.T) { checkSamples(t, copySamples(t)) }
+
+func TestFormsFromPublicRepositoriesAreJudgedRightly(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "wild")
+	if err := os.CopyFS(dir, os.DirFS("../../testdata/wild")); err != nil {
+		t.Fatal(err)
+	}
+	checkSamples(t, dir)
+}
+
+// checkSamples holds each folder to its row in cases.tsv. The rule may be followed by a severity, as in rule:error.
+func checkSamples(t *testing.T, dir string) {
 	rows := strings.Split(strings.TrimSpace(readText(t, filepath.Join(dir, "cases.tsv"))), "\n")[1:]
 	for _, row := range rows {
 		fields := strings.Split(row, "\t")
-		plugin, rule, file := fields[0], fields[1], filepath.FromSlash(fields[2])
-		t.Run(plugin, func(t *testing.T) {
-			found := slices.DeleteFunc(mustCheck(t, filepath.Join(dir, plugin)).Findings(), func(f Finding) bool { return f.Severity == Info })
-			if rule == "-" && len(found) > 0 {
-				t.Errorf("a sound plugin has %v", found)
+		sample, file := fields[0], filepath.FromSlash(fields[2])
+		rule, severity, _ := strings.Cut(fields[1], ":")
+		t.Run(sample, func(t *testing.T) {
+			isInfo := func(f Finding) bool { return f.Severity == Info }
+			found := slices.DeleteFunc(mustCheck(t, filepath.Join(dir, sample)).Findings(), isInfo)
+			isWanted := func(f Finding) bool {
+				return f.Rule == rule && strings.HasSuffix(f.File, file) && (severity == "" || f.Severity == Severity(severity))
 			}
-			if rule != "-" && !slices.ContainsFunc(found, func(f Finding) bool { return f.Rule == rule && strings.HasSuffix(f.File, file) }) {
-				t.Errorf("want %s in %s, got %v", rule, file, found)
+			if rule == "-" && len(found) > 0 {
+				t.Errorf("a sound sample has %v", found)
+			}
+			if rule != "-" && !slices.ContainsFunc(found, isWanted) {
+				t.Errorf("want %s in %s, got %v", fields[1], file, found)
 			}
 		})
 	}

@@ -8,9 +8,6 @@ import (
 
 // bashisms returns the constructs in a script that dash rejects or takes for something else.
 func bashisms(u *unit) (marks []Mark) {
-	if u.mentions("BASH_VERSION") {
-		return nil // it asks which shell it is in
-	}
 	syntax.Walk(u.shell, func(n syntax.Node) bool {
 		if name := bashism(n); name != "" {
 			marks = append(marks, Mark{u.span(int(n.Pos().Offset()), int(n.End().Offset())), name})
@@ -43,12 +40,19 @@ func bashism(node syntax.Node) string {
 	case *syntax.Redirect:
 		return when(n.Op == syntax.WordHdoc || n.Op == syntax.RdrAll || n.Op == syntax.AppAll, n.Op.String())
 	case *syntax.ParamExp:
-		changesCase := n.Exp != nil && slices.Contains([]syntax.ParExpOperator{syntax.UpperFirst, syntax.UpperAll, syntax.LowerFirst, syntax.LowerAll}, n.Exp.Op)
-		return when(n.Index != nil, "arrays") + when(n.Index == nil && (n.Slice != nil || n.Repl != nil || n.Excl || changesCase), "such expansion")
+		if n.Index != nil {
+			return "arrays"
+		}
+		return when(n.Slice != nil || n.Repl != nil || n.Excl || changesCase(n), "such expansion")
 	case *syntax.CallExpr:
 		return bashCommand(n.Args)
 	}
 	return ""
+}
+
+func changesCase(p *syntax.ParamExp) bool {
+	operators := []syntax.ParExpOperator{syntax.UpperFirst, syntax.UpperAll, syntax.LowerFirst, syntax.LowerAll}
+	return p.Exp != nil && slices.Contains(operators, p.Exp.Op)
 }
 
 func bashCommand(args []*syntax.Word) string {
@@ -69,9 +73,10 @@ func bashCommand(args []*syntax.Word) string {
 	return ""
 }
 
-func when(condition bool, text string) string {
+// when returns a value if a condition holds, and otherwise the zero of its type.
+func when[T any](condition bool, v T) (zero T) {
 	if condition {
-		return text
+		return v
 	}
-	return ""
+	return zero
 }

@@ -1,9 +1,6 @@
 package source
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // A Span is a range of bytes in a file or, when File is empty, in the handler itself.
 type Span struct {
@@ -31,31 +28,45 @@ type Code struct {
 	Unquoted []Mark
 	// Bashisms are constructs in code that /bin/sh runs, by name.
 	Bashisms []Mark
+	// NotOnMacOS are the programs, options and syntax that it needs and stock macOS lacks.
+	NotOnMacOS []Mark
 	// SyntaxErrors have the parser's message, and Unread say why a file was passed over.
 	SyntaxErrors, Unread []Mark
+	// Requires are calls of require in an ES module, with what makes the file one.
+	Requires []Mark
+	// FolderImports are imports that start with the name of the plugin's own folder, with that name.
+	FolderImports []Mark
 
 	// ReadsStdin is set if it reads the event, and Rereads are reads that find stdin drained.
 	ReadsStdin bool
 	Rereads    []Span
 	// Fields are the fields of the event that it reads, such as tool_input.command.
 	Fields []Mark
-	// MissingArguments are arguments that it relies on and is not given, as the code spells them.
-	MissingArguments []Mark
-	// Variables are those that it reads from the environment.
-	Variables []Mark
+	// Cuts are the fields that it cuts out of the JSON with a pattern that stops at an escaped quote.
+	Cuts []Mark
+	// Absent are the inputs that it looks for and never gets.
+	Absent []*Input
+	// Disarmed is set if it refuses nothing, and Idle if it does nothing, only because of those.
+	Disarmed, Idle bool
 	// Tools are the names that it compares tool_name with.
 	Tools []Mark
 	// AnyTool is set if it acts on a call whatever the tool, as a log of all calls does.
 	AnyTool bool
-	// Patterns are what it matches tool_input.command against.
-	Patterns []Mark
+	// Patterns are what it matches tool_input.command against, one for each alternative.
+	Patterns []Pattern
+	// TestsStopFlag is set if what it does depends on stop_hook_active.
+	TestsStopFlag bool
+	// KeepsState is set if it consults a file that it also writes, such as a counter or a lock.
+	KeepsState bool
 
 	Prints []*Print
 	// Exits are the ways in which the handler ends.
 	Exits []Exit
-	// LostBlocks are exits with code 2 that never become the handler's own, with the reason.
-	LostBlocks []Mark
+	// LostBlocks are exits with code 2 that never become the handler's own.
+	LostBlocks []Loss
 	Swallows   []Swallow
+	// Skips are the programs and modules without which it passes over a refusal, in silence.
+	Skips []Mark
 	// FailsClosed is set when a trap turns failures into exit 2.
 	FailsClosed bool
 
@@ -63,12 +74,15 @@ type Code struct {
 	Injections, Splits []Mark
 	// FolderInjections run the event's cwd as code.
 	FolderInjections []Mark
-	// Waits are network calls with no time limit, and RemoteCode runs what one returned.
-	Waits, RemoteCode []Mark
-	// Fetches are all its network calls, by the name of the client.
-	Fetches []Mark
+	// Fetches are its network calls, by the name of the client, and Waits those with no time limit.
+	Fetches, Waits []Mark
+	// RemoteCode runs a download that nothing has verified. Installers do so only where a program is missing.
+	RemoteCode, Installers []Mark
 	// Writes are the paths that it writes, with ${HOME} and the like spelled out, and … for what is unknown.
-	Writes []Mark
+	// Overwrites are those among them whose earlier content is lost.
+	Writes, Overwrites []Mark
+	// Sessions are the places where it starts Claude Code, with nothing that would stop this hook there.
+	Sessions []Span
 
 	// UsesSDK is set for a Go hook, whose runner reads the event and words the answer.
 	UsesSDK bool
@@ -77,18 +91,45 @@ type Code struct {
 	Partial, Unseen bool
 	// Delegates is set when the event may go to a program whose code is not at hand.
 	Delegates bool
-
-	units []*unit
-}
-
-// Mentions reports whether a word occurs anywhere in the code, comments aside.
-func (c *Code) Mentions(word string) bool {
-	return slices.ContainsFunc(c.units, func(u *unit) bool { return u.mentions(word) })
+	// MixesEvents is set when a test of the event's name was not followed, so that some facts may be
+	// about other events.
+	MixesEvents bool
 }
 
 // Reads reports whether the code reads a field of the event.
 func (c *Code) Reads(field string) bool {
 	return slices.ContainsFunc(c.Fields, func(f Mark) bool { return f.Text == field })
+}
+
+// An Input is something that code looks for and the client never gives it.
+type Input struct {
+	// Mark has the name of a field, a variable or a tool, or an argument as the code spells it.
+	Mark
+	Kind InputKind
+	// Used is set if the empty value goes into what the hook does, with nothing to fall back on.
+	// Wanted is set if a real value would.
+	Used, Wanted bool
+	// Known are the fields that the handler does get, for an input that is a field.
+	Known []string
+}
+
+// An InputKind says where code looks for an [Input].
+type InputKind int
+
+// The kinds of input.
+const (
+	Field InputKind = iota + 1
+	Argument
+	Variable
+	// Tool is a value of tool_name that the matcher does not let through.
+	Tool
+)
+
+// A Pattern is what a command is matched against.
+type Pattern struct {
+	Mark
+	// Anchor is the word that must be the command's very first, or "" if the pattern is not anchored.
+	Anchor string
 }
 
 // A Use is what a handler does with a file.
@@ -109,8 +150,11 @@ type Path struct {
 	Span
 	// Text has its variables in braces, such as ${CLAUDE_PLUGIN_ROOT}/x.sh.
 	Text string
-	// Name is its name in the file system, or "" when it lies elsewhere. A relative path is taken from [Handler.Root].
+	// Name is its name in the file system, or "" when it lies elsewhere. A relative path is taken
+	// from [Handler.Root].
 	Name string
+	// Copy is set, for a path in a home folder, when Name is the repository's copy of that file.
+	Copy bool
 	Use  Use
 	// Language is what it is run as, if that is known.
 	Language Language
@@ -122,92 +166,6 @@ type Path struct {
 	Literal bool
 	// Optional is set when the code allows for its absence.
 	Optional bool
-}
-
-// A Stream is where output goes.
-type Stream int
-
-// The streams that the client reads.
-const (
-	Stdout Stream = iota + 1
-	Stderr
-)
-
-// A Print is output of the handler.
-type Print struct {
-	Span
-	Stream Stream
-	// Text has … for what is unknown.
-	Text string
-	// JSON is set when it is an object. Unencoded says that it is printed in the language's own notation.
-	JSON      *Member
-	Unencoded bool
-	// Incidental is set for whatever another program may have to say.
-	Incidental bool
-	// After is the output that is certain to come before it.
-	After []*Print
-	Condition
-
-	order int
-}
-
-// IsPlain reports whether the output is certainly text, and not JSON or a part of it.
-func (p *Print) IsPlain() bool {
-	text := strings.TrimSpace(p.Text)
-	return p.JSON == nil && !p.Incidental && text != "" && !strings.HasPrefix(text, "…") && !strings.ContainsAny(text[:1], `{}[]",\`)
-}
-
-// A Member is a value in printed JSON, with its key.
-type Member struct {
-	Span
-	Key string
-	// Choices are the strings, booleans and nulls that it can be, as far as they are known.
-	Choices []Choice
-	// Members is not nil for an object, and Open says that it may have more.
-	Members []*Member
-	Open    bool
-}
-
-// A Choice is one value of a member.
-type Choice struct {
-	// JSON is the value, such as `"deny"`, `false` or `null`.
-	JSON string
-	// Affirmed is as in [Condition].
-	Affirmed bool
-}
-
-// Get returns the member at a path of keys, or nil.
-func (m *Member) Get(keys ...string) *Member {
-	for _, key := range keys {
-		if m == nil {
-			return nil
-		}
-		i := slices.IndexFunc(m.Members, func(member *Member) bool { return member.Key == key })
-		if i < 0 {
-			return nil
-		}
-		m = m.Members[i]
-	}
-	return m
-}
-
-// CanBe reports whether the member exists and can have a value, given as JSON.
-func (m *Member) CanBe(json string) bool {
-	return m != nil && slices.ContainsFunc(m.Choices, func(c Choice) bool { return c.JSON == json })
-}
-
-// A Condition says what it takes to reach a point in the code.
-type Condition struct {
-	// Conditional is set when the point may not be reached at all.
-	Conditional bool
-	// OnMatch is set when the last test on the way there judged the content of the event.
-	OnMatch bool
-	// Affirmed is set when the event matched something on the way, as opposed to failing to.
-	Affirmed bool
-	// OnError is set in the handling of an error.
-	OnError bool
-	// Anchor is a pattern that the very start of the command had to match.
-	Anchor *Mark
 }
 
 // UnknownCode is the code of an exit that reading cannot tell.
@@ -222,11 +180,18 @@ type Exit struct {
 	Condition
 }
 
-// A Swallow is a place where errors vanish without a word.
+// A Loss is a place where an exit 2 is discarded. Its text says how.
+type Loss struct {
+	Mark
+	// Meant is set if the code discards the status in so many words, as || true does.
+	Meant bool
+	// StillFails is set if another failure takes its place.
+	StillFails bool
+}
+
+// A Swallow is a place where all kinds of error vanish without a word.
 type Swallow struct {
 	Mark
-	// Broad is set when it takes every kind of error.
-	Broad bool
 	// Input, Verdict and Work say what it covers: reading the event, refusing, and the hook's main work.
 	Input, Verdict, Work bool
 

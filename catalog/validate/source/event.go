@@ -3,8 +3,10 @@ package source
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/sdk"
 )
 
 // readStdin returns what the current process has on stdin. To drain it is to read to its end.
@@ -13,7 +15,8 @@ func (m *machine) readStdin(at Span, drain bool) *value {
 		return m.streams.in
 	}
 	// A function that reads only after some test most likely keeps what it has read.
-	if m.flow.drained && (at != m.lastRead || m.flow.tests == m.testsAtCall) {
+	keepsIt := at == m.lastRead && m.calling != nil && m.flow.branch != m.calling.branch
+	if m.flow.drained && !keepsIt {
 		m.code.Rereads = append(m.code.Rereads, at)
 	}
 	m.code.ReadsStdin, m.flow.drained = true, m.flow.drained || drain
@@ -24,20 +27,31 @@ func (m *machine) readStdin(at Span, drain bool) *value {
 
 // decode returns what a text holds as JSON.
 func (m *machine) decode(json *value) *value {
-	m.rely(json)
-	if !json.has(rawEvent) {
-		if json.field != "" {
-			return json // a part of the event that was encoded again
-		}
-		return derived(json)
+	m.use(json.onlyAbsence())
+	switch {
+	case json.has(rawEvent):
+		m.counts.input++
+		return wholeEvent()
+	case json.field != "":
+		return json // a part of the event that was encoded again
+	case json.absent != nil && json.exact():
+		return blank(json.absent)
 	}
-	m.counts.input++
-	return wholeEvent()
+	return derived(json)
 }
 
 func wholeEvent() *value {
 	return &value{text: hole, field: ".", origin: ofEvent | untrusted | anyTool}
 }
+
+// clientFields are the client's own words, which say nothing of what is being done.
+var clientFields = []string{
+	"session_id", "prompt_id", "tool_use_id", "agent_id", "transcript_path", "agent_transcript_path",
+	"model", "context_window", "duration_ms",
+}
+
+// kindFields say what kind of event it is, in words that the client chooses.
+var kindFields = []string{"agent_type", "permission_mode", "notification_type", "source", "trigger"}
 
 // field returns a member of a part of the event.
 func (m *machine) field(of *value, key string, at Span) *value {
@@ -45,51 +59,132 @@ func (m *machine) field(of *value, key string, at Span) *value {
 		return derived(of)
 	}
 	v := &value{text: hole, field: strings.TrimSuffix(of.field, ".") + "." + key, origin: ofEvent | untrusted}
-	m.code.Fields = append(m.code.Fields, Mark{at, v.field[1:]})
-	switch v.field[1:] {
-	case "hook_event_name":
-		v.text, v.origin = string(m.handler.Event), given
-	case "tool_name":
+	name := v.field[1:]
+	m.code.Fields = append(m.code.Fields, Mark{at, name})
+	if known := m.siblingsOf(name); known != nil && !slices.Contains(known, key) && !m.added[name] {
+		return m.absent(Input{Mark: Mark{at, name}, Kind: Field, Known: m.knownFields()})
+	}
+	switch {
+	case name == "hook_event_name":
+		v.text, v.origin = string(m.handler.Event), given|ofEventName
+	case name == "stop_hook_active":
+		v.origin = ofStopFlag
+	case name == "tool_name":
 		v.origin = anyTool
-	case "tool_input", "tool_response":
+	case name == "tool_input", name == "tool_response":
 		v.origin |= anyTool
-	case "cwd":
+	case name == "cwd":
 		v.origin = ofFolder
-	case "session_id", "prompt_id", "tool_use_id", "agent_id", "agent_type", "transcript_path", "agent_transcript_path",
-		"permission_mode", "model", "context_window", "source", "trigger", "notification_type", "stop_hook_active", "duration_ms":
-		v.origin = 0 // the client's own words, which say nothing of what is being done
+	case slices.Contains(kindFields, name):
+		v.origin = ofEvent
+	case slices.Contains(clientFields, name):
+		v.origin = 0
 	}
 	return v
 }
 
-// isSent reports whether a field, spelled as in a value, is or lies in one that some event has.
-func isSent(field string) bool {
-	top, _, _ := strings.Cut(field[1:], ".")
-	return top == "" || claude.IsField(top)
+var eventFields = sync.OnceValue(func() map[sdk.EventName][]string {
+	fields := map[sdk.EventName][]string{}
+	for _, event := range claude.Events {
+		fields[event.Name] = claude.Fields(event.Name)
+	}
+	return fields
+})
+
+// siblingsOf returns the keys of the object that would hold a field, or nil where they are not known.
+func (m *machine) siblingsOf(field string) []string {
+	switch parent, _ := splitName(field); parent {
+	case "":
+		return eventFields()[m.handler.Event]
+	case "tool_input":
+		return m.toolFields(claude.InputFields)
+	case "tool_response":
+		return m.toolFields(claude.ResponseFields)
+	}
+	return nil
+}
+
+// toolFields returns the fields that any of the possible tools has, or nil if those of one are not known.
+func (m *machine) toolFields(fieldsOf func(tool string) []string) (all []string) {
+	for _, tool := range m.flow.tools {
+		fields := fieldsOf(tool)
+		if fields == nil {
+			return nil
+		}
+		all = append(all, fields...)
+	}
+	return all
+}
+
+func (m *machine) knownFields() []string {
+	known := slices.Clone(eventFields()[m.handler.Event])
+	for _, parent := range []string{"tool_input", "tool_response"} {
+		if !slices.Contains(known, parent) {
+			continue
+		}
+		for _, key := range m.siblingsOf(parent + ".") {
+			known = appendNew(known, parent+"."+key)
+		}
+	}
+	return known
+}
+
+// absent returns the value of an input that never arrives. That is empty, except on the walk that
+// asks what the code would do with it.
+func (m *machine) absent(input Input) *value {
+	same := func(other *Input) bool {
+		return other.Kind == input.Kind && (other.Text == input.Text || input.Kind == Argument)
+	}
+	i := slices.IndexFunc(m.code.Absent, same)
+	if i < 0 {
+		i, m.code.Absent = len(m.code.Absent), append(m.code.Absent, &input)
+	}
+	if first := m.code.Absent[i]; input.Kind == Argument && !first.Used && !first.Wanted {
+		first.Mark = input.Mark // the arguments are one input, which is named where it is needed
+	}
+	if m.supposing {
+		return &value{text: hole, origin: ofEvent, absent: m.code.Absent[i]}
+	}
+	return blank(m.code.Absent[i])
 }
 
 // argument returns a process's nth argument, counted from 1.
-func argument(args []*value, n int, spelled Mark) *value {
+func (m *machine) argument(args []*value, n int, spelled Mark) *value {
 	if n <= len(args) {
 		return args[n-1]
 	}
-	return &value{text: hole, missing: &spelled}
+	return m.absent(Input{Mark: spelled, Kind: Argument})
 }
 
-// rely notes that the code needs a value to be there.
-func (m *machine) rely(v *value) {
-	if v.missing != nil {
-		m.code.MissingArguments = appendNew(m.code.MissingArguments, *v.missing)
+// argumentCount returns the number of a process's arguments, to which some languages add the script's name.
+func (m *machine) argumentCount(args []*value, extra int, at Span) *value {
+	count := number(len(args) + extra).with(given)
+	if len(args) == 0 {
+		count.absent = m.argument(nil, 1, Mark{at, "argument 1"}).absent
 	}
+	if m.supposing || slices.ContainsFunc(args, func(v *value) bool { return !v.exact() }) {
+		return unknown()
+	}
+	return count
 }
 
-// use notes that a value goes into what the hook does.
+// use notes that values go into what the hook does.
 func (m *machine) use(values ...*value) {
 	for _, v := range values {
-		if m.rely(v); v.has(anyTool) && !m.flow.toolKnown && !m.flow.Affirmed {
-			m.code.AnyTool = true
+		if v.absent != nil && m.supposing {
+			v.absent.Wanted = true
+		} else if v.absent != nil {
+			v.absent.Used = true
+		}
+		if v.has(anyTool) {
+			m.actsOnAnyTool()
 		}
 	}
+}
+
+// actsOnAnyTool notes some work that, unless a test has led to it, is done for every call.
+func (m *machine) actsOnAnyTool() {
+	m.code.AnyTool = m.code.AnyTool || !m.flow.narrowed
 }
 
 // getenv returns a variable of the environment.
@@ -97,133 +192,52 @@ func (m *machine) getenv(name string, at Span) *value {
 	if v, ok := m.exported[name]; ok {
 		return v
 	}
-	m.code.Variables = append(m.code.Variables, Mark{at, name})
+	m.variables = append(m.variables, name)
 	switch {
 	case isFolderVariable(name), name == "HOME":
 		return text(folderMark + "{" + name + "}")
 	case name == "USERPROFILE":
 		return text(homeDir)
+	case name == "OSTYPE", name == "OS", name == "CLAUDE_CODE_REMOTE":
+		return unknown().with(ofPlatform)
+	case name == "BASH_VERSION", name == "BASH_VERSINFO", name == "BASH":
+		return unknown().with(ofShellVersion)
+	case m.handler.Unset != nil && m.handler.Unset(name) && !m.hidesVariables:
+		return m.absent(Input{Mark: Mark{at, name}, Kind: Variable})
 	}
 	return unknown()
+}
+
+func (m *machine) export(name string, v *value) {
+	m.exported[name], m.everExported[name] = v, true
 }
 
 // orElse returns a value that has a default.
 func orElse(v, fallback *value) *value {
 	switch {
-	case v.missing != nil && !fallback.empty() && !strings.HasPrefix(fallback.text, "{"):
-		return fallback
-	case v.exact() && v.empty():
+	case v.absent != nil && (fallback.absent != nil || isPlaceholder(fallback, v.absent)):
+		if !v.blank() {
+			return v
+		}
+		standIn := fallback.with(given)
+		standIn.absent = v.absent
+		return standIn
+	case v.blank(), v.exact() && v.empty():
 		return fallback
 	case v.exact() && v.kind == textKind, fallback.empty():
 		return v
 	}
-	return either(v, fallback)
+	merged := either(v, fallback).clone()
+	merged.absent = nil
+	return merged
 }
 
-// A style is a way in which a pattern applies to a subject.
-type style uint8
-
-const (
-	whole    style = iota // equality
-	prefix                // a plain start
-	anywhere              // a plain part
-	glob
-	regex
-	regexAtStart
-)
-
-// match returns the result of comparing a subject with a pattern, or with any of its choices.
-func (m *machine) match(subject, pattern *value, how style, at Span) *value {
-	if how == whole && subject.exact() && !pattern.exact() {
-		subject, pattern = pattern, subject
+// isPlaceholder holds for a default that only stands in for an input. Any constant does so for a field,
+// whereas an argument or a variable with a real default is an option.
+func isPlaceholder(fallback *value, of *Input) bool {
+	isEmptyList := fallback.kind == listKind && len(fallback.items) == 0
+	if fallback.empty() || fallback.text == "{}" || isEmptyList {
+		return true
 	}
-	if result, known := compare(subject, pattern, how); known {
-		return boolean(result).with((subject.origin | pattern.origin) & given)
-	}
-	result := unknown(subject, pattern)
-	if pattern.empty() || pattern.text == "*" || pattern.kind == booleanKind || pattern.kind == numberKind {
-		// This asks whether the subject is set, so it passes on any test that the subject stands for.
-		truth, _ := pattern.truth()
-		result.test, result.negated = subject.test, subject.negated == truth
-		return result
-	}
-	if how != whole && subject.field != ".tool_name" && (subject.missing == nil || toolPattern(pattern.first(), how) == "") {
-		m.use(subject)
-	}
-	switch {
-	case subject.missing != nil && (slices.Contains(claude.Tools, pattern.first().text) || strings.ContainsAny(pattern.first().text, "./ ")):
-		m.rely(subject) // unlike a mode such as --check, which may well be left out
-	case subject.field == ".tool_name":
-		result.origin, result.ofTool = matched, true
-		for _, choice := range pattern.each() {
-			m.code.Tools = append(m.code.Tools, Mark{at, toolPattern(choice, how)})
-		}
-	case subject.has(ofEvent) || pattern.has(untrusted):
-		m.vetted = m.vetted || how >= glob && subject.has(untrusted) && isCharacterCheck(pattern.first().text)
-		result.origin |= matched
-		result.mixed = subject.has(matched) // a verdict in words, which may mean either
-	}
-	if subject.field == ".tool_input.command" {
-		for _, choice := range pattern.each() {
-			mark := Mark{at, spell(choice.asText())}
-			if m.code.Patterns = append(m.code.Patterns, mark); isAnchored(mark.Text, how) {
-				result.anchor = &mark
-			}
-		}
-	}
-	return result
+	return fallback.exact() && of.Kind == Field
 }
-
-// isCharacterCheck holds for a pattern that looks for the shell's special characters, or admits only plain ones.
-func isCharacterCheck(pattern string) bool {
-	_, class, _ := strings.Cut(pattern, "[")
-	class, _, _ = strings.Cut(class, "]")
-	return strings.ContainsAny(class, "&`") || strings.Contains(strings.ToLower(class), "a-z") || strings.Contains(class, `\w`)
-}
-
-// exceeds returns the result of comparing sizes. Against a real limit, that judges the event.
-func exceeds(size, limit *value) *value {
-	result := unknown(size, limit)
-	if size.has(ofEvent) && limit.exact() && len(limit.text) > 1 {
-		result.origin, result.mixed = result.origin|matched, true
-	}
-	return result
-}
-
-// standsForItself reports whether a pattern matches its own text and no other.
-func standsForItself(pattern *value, how style) bool {
-	return pattern.exact() && (how == whole || how == glob && !strings.ContainsAny(pattern.text, "*?[("))
-}
-
-// toolPattern returns the name that a pattern stands for, or "" if it may stand for several.
-func toolPattern(pattern *value, how style) string {
-	if standsForItself(pattern, how) {
-		return pattern.text
-	}
-	return ""
-}
-
-func compare(subject, pattern *value, how style) (result, known bool) {
-	plain := func(v *value) bool { return standsForItself(v, how) && !strings.Contains(v.text, folderMark) }
-	if !plain(subject) || slices.ContainsFunc(pattern.each(), func(v *value) bool { return !plain(v) }) {
-		return false, false
-	}
-	return slices.ContainsFunc(pattern.each(), func(v *value) bool { return v.text == subject.text }), true
-}
-
-// isAnchored reports whether a pattern names a program, and matches only at the start of the subject.
-func isAnchored(pattern string, how style) bool {
-	switch how {
-	case regex, regexAtStart:
-		rest, anchored := strings.CutPrefix(strings.TrimPrefix(pattern, "(?i)"), "^")
-		for _, blank := range []string{`\s*`, `[[:space:]]*`, ` *`, `\b`, "(?:", "("} {
-			rest = strings.TrimPrefix(rest, blank)
-		}
-		return (anchored || how == regexAtStart) && startsWithLetter(rest) && !strings.ContainsAny(pattern, ";&")
-	case glob:
-		return startsWithLetter(pattern) && strings.HasSuffix(pattern, "*")
-	}
-	return how == prefix && startsWithLetter(pattern)
-}
-
-func startsWithLetter(text string) bool { return text != "" && text[0] >= 'a' && text[0] <= 'z' }

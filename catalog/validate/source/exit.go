@@ -10,22 +10,37 @@ func (m *machine) status(code *value, at Span) *value {
 	var codes []*value
 	for _, choice := range code.each() {
 		c := choice.clone()
-		c.kind, c.moment = numberKind, &moment{at: at, flow: m.flow}
-		if decided := choice.moment; decided != nil {
-			c.moment.context = decided.context
-			c.moment.maybe, c.moment.others = slices.Concat(decided.maybe, decided.printed), m.flow.maybe
-			if decided.at != (Span{}) {
-				c.moment.at = decided.at
+		c.kind, c.snapshot = numberKind, &snapshot{at: at, flow: m.flow}
+		if chosen := choice.snapshot; chosen != nil {
+			c.snapshot.context = chosen.context
+			c.snapshot.maybe, c.snapshot.others = slices.Concat(chosen.maybe, chosen.printed), m.flow.maybe
+			if chosen.at != (Span{}) {
+				c.snapshot.at = chosen.at
 			}
 		}
 		if choice.kind == nullKind {
 			c.text = "0"
-		} else if c.text == "2" {
-			m.blocks = append(m.blocks, c.moment)
 		}
+		m.noteStatus(c)
 		codes = append(codes, c)
 	}
 	return either(codes...)
+}
+
+// noteStatus records an exit in the branch that chose its code.
+func (m *machine) noteStatus(code *value) {
+	current := m.flow.branch
+	m.flow.branch = code.snapshot.branch
+	switch code.text {
+	case "0":
+		m.note(quit)
+	case "2":
+		m.blocks = append(m.blocks, code.snapshot)
+		m.noteRefusal()
+	default:
+		m.note(failed)
+	}
+	m.flow.branch = current
 }
 
 func (m *machine) exit(code *value, at Span) {
@@ -38,7 +53,7 @@ func (m *machine) finish(status *value) *Code {
 	c := m.code
 	c.Partial = c.Partial || c.Unseen
 	for _, choice := range status.each() {
-		if choice.moment != nil {
+		if choice.snapshot != nil {
 			c.Exits = append(c.Exits, exitOf(choice))
 		}
 	}
@@ -47,16 +62,36 @@ func (m *machine) finish(status *value) *Code {
 		c.LostBlocks = append(c.LostBlocks, m.lostBy)
 	}
 	for i, s := range c.Swallows {
-		c.Swallows[i].Work = s.Work || s.work > 0 && (s.Input || s.work == m.counts.work && m.counts.answers == 0)
+		isAllItDoes := s.work == m.counts.work && m.counts.answers == 0
+		if s.work > 0 && (s.Input || isAllItDoes) {
+			c.Swallows[i].Work = true
+		}
 	}
 	for i, p := range c.Paths {
 		c.Paths[i].Optional = p.Optional || slices.Contains(m.tested, p.Text)
 	}
+	for _, call := range m.waits {
+		if !call.abortable || !m.abortsInTime {
+			c.Waits = append(c.Waits, call.Mark)
+		}
+	}
+	if m.asksWhichShell {
+		c.Bashisms = nil
+	}
+	c.Skips, c.KeepsState = m.skips(), m.keepsState()
+	if c.KeepsState || m.marksItsChildren() {
+		c.Sessions = nil
+	}
 	return c
 }
 
+// marksItsChildren reports whether the code looks for a variable that it sets for the programs it starts.
+func (m *machine) marksItsChildren() bool {
+	return slices.ContainsFunc(m.variables, func(name string) bool { return m.everExported[name] })
+}
+
 func exitOf(code *value) Exit {
-	at := code.moment
+	at := code.snapshot
 	e := Exit{Span: at.at, Code: UnknownCode, Condition: at.Condition, Prints: slices.Clone(at.others)}
 	if n, err := strconv.Atoi(code.text); err == nil {
 		e.Code = int(uint8(n))
@@ -65,6 +100,9 @@ func exitOf(code *value) Exit {
 		if e.Prints = appendNew(e.Prints, p); p.order >= at.since {
 			e.Said = appendNew(e.Said, p)
 		}
+	}
+	for _, p := range e.Prints {
+		p.Accompanied = p.Accompanied || e.Code != 0
 	}
 	return e
 }

@@ -22,14 +22,22 @@ type flow struct {
 // A context is what the tests on the way have established.
 type context struct {
 	Condition
-	toolKnown bool
+	// tools are those that the call can be of, or nil for any.
+	tools []string
+	// narrowed is set where only some calls get, because a test has picked them out.
+	narrowed bool
+	// onPlatform follows a test of the operating system, and installing the absence of a program.
+	onPlatform, installing bool
+	// fallback is set in what runs only because the command before it failed.
+	fallback bool
+	// verified follows a test of a download's checksum, and vetted one of the characters in the event.
+	verified, vetted bool
 	// since is the number of prints before the last test.
 	since int
-	tests int
 }
 
-// A moment is a place with the flow that reached it.
-type moment struct {
+// A snapshot is a place with the flow that reached it.
+type snapshot struct {
 	at Span
 	flow
 	// others are prints that may come between the choice of an exit code and the exit, or on another way to it.
@@ -38,35 +46,53 @@ type moment struct {
 
 // A frame collects the flows and values that leave a process, a function or a loop.
 type frame struct {
+	// branch is where it was entered.
+	branch *branch
 	flows  []flow
 	values []*value
 }
 
 type variable struct{ value *value }
 
-type change struct {
+// An assignment is what a variable held before it changed.
+type assignment struct {
 	variable *variable
 	value    *value
 }
 
 func (m *machine) assign(v *variable, to *value) {
-	m.trail = append(m.trail, change{v, v.value})
+	m.trail = append(m.trail, assignment{v, v.value})
 	v.value = to
+	m.counts.turns++
 }
 
-// stamp notes in a plain value where it was decided, unless it knows already.
-func (m *machine) stamp(v *value, at Span) *value {
-	if v == nil || !v.exact() || v.moment != nil {
+// withSnapshot notes in a value where it was chosen, unless it knows already. A value that is chosen by
+// a test below some outer branch, such as a flag that is set on a match, then stands for that test.
+func (m *machine) withSnapshot(v *value, at Span, outer *branch) *value {
+	if v == nil || v.snapshot != nil || v.choices != nil || v.field != "" || v.kind > objectKind || v.module != nil {
 		return v
 	}
-	v = v.clone()
-	v.moment = &moment{at: at, flow: m.flow}
-	if m.flow.OnMatch {
-		// A flag that is set on a match stands for the match.
-		truth, _ := v.truth()
-		v.origin |= ofEvent | matched
-		v.test = test{negated: truth != m.flow.Affirmed, anchor: m.flow.Anchor}
+	b := m.flow.branch
+	chosenByTest := b != outer && b.asked != nil
+	if !v.exact() && !chosenByTest {
+		return v
 	}
+	isOwnTest := v.has(matched) && !v.exact()
+	if v = v.clone(); v.exact() {
+		v.snapshot = &snapshot{at: at, flow: m.flow}
+	}
+	if !chosenByTest || isOwnTest {
+		return v
+	}
+	truth, _ := v.truth()
+	switch {
+	case b.asked.probe != nil && v.exact():
+		v.test = test{negated: truth != b.found, probe: b.asked.probe}
+	case b.asked.has(matched) && b.asked.has(ofEvent) && (v.exact() || b.found):
+		v.origin |= ofEvent | matched
+		v.test = test{negated: truth != b.found, mixed: b.asked.mixed, anchor: m.flow.Anchor, vets: b.asked.vets}
+	}
+	v.origin |= b.asked.origin & (ofChecker | ofProject | ofPlatform | ofStopFlag | digest)
 	return v
 }
 
@@ -88,13 +114,11 @@ func (m *machine) fork(ways ...func()) {
 				if seen[c.variable] = true; outcomes[c.variable] == nil {
 					changed = append(changed, c.variable)
 				}
-				outcomes[c.variable] = append(outcomes[c.variable], m.stamp(c.variable.value, Span{}))
+				chosen := m.withSnapshot(c.variable.value, Span{}, before.branch)
+				outcomes[c.variable] = append(outcomes[c.variable], chosen)
 			}
 		}
-		for _, c := range slices.Backward(m.trail[mark:]) {
-			c.variable.value = c.value
-		}
-		if m.trail = m.trail[:mark]; m.flow.ended != exited {
+		if m.undo(mark); m.flow.ended != exited {
 			survivors++
 		}
 	}
@@ -108,10 +132,17 @@ func (m *machine) fork(ways ...func()) {
 	m.flow = rejoin(before, flows)
 }
 
+// undo takes back the assignments since the trail had some length.
+func (m *machine) undo(length int) {
+	for _, earlier := range slices.Backward(m.trail[length:]) {
+		earlier.variable.value = earlier.value
+	}
+	m.trail = m.trail[:length]
+}
+
 // rejoin returns the flow that goes on from several. If only one does, what it established still holds.
 func rejoin(before flow, flows []flow) flow {
-	const mostPrints = 32
-	joined := flow{ended: exited}
+	joined := flow{ended: exited, context: before.context}
 	for _, f := range flows {
 		switch {
 		case f.ended != notEnded:
@@ -128,7 +159,7 @@ func rejoin(before flow, flows []flow) flow {
 				}
 			}
 			joined = flow{
-				printed: certain, maybe: possible[max(0, len(possible)-mostPrints):],
+				printed: certain, maybe: latest(possible),
 				drained: joined.drained && f.drained, context: before.context,
 			}
 		}
@@ -141,53 +172,4 @@ func appendNew[T comparable](list []T, item T) []T {
 		return list
 	}
 	return append(list, item)
-}
-
-// truth returns whether a value counts as true, if that is known.
-func (v *value) truth() (truth, known bool) {
-	return !v.empty() && v.text != "false" && v.text != "0", v.exact()
-}
-
-func not(v *value) *value {
-	opposite := unknown(v)
-	if truth, known := v.truth(); known {
-		opposite = boolean(!truth).with(v.origin)
-	}
-	opposite.test, opposite.negated = v.test, !v.negated
-	return opposite
-}
-
-// decide walks the side of a branch that a condition selects, or both. Either side may be nil.
-func (m *machine) decide(condition *value, then, otherwise func()) {
-	side := func(holds bool, walk func()) func() {
-		return func() {
-			if m.establish(condition, holds); walk != nil {
-				walk()
-			}
-		}
-	}
-	// A loop is walked once, so what its variables hold the first time round settles nothing.
-	truth, known := condition.truth()
-	switch {
-	case !known || m.loops > 0 && !condition.has(given):
-		m.fork(side(true, then), side(false, otherwise))
-	case truth && then != nil:
-		then()
-	case !truth && otherwise != nil:
-		otherwise()
-	}
-}
-
-func (m *machine) establish(condition *value, holds bool) {
-	c, affirmed := &m.flow.context, holds != condition.negated
-	c.since, c.OnMatch = len(m.code.Prints), condition.has(matched) && (affirmed || !condition.ofTool)
-	c.tests++
-	c.OnError = c.OnError || condition.has(failure) && affirmed
-	if condition.has(matched) && (affirmed || condition.mixed) {
-		c.toolKnown = c.toolKnown || condition.ofTool
-		c.Affirmed = c.Affirmed || condition.has(ofEvent)
-		if condition.anchor != nil && !condition.mixed {
-			c.Anchor = condition.anchor
-		}
-	}
 }

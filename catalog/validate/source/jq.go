@@ -1,48 +1,39 @@
 package source
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/rba/rba/catalog/validate/source/internal/tree"
 )
 
-func (sh *shell) jq(words []word, at Span) *value {
-	var rest []word
-	var bound []*value
-	for i := 1; i < len(words); i++ {
-		switch option := words[i].text; {
-		case option == "--arg" || option == "--argjson" || option == "--slurpfile" || option == "--rawfile":
-			i += 2
-			bound = append(bound, words[min(i, len(words)-1)].value)
-		case option == "--indent":
-			i++
-		case option == "--version" || option == "-f":
-			return sh.other(words)
-		case !strings.HasPrefix(option, "-"):
-			rest = append(rest, words[i])
-		}
+func (sh *shell) jq(in invocation) *value {
+	if in.Has("--version", "-f", "--from-file") {
+		return sh.runUnknown(in, ran, 0)
 	}
-	filter, input := word{text("."), at}, unknown()
-	if len(rest) > 0 {
-		filter, rest = rest[0], rest[1:]
+	filter, files, input := word{text("."), in.span()}, in.operands(), unknown()
+	if len(files) > 0 {
+		filter, files = files[0], files[1:]
 	}
-	if !hasFlag(words, "n", "--null-input") {
-		if input = sh.input(rest, words[0].at); hasFlag(words, "Rs", "--raw-input", "--slurp") {
-			input = derived(input)
-		} else {
-			input = sh.decode(input)
-		}
+	switch {
+	case in.Has("-n", "--null-input"):
+	case in.Has("-R", "-s", "--raw-input", "--slurp"):
+		input = derived(sh.input(files, in.words[0].at))
+	default:
+		input = sh.decode(sh.input(files, in.words[0].at))
 	}
 	output := sh.filterJSON(filter, input)
-	if len(bound) > 0 {
-		output = output.with(origins(bound) &^ (given | rawEvent))
+	if bound := values(in.valuesOf("--arg", "--argjson")); len(bound) > 0 {
+		output = output.with(origins(bound) &^ (given | rawEvent | report))
+		output.absent = cmp.Or(output.absent, derived(bound...).absent)
 	}
 	if strings.TrimSpace(filter.text) != "empty" {
-		sh.print(sh.streams.out, sh.logged(output), at)
+		sh.print(sh.streams.out, output, in.span())
 	}
-	status := unknown(output)
-	status.test = output.test
-	return status
+	if !in.Has("-e", "--exit-status") {
+		return not(unknown(input).with(failure))
+	}
+	return not(not(output))
 }
 
 // filterJSON returns the output of a jq filter, and notes the fields that it reads.
@@ -52,31 +43,72 @@ func (sh *shell) filterJSON(filter word, input *value) *value {
 			stage = strings.NewReplacer(`.["`, ".", `"]["`, ".", `"]`, "").Replace(stage)
 		}
 		read := sh.readPaths(stage, input, filter.at)
+		if strings.HasPrefix(stage, "select(") || strings.Contains(stage, "if ") {
+			sh.code.MixesEvents = sh.code.MixesEvents || origins(read)&ofEventName != 0
+			sh.code.TestsStopFlag = sh.code.TestsStopFlag || origins(read)&ofStopFlag != 0
+		}
+		left, right, compares := strings.Cut(stage, " == ")
+		constant, isConstant := jqConstant(right)
 		switch {
+		case compares && isConstant && len(read) == 1 && isPlainPath(left):
+			input = sh.match(read[0], constant, whole, filter.at)
 		case strings.HasPrefix(stage, "{"), strings.HasPrefix(stage, "if ") && strings.Contains(stage, "then {"):
 			stage, _, _ = strings.Cut(stage[strings.IndexByte(stage, '{'):], " else ")
 			object := objectOf(tree.ParseObject(stage), filter.at)
 			input = derived(append(read, unknown(input))...)
 			input.origin, input.encodes = input.origin&^rawEvent, object
+			input.text, input.absent = hole, nil
+			sh.use(when(sh.streams.out.file, read)...)
 		case strings.HasPrefix(stage, "select("):
 			if strings.Contains(stage, ".tool_name") {
 				sh.match(&value{text: hole, field: ".tool_name"}, unknown(), regex, filter.at)
 			}
 		case strings.HasPrefix(stage, "@sh"), stage == "length":
 			input = unknown(input)
-		case strings.HasPrefix(stage, "test(") || strings.HasPrefix(stage, "contains(") || strings.HasPrefix(stage, "startswith("):
+		case strings.HasPrefix(stage, "test("), strings.HasPrefix(stage, "contains("),
+			strings.HasPrefix(stage, "startswith("), strings.HasPrefix(stage, "endswith("):
 			input = sh.match(input, unknown(), regex, filter.at)
 		case stage == "." && input.field == ".":
 			input = derived(input).with(rawEvent)
 		case len(read) > 0 && isPlainPath(stage):
-			input = either(read...)
+			input = firstPresent(read, stage)
 		case len(read) > 0:
 			input = derived(read...)
+			input.absent = either(read...).absent // one that is there may stand in for the others
 		default:
 			input = derived(input)
 		}
 	}
 	return input
+}
+
+// firstPresent returns the value of paths that are joined by //, and may end in a constant.
+func firstPresent(paths []*value, stage string) *value {
+	v := paths[0]
+	for _, next := range paths[1:] {
+		v = orElse(v, next)
+	}
+	options := strings.Split(strings.Trim(stage, "()"), "//")
+	fallback, hasFallback := jqConstant(options[len(options)-1])
+	switch {
+	case hasFallback && v.absent != nil:
+		return orElse(v, fallback)
+	case v.blank():
+		return orElse(v, text("null"))
+	}
+	return v
+}
+
+func jqConstant(expression string) (*value, bool) {
+	switch expression = strings.TrimSpace(expression); {
+	case expression == "empty":
+		return text(""), true
+	case expression == "true" || expression == "false":
+		return boolean(expression == "true"), true
+	case strings.Count(expression, `"`) == 2 && expression[0] == '"' && strings.HasSuffix(expression, `"`):
+		return text(strings.Trim(expression, `"`)), true
+	}
+	return text(expression), expression != "" && strings.Trim(expression, "-0123456789") == ""
 }
 
 // splitFilter splits a filter at the pipes that are in no bracket or string.
@@ -146,7 +178,9 @@ func (sh *shell) readPath(filter string, v *value, at Span) (field *value, lengt
 		for end < len(rest) && isNameByte(rest[end]) {
 			end++
 		}
-		v, length = sh.field(v, rest[1:end], at), length+end
+		if length += end; v.field != "" { // below a field that is absent, all is
+			v = sh.field(v, rest[1:end], at)
+		}
 		if strings.HasPrefix(rest[end:], "?") {
 			length++
 		}

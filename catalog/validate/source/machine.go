@@ -13,21 +13,37 @@ type machine struct {
 	// The innermost process, function and loop, each with the flows that leave it.
 	running, calling, looping *frame
 	// trail holds the earlier values of variables, so that a branch can be undone.
-	trail []change
+	trail []assignment
+	// supposing is set on the walk that asks what the code would do if its absent inputs arrived.
+	supposing bool
+	// added holds the fields that the code itself puts in the event.
+	added map[string]bool
 
-	// exported holds the variables that the code itself puts in the environment.
-	exported map[string]*value
-	// tested holds the paths whose existence the code asks about.
-	tested []string
+	// exported holds the variables that the code puts in the current environment, and everExported in any.
+	exported     map[string]*value
+	everExported map[string]bool
+	// variables are those that it looks for there. hidesVariables is set once unread code may have set some.
+	variables      []string
+	hidesVariables bool
+	// tested holds the paths whose existence it asks about, consulted also those that it reads, and
+	// downloads those that it fetched.
+	tested, consulted, downloads []string
+	// probed are the programs that it looks for, and needed those that it goes on to run or import.
+	probed       []string
+	needed       map[string]bool
+	dependencies []dependency
+	// asksWhichShell is set once it has tested the shell's version.
+	asksWhichShell bool
+	// waits are network calls with no limit, and abortsInTime is set if a timer aborts those that allow it.
+	waits        []wait
+	abortsInTime bool
 	// blocks are all exits with code 2, in whichever process, and lostBy what may discard one.
-	blocks []*moment
-	lostBy Mark
-	// lastRead is where stdin was last read, and testsAtCall the flow's tests when the current function was called.
-	lastRead    Span
-	testsAtCall int
-	// vetted is set once the code has checked which characters some text of the event holds.
-	vetted bool
-	// cutShort is set once a limit has kept some code from being walked.
+	blocks []*snapshot
+	lostBy Loss
+	// lastRead is where stdin was last read.
+	lastRead Span
+	// opened are the pieces of code that it has come to, and cutShort is set once a limit kept it from some.
+	opened   []*unit
 	cutShort bool
 	// counts go up with each effect, to tell whether a stretch of code had any.
 	counts counts
@@ -38,17 +54,24 @@ type machine struct {
 	steps, depth, nesting, loops int
 }
 
-type counts struct{ input, work, throws, exits, answers int }
+type counts struct {
+	input, work, checks, throws, exits, answers, refusals int
+	// turns are the steps that change what follows: exits, jumps, assignments and answers.
+	turns int
+}
 
 func newMachine(r *Reader, h Handler) *machine {
-	if r.units == nil {
-		r.units = map[unitKey]*unit{}
-	}
-	return &machine{
-		reader: r, handler: h, code: &Code{}, exported: map[string]*value{}, costs: map[any]int{},
+	m := &machine{
+		reader: r, handler: h, code: &Code{}, costs: map[any]int{}, added: map[string]bool{},
+		exported: map[string]*value{}, everExported: map[string]bool{}, needed: map[string]bool{},
 		streams: streams{out: &sink{stream: Stdout}, err: &sink{stream: Stderr}},
 	}
+	m.flow.branch, m.flow.tools = &branch{}, h.Tools
+	return m
 }
+
+// root is the folder that relative paths are taken to start at.
+func (m *machine) root() string { return markPlaceholders(m.handler.Root) }
 
 // enter counts a step, and reports whether to take it. If so, leave must follow.
 func (m *machine) enter() bool {
@@ -82,7 +105,7 @@ func (m *machine) within(slot **frame, body func() *value) *value {
 		m.code.Partial = true
 		return unknown()
 	}
-	outer, before, f := *slot, m.flow, &frame{}
+	outer, before, f := *slot, m.flow, &frame{branch: m.flow.branch}
 	*slot = f
 	m.depth++
 	if last := body(); m.flow.ended == notEnded {
@@ -98,15 +121,14 @@ func (m *machine) within(slot **frame, body func() *value) *value {
 func (m *machine) callFunction(identity any, args []*value, body func() *value) *value {
 	const enough = 300
 	if m.costs[identity] > enough {
-		m.code.Partial = true
+		m.code.Partial, m.hidesVariables = true, true
+		m.code.TestsStopFlag = m.code.TestsStopFlag || origins(args)&ofStopFlag != 0
 		return unknown(args...)
 	}
 	steps, prints, exits := m.steps, len(m.code.Prints), m.counts.exits
-	outer := m.testsAtCall
-	m.testsAtCall = m.flow.tests
 	result := m.within(&m.calling, body)
-	m.testsAtCall = outer
-	if m.counts.exits == exits && !slices.ContainsFunc(m.code.Prints[prints:], func(p *Print) bool { return !p.Incidental }) {
+	isOwn := func(p *Print) bool { return !p.Incidental }
+	if m.counts.exits == exits && !slices.ContainsFunc(m.code.Prints[prints:], isOwn) {
 		m.costs[identity] += m.steps - steps
 	} else {
 		m.costs[identity] += (m.steps - steps) / 100
@@ -119,6 +141,14 @@ func (m *machine) leaveBy(f *frame, how ending, with *value) {
 	if f != nil && m.flow.ended == notEnded {
 		f.flows, f.values = append(f.flows, m.flow), append(f.values, with)
 		m.flow.ended = how
+		m.counts.turns++
+	}
+}
+
+// returnWith ends the current function.
+func (m *machine) returnWith(v *value, at Span) {
+	if m.calling != nil {
+		m.leaveBy(m.calling, left, m.withSnapshot(v, at, m.calling.branch))
 	}
 }
 

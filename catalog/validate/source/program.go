@@ -11,9 +11,19 @@ import (
 type program struct {
 	*machine
 	language Language
-	args     []*value
-	scope    *scope
-	modules  map[string]*value
+	// interpreter is the name of the program that runs it, where that is known.
+	interpreter string
+	args        []*value
+	// searchPath holds the folders that the code adds to Python's sys.path.
+	searchPath []string
+	// imported are the libraries that it has imported, apart from the language's own.
+	imported []Mark
+	// remembered holds the results of functions that are called only once.
+	remembered map[*tree.Node]*value
+	// timing is above 0 in a function that a timer calls.
+	timing  int
+	scope   *scope
+	modules map[string]*value
 	// tags maps the names of Go's struct fields to their keys in JSON.
 	tags map[string]string
 	// active holds the functions that are being walked.
@@ -76,7 +86,9 @@ func (p *program) eval(n *tree.Node) *value {
 		return p.weigh(concat(p.evalAll(n.Kids)...))
 	case tree.List:
 		items := p.evalAll(n.Kids)
-		return list(items...).with(origins(items) &^ given)
+		made := list(items...).with(origins(items) &^ (given | ofEventName))
+		made.branch = p.flow.branch
+		return made
 	case tree.Object:
 		return p.object(n)
 	case tree.Member:
@@ -137,25 +149,16 @@ func (p *program) ownPath() *value {
 }
 
 func (p *program) object(n *tree.Node) *value {
-	object := &value{kind: objectKind, text: n.Text}
+	object := &value{kind: objectKind, text: n.Text, branch: p.flow.branch}
 	for _, kid := range n.Kids {
 		v := p.eval(kid)
 		if kid.Kind == tree.Pair {
-			object.set(p.key(kid.Text), v, p.at(kid))
+			object.set(member{key: p.key(kid.Text), value: v, at: p.at(kid)})
 		} else {
 			object.merge(v)
 		}
 	}
 	return object
-}
-
-// merge copies the members of another object.
-func (v *value) merge(other *value) {
-	v.open = v.open || other.kind != objectKind || other.open
-	v.origin |= other.origin &^ given
-	for _, m := range other.members {
-		v.set(m.key, m.value, m.at)
-	}
 }
 
 // key returns the key in JSON of a member. Only Go has other names for them.
@@ -168,17 +171,14 @@ func (p *program) key(name string) string {
 
 func (p *program) member(of *value, name string, at Span) *value {
 	switch {
+	case of.blank():
+		return blank(of.absent)
+	case name == "length" && of.field == "":
+		return p.length(of, at)
 	case of.field != "":
-		if _, tagged := p.tags[name]; p.code.UsesSDK && !tagged {
-			return unknown() // a method
-		} else if p.language == Go && !tagged {
-			name = strings.ToLower(name) // encoding/json ignores case
-		} else if name == "length" {
-			return unknown(of)
-		}
-		return p.field(of, p.key(name), at)
+		return p.eventMember(of, name, at)
 	case of.module != nil:
-		return p.export(of, name)
+		return p.moduleMember(of, name)
 	case of.kind == libraryKind:
 		return p.libraryMember(of, name, at)
 	case of.choices != nil:
@@ -191,7 +191,9 @@ func (p *program) member(of *value, name string, at Span) *value {
 		return of.get(p.key(name))
 	case name == "parent" && of.kind == textKind:
 		return of.mapText(parentOf)
-	case of.kind == objectKind || of.kind == listKind || name == "length":
+	case of.kind == objectKind && of.has(ofPackage):
+		return derived(of)
+	case of.kind == objectKind || of.kind == listKind:
 		return unknown(of)
 	}
 	v := derived(of)
@@ -199,26 +201,53 @@ func (p *program) member(of *value, name string, at Span) *value {
 	return v
 }
 
-func (p *program) index(n *tree.Node) *value {
-	of, index := p.eval(n.Kids[0]), p.eval(n.Kids[1])
-	isSlice := n.Kids[1].Kind == tree.Spread
+func (p *program) eventMember(of *value, name string, at Span) *value {
+	_, tagged := p.tags[name]
 	switch {
-	case of.kind == libraryKind && isArgv(of.text):
-		return p.argv(of.text, index, isSlice, p.at(n))
-	case isSlice:
-		return derived(of)
-	case index.kind == textKind && index.exact():
-		return p.member(of, index.text, p.at(n))
-	case of.kind == objectKind && of.text == "argv":
-		return p.argv("", index, false, p.at(n))
+	case p.code.UsesSDK && !tagged:
+		return unknown() // a method
+	case p.language == Go && !tagged:
+		name = strings.ToLower(name) // encoding/json ignores case
+	case name == "length":
+		return unknown(of)
 	}
+	return p.field(of, p.key(name), at)
+}
+
+func (p *program) index(n *tree.Node) *value {
+	if parents := n.Kids[0]; parents.Kind == tree.Member && parents.Text == "parents" {
+		return ancestor(p.eval(parents.Kids[0]), p.eval(n.Kids[1]))
+	}
+	of, index := p.eval(n.Kids[0]), p.eval(n.Kids[1])
+	switch {
+	case n.Kids[1].Kind == tree.Spread:
+		return p.slice(of, index, p.at(n))
+	case of.isArguments():
+		return p.nthArgument(of, index, p.at(n))
+	case index.kind == textKind && index.exact():
+		return p.item(of, index, p.at(n))
+	}
+	p.code.MixesEvents = p.code.MixesEvents || index.has(ofEventName)
 	return p.element(of).with(index.origin & ofEvent)
+}
+
+// item returns what a collection holds under a known key. A table that lacks a given key has nothing for it.
+func (p *program) item(of, key *value, at Span) *value {
+	isTable := of.kind == objectKind && !of.open && of.module == nil && len(of.members) > 0
+	if isTable && key.has(given) && of.get(key.text) == nil {
+		return p.lookup("undefined").with(given)
+	}
+	p.code.MixesEvents = p.code.MixesEvents || (key.has(ofEventName) && of.kind == libraryKind)
+	return p.member(of, key.text, at)
 }
 
 // element returns any one item of a collection.
 func (p *program) element(of *value) *value {
 	if of.kind == libraryKind && isStdin(of.text) {
 		return p.readStdin(Span{}, false)
+	}
+	if of.isArguments() && len(of.items) == 0 && of.absent != nil {
+		return p.absent(*of.absent)
 	}
 	if of.kind == listKind && len(of.items) > 0 {
 		return either(of.items...)
@@ -243,7 +272,9 @@ func (p *program) binary(n *tree.Node) *value {
 		}
 		return equal
 	case ">", ">=":
-		return exceeds(left, right)
+		return exceeds(left, right, n.Text == ">=")
+	case "<", "<=":
+		return not(exceeds(left, right, n.Text == "<"))
 	case "in":
 		return p.contains(right, left, at)
 	case "+":
@@ -276,7 +307,7 @@ func (p *program) shortCircuit(n *tree.Node, left *value) *value {
 	switch {
 	case right == nil:
 		return left
-	case n.Text == "||" && !left.has(matched) && !right.has(matched) && left.kind != booleanKind:
+	case n.Text == "||" && !left.isTest() && !right.isTest():
 		return orElse(left, right)
 	case n.Text == "&&" && !left.has(matched) && right.field != "":
 		return right
@@ -287,17 +318,33 @@ func (p *program) shortCircuit(n *tree.Node, left *value) *value {
 // contains returns whether a collection has an item, or a text a part.
 func (p *program) contains(in, part *value, at Span) *value {
 	switch {
+	case in.isArguments() && len(in.items) == 0:
+		return boolean(false).with(given)
+	case in.isArguments() && part.exact():
+		return p.match(part.with(given), either(in.items...), whole, at)
 	case in.kind == listKind && len(in.items) > 0:
 		return p.match(part, either(in.items...), whole, at)
+	case in.kind == objectKind && len(in.members) > 0 && !in.open:
+		keys := make([]*value, len(in.members))
+		for i, m := range in.members {
+			keys[i] = text(m.key)
+		}
+		return p.match(part, either(keys...), whole, at)
 	case in.kind == objectKind && len(in.members) > 0, in.kind == listKind:
 		return p.match(part, unknown(), whole, at)
-	case in.field == "." || in.field == ".tool_input":
+	case in.field == "." || in.field == ".tool_input" || in.field == ".tool_response":
+		if member := p.field(in, part.asText(), at); member.blank() {
+			return settled(false, member)
+		}
 		return unknown()
-	case in.kind == libraryKind && isArgv(in.text):
-		return unknown()
+	case in.kind == libraryKind && isEnviron(in.text) && part.exact():
+		return not(not(p.getenv(part.text, at)))
 	}
 	return p.match(in, part, anywhere, at)
 }
+
+// isTest holds for a value that answers a question, as opposed to holding data.
+func (v *value) isTest() bool { return v.has(matched) || v.kind == booleanKind || v.probe != nil }
 
 func joinPath(parts ...*value) *value {
 	for i, part := range slices.Backward(parts) {

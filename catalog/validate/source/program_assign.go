@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/rba/rba/catalog/validate/source/internal/tree"
@@ -24,11 +25,20 @@ func (p *program) assignment(n *tree.Node) *value {
 			v = concat(old, v)
 		}
 	}
-	if p.language == Go && target.Kind == tree.List && len(target.Kids) == 2 && v.first().kind != listKind && v.choices == nil {
-		v = list(v, unknown(v).with(failure)) // a result and its error
+	takesTwo := p.language == Go && target.Kind == tree.List && len(target.Kids) == 2
+	if takesTwo && v.kind != listKind && v.choices == nil {
+		v = list(v, errorOf(v))
 	}
 	p.bind(target, v, n.Text == ":=" || p.language == Python)
 	return v
+}
+
+// errorOf returns the error that a function of Go's returns beside a result.
+func errorOf(result *value) *value {
+	if result.probe != nil {
+		return not(result)
+	}
+	return unknown(result).with(failure)
 }
 
 // bind gives a value to a name, a member, or the parts of a pattern.
@@ -61,10 +71,8 @@ func (p *program) nth(of *value, i int, at Span) *value {
 	var items []*value
 	for _, choice := range of.each() {
 		switch {
-		case choice.kind == libraryKind && isArgv(choice.text):
-			items = append(items, p.argv(choice.text, number(i), false, at))
-		case choice.text == "argv" && choice.kind == objectKind:
-			items = append(items, p.argv("", number(i), false, at))
+		case choice.isArguments():
+			items = append(items, p.nthArgument(choice, number(i), at))
 		case i < len(choice.items):
 			items = append(items, choice.items[i])
 		default:
@@ -95,23 +103,30 @@ func (p *program) setMember(target *tree.Node, name string, v *value) {
 	}
 	switch {
 	case of.text == "process" && name == "exitCode":
-		p.assign(&p.exitCode, p.stamp(v, p.at(target)))
-	case of.text == "sys" && name == "stdout" && p.sinkOf(v) == p.streams.err:
-		p.streams.out = p.streams.err
+		p.assign(&p.exitCode, p.withSnapshot(v, p.at(target), p.flow.branch))
+	case of.text == "sys" && name == "stdout", of.text == "console" && name == "log":
+		p.streams.out = p.streams.err // wherever it goes now, it is not stdout
 	case of.kind == libraryKind && isEnviron(of.text):
-		p.exported[name] = v
-	case strings.EqualFold(name, "timeout"):
-		p.limited = true
+		p.export(name, v)
+	case of.field != "":
+		p.added[strings.TrimPrefix(of.field[1:]+"."+name, ".")] = true
+	case p.language == Go && name == "Env":
+		for _, variable := range v.items {
+			key, _, _ := strings.Cut(variable.text, "=")
+			p.everExported[key] = true
+		}
 	}
+	p.counts.turns++
 	for _, object := range of.each() {
 		if object.kind != objectKind {
 			continue
 		}
-		if old := object.get(p.key(name)); old != nil && !old.empty() && v.kind != functionKind {
-			object.set(p.key(name), either(old, p.stamp(v, Span{})), p.at(target))
-		} else {
-			object.set(p.key(name), p.stamp(v, Span{}), p.at(target))
+		isOptional := p.flow.branch != object.branch
+		to := p.withSnapshot(v, Span{}, cmp.Or(object.branch, p.flow.branch))
+		if old := object.get(p.key(name)); old != nil && (isOptional || !old.empty()) && v.kind != functionKind {
+			to = either(old, to)
 		}
+		object.set(member{key: p.key(name), value: to, at: p.at(target), optional: isOptional})
 	}
 }
 
@@ -123,7 +138,7 @@ func (p *program) class(n *tree.Node) *value {
 	for _, statement := range n.Kids[0].Kids {
 		if statement.Kind == tree.Assign && p.scope.variables[statement.Kids[0].Text] != nil {
 			name := statement.Kids[0].Text
-			class.set(name, p.lookup(name), p.at(statement))
+			class.set(member{key: name, value: p.lookup(name), at: p.at(statement)})
 		}
 	}
 	clear(p.scope.variables) // a method does not see its siblings by their bare names

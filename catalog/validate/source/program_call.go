@@ -52,7 +52,7 @@ func (p *program) call(n *tree.Node) *value {
 	before := p.counts
 	for _, arg := range n.Kids[1:] {
 		if arg.Kind == tree.Pair {
-			c.keywords.set(arg.Text, p.eval(arg), p.at(arg))
+			c.keywords.set(member{key: arg.Text, value: p.eval(arg), at: p.at(arg)})
 		} else {
 			c.args = append(c.args, p.evalAll([]*tree.Node{arg})...)
 		}
@@ -75,6 +75,8 @@ func (p *program) call(n *tree.Node) *value {
 	result := p.invoke(callee, self, c.args, c.keywords.members...)
 	if p.lastCall = p.since(before); result == nil {
 		p.code.Partial = p.code.Partial || origins(c.args)&ofEvent != 0
+		p.code.MixesEvents = p.code.MixesEvents || callee.has(ofEventName)
+		p.note(ran)
 		return p.unknownCall(c)
 	}
 	return result
@@ -84,7 +86,7 @@ func (p *program) call(n *tree.Node) *value {
 func (p *program) ownMethod(self *value, name string) *value {
 	switch method := p.scope.find("." + name); {
 	case self.module != nil:
-		return p.export(self, name)
+		return p.moduleMember(self, name)
 	case self.kind == libraryKind && name != "then" && name != "catch":
 		return library(self.text + "." + name).with(self.origin)
 	case method != nil:
@@ -96,128 +98,37 @@ func (p *program) ownMethod(self *value, name string) *value {
 }
 
 func (p *program) unknownCall(c call) *value {
-	p.callBack(c.args, unknown(c.all()...))
-	if slices.ContainsFunc(c.args, func(v *value) bool { return v.field == "." }) {
+	if slices.ContainsFunc(c.args, func(v *value) bool { return v.field == "." }) && !isBuiltIn(c.name) {
 		p.code.Delegates = true
 	}
+	p.callBack(c.args, unknown(c.all()...))
 	if mayReport(c) {
 		p.mayPrint(p.streams.err, unknown(), c.at)
 	}
 	result := unknown(c.all()...)
-	result.origin |= origins(c.args) & (rawEvent | downloaded)
+	result.origin |= origins(c.args) & (rawEvent | downloaded | ofEventName)
 	return result
+}
+
+// isBuiltIn holds for a function that only looks at its argument.
+func isBuiltIn(name string) bool {
+	return slices.Contains([]string{"isinstance", "type", "len", "Object.keys", "Array.isArray"}, name)
 }
 
 // mayReport holds for a call of what may be a library's printer or logger, which can write to stderr.
 func mayReport(c call) bool {
 	_, name := splitName(strings.ToLower(c.name))
-	return c.name != "Error" && slices.Contains([]string{"print", "cprint", "echo", "secho", "error", "warn", "warning", "critical", "partial()"}, name)
+	printers := []string{"print", "cprint", "echo", "secho", "error", "warn", "warning", "critical", "partial()"}
+	return c.name != "Error" && slices.Contains(printers, name)
 }
 
 // catchWith walks a function that handles the errors of some stretch of code.
 func (p *program) catchWith(handler *value, c call, covered counts) {
 	p.fork(func() {}, func() {
-		p.flow.OnError, p.flow.OnMatch = true, false
+		p.enterHandler(nil)
 		if handler.kind == functionKind && p.isSilent(func() { p.invoke(handler, nil, []*value{unknown()}) }) {
-			at := Mark{p.at(c.node.Kids[len(c.node.Kids)-1]), "this handler"}
-			p.code.Swallows = append(p.code.Swallows, Swallow{Mark: at, Broad: true, Input: covered.input > 0, work: covered.work})
+			at := p.at(c.node.Kids[len(c.node.Kids)-1])
+			p.code.Swallows = append(p.code.Swallows, swallowOf(at, covered))
 		}
 	})
-}
-
-// method walks a method of a string, collection, pattern, path or file.
-func (p *program) method(self *value, c call) *value {
-	switch c.name {
-	case "get", "Get":
-		if self.text == "Client" {
-			break
-		} else if key := c.arg(0); key.exact() && key.kind == textKind {
-			return orElse(p.member(self, key.text, c.at), c.arg(1))
-		}
-		return derived(self)
-	case "strip", "lstrip", "rstrip", "lower", "casefold", "decode", "encode", "resolve", "absolute", "as_posix",
-		"trim", "trimStart", "trimEnd", "toLowerCase", "toString", "finally", "String", "copy":
-		return self
-	case "then":
-		if c.arg(0).kind == libraryKind {
-			return p.libraryCall(call{name: c.arg(0).text, node: c.node, at: c.at, args: []*value{self}, keywords: c.keywords}, c.arg(0))
-		}
-		return either(p.invoke(c.arg(0), nil, []*value{self}))
-	case "includes", "has":
-		return p.contains(self, c.arg(0), c.at)
-	case "startswith", "startsWith":
-		return p.match(self, p.anyOf(c.arg(0)), prefix, c.at)
-	case "endswith", "endsWith", "indexOf", "find", "count":
-		if c.arg(0).kind != functionKind {
-			return p.match(self, p.anyOf(c.arg(0)), anywhere, c.at)
-		}
-	case "test", "exec", "search", "match", "fullmatch", "findall", "MatchString", "FindString", "FindStringSubmatch":
-		if self.first().kind == regexKind || c.name == "test" || p.language != JavaScript {
-			return p.match(c.arg(0), self, p.regexStyle(c.name), c.at)
-		}
-		return p.match(self, c.arg(0), regex, c.at)
-	case "replace", "replaceAll":
-		if strings.ContainsAny(c.arg(0).text, `'"^`) {
-			return unknown(self) // an attempt at quoting, which is not ours to judge
-		}
-		return derived(self, c.arg(1))
-	case "format":
-		return format(self.mapText(func(text string) string { return strings.ReplaceAll(text, "{}", "%s") }), c.args).with(origins(c.all()) &^ given)
-	case "join":
-		if p.language == Python {
-			return joined(c.arg(0), self)
-		}
-		return joined(self, c.arg(0))
-	case "push", "append", "extend", "add":
-		for _, collection := range self.each() {
-			if collection.kind == listKind && len(collection.items) < maxChoices {
-				collection.items = append(slices.Clip(collection.items), c.arg(0))
-				collection.origin |= p.stamp(text("item"), Span{}).origin | c.arg(0).origin&^given
-			}
-		}
-		return unknown()
-	case "update":
-		if self.kind == objectKind {
-			self.merge(c.arg(0))
-			self.merge(c.keywords)
-		}
-	case "setdefault":
-		if self.kind == objectKind && self.get(c.arg(0).text) == nil {
-			self.set(c.arg(0).asText(), c.arg(1), c.at)
-		}
-		return p.member(self, c.arg(0).asText(), c.at)
-	}
-	if result := p.effectMethod(self, c); result != nil {
-		return result
-	}
-	if slices.ContainsFunc(c.args, func(v *value) bool { return v.kind == functionKind }) {
-		return p.callBack(c.args, p.element(self)).with(self.origin & ofEvent)
-	}
-	if self.kind == objectKind || self.kind == fileKind {
-		return unknown(append(c.all(), self)...)
-	}
-	return derived(self, p.unknownCall(c))
-}
-
-func (p *program) regexStyle(method string) style {
-	if p.language == Python && (method == "match" || method == "fullmatch") {
-		return regexAtStart
-	}
-	return regex
-}
-
-// anyOf takes a tuple of patterns for any one of them.
-func (p *program) anyOf(v *value) *value {
-	if v.kind == listKind {
-		return p.element(v)
-	}
-	return v
-}
-
-// joined returns the text of a collection, whose items may have been added on only some paths.
-func joined(collection, separator *value) *value {
-	if collection.kind != listKind || len(collection.items) == 0 {
-		return derived(collection)
-	}
-	return concat(joinWith(separator.asText(), collection.items), unknown(collection))
 }

@@ -2,6 +2,7 @@ package source
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rba/rba/catalog/validate/source/internal/tree"
 )
@@ -13,12 +14,18 @@ func (p *program) control(n *tree.Node) *value {
 	case tree.Loop:
 		p.bind(n.Kids[0], p.element(p.eval(n.Kids[1])), true)
 		var each *value
+		limited := p.limited
+		p.limited = limited || n.Text == "go" // nothing waits for a goroutine
 		p.loop(func() { each = p.eval(n.Kids[2]) })
-		return either(each)
+		p.limited = p.limited && (limited || n.Text != "go")
+		if each == nil || each.exact() {
+			return derived(either(each)) // the loop may run any number of times
+		}
+		return each
 	case tree.Try:
 		p.try(n)
 	case tree.Return:
-		p.leaveBy(p.calling, left, p.stamp(p.evalOrNull(n.Kids[0]), p.at(n)))
+		p.returnWith(p.evalOrNull(n.Kids[0]), p.at(n))
 	case tree.Jump:
 		p.leaveBy(p.looping, left, nil)
 	case tree.Throw:
@@ -27,8 +34,14 @@ func (p *program) control(n *tree.Node) *value {
 		if n.Text == "global" {
 			p.share(n.Kids[0])
 		}
-		p.evalAll(n.Kids)
+		operands := p.evalAll(n.Kids)
+		if n.Text == "typeof" && len(operands) == 1 && (operands[0].blank() || operands[0].isUndefined()) {
+			return text("undefined").with(given)
+		}
 	default:
+		if n.Text == "with" {
+			defer func(outer *sink) { p.streams.out = outer }(p.streams.out) // it may redirect stdout
+		}
 		var last *value
 		for _, kid := range n.Kids {
 			last = p.eval(kid)
@@ -47,16 +60,18 @@ func (p *program) evalOrNull(n *tree.Node) *value {
 
 func (p *program) branch(n *tree.Node) *value {
 	var results []*value
+	outer := p.flow.branch
 	side := func(body *tree.Node) func() {
-		return func() { results = append(results, p.stamp(p.eval(body), Span{})) }
+		return func() { results = append(results, p.withSnapshot(p.eval(body), Span{}, outer)) }
 	}
 	condition, then := p.eval(n.Kids[0]), side(n.Kids[1])
 	// Go has no catch, but a test of the error from reading the event is one.
 	if p.language == Go && condition.has(failure) && !condition.negated {
 		then = func() {
 			silent := p.isSilent(side(n.Kids[1]))
-			if silent && p.flow.ended != notEnded && condition.has(ofEvent) && !p.code.UsesSDK && len(p.active) == 1 {
-				p.code.Swallows = append(p.code.Swallows, Swallow{Mark: Mark{p.at(n.Kids[0]), "this branch"}, Broad: true, Input: true})
+			endsMain := p.flow.ended != notEnded && !p.code.UsesSDK && len(p.active) == 1
+			if silent && endsMain && condition.has(ofEvent) {
+				p.code.Swallows = append(p.code.Swallows, swallowOf(p.at(n.Kids[0]), counts{input: 1}))
 			}
 		}
 	}
@@ -70,33 +85,42 @@ func (p *program) isSilent(walk func()) bool {
 	walk()
 	done := p.since(before)
 	said := slices.ContainsFunc(p.code.Prints[prints:], func(print *Print) bool { return print.Text != "{}" })
-	failed := slices.ContainsFunc(p.running.values[exits:], func(code *value) bool { return code != nil && code.text != "0" })
-	return !said && done.work == 0 && !failed && done.throws == 0
+	isFailure := func(code *value) bool { return code != nil && code.text != "0" }
+	return !said && done.work == 0 && done.throws == 0 && !slices.ContainsFunc(p.running.values[exits:], isFailure)
+}
+
+// An attempt is what the body of a try did.
+type attempt struct {
+	counts
+	// imported is a library that it imported, and exits are its exit statuses.
+	imported *Mark
+	exits    []*value
 }
 
 func (p *program) try(n *tree.Node) {
 	catches := n.Kids[3:]
-	var covered Swallow
-	var exits []*value
+	var tried attempt
 	ways := []func(){func() {
-		before, blocks, earlier := p.counts, len(p.blocks), len(p.running.values)
+		before, imports, exits := p.counts, len(p.imported), len(p.running.values)
 		p.flow.Conditional = false
 		p.trying += len(catches)
 		p.eval(n.Kids[0])
 		p.trying -= len(catches)
-		done := p.since(before)
-		covered = Swallow{Input: done.input > 0, work: done.work, Verdict: len(p.blocks) > blocks}
-		exits = p.running.values[earlier:]
+		tried = attempt{counts: p.since(before), exits: p.running.values[exits:]}
+		if len(p.imported) > imports {
+			tried.imported = &p.imported[imports]
+		}
 		p.eval(n.Kids[1])
 	}}
 	for _, catch := range catches {
 		ways = append(ways, func() {
 			thrown := p.counts.throws
-			p.catch(catch, covered)
+			p.catch(catch, tried)
 			// In Python, sys.exit raises an exception like any other.
-			if catch == catches[0] && (catch.Text == "" || catch.Text == "BaseException") && covered.Verdict && p.counts.throws == thrown {
-				p.lostBy = Mark{p.at(catch), "this except also catches the SystemExit that sys.exit raises"}
-				clear(exits)
+			catchesExit := catch == catches[0] && (catch.Text == "" || catch.Text == "BaseException")
+			if catchesExit && slices.ContainsFunc(tried.exits, isBlock) && p.counts.throws == thrown {
+				p.lostBy = lossAt(p.at(catch), "this except also catches the SystemExit that sys.exit raises")
+				clear(tried.exits)
 			}
 		})
 	}
@@ -104,22 +128,59 @@ func (p *program) try(n *tree.Node) {
 	p.eval(n.Kids[2])
 }
 
-func (p *program) catch(n *tree.Node, covered Swallow) {
-	p.flow.OnError, p.flow.OnMatch, p.flow.since = true, false, len(p.code.Prints)
-	p.bind(n.Kids[0], unknown(), true)
+func isBlock(status *value) bool {
+	return status != nil && slices.ContainsFunc(status.each(), func(code *value) bool { return code.text == "2" })
+}
+
+// enterHandler goes down the branch on which something was thrown. The reason is nil for any error.
+func (p *program) enterHandler(reason *value) {
+	if reason == nil {
+		reason = unknown().with(failure)
+	}
+	thrown, missing := p.sides(reason)
+	if reason.probe != nil {
+		thrown = missing
+	}
+	p.take(thrown)
+}
+
+// reasonFor returns what a catch most likely stands for: a missing library, a failed check, or nil.
+func (p *program) reasonFor(catch *tree.Node, tried attempt) *value {
+	namesImport := strings.Contains(catch.Text, "ImportError") || strings.Contains(catch.Text, "ModuleNotFoundError")
+	onlyImports := tried.input == 0 && tried.work == 0 && tried.refusals == 0
+	namesStatus := p.language == JavaScript || strings.Contains(catch.Text, "CalledProcessError")
+	switch {
+	case tried.imported != nil && (namesImport || onlyImports):
+		return p.probe(*tried.imported)
+	case tried.checks > 0 && tried.input == 0 && namesStatus:
+		return unknown().with(ofChecker)
+	}
+	return nil
+}
+
+func (p *program) catch(n *tree.Node, tried attempt) {
+	reason := p.reasonFor(n, tried)
+	p.enterHandler(reason)
+	p.bind(n.Kids[0], unknown().with(when(p.flow.Cause == Check, report)), true)
 	returns := 0
 	if p.calling != nil {
 		returns = len(p.calling.values)
 	}
 	silent := p.isSilent(func() { p.eval(n.Kids[1]) })
 	// A function that returns something else has told its caller.
-	if p.calling != nil && slices.ContainsFunc(p.calling.values[returns:], func(v *value) bool { return v.text != "0" && v.text != "undefined" }) {
+	tells := func(v *value) bool { return v.text != "0" && !v.isUndefined() }
+	if p.calling != nil && slices.ContainsFunc(p.calling.values[returns:], tells) {
 		return
 	}
-	if silent && n.Text != "SystemExit" && n.Text != "KeyboardInterrupt" {
-		covered.Mark = Mark{p.at(n), "this handler"}
-		covered.Broad = slices.Contains([]string{"", "Error", "Exception", "BaseException"}, n.Text)
-		p.code.Swallows = append(p.code.Swallows, covered)
+	isBroad := slices.Contains([]string{"", "Error", "Exception", "BaseException"}, n.Text)
+	if silent && isBroad && !p.flow.installing {
+		p.code.Swallows = append(p.code.Swallows, swallowOf(p.at(n), tried.counts))
+	}
+}
+
+func swallowOf(handler Span, covered counts) Swallow {
+	return Swallow{
+		Mark: Mark{handler, "this handler"}, Input: covered.input > 0, Verdict: covered.refusals > 0, work: covered.work,
 	}
 }
 

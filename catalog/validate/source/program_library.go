@@ -1,8 +1,9 @@
 package source
 
 import (
-	"strconv"
 	"strings"
+
+	"github.com/rba/rba/sdk"
 )
 
 func isArgv(name string) bool {
@@ -10,6 +11,7 @@ func isArgv(name string) bool {
 }
 
 func isEnviron(name string) bool {
+	name = strings.TrimSuffix(name, ".copy()")
 	return name == "os.environ" || name == "process.env" || name == "Bun.env" || name == "Deno.env"
 }
 
@@ -21,8 +23,18 @@ func (p *program) libraryMember(of *value, name string, at Span) *value {
 	switch qualified := of.text + "." + name; {
 	case isEnviron(of.text):
 		return p.getenv(name, at)
-	case isArgv(of.text) && name == "length":
-		return unknown()
+	case isArgv(qualified):
+		return p.argumentList()
+	case qualified == "sys.platform", qualified == "process.platform", qualified == "os.name", qualified == "runtime.GOOS":
+		return unknown().with(ofPlatform)
+	case qualified == "sys.executable":
+		return text("python3")
+	case qualified == "process.execPath":
+		return text(p.interpreter)
+	case qualified == "process.stdin.isTTY":
+		return boolean(false).with(given)
+	case of.text == "sdk" && sdk.EventName(name).Known():
+		return text(name)
 	case qualified == "import.meta.url" || qualified == "import.meta.filename":
 		return p.ownPath()
 	case qualified == "import.meta.dirname" || qualified == "import.meta.dir":
@@ -34,61 +46,65 @@ func (p *program) libraryMember(of *value, name string, at Span) *value {
 	}
 }
 
-// argv returns an item of the named list of arguments, or of one that starts at the first.
-// A slice of it is an object with the text "argv".
-func (p *program) argv(name string, index *value, isSlice bool, at Span) *value {
-	n, err := strconv.Atoi(index.text)
-	if name == "" {
-		n++
-	} else if p.language == JavaScript && p.scope.unit.path != "" {
-		n-- // node comes before the script
-	}
-	switch {
-	case err != nil || n < 0 || isSlice && n != 1 && len(p.args) > 0:
-		return unknown()
-	case isSlice:
-		missing := argument(p.args, 1, Mark{at, "argument 1"}).missing
-		return &value{kind: objectKind, text: "argv", open: true, missing: missing, members: []member{{key: "length", value: unknown()}}}
-	case n == 0:
-		return p.ownPath()
-	}
-	return argument(p.args, n, Mark{at, "argument " + strconv.Itoa(n)})
-}
-
 // libraryCall walks a function of the language or its libraries.
 func (p *program) libraryCall(c call, callee *value) *value {
-	for _, walk := range []func(call) *value{p.inputCall, p.textCall, p.pathCall, p.fileCall, p.outputCall, p.processCall, p.networkCall, p.sdkCall} {
+	for _, walk := range []func(call) *value{
+		p.inputCall, p.textCall, p.pathCall, p.fileCall, p.outputCall, p.processCall, p.networkCall, p.timerCall, p.sdkCall,
+	} {
 		if result := walk(c); result != nil {
 			return result
 		}
 	}
 	switch c.name {
-	case "require", "import", "importlib.import_module":
+	case "sys.path.insert", "sys.path.append":
+		for _, folder := range c.args[max(0, len(c.args)-1):] {
+			for _, choice := range folder.each() {
+				p.searchPath = appendNew(p.searchPath, choice.asText())
+			}
+		}
+		return unknown()
+	case "platform.system", "os.platform":
+		return unknown().with(ofPlatform)
+	case "shutil.which", "exec.LookPath":
+		found := either(c.arg(0), null()).clone()
+		found.test, found.choices = p.probe(Mark{c.at, c.arg(0).text}).test, when(p.language != Go, found.choices)
+		return found
+	case "require", "createdRequire", "import", "importlib.import_module":
+		if c.name == "require" {
+			p.checkRequire(c.at)
+		}
 		return p.importModule(c.arg(0).first().asText(), c.at)
 	case "Promise":
 		var results []*value
-		resolve := &value{kind: functionKind, function: &function{native: func(args []*value) { results = append(results, args...) }}}
-		p.invoke(c.arg(0), nil, []*value{resolve, {kind: functionKind, function: &function{native: func([]*value) { p.counts.throws++ }}}})
+		resolve := native(func(args []*value) { results = append(results, args...) })
+		reject := native(func([]*value) { p.counts.throws++ })
+		p.invoke(c.arg(0), nil, []*value{resolve, reject})
 		return either(results...)
 	case "process.on":
 		if c.arg(0).text == "uncaughtException" {
-			p.catchWith(c.arg(1), c, counts{input: 1, work: 1})
+			p.catchWith(c.arg(1), c, counts{input: 1, work: 1, refusals: 1})
 			return unknown()
 		}
 	case "argparse.ArgumentParser().add_argument":
-		if name := c.arg(0).text; len(p.args) == 0 && startsWithLetter(name) && c.option("default") == nil {
-			p.rely(argument(nil, 1, Mark{c.at, "the argument " + spell(name)}))
+		isRequired := !strings.HasPrefix(c.arg(0).text, "-") && c.option("default") == nil && c.option("nargs") == nil
+		if len(p.args) == 0 && c.arg(0).exact() && isRequired {
+			p.use(p.argument(nil, 1, Mark{c.at, "the argument " + c.arg(0).text}))
 		}
 	case "util.promisify", "asyncio.run":
 		return c.arg(0)
 	case "module.createRequire":
-		return library("require")
+		return library("createdRequire")
 	}
+	p.note(when(callee.has(ofPackage), ran))
 	result := p.unknownCall(c)
 	if result.origin |= callee.origin; !result.has(rawEvent|downloaded) && strings.Count(c.name, "()") < 2 {
 		result.kind, result.text = libraryKind, c.name+"()"
 	}
 	return result
+}
+
+func native(call func(args []*value)) *value {
+	return &value{kind: functionKind, function: &function{native: call}}
 }
 
 func (p *program) inputCall(c call) *value {
@@ -101,8 +117,6 @@ func (p *program) inputCall(c call) *value {
 			return unknown()
 		}
 		return orElse(p.getenv(c.arg(0).text, c.at), c.arg(1))
-	case isArgv(owner) && method == "slice":
-		return p.argv(owner, c.arg(0), true, c.at)
 	}
 	switch c.name {
 	case "input", "fileinput.input":
@@ -148,6 +162,8 @@ func (p *program) stdinMethod(method string, c call) *value {
 			p.callBack(c.args)
 		}
 		return library("process.stdin")
+	case "isatty":
+		return boolean(false).with(given)
 	case "setEncoding", "resume", "stream":
 		return library("process.stdin")
 	}
@@ -160,7 +176,7 @@ func (p *program) contentOf(source *value, at Span) *value {
 	case source.kind == libraryKind && isStdin(source.text):
 		return p.readStdin(at, true)
 	case source.kind == fileKind:
-		return unknown(source)
+		return unknown(source).with(source.origin & downloaded)
 	}
 	return source
 }

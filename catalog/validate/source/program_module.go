@@ -2,7 +2,6 @@ package source
 
 import (
 	"maps"
-	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,14 +13,14 @@ import (
 func (m *machine) newProgram(language Language, args []*value) *program {
 	return &program{
 		machine: m, language: language, args: args, modules: map[string]*value{}, tags: map[string]string{},
-		exitCode: variable{number(0)},
+		remembered: map[*tree.Node]*value{}, exitCode: variable{number(0)},
 	}
 }
 
 // runProgram walks a script, or the files of a Go package, and returns its exit status.
-func (m *machine) runProgram(units []*unit, args []*value, limited bool) *value {
+func (m *machine) runProgram(units []*unit, interpreter string, args []*value, limited bool) *value {
 	p := m.newProgram(units[0].language, args)
-	p.limited = limited
+	p.interpreter, p.limited = interpreter, limited
 	defer func(outer streams) { m.streams = outer }(m.streams)
 	return m.process(func() *value {
 		module := p.initialise(units, "__main__")
@@ -64,7 +63,7 @@ func (p *program) initialise(units []*unit, name string) *value {
 	p.define("__name__", text(name).with(given), true)
 	if p.language == JavaScript {
 		exports, self := &value{kind: objectKind}, &value{kind: objectKind}
-		self.set("exports", exports, Span{})
+		self.set(member{key: "exports", value: exports})
 		p.define("exports", exports, true)
 		p.define("module", self, true)
 	}
@@ -81,71 +80,10 @@ func (p *program) initialise(units []*unit, name string) *value {
 	return module
 }
 
-// importModule returns the module that an import names: the hook's own, or else a library.
-func (p *program) importModule(name string, at Span) *value {
-	units := p.findModule(name)
-	if len(units) == 0 {
-		if strings.HasPrefix(name, ".") || strings.HasPrefix(name, folderMark) || strings.Contains(name, hole) {
-			p.code.Unseen = true
-		}
-		if p.language == JavaScript && strings.HasPrefix(name, ".") && p.scope.unit.path != "" {
-			p.noteMissing(cleanPath(parentOf(p.scope.unit.path)+"/"+name), at)
-		}
-		if p.language == Go {
-			return library(path.Base(name))
-		}
-		return library(strings.TrimSuffix(strings.TrimPrefix(name, "node:"), "/promises"))
-	}
-	if module := p.modules[units[0].path]; module != nil {
-		return module
-	}
-	return p.within(&p.calling, func() *value { return p.initialise(units, name) })
-}
-
-// noteMissing notes a module of the hook's own that was not found as code.
-func (p *program) noteMissing(file string, at Span) {
-	if strings.Contains(file, hole) || p.load(file+".json", JavaScript) != nil {
-		return
-	}
-	name, _ := p.locate(file)
-	optional := p.trying > 0 || p.flow.Conditional || len(p.active) > 0
-	p.code.Paths = append(p.code.Paths, Path{Span: at, Text: spell(file), Name: name, Use: Loaded, Language: JavaScript, Optional: optional})
-}
-
-func (p *program) findModule(name string) []*unit {
-	dir := parentOf(p.scope.unit.path)
-	var candidates []string
-	switch {
-	case p.language == Go:
-		if _, inner, found := strings.Cut(name, "/internal/"); found {
-			root, _, _ := strings.Cut(dir, "/internal/")
-			return p.loadPackage(root + "/internal/" + inner)
-		}
-	case p.language == Python:
-		file := strings.ReplaceAll(strings.TrimLeft(name, "."), ".", "/")
-		for _, base := range []string{dir, dir + "/lib", parentOf(dir), parentOf(dir) + "/lib"} {
-			candidates = append(candidates, base+"/"+file+".py", base+"/"+file+"/__init__.py")
-		}
-	case strings.HasPrefix(name, "."):
-		name = dir + "/" + name
-		fallthrough
-	case strings.HasPrefix(name, folderMark):
-		candidates = []string{name, name + ".js", name + ".cjs", name + ".ts", name + "/index.js", strings.TrimSuffix(name, ".js") + ".ts"}
-	}
-	for _, file := range candidates {
-		if LanguageOfFile(file) != p.language {
-			continue
-		}
-		if u := p.load(cleanPath(file), p.language); u != nil {
-			return []*unit{u}
-		}
-	}
-	return nil
-}
-
-// export returns what a module has under a name.
-func (p *program) export(module *value, name string) *value {
-	if self := module.module.variables["module"]; p.language == JavaScript && self.value != nil && self.value.get("exports") != nil {
+// moduleMember returns what a module has under a name.
+func (p *program) moduleMember(module *value, name string) *value {
+	self := module.module.variables["module"]
+	if p.language == JavaScript && self.value != nil && self.value.get("exports") != nil {
 		for _, exports := range self.value.get("exports").each() {
 			if v := exports.get(name); v != nil {
 				return v
@@ -166,7 +104,7 @@ func (p *program) invoke(callee, self *value, args []*value, keywords ...member)
 	f := callee.function
 	switch {
 	case callee.module != nil:
-		return either(p.invoke(p.export(callee, "default"), nil, args))
+		return either(p.invoke(p.moduleMember(callee, "default"), nil, args))
 	case callee.text == "class" && callee.kind == objectKind:
 		instance := &value{kind: objectKind}
 		instance.merge(callee)
@@ -177,6 +115,8 @@ func (p *program) invoke(callee, self *value, args []*value, keywords ...member)
 	case f.native != nil:
 		f.native(args)
 		return unknown()
+	case p.remembered[f.node] != nil:
+		return p.remembered[f.node]
 	case slices.Contains(p.active, f.node):
 		return derived(args...)
 	}
@@ -185,16 +125,25 @@ func (p *program) invoke(callee, self *value, args []*value, keywords ...member)
 	defer func() { p.scope, p.looping, p.active = outer, looping, p.active[:len(p.active)-1] }()
 	parameters := f.node.Kids[0].Kids
 	if self != nil {
-		if p.language == Go || len(parameters) > 0 && (parameters[0].Text == "self" || parameters[0].Text == "cls") {
+		namesIt := len(parameters) > 0 && (parameters[0].Text == "self" || parameters[0].Text == "cls")
+		if p.language == Go || namesIt {
 			args = append([]*value{self}, args...)
 		}
 		p.define("this", self, true)
 	}
 	p.bindParameters(parameters, args, &value{members: keywords})
-	return p.callFunction(f.node, args, func() *value {
+	result := p.callFunction(f.node, args, func() *value {
 		p.eval(f.node.Kids[1])
-		return p.lookup("undefined")
+		return p.withSnapshot(p.lookup("undefined"), Span{}, p.calling.branch)
 	})
+	if len(parameters) == 0 && slices.ContainsFunc(f.node.Kids[2:], isCaching) {
+		p.remembered[f.node] = result
+	}
+	return result
+}
+
+func isCaching(decorator *tree.Node) bool {
+	return decorator.Text == "cache" || decorator.Text == "lru_cache"
 }
 
 func (p *program) bindParameters(parameters []*tree.Node, args []*value, keywords *value) {

@@ -30,6 +30,8 @@ func (p *program) outputCall(c call) *value {
 		p.print(p.sinkOf(c.arg(0)), c.arg(1), c.at)
 	case "json.dump":
 		p.print(p.sinkOf(c.arg(1)), encode(c.arg(0)), c.at)
+	case "contextlib.redirect_stdout":
+		p.streams.out = p.sinkOf(c.arg(0))
 	case "json.NewEncoder", "bufio.NewWriter":
 		return c.arg(0)
 	case "log.Fatal", "log.Fatalf", "log.Fatalln":
@@ -76,8 +78,8 @@ func (p *program) sinkOf(stream *value) *sink {
 }
 
 func (p *program) printAll(to *sink, args []*value, at Span) {
-	if to.file {
-		p.use(args...)
+	if to.file && to.path == "" {
+		p.note(wrote)
 	}
 	p.print(to, joinWith(" ", args), at)
 }
@@ -104,13 +106,14 @@ func encode(v *value) *value {
 }
 
 func (p *program) exitWith(code *value, at Span) {
+	isMessage := func(v *value) bool { return v.kind == textKind && v.text != hole && v.absent == nil }
 	switch {
 	case p.language == JavaScript && code.kind == nullKind:
 		code = p.exitCode.value
-	case p.language == Python && code.kind == textKind && code.text != hole:
+	case p.language == Python && isMessage(code):
 		p.print(p.streams.err, code, at)
 		code = number(1)
-	case p.language == Python && slices.ContainsFunc(code.choices, func(v *value) bool { return v.kind == textKind && v.text != hole }):
+	case p.language == Python && slices.ContainsFunc(code.choices, isMessage):
 		p.mayPrint(p.streams.err, code, at)
 	}
 	p.exit(code, at)

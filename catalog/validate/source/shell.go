@@ -31,8 +31,12 @@ type shell struct {
 	masked bool
 	// silenced is the program that ran last, if that is the hook's work and nobody would hear of its failure.
 	silenced string
-	// downloads are the files that it fetched.
-	downloads []string
+	// managed is set under a launcher that brings programs of its own, such as uv.
+	managed bool
+	// ownBash is set when the script names a bash other than the system's.
+	ownBash bool
+	// verifiedByErrexit is set once a checksum has been tested, in a way that ends the script if it is wrong.
+	verifiedByErrexit bool
 }
 
 type shellFunction struct {
@@ -46,7 +50,7 @@ func (m *machine) newShell(u *unit, parent *shell, args []*value) *shell {
 		variables: map[string]*variable{}, functions: map[string]shellFunction{},
 	}
 	if parent != nil {
-		sh.dir, sh.limited = parent.dir, parent.limited
+		sh.dir, sh.limited, sh.managed = parent.dir, parent.limited, parent.managed
 	}
 	return sh
 }
@@ -54,8 +58,9 @@ func (m *machine) newShell(u *unit, parent *shell, args []*value) *shell {
 // runShell walks a script in a shell of its own, and returns its status.
 func (m *machine) runShell(u *unit, parent *shell, args []*value) *value {
 	sh, streams := m.newShell(u, parent, args), m.streams
-	shebang, _, _ := strings.Cut(u.text, "\n")
-	sh.errexit = strings.HasPrefix(shebang, "#!") && strings.Contains(shebang, " -e")
+	line := shebang(u.text)
+	sh.errexit = strings.Contains(line, " -e")
+	sh.ownBash = strings.HasPrefix(line, "#!/opt/") || strings.HasPrefix(line, "#!/usr/local/")
 	status := m.process(func() *value { return sh.include(u) })
 	if m.streams = streams; sh.masked {
 		return number(0)
@@ -67,9 +72,6 @@ func (m *machine) runShell(u *unit, parent *shell, args []*value) *value {
 func (sh *shell) include(u *unit) *value {
 	if !sh.open(u) {
 		return unknown()
-	}
-	if u.language == POSIX {
-		sh.code.Bashisms = append(sh.code.Bashisms, bashisms(u)...)
 	}
 	outer := sh.unit
 	sh.unit = u
@@ -88,13 +90,18 @@ func (sh *shell) statements(list []*syntax.Stmt) *value {
 			break
 		}
 		if i > 0 {
-			sh.discard(status, sh.at(list[i-1]), "the commands that follow this one replace its exit status")
+			sh.discard(status, lossAt(sh.at(list[i-1]), "the commands that follow this one replace its exit status"))
 		}
 		sh.silenced = ""
 		status = sh.statement(s)
 		sh.last = status
-		if chain, ok := s.Cmd.(*syntax.BinaryCmd); sh.errexit && sh.testing == 0 && (!ok || chain.Op != syntax.AndStmt) {
+		chain, isChain := s.Cmd.(*syntax.BinaryCmd)
+		isExempt := sh.testing > 0 || (isChain && chain.Op == syntax.AndStmt)
+		if sh.errexit && !isExempt {
 			sh.running.values = append(sh.running.values, failures(status))
+		}
+		if sh.verifiedByErrexit {
+			sh.flow.verified, sh.verifiedByErrexit = true, false
 		}
 		sh.checkSilenced(s, list[i+1:])
 	}
@@ -102,21 +109,23 @@ func (sh *shell) statements(list []*syntax.Stmt) *value {
 }
 
 // discard notes what may lose a status, if that is a block.
-func (sh *shell) discard(status *value, at Span, how string) {
+func (sh *shell) discard(status *value, loss Loss) {
 	// A helper that a script calls may exit 2 for reasons of its own.
 	isBlock := func(v *value) bool {
-		return v.text == "2" && v.moment != nil && (at.InHandler() || v.moment.Affirmed || v.moment.OnMatch)
+		return v.text == "2" && v.snapshot != nil && (loss.InHandler() || v.snapshot.judgesEvent())
 	}
 	if slices.ContainsFunc(status.each(), isBlock) {
-		sh.lostBy = Mark{at, how}
+		sh.lostBy = loss
 	}
 }
 
-// failures returns those of a status's codes that are known and not 0, or nil.
+func lossAt(at Span, how string) Loss { return Loss{Mark: Mark{at, how}} }
+
+// failures returns those of a status's codes that are known not to be 0, or nil.
 func failures(status *value) *value {
 	var codes []*value
 	for _, code := range status.each() {
-		if code.kind == numberKind && code.exact() && code.text != "0" {
+		if code.kind == numberKind && code.text != "0" && (code.exact() || code.has(ofChecker)) {
 			codes = append(codes, code)
 		}
 	}
@@ -128,13 +137,16 @@ func failures(status *value) *value {
 
 // succeeded turns a status into a condition. That of a test is one already.
 func succeeded(status *value) *value {
+	if status.kind == booleanKind {
+		return status
+	}
 	if status.kind == numberKind && status.exact() {
 		return boolean(status.text == "0").with(status.origin)
 	}
 	condition := unknown(status)
-	if status.kind == booleanKind {
-		return status
-	} else if condition.test = status.test; slices.ContainsFunc(status.each(), func(v *value) bool { return v.kind == numberKind && v.has(matched) }) {
+	condition.test = status.test
+	isFlag := func(v *value) bool { return v.kind == numberKind && (v.has(matched) || v.probe != nil) }
+	if slices.ContainsFunc(status.each(), isFlag) {
 		condition.negated = !condition.negated // 0 is false as a flag, and true as a status
 	}
 	return condition
@@ -156,7 +168,8 @@ func (sh *shell) statement(s *syntax.Stmt) *value {
 	switch {
 	case s.Background:
 		sh.limited = true
-		sh.discard(sh.subshell(func() *value { return sh.command(s.Cmd) }), sh.at(s), "a command in the background has no exit status")
+		status := sh.subshell(func() *value { return sh.command(s.Cmd) })
+		sh.discard(status, Loss{Mark: Mark{sh.at(s), "a command in the background has no exit status"}, Meant: true})
 		return number(0)
 	case s.Negated:
 		return not(sh.condition(func() *value { return sh.command(s.Cmd) }))
@@ -195,17 +208,9 @@ func (sh *shell) command(command syntax.Command) *value {
 	case *syntax.CaseClause:
 		return sh.cases(sh.word(c.Word), c.Items)
 	case *syntax.WhileClause:
-		sh.condition(func() *value { return sh.statements(c.Cond) })
-		sh.loop(func() { sh.statements(c.Do) })
+		sh.while(c)
 	case *syntax.ForClause:
-		if over, ok := c.Loop.(*syntax.WordIter); ok {
-			items := values(sh.words(over.Items))
-			if len(items) == 0 && (len(over.Items) == 0 || sh.unit.mentions("$@")) && len(sh.args) == 0 && sh.calling == nil {
-				items = append(items, argument(nil, 1, Mark{sh.at(over), "$1"}))
-			}
-			sh.setVariable(over.Name.Value, either(items...))
-		}
-		sh.loop(func() { sh.statements(c.Do) })
+		sh.forEach(c)
 	case *syntax.TestClause:
 		return sh.test(c.X)
 	case *syntax.FuncDecl:
@@ -213,9 +218,7 @@ func (sh *shell) command(command syntax.Command) *value {
 			sh.functions[c.Name.Value] = shellFunction{sh.unit, c.Body}
 		}
 	case *syntax.DeclClause:
-		for _, a := range c.Args {
-			sh.declare(a, c.Variant.Value == "export")
-		}
+		sh.declareAll(c)
 	case *syntax.TimeClause:
 		if c.Stmt != nil {
 			return sh.statement(c.Stmt)
@@ -224,75 +227,4 @@ func (sh *shell) command(command syntax.Command) *value {
 		return sh.arithmetic(c)
 	}
 	return number(0)
-}
-
-func (sh *shell) pipe(c *syntax.BinaryCmd) *value {
-	output, first := sh.capture(func() *value { return sh.subshell(func() *value { return sh.statement(c.X) }) })
-	outer := sh.streams.in
-	sh.streams.in = output
-	status := sh.subshell(func() *value { return sh.statement(c.Y) })
-	if sh.streams.in = outer; sh.pipefail {
-		return either(status, failures(first))
-	}
-	sh.discard(first, sh.at(c), "a pipeline has the exit status of its last command")
-	return status
-}
-
-func (sh *shell) andOr(c *syntax.BinaryCmd) *value {
-	drained, before := sh.flow.drained, sh.counts
-	condition := sh.condition(func() *value { return sh.statement(c.X) })
-	first := sh.last
-	var ran, skipped *value
-	run := func() {
-		if status := sh.statement(c.Y); sh.flow.ended == notEnded {
-			ran = status
-		}
-	}
-	if c.Op == syntax.AndStmt {
-		sh.decide(condition, run, func() { skipped = first })
-		return either(skipped, ran)
-	}
-	if call, ok := c.X.Cmd.(*syntax.CallExpr); ok && len(call.Args) == 0 && sh.since(before).input > 0 && isExit(c.Y) && isSuccess(c.Y) {
-		sh.code.Swallows = append(sh.code.Swallows, Swallow{Mark: Mark{sh.at(c.Y), "this fallback"}, Broad: true, Input: true})
-	}
-	sh.discard(first, sh.at(c), "|| replaces the exit status of the command before it")
-	sh.decide(condition, func() { skipped = condition }, func() {
-		sh.flow.drained = drained // the usual fallback for a program that is not installed
-		run()
-	})
-	return either(skipped, ran)
-}
-
-func (sh *shell) ifClause(c *syntax.IfClause) *value {
-	if c == nil {
-		return number(0)
-	} else if len(c.Cond) == 0 {
-		return sh.statements(c.Then)
-	}
-	return sh.choose(sh.condition(func() *value { return sh.statements(c.Cond) }), c.Then, func() *value { return sh.ifClause(c.Else) })
-}
-
-func (sh *shell) cases(subject *value, items []*syntax.CaseItem) *value {
-	if len(items) == 0 || !sh.enter() {
-		return number(0)
-	}
-	defer sh.leave()
-	patterns := items[0].Patterns
-	if len(patterns) == 1 && patterns[0].Lit() == "*" {
-		return sh.statements(items[0].Stmts)
-	}
-	at := sh.at(patterns[0])
-	condition := sh.match(subject, either(values(sh.plainWords(patterns))...), glob, at)
-	return sh.choose(condition, items[0].Stmts, func() *value { return sh.cases(subject, items[1:]) })
-}
-
-func (sh *shell) choose(condition *value, then []*syntax.Stmt, otherwise func() *value) *value {
-	var statuses []*value
-	keep := func(status *value) {
-		if sh.flow.ended == notEnded {
-			statuses = append(statuses, status)
-		}
-	}
-	sh.decide(condition, func() { keep(sh.statements(then)) }, func() { keep(otherwise()) })
-	return either(statuses...)
 }

@@ -32,10 +32,12 @@ func (sh *shell) call(c *syntax.CallExpr) *value {
 	}
 	sh.checkArguments(c, words)
 	// A variable may hold a command with its options.
-	if _, unquoted := c.Args[0].Parts[0].(*syntax.ParamExp); unquoted && strings.Contains(strings.TrimSpace(words[0].first().text), " ") {
+	_, unquoted := c.Args[0].Parts[0].(*syntax.ParamExp)
+	if unquoted && strings.Contains(strings.TrimSpace(words[0].first().text), " ") {
 		var split []word
 		for field := range strings.FieldsSeq(words[0].first().text) {
 			split = append(split, word{text(field), words[0].at})
+			sh.probed = append(sh.probed, when(words[0].choices != nil, field))
 		}
 		words = append(split, words[1:]...)
 	}
@@ -86,15 +88,16 @@ func (sh *shell) invoke(f shellFunction, args []*value) *value {
 // builtin walks the commands that change the shell itself, and hands the rest to start.
 func (sh *shell) builtin(words []word, at Span) *value {
 	args := words[1:]
-	operand := sh.last
+	status := sh.last // what exit and return give by default
 	if len(args) > 0 {
-		operand = args[0].value
+		status = args[0].value
 	}
 	switch words[0].text {
 	case "exit":
-		sh.exit(operand, at)
+		sh.exit(status, at)
 	case "return":
-		sh.leaveBy(sh.calling, left, sh.stamp(asStatus(operand), at))
+		sh.note(when(status.text != "0", failed))
+		sh.returnWith(asStatus(status), at)
 	case "break", "continue":
 		sh.leaveBy(sh.looping, left, nil)
 	case "false":
@@ -109,8 +112,8 @@ func (sh *shell) builtin(words []word, at Span) *value {
 	case "eval":
 		code := word{joinWith(" ", values(args)), at}
 		sh.evaluate(code.value, Mark{words[0].at, "eval"})
-		sh.code.Partial = sh.code.Partial || !code.has(untrusted)
-		return unknown(code.value)
+		sh.code.Partial, sh.hidesVariables = sh.code.Partial || !code.has(untrusted), true
+		return outcome(code.value)
 	case "source", ".":
 		return sh.source(words)
 	case "cd", "pushd":
@@ -121,8 +124,11 @@ func (sh *shell) builtin(words []word, at Span) *value {
 	case "set":
 		sh.set(args)
 	case "shift":
-		n, _ := strconv.Atoi(operand.text) // with no count, it shifts by one
-		sh.args = sh.args[min(max(n, 1), len(sh.args)):]
+		count := 1
+		if len(args) > 0 {
+			count, _ = strconv.Atoi(args[0].text)
+		}
+		sh.args = sh.args[min(max(count, 0), len(sh.args)):]
 	case "read", "mapfile", "readarray", "getopts":
 		return sh.readVariables(words)
 	case "trap":
@@ -147,10 +153,12 @@ func (sh *shell) source(words []word) *value {
 	}
 	if words[1].kind == fileKind {
 		sh.evaluate(words[1].value, Mark{words[0].at, "source"})
+	} else if sh.isDownload(sh.resolve(words[1].first()).text) {
+		sh.evaluate(unknown().with(downloaded), Mark{words[0].at, "source"})
 	}
 	u := sh.script(words[1], Loaded, sh.unit.language)
 	if u == nil {
-		sh.code.Unseen = true
+		sh.code.Unseen, sh.hidesVariables = true, true
 		return unknown()
 	}
 	return sh.within(&sh.calling, func() *value { return sh.include(u) })
@@ -173,9 +181,12 @@ func (sh *shell) set(args []word) {
 }
 
 func (sh *shell) readVariables(words []word) *value {
+	if name := words[0].text; name == "mapfile" || name == "readarray" {
+		sh.needsBash4(Mark{words[0].at, name})
+	}
 	input := unknown()
-	if words[0].text != "getopts" {
-		isWholeLine := sh.testing == 0 && !hasFlag(words, "nNtd")
+	if words[0].text != "getopts" && !invocationOf(words).Has("-u") {
+		isWholeLine := sh.testing == 0 && !invocationOf(words).Has("-n", "-N", "-t", "-d")
 		input = sh.readStdin(words[0].at, isWholeLine) // the event is one line
 	}
 	names := slices.DeleteFunc(slices.Clone(words[1:]), func(w word) bool { return !syntax.ValidName(w.text) })
@@ -189,55 +200,70 @@ func (sh *shell) readVariables(words []word) *value {
 	return unknown()
 }
 
+// trap notes what becomes of the script's status when it fails or ends.
 func (sh *shell) trap(args []word, at Span) {
 	on := func(signal string) bool {
 		return len(args) > 1 && slices.ContainsFunc(args[1:], func(w word) bool { return w.text == signal })
 	}
-	switch {
-	case len(args) == 0:
-	case (on("ERR") || on("EXIT")) && strings.Contains(sh.actionText(args[0].text), "exit 2"):
-		sh.code.FailsClosed = true
-	case on("EXIT") && strings.HasSuffix(args[0].text, "exit 0"):
-		sh.masked, sh.lostBy = true, Mark{at, "this trap makes every exit status 0"}
-	case on("ERR") && args[0].text == "exit 0":
-		sh.code.Swallows = append(sh.code.Swallows, Swallow{Mark: Mark{at, "this trap"}, Broad: true, Input: true, Work: true})
-	case on("EXIT"):
-		sh.code.Partial = sh.code.Partial || !strings.HasPrefix(args[0].text, "rm ")
+	if !on("ERR") && !on("EXIT") {
+		return
 	}
+	codes, speaks := sh.tryAction(args[0])
+	alwaysSucceeds := len(codes) == 1 && codes[0] == "0"
+	switch {
+	case slices.Contains(codes, "2"):
+		sh.code.FailsClosed = true
+	case alwaysSucceeds && on("EXIT"):
+		sh.masked, sh.lostBy = true, Loss{Mark: Mark{at, "this trap makes every exit status 0"}}
+	case alwaysSucceeds && !speaks:
+		sh.code.Swallows = append(sh.code.Swallows, Swallow{Mark: Mark{at, "this trap"}, Input: true, Work: true})
+	}
+	sh.code.Partial = sh.code.Partial || (speaks && on("EXIT"))
 }
 
-// actionText returns the code of a trap, which may be the name of a function.
-func (sh *shell) actionText(action string) string {
-	if f, ok := sh.functions[action]; ok {
-		return f.unit.text[f.body.Pos().Offset():f.body.End().Offset()]
+// tryAction walks a trap's code to one side. It returns the codes with which that may exit, where "" is
+// for not exiting, and whether it prints.
+func (sh *shell) tryAction(action word) (codes []string, speaks bool) {
+	streams, flow, blocks, counts, last := sh.streams, sh.flow, sh.blocks, sh.counts, sh.last
+	heard := &sink{}
+	sh.streams.out, sh.streams.err, sh.flow.branch, sh.last = heard, heard, &branch{}, unknown()
+	errexit, lostBy, trail := sh.errexit, sh.lostBy, len(sh.trail)
+	sh.errexit = false
+	status := sh.process(func() *value {
+		sh.include(sh.unit.embedded(action, sh.unit.language))
+		return text("")
+	})
+	sh.undo(trail)
+	sh.streams, sh.flow, sh.blocks, sh.counts, sh.last = streams, flow, blocks, counts, last
+	sh.errexit, sh.lostBy = errexit, lostBy
+	for _, code := range status.each() {
+		codes = appendNew(codes, code.text)
 	}
-	return action
+	return codes, len(heard.kept) > 0
 }
 
 // checkSilenced notes a hook's last piece of work, when both its errors and its status are thrown away.
 func (sh *shell) checkSilenced(s *syntax.Stmt, following []*syntax.Stmt) {
-	forced := len(following) == 1 && isSuccess(following[0])
-	if len(following) > 0 && !forced || sh.calling != nil || sh.streams.out.stream == 0 {
+	endsWithSuccess := len(following) == 1 && isSuccess(following[0])
+	isLast := len(following) == 0 || endsWithSuccess
+	if !isLast || sh.calling != nil || sh.streams.out.stream == 0 || sh.silenced == "" {
 		return
 	}
-	c, isChain := s.Cmd.(*syntax.BinaryCmd)
+	chain, isChain := s.Cmd.(*syntax.BinaryCmd)
 	_, isCall := s.Cmd.(*syntax.CallExpr)
-	if forced = forced && (isCall || isChain) || isChain && c.Op == syntax.OrStmt && isSuccess(c.Y); forced && sh.silenced != "" {
+	orSucceeds := isChain && chain.Op == syntax.OrStmt && isSuccess(chain.Y)
+	if orSucceeds || (endsWithSuccess && (isCall || isChain)) {
 		how := Mark{sh.at(s), "discarding the exit status of " + sh.silenced}
-		sh.code.Swallows = append(sh.code.Swallows, Swallow{Mark: how, Broad: true, Work: true})
+		sh.code.Swallows = append(sh.code.Swallows, Swallow{Mark: how, Work: true})
 	}
 }
 
-func isExit(s *syntax.Stmt) bool {
+func exitsWith0(s *syntax.Stmt) bool {
 	c, ok := s.Cmd.(*syntax.CallExpr)
-	return ok && len(c.Args) > 0 && c.Args[0].Lit() == "exit"
+	return ok && len(c.Args) == 2 && c.Args[0].Lit() == "exit" && c.Args[1].Lit() == "0"
 }
 
 func isSuccess(s *syntax.Stmt) bool {
 	c, ok := s.Cmd.(*syntax.CallExpr)
-	if !ok || len(c.Args) == 0 {
-		return false
-	}
-	name := c.Args[0].Lit()
-	return name == "true" || name == ":" || name == "exit" && len(c.Args) == 2 && c.Args[1].Lit() == "0"
+	return exitsWith0(s) || (ok && len(c.Args) > 0 && slices.Contains([]string{"true", ":"}, c.Args[0].Lit()))
 }

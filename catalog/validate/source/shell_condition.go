@@ -2,6 +2,7 @@ package source
 
 import (
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -54,13 +55,14 @@ func (sh *shell) unaryTest(operator string, operand *value) *value {
 	switch operator {
 	case "-z":
 		return sh.match(operand, text(""), whole, Span{})
+	case "-t":
+		return boolean(false).with(given) // a hook has no terminal
+	case "-v":
+		return unknown()
 	case "-n":
 		return not(sh.match(operand, text(""), whole, Span{}))
 	}
-	for _, choice := range operand.each() {
-		sh.tested = append(sh.tested, spell(cleanPath(sh.resolve(choice).text)))
-	}
-	return unknown(operand)
+	return sh.exists(sh.resolve(operand))
 }
 
 func (sh *shell) binaryTest(left *value, operator string, right word, equality style) *value {
@@ -70,23 +72,21 @@ func (sh *shell) binaryTest(left *value, operator string, right word, equality s
 	case "!=", "-ne":
 		return not(sh.match(left, right.value, equality, right.at))
 	case "-gt", "-ge":
-		return exceeds(left, right.value)
+		return exceeds(left, right.value, operator == "-ge")
+	case "-lt", "-le":
+		return not(exceeds(left, right.value, operator == "-lt"))
 	case "=~":
+		captured := unknown(left)
+		if takesAnyText(right.text) {
+			captured = sh.cut(left, right.value, right.at)
+		}
+		sh.setVariable("BASH_REMATCH", captured)
 		return sh.match(left, right.value, regex, right.at)
 	}
 	return unknown(left, right.value)
 }
 
-// logical returns the condition that both of two hold, or that either does.
-func logical(both bool, a, b *value) *value {
-	for _, pair := range [][2]*value{{a, b}, {b, a}} {
-		if truth, known := pair[0].truth(); known && truth == both {
-			return pair[1]
-		} else if known {
-			return pair[0]
-		}
-	}
-	result := unknown(a, b)
-	result.test = combine(a, b)
-	return result
+// takesAnyText holds for a regular expression whose groups are not limited to words that it spells out.
+func takesAnyText(pattern string) bool {
+	return strings.Contains(pattern, "(.") || strings.Contains(pattern, "([^") || strings.Contains(pattern, hole)
 }

@@ -1,129 +1,144 @@
 package source
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
 
-func (sh *shell) grep(words []word) *value {
-	rest := operands(words[1:], "-A", "-B", "-C", "-m", "-e")
-	var patterns []word
-	for i, w := range words[:len(words)-1] {
-		if w.text == "-e" {
-			patterns = append(patterns, words[i+1])
-		}
+// scriptAndFiles returns the patterns or scripts of a program such as grep or sed, and the files after them.
+func (in invocation) scriptAndFiles() (scripts, files []word) {
+	scripts, files = in.valuesOf("-e", "--regexp", "--expression"), in.operands()
+	switch {
+	case in.Has("-f", "--file"):
+		return []word{{unknown(), in.words[0].at}}, files
+	case len(scripts) == 0 && len(files) > 0:
+		return files[:1], files[1:]
 	}
-	if patterns == nil && len(rest) > 0 {
-		patterns, rest = rest[:1], rest[1:]
+	return scripts, files
+}
+
+func (sh *shell) grep(in invocation) *value {
+	patterns, files := in.scriptAndFiles()
+	searchesFolder := in.Has("-r", "-R") || (in.name == "rg" && sh.streams.in == nil)
+	if len(patterns) == 0 || (len(files) == 0 && searchesFolder) {
+		return sh.runUnknown(in, 0, ofProject)
 	}
-	if patterns == nil || len(rest) == 0 && (hasFlag(words, "rR") || words[0].text == "rg" && sh.streams.in == nil) {
-		return sh.other(words)
-	}
-	subject, how := sh.input(rest, words[0].at), regex
-	if hasFlag(words, "F") {
+	subject, pattern, how := sh.input(files, in.words[0].at), either(values(patterns)...), regex
+	if in.Has("-F") || in.name == "fgrep" {
 		how = anywhere
+	} else if in.name == "grep" && !in.Has("-E", "-P") && strings.Contains(pattern.first().text, "|") {
+		pattern = pattern.mapText(strings.NewReplacer(`\|`, "|", "|", `\|`, `\(`, "(", `\)`, ")").Replace)
 	}
-	found := sh.match(subject, either(values(patterns)...), how, patterns[0].at)
-	if hasFlag(words, "v") {
+	if in.Has("-o", "--only-matching") && subject.has(rawEvent) {
+		sh.mayPrint(sh.streams.out, sh.cut(subject, pattern, patterns[0].at), in.span())
+		return unknown(subject)
+	}
+	found := sh.match(subject, pattern, how, patterns[0].at)
+	if in.Has("-v") {
 		found = not(found)
 	}
-	if hasFlag(words, "c") {
-		sh.mayPrint(sh.streams.out, found, words[0].at)
-	} else if !hasFlag(words, "q", "--quiet") {
-		sh.mayPrint(sh.streams.out, derived(subject, found), words[0].at)
+	lines := derived(subject).with(found.origin & matched)
+	if in.Has("-c") {
+		lines = unknown(found)
+	}
+	if lines.test = found.test; !in.Has("-q", "--quiet") {
+		sh.mayPrint(sh.streams.out, lines, in.span())
 	}
 	return found
 }
 
-func (sh *shell) filter(name string, words []word) *value {
-	files := operands(words[1:], "-n", "-c", "-d", "-f", "-k", "-t", "-v", "-F")
-	switch name {
-	case "sed", "perl":
-		files = operands(words[1:])
-		fallthrough
-	case "awk":
-		if len(files) == 0 || strings.Contains(files[0].first().text, "BEGIN") || files[0].first().text == hole {
-			return sh.other(words)
-		}
-		files = files[1:]
-		files = files[max(0, len(files)-1):]
-		if len(files) > 0 && words[len(words)-2].text == "-e" {
-			files = nil
-		}
-	case "tr":
-		files = nil
+// edit walks sed, awk and perl, as far as they cut up their input.
+func (sh *shell) edit(in invocation) *value {
+	scripts, files := in.scriptAndFiles()
+	if len(scripts) == 0 || scripts[0].first().text == hole {
+		return sh.runUnknown(in, ran, 0)
 	}
-	if name == "sed" && hasFlag(words, "i", "--in-place") {
-		sh.writeAll(files)
+	isFilter := !strings.Contains(scripts[0].first().text, "BEGIN")
+	if in.name == "perl" {
+		isFilter = in.Has("-n", "-p")
+	}
+	switch {
+	case !isFilter:
+		return sh.runUnknown(in, ran, 0)
+	case in.Has("-i", "--in-place"):
+		sh.writeAll(files[max(0, len(files)-1):], replaces)
 		return unknown()
 	}
-	input := sh.input(files, words[0].at)
-	output := derived(input)
-	switch {
-	case name == "wc" || name == "base64" && !input.has(downloaded) || name == "tr" && hasFlag(words, "c"):
-		output = unknown(input)
-	case name != "head" && name != "tr":
-		output.origin &^= rawEvent | anyTool // some field has been cut out of it
-	}
-	sh.mayPrint(sh.streams.out, output, words[0].at)
+	input := sh.input(files, in.words[0].at)
+	script := joinWith(" ", values(append(in.valuesOf("-F"), scripts...)))
+	sh.mayPrint(sh.streams.out, sh.cut(input, script, scripts[0].at), in.span())
 	return unknown(input)
 }
 
-func (sh *shell) xargs(words []word) *value {
-	input := derived(sh.readStdin(words[0].at, true))
-	command := slices.Clone(fromOperand(words[1:], "-I", "-n", "-P", "-d", "-L"))
-	placeholder := ""
-	for i, w := range words[:len(words)-len(command)] {
-		if attached, ok := strings.CutPrefix(w.text, "-I"); ok && attached != "" {
-			placeholder = attached
-		} else if ok && i+1 < len(words) {
-			placeholder = words[i+1].text
-		}
+func (sh *shell) filter(in invocation) *value {
+	files := in.operands()
+	if in.name == "tr" {
+		files = nil
 	}
-	if command == nil {
-		command = []word{{text("echo"), words[0].at}}
+	input := sh.input(files, in.words[0].at)
+	output := derived(input)
+	encodes := in.name == "base64" && !input.has(downloaded)
+	switch {
+	case in.name == "wc", encodes, in.name == "tr" && in.Has("-c", "-C"):
+		output = unknown(input)
+	case in.name != "head" && in.name != "tr":
+		output.origin &^= rawEvent | anyTool // some field has been cut out of it
 	}
-	if placeholder == "" {
-		command = append(command, word{input, words[0].at})
-	}
-	for i, w := range command {
-		if before, after, found := strings.Cut(w.text, placeholder); found && placeholder != "" {
-			command[i].value = concat(text(before), input, text(after))
-		}
-	}
-	sh.streams.in = unknown()
-	return unknown(sh.start(command))
+	sh.mayPrint(sh.streams.out, output, in.span())
+	return outcome(input)
 }
 
-func (sh *shell) download(name string, words []word) *value {
-	limited, saves := hasFlag(words, "m", "--max-time"), []string{"-o", "--output"}
-	if name == "wget" {
-		limited, saves = hasFlag(words, "T", "--timeout", "--read-timeout"), []string{"-O", "--output-document"}
+func (sh *shell) xargs(in invocation) *value {
+	at := in.words[0].at
+	input, command := derived(sh.readStdin(at, true)), in.operands()
+	if len(command) == 0 {
+		command = []word{{text("echo"), at}}
 	}
-	inputs := values(words)
-	for i, w := range words[1:] {
-		switch option := words[i].text; {
-		case w.text == "--version" || w.text == "--help":
-			return unknown()
-		case strings.HasSuffix(w.text, "@-"):
-			inputs = append(inputs, sh.readStdin(w.at, true))
-		case w.text != "-" && (option == saves[1] || strings.HasPrefix(option, "-") && !strings.HasPrefix(option, "--") && strings.HasSuffix(option, saves[0][1:])):
-			sh.write(sh.resolve(w.value), w.at)
-			sh.downloads = append(sh.downloads, w.text)
+	if placeholder, replaces := in.Value("-I", "-i", "--replace"); replaces {
+		for i, w := range command {
+			if before, after, found := strings.Cut(w.text, cmp.Or(placeholder.Text, "{}")); found {
+				command[i].value = concat(text(before), input, text(after))
+			}
 		}
+	} else {
+		command = append(command, word{input, at})
 	}
-	// Options that come from a variable or a file may well hold the limit.
-	limited = limited || sh.limited || hasFlag(words, "K", "--config") ||
-		slices.ContainsFunc(words, func(w word) bool {
-			return slices.ContainsFunc(w.each(), func(v *value) bool {
-				return strings.Contains(v.text, "--max-time") || strings.Contains(" "+v.text, " -m ")
-			})
-		})
-	if sh.streams.out.file {
-		sh.downloads = append(sh.downloads, sh.streams.out.path)
+	sh.streams.in = unknown()
+	status := sh.start(command)
+	if !status.has(ofChecker) || failures(status) == nil {
+		return unknown(status)
 	}
-	response := sh.fetch(Mark{words[0].at, name}, limited, inputs...)
-	sh.mayPrint(sh.streams.out, response, words[0].at)
-	sh.mayPrint(sh.streams.err, unknown(), words[0].at)
-	return unknown(response)
+	fault := failures(status).each()[0].clone()
+	fault.text = "123" // whichever code the command fails with
+	return either(number(0), fault)
+}
+
+func (sh *shell) download(in invocation) *value {
+	if in.Has("--version", "--help") {
+		return unknown()
+	}
+	limited, files := in.Has("-m", "--max-time", "-K", "--config"), in.valuesOf("-o", "--output")
+	if in.name == "wget" {
+		limited, files = in.Has("-T", "--timeout", "--read-timeout"), in.valuesOf("-O", "--output-document")
+	}
+	inputs := values(in.words)
+	for _, w := range in.words {
+		if strings.HasSuffix(w.text, "@-") {
+			inputs = append(inputs, sh.readStdin(w.at, true))
+		}
+		limited = limited || slices.ContainsFunc(w.each(), holdsTimeLimit)
+	}
+	response, out := sh.fetch(wait{Mark: in.mark()}, limited || sh.limited, inputs...), sh.streams.out
+	if len(files) > 0 && files[0].text != "-" {
+		out = sh.write(sh.resolve(files[0].value), replaces, files[0].at)
+	}
+	sh.mayPrint(out, response, in.words[0].at)
+	sh.mayPrint(sh.streams.err, unknown(), in.words[0].at)
+	return outcome(response)
+}
+
+// holdsTimeLimit holds for a variable with several of curl's options in it, one of which is the limit.
+func holdsTimeLimit(options *value) bool {
+	return strings.Contains(options.text, "--max-time") || strings.Contains(" "+options.text, " -m ")
 }

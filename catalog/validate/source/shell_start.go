@@ -4,8 +4,75 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
+
+	sdkshell "github.com/rba/rba/sdk/shell"
 )
+
+// An invocation is a program with its arguments, as the SDK sorts them into flags and operands.
+type invocation struct {
+	name  string
+	words []word
+	// command is the SDK's form of words. There, a word that is not known ends in wordMark and its index.
+	command sdkshell.Command
+	sdkshell.Arguments
+}
+
+const wordMark = "\ufffa"
+
+func invocationOf(words []word) invocation {
+	in := invocation{name: path.Base(words[0].first().asText()), words: words}
+	in.command.Program.Text, in.command.Args = in.name, make([]sdkshell.Word, len(words)-1)
+	for i, w := range words[1:] {
+		if in.command.Args[i].Text = w.asText(); !w.exact() || w.absent != nil {
+			in.command.Args[i].Text += wordMark + strconv.Itoa(i+1)
+		}
+	}
+	program := utilities.Find(in.name)
+	if program == nil {
+		program = sdkshell.Lookup(in.name)
+	}
+	in.Arguments = program.Split(in.command.Args)
+	return in
+}
+
+// word returns the argument that a word of the SDK is, or is the end of.
+func (in invocation) word(w sdkshell.Word) word {
+	spelled, index, isMarked := strings.Cut(w.Text, wordMark)
+	i, err := strconv.Atoi(index)
+	if !isMarked || err != nil || i < 0 || i >= len(in.words) {
+		i = 1 + slices.IndexFunc(in.words[1:], func(arg word) bool { return arg.text == spelled })
+	}
+	if in.words[i].asText() == spelled {
+		return in.words[i]
+	}
+	return word{in.words[i].mapText(func(string) string { return spelled }), in.words[i].at}
+}
+
+func (in invocation) wordsOf(list []sdkshell.Word) []word {
+	words := make([]word, len(list))
+	for i, w := range list {
+		words[i] = in.word(w)
+	}
+	return words
+}
+
+func (in invocation) operands() []word { return in.wordsOf(in.Operands) }
+
+func (in invocation) valuesOf(flags ...string) []word { return in.wordsOf(in.Values(flags...)) }
+
+// mark returns the program's name at its place.
+func (in invocation) mark() Mark { return Mark{in.words[0].at, in.name} }
+
+// span covers the program and its arguments.
+func (in invocation) span() Span {
+	at, last := in.words[0].at, in.words[len(in.words)-1].at
+	if last.File == at.File && last.Arg == at.Arg {
+		at.End = max(at.End, last.End)
+	}
+	return at
+}
 
 // start walks a program with its arguments, and returns its status.
 func (sh *shell) start(words []word) *value {
@@ -13,85 +80,107 @@ func (sh *shell) start(words []word) *value {
 		return number(0)
 	}
 	defer sh.leave()
+	in := invocationOf(words)
+	sh.steps += len(words) * (1 + len(words)/maxChoices)
+	sh.needed[in.name] = true
+	sh.checkPortability(in)
 	program := words[0].first().asText()
-	name := path.Base(program)
-	isSystem := name == program || strings.HasPrefix(program, "/") && strings.HasSuffix(path.Dir(program), "/bin") && !IsPersonal(program)
-	if language := languageOfInterpreter(name); language != "" {
-		if !isSystem {
+	isOnPath := in.name == program
+	isInBin := strings.HasPrefix(program, "/") && strings.HasSuffix(path.Dir(program), "/bin") && !IsPersonal(program)
+	if c := in.checker(); c != nil && !sh.hasFile(sh.resolve(words[0].first()).asText()) {
+		return sh.check(in, c)
+	}
+	if language := languageOfInterpreter(in.name); language != "" {
+		if !isOnPath && !isInBin {
 			sh.script(words[0], Named, "")
 		}
-		return sh.interpret(language, words)
+		return sh.interpret(language, in)
 	}
-	if !isSystem || name == program && sh.hasOwn(name) {
-		return sh.execute(words)
+	// The shell would look for a bare name on the PATH, but the author must have meant the script.
+	isOwn := isOnPath && LanguageOfFile(program) != "" && sh.hasFile(sh.root()+"/"+program)
+	if isOwn || (!isOnPath && !isInBin) {
+		return sh.execute(in)
 	}
-	if inner := sh.unwrap(name, words); inner != nil {
-		exported := sh.exported
-		sh.exported = maps.Clone(exported)
-		defer func() { sh.exported = exported }()
-		for ; len(inner) > 0 && strings.Contains(inner[0].text, "=") && name == "env"; inner = inner[1:] {
-			key, _, _ := strings.Cut(inner[0].text, "=")
-			sh.exported[key] = derived(inner[0].value)
-		}
-		return sh.start(inner)
-	}
-	return sh.utility(name, words)
+	return sh.utility(in)
 }
 
-// unwrap returns the command that a program such as env or timeout runs, or nil.
-func (sh *shell) unwrap(name string, words []word) []word {
-	switch name {
-	case "command":
-		if hasFlag(words, "vV") {
-			return nil
-		}
-		return fromOperand(words[1:])
-	case "env", "nohup", "nice", "setsid", "stdbuf", "sudo", "time", "npx", "bunx":
-		return fromOperand(words[1:], "-u", "-n", "-p", "--package")
-	case "timeout", "gtimeout":
-		if rest := fromOperand(words[1:], "-s", "-k"); len(rest) > 1 {
-			sh.limited = true
-			return rest[1:]
-		}
-	case "uv", "poetry", "pipenv":
-		if len(words) < 3 || words[1].text != "run" {
-			return nil
-		}
-		rest := fromOperand(words[2:], "--with", "--python", "-p", "--project", "--directory", "--env-file", "--extra", "--group")
-		if len(rest) > 0 && LanguageOfFile(rest[0].text) == Python {
-			return append([]word{{text("python"), words[0].at}}, rest...)
-		}
-		return rest
+// launch walks what a program such as env, timeout or uv starts. For other programs it returns nil.
+func (sh *shell) launch(in invocation) *value {
+	launches := in.command.Launches()
+	if len(launches) != 1 || launches[0].Program.Text == "" || launches[0].Place != sdkshell.Local {
+		return nil
 	}
-	return nil
+	launch, exported, limited, managed := launches[0], sh.exported, sh.limited, sh.managed
+	defer func() { sh.exported, sh.limited, sh.managed = exported, limited, managed }()
+	sh.exported = maps.Clone(exported)
+	for _, variable := range launch.Env {
+		sh.export(variable.Name, in.word(variable.Value).value)
+	}
+	sh.limited = limited || in.name == "timeout" || in.name == "gtimeout"
+	sh.managed = managed || !slices.Contains([]string{"env", "exec", "nohup", "timeout"}, in.name)
+	return sh.start(append([]word{in.word(launch.Program)}, in.wordsOf(launch.Args)...))
 }
 
-// fromOperand skips options, of which the given ones take a value. It returns nil if nothing is left.
-func fromOperand(args []word, valued ...string) []word {
-	for i := 0; i < len(args); i++ {
-		if slices.Contains(valued, args[i].text) {
-			i++
-		} else if !strings.HasPrefix(args[i].text, "-") || args[i].text == "-" {
-			return args[i:]
-		}
+// check walks a linter or a test suite.
+func (sh *shell) check(in invocation, c *checker) *value {
+	fixes := slices.ContainsFunc(in.words, func(w word) bool { return slices.Contains(fixingFlags, w.text) })
+	verdict := sh.runUnknown(in, when(fixes, ran)|checked, ofChecker|when(!fixes, report))
+	sh.counts.checks++
+	if fixes {
+		return verdict
 	}
-	return nil
+	fault := number(c.fails).with(ofChecker)
+	if c.fails == 0 {
+		fault.text = hole
+	}
+	fault.snapshot = &snapshot{at: in.span(), flow: sh.flow}
+	fault.snapshot.Cause = Check
+	return either(number(0), fault)
 }
 
-// operands returns the arguments that are not options or their values.
-func operands(args []word, valued ...string) (list []word) {
-	for args = fromOperand(args, valued...); args != nil; args = fromOperand(args[1:], valued...) {
-		list = append(list, args[0])
+// checkPortability notes a program or a flag that macOS lacks, unless the code has allowed for that.
+func (sh *shell) checkPortability(in invocation) {
+	if !in.words[0].exact() || in.words[0].text != in.name {
+		return
 	}
-	return list
+	if in.name == "python" && !sh.managed && !sh.hidesVariables && sh.exported["PATH"] == nil {
+		sh.notOnMacOS(in.mark())
+	}
+	for _, row := range notOnMacOS {
+		if row.program != in.name {
+			continue
+		}
+		if row.flags == nil {
+			sh.notOnMacOS(in.mark())
+		} else if i := slices.IndexFunc(row.flags, func(flag string) bool { return in.Has(flag) }); i >= 0 {
+			sh.gnuFlag(in, row.flags[i])
+		}
+	}
+	// There, -i takes the next word for the suffix of a backup.
+	if suffix, _ := in.Value("-i"); in.name == "sed" && in.Has("-i") && suffix.Text == "" && in.Operand(0) != "" {
+		sh.gnuFlag(in, "-i")
+	}
 }
 
-// hasFlag reports whether any of some short options is given, alone or in a cluster, or any long one.
-func hasFlag(words []word, short string, long ...string) bool {
-	return slices.ContainsFunc(words[1:], func(w word) bool {
-		if name, _, _ := strings.Cut(w.text, "="); strings.HasPrefix(name, "--") {
-			return slices.Contains(long, name)
-		}
-		return strings.HasPrefix(w.text, "-") && strings.ContainsAny(w.text, short)
-	})
+func (sh *shell) gnuFlag(in invocation, flag string) {
+	feature := Mark{in.words[0].at, in.name + " " + flag}
+	isUnknown := func(w word) bool { return !w.exact() }
+	hasFixedInput := in.name != "grep" || len(in.Operands) > 1 || (sh.streams.in != nil && sh.streams.in.exact())
+	if sh.testing > 0 && sh.streams.err.discards && hasFixedInput && !slices.ContainsFunc(in.words, isUnknown) {
+		sh.probed = append(sh.probed, feature.Text) // it is trying the flag out
+	}
+	sh.notOnMacOS(feature)
+}
+
+func (m *machine) notOnMacOS(feature Mark) {
+	if !m.flow.onPlatform && !m.flow.fallback && !m.flow.OnError && !slices.Contains(m.probed, feature.Text) {
+		m.code.NotOnMacOS = append(m.code.NotOnMacOS, feature)
+	}
+}
+
+// needsBash4 notes syntax that bash 3.2, which macOS has, does not know.
+func (sh *shell) needsBash4(feature Mark) {
+	if sh.unit.language == Bash && !sh.asksWhichShell && !sh.ownBash {
+		sh.notOnMacOS(Mark{feature.Span, "bash 4 (for " + feature.Text + ")"})
+	}
 }

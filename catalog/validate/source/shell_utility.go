@@ -1,7 +1,7 @@
 package source
 
 import (
-	"path"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,143 +9,198 @@ import (
 )
 
 // utility walks a program of the system.
-func (sh *shell) utility(name string, words []word) *value {
-	args, at := words[1:], words[0].at
-	if len(args) > 0 && args[len(args)-1].at.File == at.File && args[len(args)-1].at.Arg == at.Arg {
-		at.End = max(at.End, args[len(args)-1].at.End)
-	}
-	output := func(v *value) *value {
-		sh.print(sh.streams.out, v, at)
-		return number(0)
-	}
-	last := words[len(words)-1]
-	switch name {
+func (sh *shell) utility(in invocation) *value {
+	args, last := in.words[1:], in.words[len(in.words)-1]
+	switch in.name {
 	case "echo":
 		for len(args) > 0 && slices.Contains([]string{"-n", "-e", "-E", "-ne", "-en"}, args[0].text) {
 			args = args[1:]
 		}
-		return output(sh.logged(joinWith(" ", values(args))))
+		return sh.output(in, joinWith(" ", values(args)))
 	case "printf":
-		return sh.printf(args, output)
+		return sh.printf(in)
 	case "cat":
-		return output(sh.cat(operands(args), at))
+		return sh.output(in, sh.cat(in))
 	case "pwd":
-		return output(sh.lookup("PWD", at))
+		return sh.output(in, sh.lookup("PWD", in.span()))
 	case "dirname":
-		return output(last.mapText(parentOf))
+		return sh.output(in, last.mapText(parentOf))
 	case "realpath", "readlink":
-		return output(sh.resolve(last.value))
+		return sh.output(in, sh.resolve(last.value))
 	case "basename":
-		return output(derived(values(args)...))
+		return sh.output(in, derived(values(args[:min(1, len(args))])...))
+	case "mktemp":
+		sh.output(in, text(fmt.Sprintf("/tmp/%s%d", hole, sh.steps)))
+	case "uname":
+		sh.output(in, unknown().with(ofPlatform))
 	case "command", "which", "type", "hash":
-		sh.mayPrint(sh.streams.out, last.value, at)
-		return unknown()
+		return sh.lookForProgram(in)
 	case "jq", "gojq", "jaq":
-		return sh.jq(words, at)
+		return sh.jq(in)
 	case "grep", "egrep", "fgrep", "rg":
-		return sh.grep(words)
-	case "sed", "awk", "perl", "tr", "cut", "head", "tail", "sort", "uniq", "wc", "base64":
-		return sh.filter(name, words)
+		return sh.grep(in)
+	case "sed", "awk", "gawk", "perl":
+		return sh.edit(in)
+	case "tr", "cut", "head", "tail", "sort", "uniq", "wc", "base64":
+		return sh.filter(in)
 	case "xargs":
-		return sh.xargs(words)
+		return sh.xargs(in)
 	case "curl", "wget":
-		return sh.download(name, words)
+		return sh.download(in)
 	case "tee":
-		input := sh.logged(sh.readStdin(at, true))
-		for _, file := range operands(args) {
-			sh.print(sh.write(sh.resolve(file.value), file.at), input, at)
+		input := sh.readStdin(in.span(), true)
+		for _, file := range in.operands() {
+			sh.print(sh.write(sh.resolve(file.value), change(!in.Has("-a", "--append")), file.at), input, in.span())
 		}
-		return output(input)
-	case "mkdir", "touch", "rm", "rmdir":
-		sh.writeAll(operands(args, "-m"))
+		return sh.output(in, input)
+	case "mkdir", "touch":
+		sh.writeAll(in.operands(), adds)
+	case "rm", "rmdir":
+		sh.writeAll(in.operands(), replaces)
 	case "cp", "mv", "ln", "install", "rsync":
-		sh.writeAll([]word{last})
-	case "date", "sleep", "mktemp", "uname", "whoami", "hostname", "id":
-		output(unknown())
-	case "osascript":
-		if hasFlag(words, "e") {
-			sh.evaluate(last.value, Mark{words[0].at, name})
-		}
-		return sh.other(words)
-	case "go":
-		if len(args) > 1 && args[0].text == "run" {
-			return sh.goRun(words)
-		}
-		return sh.other(words)
+		sh.writeAll([]word{last}, replaces)
 	case "git":
-		if len(args) > 3 && args[0].text == "config" && args[1].text == "--global" && len(operands(args)) > 2 {
-			sh.write(text(homeDir+"/.gitconfig"), at)
-		}
-		return sh.other(words)
+		return sh.git(in)
 	default:
-		return sh.other(words)
+		return sh.other(in)
 	}
 	return unknown()
 }
 
-// other walks a program of which nothing is known.
-func (sh *shell) other(words []word) *value {
-	inputs := values(words)
+func (sh *shell) output(in invocation, v *value) *value {
+	sh.print(sh.streams.out, v, in.span())
+	return number(0)
+}
+
+// other walks a program whose work is not followed.
+func (sh *shell) other(in invocation) *value {
+	switch {
+	case in.name == "osascript":
+		for _, code := range in.valuesOf("-e") {
+			sh.evaluate(code.value, in.mark())
+		}
+	case in.name == "go" && in.Operand(0) == "run":
+		return sh.goRun(in)
+	case in.name == "claude" && sh.runsHooks(in):
+		sh.code.Sessions = append(sh.code.Sessions, in.words[0].at)
+	case slices.Contains(verifiers, in.name):
+		return sh.verify(in)
+	case slices.Contains(observers, in.name):
+		sh.output(in, outcome(values(in.words)...))
+		return unknown()
+	}
+	if status := sh.launch(in); status != nil {
+		return status
+	}
+	return sh.runUnknown(in, ran, 0)
+}
+
+// runUnknown walks a program of which only some deeds, and the origin of its results, are known.
+func (sh *shell) runUnknown(in invocation, does deeds, of origin) *value {
+	inputs, program := values(in.words), in.words[0]
 	if sh.streams.in != nil {
 		inputs = append(inputs, sh.streams.in)
 	}
-	if sh.streams.in == nil && !sh.flow.drained || origins(inputs)&rawEvent != 0 {
+	inheritsEvent := sh.streams.in == nil && !sh.flow.drained
+	if of == 0 && (inheritsEvent || origins(inputs)&rawEvent != 0) {
 		sh.code.Delegates = true
 	}
-	if slices.Contains(sh.downloads, words[0].text) {
-		sh.evaluate(unknown().with(downloaded), Mark{words[0].at, "the shell"})
+	if sh.isDownload(sh.resolve(program.first()).text) {
+		sh.evaluate(unknown().with(downloaded), Mark{program.at, "the shell"})
 	}
 	sh.use(inputs...)
-	sh.notePaths(words[1:])
+	sh.notePaths(in.words[1:])
+	if sh.note(does); does != 0 && origins(inputs)&ofEvent == 0 {
+		sh.actsOnAnyTool()
+	}
 	sh.counts.work++
-	result := unknown(inputs...)
-	sh.mayPrint(sh.streams.out, result, words[0].at)
-	sh.mayPrint(sh.streams.err, result, words[0].at)
-	name, inHandler := path.Base(words[0].text), words[0].at.InHandler()
-	mayBeGuard := inHandler && sh.handler.Event == sdk.PreToolUse && sh.streams.in == nil && !sh.flow.drained
-	isSilenced := sh.streams.err.discards && (inHandler || origins(inputs)&untrusted != 0)
-	sh.silenced = when((mayBeGuard || isSilenced) && words[0].exact() && !isCosmetic(name), spell(name))
-	return result
+	result := outcome(inputs...).with(of)
+	sh.mayPrint(sh.streams.out, result, in.span())
+	sh.mayPrint(sh.streams.err, unknown(result), in.span())
+	mayBeGuard := program.at.InHandler() && sh.handler.Event == sdk.PreToolUse && inheritsEvent
+	isSilenced := sh.streams.err.discards && (program.at.InHandler() || origins(inputs)&untrusted != 0)
+	isWork := program.exact() && !slices.Contains(cosmetic, in.name)
+	sh.silenced = when((mayBeGuard || isSilenced) && isWork, spell(in.name))
+	return unknown(result)
 }
 
-// isCosmetic holds for programs whose failure loses nothing.
-func isCosmetic(program string) bool {
-	return slices.Contains([]string{
-		"afplay", "aplay", "paplay", "say", "osascript", "notify-send", "terminal-notifier", "tmux", "tput",
-		"kill", "pkill", "chmod", "find", "ls", "git",
-	}, program)
+// runsHooks reports whether a start of Claude Code is a session that loads the same hooks.
+func (sh *shell) runsHooks(in invocation) bool {
+	isElsewhere := sh.dir != "" && sh.dir != projectDir
+	turnsThemOff := in.Has("--bare", "--safe-mode", "--settings", "--setting-sources")
+	hasOwnSettings := sh.exported["CLAUDE_CONFIG_DIR"] != nil || sh.exported["CLAUDE_CODE_SIMPLE"] != nil
+	return in.Has("-p", "--print") && !turnsThemOff && !hasOwnSettings && !isElsewhere
 }
 
-// logged notes the use of what is written to a file.
-func (sh *shell) logged(v *value) *value {
-	if sh.streams.out.file {
-		sh.use(v)
+func (sh *shell) verify(in invocation) *value {
+	inputs := values(in.words)
+	if len(in.Operands) == 0 || in.Operand(0) == "-" {
+		inputs = append(inputs, sh.readStdin(in.words[0].at, true))
 	}
-	return v
+	checks := in.Has("-c", "--check", "--verify")
+	sum := sh.checksum(inputs...)
+	if checks && sh.downloads != nil {
+		sum.origin |= digest // the file of checksums names what is checked
+	}
+	if checks && sum.has(digest) && sh.errexit && sh.testing == 0 {
+		sh.verifiedByErrexit = true
+	}
+	sh.mayPrint(sh.streams.out, sum, in.span())
+	return sum
 }
 
-func (sh *shell) printf(args []word, output func(*value) *value) *value {
-	if len(args) > 2 && args[0].text == "-v" {
-		sh.setVariable(args[1].text, format(args[2].value, values(args[3:])))
-		return number(0)
+func (sh *shell) git(in invocation) *value {
+	subcommand := append(in.Subcommand, in.Operand(0))[0]
+	has := func(text string) bool {
+		return slices.ContainsFunc(in.words, func(w word) bool { return w.text == text })
 	}
-	if len(args) > 0 && args[0].text == "--" {
-		args = args[1:]
+	isSet := len(in.words) > 4 && !has("--get") // git config --global KEY VALUE
+	switch {
+	case subcommand == "config" && has("--global") && isSet:
+		sh.write(text(homeDir+"/.gitconfig"), replaces, in.span())
+	case slices.Contains(gitQueries, subcommand):
+		return sh.runUnknown(in, 0, ofProject)
 	}
+	return sh.runUnknown(in, ran, 0)
+}
+
+// lookForProgram walks command -v and its kin.
+func (sh *shell) lookForProgram(in invocation) *value {
+	if in.name == "command" && !in.Has("-v", "-V") {
+		return sh.other(in)
+	}
+	program := in.words[len(in.words)-1]
+	for _, choice := range program.each() {
+		sh.probed = append(sh.probed, choice.text)
+	}
+	found := sh.probe(Mark{in.span(), program.first().text})
+	place := either(program.value, text("")).clone()
+	place.test = found.test
+	sh.mayPrint(sh.streams.out, place, in.span())
+	return found
+}
+
+func (sh *shell) printf(in invocation) *value {
+	args := in.operands()
 	if len(args) == 0 {
 		return number(0)
 	}
 	pattern := args[0].mapText(func(text string) string { return strings.TrimSuffix(text, `\n`) })
-	return output(sh.logged(format(pattern, values(args[1:]))))
+	if variable, ok := in.Value("-v"); ok {
+		sh.setVariable(variable.Text, format(pattern, values(args[1:])))
+		return number(0)
+	}
+	return sh.output(in, format(pattern, values(args[1:])))
 }
 
-func (sh *shell) cat(files []word, at Span) *value {
-	for _, file := range files {
-		if file.at.InHandler() && strings.HasPrefix(file.text, pluginRoot) && !strings.Contains(file.text, "*") && sh.testing == 0 {
+func (sh *shell) cat(in invocation) *value {
+	for _, file := range in.operands() {
+		isOwn := file.at.InHandler() && strings.HasPrefix(file.text, pluginRoot)
+		if isOwn && !strings.Contains(file.text, "*") && sh.testing == 0 {
 			sh.script(file, Loaded, "")
 		}
 	}
-	return sh.logged(sh.input(files, at))
+	return sh.input(in.operands(), in.span())
 }
 
 // input returns what a filter reads: its files, or else stdin.
@@ -156,8 +211,8 @@ func (sh *shell) input(files []word, at Span) *value {
 	return sh.contentOf(files[0])
 }
 
-func (sh *shell) writeAll(files []word) {
+func (sh *shell) writeAll(files []word, how change) {
 	for _, file := range files {
-		sh.write(sh.resolve(file.value), file.at)
+		sh.write(sh.resolve(file.value), how, file.at)
 	}
 }

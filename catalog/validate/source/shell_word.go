@@ -80,7 +80,12 @@ func (sh *shell) parts(parts []syntax.WordPart, escapable string) *value {
 		case *syntax.CmdSubst:
 			list[i] = sh.substitute(p.Stmts)
 		case *syntax.ProcSubst:
+			in := sh.streams.in
+			if p.Op == syntax.CmdOut {
+				sh.streams.in = unknown() // it reads what the command writes
+			}
 			list[i] = derived(sh.substitute(p.Stmts))
+			sh.streams.in = in
 			list[i].kind = fileKind
 		default:
 			list[i] = sh.arithmetic(p)
@@ -95,7 +100,8 @@ func unescape(literal, escapable string) string {
 	}
 	var plain strings.Builder
 	for i := 0; i < len(literal); i++ {
-		if literal[i] == '\\' && i+1 < len(literal) && (escapable == "" || strings.IndexByte(escapable, literal[i+1]) >= 0) {
+		isBackslash := literal[i] == '\\' && i+1 < len(literal)
+		if isBackslash && (escapable == "" || strings.IndexByte(escapable, literal[i+1]) >= 0) {
 			i++
 		}
 		plain.WriteByte(literal[i])
@@ -107,7 +113,8 @@ func (sh *shell) substitute(statements []*syntax.Stmt) (output *value) {
 	output, sh.last = sh.capture(func() *value {
 		return sh.subshell(func() *value {
 			if len(statements) == 1 && statements[0].Cmd == nil && len(statements[0].Redirs) == 1 { // $(<file)
-				sh.print(sh.streams.out, sh.contentOf(word{sh.word(statements[0].Redirs[0].Word), sh.at(statements[0])}), Span{})
+				file := word{sh.word(statements[0].Redirs[0].Word), sh.at(statements[0])}
+				sh.print(sh.streams.out, sh.contentOf(file), Span{})
 				return number(0)
 			}
 			return sh.statements(statements)
@@ -121,11 +128,16 @@ func (sh *shell) arithmetic(expression syntax.Node) *value {
 	var operands []*value
 	_, onlyReads := expression.(*syntax.ArithmExp)
 	syntax.Walk(expression, func(n syntax.Node) bool {
-		if name, ok := n.(*syntax.Lit); ok && sh.variables[name.Value] != nil && sh.variables[name.Value].value != nil {
-			v := sh.variables[name.Value]
+		name, isName := n.(*syntax.Lit)
+		if !isName {
+			return true
+		}
+		if v := sh.variables[name.Value]; v != nil && v.value != nil {
 			if operands = append(operands, v.value); !onlyReads {
 				sh.assign(v, unknown(v.value))
 			}
+		} else if name.Value == "BASH_VERSINFO" {
+			operands = append(operands, sh.getenv(name.Value, sh.at(n)))
 		}
 		return true
 	})
@@ -137,8 +149,13 @@ func (sh *shell) parameter(p *syntax.ParamExp) *value {
 		return unknown()
 	}
 	v := sh.lookup(p.Param.Value, sh.at(p))
-	if index, ok := p.Index.(*syntax.Word); p.Index != nil && v.kind == listKind && (!ok || index.Lit() != "@") {
+	index, isWord := p.Index.(*syntax.Word)
+	isEachItem := isWord && index.Lit() == "@"
+	if p.Index != nil && !isEachItem && v.kind == listKind {
 		v = derived(v.items...)
+	}
+	if changesCase(p) {
+		sh.needsBash4(Mark{sh.at(p), "${name" + p.Exp.Op.String() + "}"})
 	}
 	switch {
 	case p.Length, p.Excl:
@@ -154,8 +171,13 @@ func (sh *shell) parameter(p *syntax.ParamExp) *value {
 	case syntax.AssignUnset, syntax.AssignUnsetOrNull:
 		sh.setVariable(p.Param.Value, orElse(v, operand))
 		return orElse(v, operand)
-	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull, syntax.LowerAll:
+	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
+		sh.use(v.onlyAbsence())
 		return v
+	case syntax.LowerAll:
+		return v.inCase(strings.ToLower)
+	case syntax.RemSmallPrefix, syntax.RemLargePrefix:
+		return sh.cut(v, operand, sh.at(p))
 	case syntax.OtherParamOps, syntax.AlternateUnset, syntax.AlternateUnsetOrNull:
 		return unknown(v)
 	case syntax.RemSmallSuffix:
@@ -177,18 +199,20 @@ func (sh *shell) lookup(name string, at Span) *value {
 		return text(sh.unit.path)
 	case name == "?":
 		return sh.last
-	case name == "#":
+	case name == "#" && sh.calling != nil && !sh.forwarded:
 		return number(len(sh.args))
+	case name == "#":
+		return sh.argumentCount(sh.args, 0, at)
 	case name == "@", name == "*" && len(sh.args) > 0:
 		return list(sh.args...)
 	case name == "PWD" && sh.dir != "":
 		return text(sh.dir)
 	case name == "*":
-		return argument(nil, 1, Mark{at, "$*"})
+		return sh.argument(nil, 1, Mark{at, "$*"})
 	case err == nil && n > 0 && sh.calling != nil && n > len(sh.args) && !sh.forwarded:
 		return text("")
 	case err == nil && n > 0:
-		return argument(sh.args, n, Mark{at, "$" + name})
+		return sh.argument(sh.args, n, Mark{at, "$" + name})
 	}
 	return sh.getenv(name, at)
 }
@@ -198,6 +222,20 @@ func (sh *shell) setVariable(name string, to *value) {
 		sh.variables[name] = &variable{}
 	}
 	sh.assign(sh.variables[name], to)
+}
+
+// declareAll walks export, local and their kin.
+func (sh *shell) declareAll(c *syntax.DeclClause) {
+	for _, a := range c.Args {
+		if a.Name == nil && a.Value != nil && strings.HasPrefix(a.Value.Lit(), "-") {
+			if option := a.Value.Lit(); strings.ContainsAny(option, "Agn") && c.Variant.Value != "export" {
+				sh.needsBash4(Mark{sh.at(a), c.Variant.Value + " " + option})
+			}
+		} else if a.Name == nil {
+			sh.hidesVariables = true
+		}
+		sh.declare(a, c.Variant.Value == "export")
+	}
 }
 
 func (sh *shell) declare(a *syntax.Assign, export bool) {
@@ -214,7 +252,7 @@ func (sh *shell) declare(a *syntax.Assign, export bool) {
 			v.items = append(v.items, sh.word(element.Value))
 		}
 	case v.kind == listKind && len(v.items) == 0:
-		v = argument(nil, 1, Mark{sh.at(a.Value), "$@"})
+		v = sh.argument(nil, 1, Mark{sh.at(a.Value), "$@"})
 	}
 	if old := sh.variables[name]; old != nil && old.value != nil && (a.Append || a.Index != nil) {
 		if old.value.kind == listKind && v.kind == listKind {
@@ -224,7 +262,7 @@ func (sh *shell) declare(a *syntax.Assign, export bool) {
 		}
 	}
 	if sh.setVariable(name, v); export {
-		sh.exported[name] = v
+		sh.export(name, v)
 	}
 }
 
@@ -257,10 +295,13 @@ func (sh *shell) redirect(r *syntax.Redirect) {
 			*into, sh.code.Partial = &sink{}, true
 		}
 	case syntax.RdrAll, syntax.AppAll:
-		sh.streams.out = sh.write(sh.resolve(target), sh.at(r))
+		if r.Op == syntax.AppAll {
+			sh.needsBash4(Mark{sh.at(r), "&>>"})
+		}
+		sh.streams.out = sh.write(sh.resolve(target), r.Op == syntax.RdrAll, sh.at(r))
 		sh.streams.err = sh.streams.out
 	case syntax.RdrOut, syntax.AppOut, syntax.RdrClob:
-		*into = sh.write(sh.resolve(target), sh.at(r))
+		*into = sh.write(sh.resolve(target), r.Op != syntax.AppOut, sh.at(r))
 	}
 }
 
@@ -272,8 +313,7 @@ func (sh *shell) contentOf(file word) *value {
 	case file.kind == fileKind:
 		return derived(file.value)
 	}
-	sh.read(file.value, file.at)
-	return unknown(file.value)
+	return sh.read(sh.resolve(file.value), file.at)
 }
 
 // resolve makes a path start at the working folder, if that is known.
@@ -297,8 +337,4 @@ func (sh *shell) checkQuoting(w *syntax.Word, isArgument bool) {
 			sh.code.Unquoted = append(sh.code.Unquoted, Mark{sh.at(p), p.Param.Value})
 		}
 	}
-}
-
-func isFolderVariable(name string) bool {
-	return name == "CLAUDE_PLUGIN_ROOT" || name == "CLAUDE_PROJECT_DIR" || name == "CLAUDE_PLUGIN_DATA"
 }

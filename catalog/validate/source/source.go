@@ -8,6 +8,7 @@ package source
 import (
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/rba/rba/catalog"
@@ -17,9 +18,10 @@ import (
 
 // Limits on the work for one handler. Past them, its [Code] is Partial.
 const (
-	// MaxFileSize is the size in bytes of the largest script that is parsed, and MaxShellSize of the largest in shell.
+	// MaxFileSize is the size in bytes of the largest script that is parsed, and MaxShellSize that for shell.
 	MaxFileSize, MaxShellSize = 1 << 20, 256 << 10
-	// MaxSteps is how many expressions and commands are walked, and MaxTotalSteps how many for all handlers of a [Reader].
+	// MaxSteps is how many expressions and commands are walked, and MaxTotalSteps how many for all
+	// handlers of a [Reader].
 	MaxSteps, MaxTotalSteps = 50_000, 2_000_000
 	// MaxCallDepth is how deeply functions, scripts and imports are followed.
 	MaxCallDepth = 24
@@ -33,6 +35,10 @@ const (
 type Handler struct {
 	claude.Handler
 	Event sdk.EventName
+	// Tools are those that its matcher lets through, or nil if it does not name them one by one.
+	Tools []string
+	// Unset reports whether a variable is one that the handler will not find in its environment.
+	Unset func(name string) bool
 	// Locate returns the name in the file system of a path such as ${CLAUDE_PLUGIN_ROOT}/x.sh.
 	Locate func(spelled string) (name string, ok bool)
 	// Root is the folder, spelled in the same way, that a relative path was presumably meant to start at.
@@ -51,36 +57,65 @@ type Reader struct {
 
 // Read returns what a handler's code does.
 func (r *Reader) Read(h Handler) *Code {
-	m := newMachine(r, h)
-	command := Span{End: len(h.Command)}
-	status := m.process(func() *value {
-		sh := m.newShell(&unit{text: h.Command}, nil, nil)
-		launch, launched := catalog.ParseLaunch(h.Handler)
-		switch {
-		case launched && launch.Compiled():
-			m.runHookPackage(markPlaceholders(launch.Root))
-			return number(0)
-		case h.Args != nil:
-			words := []word{{text(markPlaceholders(h.Command)), command}}
-			for i, arg := range h.Args {
-				at := Span{Arg: i + 1, End: len(arg)}
-				words = append(words, word{text(markPlaceholders(arg)), at})
-				if name, ok := strings.CutPrefix(arg, "$"); ok {
-					name, _, _ = strings.Cut(name, "/")
-					m.getenv(strings.Trim(name, "{}"), at)
-				}
-			}
-			return sh.start(words)
-		}
-		line := withoutUserConfig(h.Command)
-		return m.runShell(&unit{language: POSIX, text: line}, nil, nil)
-	})
+	if r.units == nil {
+		r.units = map[unitKey]*unit{}
+	}
+	actual := newMachine(r, h)
+	code, deeds := actual.walk()
+	if len(code.Absent) == 0 {
+		return code
+	}
+	// A second walk, on which the absent inputs arrive, shows what their absence costs.
+	supposed := newMachine(r, h)
+	supposed.supposing, supposed.code.Absent = true, slices.Clone(code.Absent)
+	supposedCode, supposedDeeds := supposed.walk()
+	if !code.Unseen && !code.Delegates {
+		const anything = wrote | ran | checked | answered
+		code.Disarmed = supposedCode.refusesOnMatch() && !deeds.did(refused) && !code.refusesOnMatch()
+		code.Idle = supposedDeeds.did(anything) && !deeds.did(anything)
+	}
+	return code
+}
+
+// refusesOnMatch reports whether the code refuses, or tries to, because of something in the event.
+func (c *Code) refusesOnMatch() bool {
+	return slices.ContainsFunc(c.Prints, func(p *Print) bool { return p.Denies() || p.Asks() }) ||
+		slices.ContainsFunc(c.Exits, func(e Exit) bool { return e.Code > 0 && e.IsVerdict() && e.Cause != Always })
+}
+
+// walk follows the handler to its end, and returns the facts, and the branch that all others lie in.
+func (m *machine) walk() (*Code, *branch) {
+	all := m.flow.branch
+	status := m.process(m.runHandler)
 	if m.cutShort || m.exhausted() {
 		m.code.Unseen = true
-		m.code.Unread = append(m.code.Unread, Mark{command, "it is too large to follow to its end"})
+		m.code.Unread = append(m.code.Unread, Mark{m.commandSpan(), "it is too large to follow to its end"})
 	}
-	r.steps += m.steps
-	return m.finish(status)
+	m.reader.steps += m.steps
+	return m.finish(status), all
+}
+
+func (m *machine) commandSpan() Span { return Span{End: len(m.handler.Command)} }
+
+func (m *machine) runHandler() *value {
+	h := m.handler
+	if launch, launched := catalog.ParseLaunch(h.Handler); launched && launch.Compiled() {
+		m.runHookPackage(markPlaceholders(launch.Root))
+		return number(0)
+	}
+	if h.Args == nil {
+		return m.runShell(&unit{language: POSIX, text: withoutUserConfig(h.Command)}, nil, nil)
+	}
+	var words []word
+	for i, arg := range append([]string{h.Command}, h.Args...) {
+		w := word{text(markPlaceholders(arg)), Span{Arg: i, End: len(arg)}}
+		if name, isVariable := strings.CutPrefix(arg, "$"); isVariable {
+			name, _, _ = strings.Cut(name, "/")
+			m.use(m.getenv(strings.Trim(name, "{}"), w.at))
+		}
+		words = append(words, w)
+	}
+	return m.newShell(&unit{text: h.Command}, nil, nil).start(words)
 }
 
 // withoutUserConfig respells ${user_config.x}, which is the client's syntax, as a variable of the same length.
@@ -133,13 +168,14 @@ func languageOfInterpreter(program string) Language {
 	return ""
 }
 
-func languageOfShebang(line string) Language {
-	for field := range strings.FieldsSeq(strings.TrimPrefix(line, "#!")) {
-		if language := languageOfInterpreter(field); language != "" {
-			return language
+// interpreterOf returns the interpreter that a #! line names, or "" if it is none that is read.
+func interpreterOf(shebang string) string {
+	for field := range strings.FieldsSeq(strings.TrimPrefix(shebang, "#!")) {
+		if languageOfInterpreter(field) != "" {
+			return path.Base(field)
 		}
 		if path.Base(field) == "uv" {
-			return Python
+			return "python3"
 		}
 	}
 	return ""

@@ -64,7 +64,7 @@ func Hook(e *sdk.Event) sdk.Verdict {
 			t.Errorf("%s: got %+v", language, code)
 			continue
 		}
-		if block := code.Exits[i]; !block.OnMatch || !block.Affirmed || len(block.Said) != 1 || block.Said[0].Stream != Stderr {
+		if block := code.Exits[i]; block.Cause != Match || !block.Matched || len(block.Said) != 1 || block.Said[0].Stream != Stderr {
 			t.Errorf("%s: the block is %+v", language, block)
 		}
 	}

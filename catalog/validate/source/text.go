@@ -10,7 +10,10 @@ func concat(parts ...*value) *value {
 	if len(parts) > maxParts {
 		return derived(parts...)
 	}
-	parts = slices.DeleteFunc(slices.Clone(parts), func(v *value) bool { return v.exact() && v.text == "" })
+	if len(parts) > 1 {
+		addsNothing := func(v *value) bool { return v.exact() && v.text == "" && v.absent == nil }
+		parts = slices.DeleteFunc(slices.Clone(parts), addsNothing)
+	}
 	if len(parts) == 1 {
 		return parts[0]
 	}
@@ -22,8 +25,10 @@ func concat(parts ...*value) *value {
 				if len(start) > maxTextLength {
 					start = start[:maxTextLength/2] + hole
 				}
-				if joined := start + choice.asText(); len(longer) < maxChoices/4 && !slices.Contains(longer, joined) {
-					longer = append(longer, joined)
+				if joined := start + choice.asText(); len(longer) < maxChoices/4 {
+					longer = appendNew(longer, joined)
+				} else {
+					longer = appendNew(longer, hole)
 				}
 			}
 		}
@@ -38,6 +43,17 @@ func concat(parts ...*value) *value {
 		}
 	}
 	return either(joined...)
+}
+
+// inCase returns a value in upper or lower case. A field stays that field.
+func (v *value) inCase(change func(string) string) *value {
+	changed := v.with(recased)
+	if v.exact() && !strings.Contains(v.text, folderMark) {
+		changed.text = change(v.text)
+	} else if v.choices != nil {
+		changed.choices = nil
+	}
+	return changed
 }
 
 func joinWith(separator string, parts []*value) *value {
@@ -57,6 +73,7 @@ func (v *value) mapText(change func(string) string) *value {
 	for _, choice := range v.each() {
 		c := derived(choice)
 		c.text = change(choice.asText())
+		c.origin |= choice.origin & given
 		changed = append(changed, c)
 	}
 	return either(changed...)

@@ -23,10 +23,11 @@ type unit struct {
 	// vague is set for a string whose offsets are not those of the file, so that at stands for all of it.
 	vague bool
 
-	parsed   bool
-	shell    *syntax.File
-	program  *tree.File
-	comments [][2]int
+	parsed  bool
+	shell   *syntax.File
+	program *tree.File
+	// bashisms are found once, however often the unit is sourced.
+	bashisms []Mark
 	// A unit that cannot be walked has one of these.
 	mistake, unread *Mark
 }
@@ -44,20 +45,6 @@ func (u *unit) span(start, end int) Span {
 	return Span{File: u.at.File, Arg: u.at.Arg, Start: u.at.Start + start, End: u.at.Start + end}
 }
 
-func (u *unit) mentions(word string) bool {
-	const mostTries = 50
-	for at, tries := 0, 0; ; at += len(word) {
-		i := strings.Index(u.text[at:], word)
-		if i < 0 {
-			return false
-		}
-		at += i
-		if tries++; tries > mostTries || !slices.ContainsFunc(u.comments, func(c [2]int) bool { return c[0] <= at && at < c[1] }) {
-			return true
-		}
-	}
-}
-
 func (u *unit) parse() {
 	var err error
 	switch u.parsed = true; {
@@ -71,9 +58,6 @@ func (u *unit) parse() {
 		u.program, err = tree.ParseGo(u.text)
 	default:
 		u.parseShell()
-	}
-	if u.program != nil {
-		u.comments = u.program.Comments
 	}
 	if fault, ok := errors.AsType[*tree.Error](err); ok && fault.OverLimit {
 		u.unread = &Mark{u.span(fault.Offset, fault.Offset+1), fault.Message}
@@ -94,7 +78,7 @@ func (u *unit) parseShell() {
 		u.unread = &Mark{u.span(0, 0), fmt.Sprintf("it is over the limit of %d operators for shell", maxOperators)}
 		return
 	}
-	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(u.text), "")
+	file, err := syntax.NewParser().Parse(strings.NewReader(u.text), "")
 	if fault, ok := errors.AsType[syntax.ParseError](err); ok {
 		at := int(fault.Pos.Offset())
 		u.mistake = &Mark{u.span(at, at+1), fault.Text}
@@ -103,13 +87,9 @@ func (u *unit) parseShell() {
 		u.unread = &Mark{u.span(0, 0), "it is written for a shell that rba does not read"}
 		return
 	}
-	u.shell = file
-	syntax.Walk(file, func(n syntax.Node) bool {
-		if comment, ok := n.(*syntax.Comment); ok {
-			u.comments = append(u.comments, [2]int{int(comment.Pos().Offset()), int(comment.End().Offset())})
-		}
-		return true
-	})
+	if u.shell = file; u.language == POSIX {
+		u.bashisms = bashisms(u)
+	}
 }
 
 // nestsTooDeeply protects the shell parser, which recurses without a limit of its own.
@@ -131,8 +111,8 @@ func (m *machine) open(u *unit) bool {
 	if !u.parsed {
 		u.parse()
 	}
-	if !slices.Contains(m.code.units, u) {
-		m.code.units = append(m.code.units, u)
+	if !slices.Contains(m.opened, u) {
+		m.opened = append(m.opened, u)
 		if u.path != "" {
 			m.code.Files = append(m.code.Files, u.at.File)
 		}
@@ -140,12 +120,13 @@ func (m *machine) open(u *unit) bool {
 		if u.mistake != nil && (u.path != "" || !strings.Contains(u.text, hole)) {
 			m.code.SyntaxErrors = append(m.code.SyntaxErrors, *u.mistake)
 		}
+		m.code.Bashisms = append(m.code.Bashisms, u.bashisms...)
 		if u.unread != nil {
 			m.code.Unread = append(m.code.Unread, *u.unread)
 		}
 	}
 	if u.mistake != nil || u.unread != nil {
-		m.code.Unseen = true
+		m.code.Unseen, m.hidesVariables = true, true
 		return false
 	}
 	return true
@@ -160,6 +141,16 @@ func (m *machine) locate(marked string) (string, bool) {
 		return name, true
 	}
 	return "", false
+}
+
+// hasFile reports whether there is a file at a path as code spells it.
+func (m *machine) hasFile(marked string) bool {
+	name, ok := m.locate(marked)
+	if !ok {
+		return false
+	}
+	_, err := m.reader.ReadFile(name)
+	return err == nil
 }
 
 // load returns the file at a path as a unit, or nil if there is none to read.
@@ -199,10 +190,9 @@ func (m *machine) loadPackage(dir string) (units []*unit) {
 // embedded returns a unit for code that is given as a word, as to sh -c.
 func (u *unit) embedded(code word, language Language) *unit {
 	inner := &unit{language: language, text: code.first().text, at: code.at, vague: code.at.Arg == 0}
-	if start, end := code.at.Start-u.at.Start, code.at.End-u.at.Start; inner.vague && !u.vague && 0 <= start && start <= end && end <= len(u.text) {
-		if strings.ContainsAny(u.text[start:end], `'"`) {
-			u.comments = appendNew(u.comments, [2]int{start, end}) // only the inner unit knows its own comments
-		}
+	start, end := code.at.Start-u.at.Start, code.at.End-u.at.Start
+	liesInUnit := !u.vague && 0 <= start && start <= end && end <= len(u.text)
+	if inner.vague && liesInUnit {
 		if i := strings.Index(u.text[start:end], inner.text); i >= 0 {
 			inner.at.Start, inner.vague = code.at.Start+i, false
 		}

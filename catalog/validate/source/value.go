@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,6 +33,7 @@ func spell(marked string) string {
 // Limits on what is kept of one value.
 const (
 	maxChoices    = 16
+	maxExits      = 128
 	maxParts      = 1 << 10
 	maxTextLength = 1 << 14
 )
@@ -52,19 +54,34 @@ const (
 )
 
 // An origin is a set of things that went into a value.
-type origin uint16
+type origin uint32
 
 const (
-	ofEvent    origin = 1 << iota // it depends on the content of the event
-	untrusted                     // it holds text that the model, a file or a web page may have chosen
-	ofFolder                      // it holds the name of a folder that Claude has entered
-	rawEvent                      // it holds the JSON from stdin
-	anyTool                       // it holds something that every tool call has
-	downloaded                    // it came over the network
-	matched                       // it is the result of judging the event
-	failure                       // it is an error, or tells of one
-	given                         // it is fixed by the handler's event or arguments
+	ofEvent        origin = 1 << iota // it depends on the content of the event
+	ofEventName                       // it holds the event's name
+	ofStopFlag                        // it depends on stop_hook_active
+	ofFolder                          // it holds the name of a folder that Claude has entered
+	ofProject                         // it depends on the project's files or its git status
+	ofChecker                         // it depends on what a linter or a test suite says
+	ofPlatform                        // it depends on the operating system
+	ofShellVersion                    // it depends on which shell is running
+	ofPackage                         // it comes from a library that is not the language's own
+	untrusted                         // it holds text that the model, a file or a web page may have chosen
+	rawEvent                          // it holds the JSON from stdin
+	anyTool                           // it holds something that every tool call has
+	report                            // it holds the output of a linter or a test suite
+	downloaded                        // it came over the network
+	digest                            // it depends on the checksum of a download
+	timed                             // it carries a deadline
+	recased                           // its letters may have changed case
+	matched                           // it is the result of judging the event
+	failure                           // it is an error, or tells of one
+	given                             // it is fixed by the handler's event or arguments
 )
+
+// dependence are the origins that pass to whatever is computed from a value, even if its text does not.
+const dependence = ofEvent | ofStopFlag | ofProject | ofChecker | ofPlatform | ofShellVersion |
+	digest | timed | matched | failure
 
 // A value is what is known of an expression. Only members and items ever change.
 type value struct {
@@ -76,17 +93,19 @@ type value struct {
 	// field is set when it is just that part of the event: "." for all of it, or such as ".tool_input.command".
 	field string
 
-	members  []member
-	open     bool // an object may have more members
-	items    []*value
+	members []member
+	open    bool // an object may have more members
+	items   []*value
+	// branch is where an object was made.
+	branch   *branch
 	function *function
 	module   *scope
 	// encodes is the object whose JSON it is.
 	encodes *value
-	// missing is the argument that it stands for, which nobody passes.
-	missing *Mark
-	// moment is where it was decided, as for the code that a function returns.
-	moment *moment
+	// absent is the input that it stands for or is made from, which never arrives.
+	absent *Input
+	// snapshot is where it was chosen, as for the code that a function returns.
+	snapshot *snapshot
 	test
 }
 
@@ -94,15 +113,8 @@ type member struct {
 	key   string
 	value *value
 	at    Span
-}
-
-// A test describes a value that judges the event.
-type test struct {
-	// negated is set if it holds when the event does not match, and mixed if that varies among its parts.
-	negated, mixed bool
-	// ofTool is set if it asks which tool was called.
-	ofTool bool
-	anchor *Mark
+	// optional is set if it was added on only some of the paths since the object was made.
+	optional bool
 }
 
 func text(s string) *value { return &value{text: s} }
@@ -115,18 +127,38 @@ func library(name string) *value { return &value{kind: libraryKind, text: name} 
 
 func list(items ...*value) *value { return &value{kind: listKind, items: items} }
 
-// unknown returns a value that depends on others, and holds none of their text.
-func unknown(from ...*value) *value {
-	return &value{text: hole, origin: origins(from) & (ofEvent | matched | failure)}
+func null() *value { return &value{kind: nullKind} }
+
+// blank returns the empty value of an absent input.
+func blank(input *Input) *value { return &value{origin: given, absent: input} }
+
+// settled returns the known result of a test of some values.
+func settled(result bool, of ...*value) *value {
+	v := boolean(result)
+	for _, operand := range of {
+		v.origin, v.absent = v.origin|operand.origin&given, cmp.Or(v.absent, operand.absent)
+	}
+	return v
 }
 
-// derived returns a value that holds some of the text of others.
+// unknown returns a value that depends on others, and holds none of their text.
+func unknown(from ...*value) *value {
+	return &value{text: hole, origin: origins(from) & dependence}
+}
+
+// outcome returns what the world outside makes of some values. That is no longer a test of the event.
+func outcome(of ...*value) *value {
+	return &value{text: hole, origin: origins(of) & (ofEvent | digest | timed)}
+}
+
+// derived returns a value that holds some of the text of others. What is taken from a blank is blank.
 func derived(from ...*value) *value {
+	if len(from) == 1 && from[0].blank() {
+		return blank(from[0].absent)
+	}
 	v := &value{text: hole, origin: origins(from) &^ given}
 	for _, source := range from {
-		if source.missing != nil {
-			v.missing = source.missing
-		}
+		v.absent = cmp.Or(v.absent, source.absent)
 	}
 	return v
 }
@@ -174,11 +206,24 @@ func (v *value) exact() bool {
 	return v.kind <= nullKind && v.choices == nil && !strings.Contains(v.text, hole)
 }
 
+// isConstant holds for what the code spells out, as opposed to what it is given.
+func (v *value) isConstant() bool { return v.exact() && !v.has(given) }
+
 // empty reports whether it is a usual stand-in for a value that is absent.
 func (v *value) empty() bool {
-	return v.kind == nullKind || v.exact() && (v.text == "" || v.text == "null") ||
-		v.kind == objectKind && len(v.members) == 0 && v.module == nil
+	if v.kind == objectKind {
+		return len(v.members) == 0 && v.module == nil
+	}
+	return v.kind == nullKind || v.exact() && (v.text == "" || v.text == "null")
 }
+
+// blank reports whether it is empty because an input never arrives.
+func (v *value) blank() bool { return v.absent != nil && v.has(given) && v.empty() }
+
+func (v *value) isUndefined() bool { return v.kind == nullKind && v.text == "undefined" }
+
+// onlyAbsence returns a value that has nothing of this one but the input that it lacks.
+func (v *value) onlyAbsence() *value { return &value{text: hole, absent: v.absent} }
 
 // asText returns what it adds to a string.
 func (v *value) asText() string {
@@ -195,20 +240,32 @@ func (v *value) get(key string) *value {
 	return nil
 }
 
-func (v *value) set(key string, to *value, at Span) {
+func (v *value) set(to member) {
 	const mostMembers = 256
-	v.origin |= to.origin &^ given
-	if i := slices.IndexFunc(v.members, func(m member) bool { return m.key == key }); i >= 0 {
-		v.members[i].value = to
-	} else if key == "" || strings.Contains(key, hole) || len(v.members) == mostMembers {
+	v.origin |= to.value.origin &^ (given | ofEventName)
+	if i := slices.IndexFunc(v.members, func(m member) bool { return m.key == to.key }); i >= 0 {
+		v.members[i].value = to.value
+	} else if to.key == "" || strings.Contains(to.key, hole) || len(v.members) == mostMembers {
 		v.open = true
 	} else {
-		v.members = append(v.members, member{key, to, at})
+		v.members = append(v.members, to)
+	}
+}
+
+// merge copies the members of another object.
+func (v *value) merge(other *value) {
+	v.open = v.open || other.kind != objectKind || other.open
+	v.origin |= other.origin &^ given
+	for _, m := range other.members {
+		v.set(m)
 	}
 }
 
 // either returns a value that is one of some others. Nil ones are left out.
 func either(values ...*value) *value {
+	if len(values) == 1 && values[0] != nil {
+		return values[0]
+	}
 	var choices []*value
 	var all origin
 	for _, v := range values {
@@ -217,12 +274,7 @@ func either(values ...*value) *value {
 		}
 		all |= v.origin
 		for _, choice := range v.each() {
-			same := func(other *value) bool {
-				return other == choice || other.exact() && other.text == choice.text && other.moment == choice.moment
-			}
-			if len(choices) < maxChoices && !slices.ContainsFunc(choices, same) {
-				choices = append(choices, choice)
-			}
+			choices = addChoice(choices, choice)
 		}
 	}
 	switch len(choices) {
@@ -231,32 +283,35 @@ func either(values ...*value) *value {
 	case 1:
 		return choices[0]
 	}
-	merged := derived(choices...)
-	merged.choices, merged.origin, merged.test = choices, all&^given, combine(values...)
-	// A field with a default is still that field. Of several, it is the first that the client sends.
+	merged := &value{text: hole, choices: choices, origin: all &^ given, test: combine(values...)}
+	hasContent := false
 	for _, choice := range choices {
-		if choice.field != "" && (merged.field == "" || !isSent(merged.field) && isSent(choice.field)) {
-			merged.field = choice.field
-		}
+		// A field with a default is still that field, and an absent input with an empty one is still absent.
+		merged.field, merged.absent = cmp.Or(merged.field, choice.field), cmp.Or(merged.absent, choice.absent)
+		hasContent = hasContent || (choice.absent == nil && !choice.empty())
+	}
+	if hasContent {
+		merged.absent = nil
 	}
 	return merged
 }
 
-// combine returns the test that is made of several.
-func combine(values ...*value) (all test) {
-	seen := false
-	for _, v := range values {
-		if v == nil || !v.has(matched) {
-			continue
-		}
-		if !seen {
-			all, seen = v.test, true
-		}
-		all.mixed = all.mixed || v.mixed || v.negated != all.negated
-		all.ofTool = all.ofTool || v.ofTool
-		if all.anchor == nil {
-			all.anchor = v.anchor
-		}
+// addChoice keeps a list of choices short. When it is full, one that is unknown stands for the rest.
+func addChoice(choices []*value, choice *value) []*value {
+	same := func(other *value) bool {
+		return other == choice || other.exact() && other.text == choice.text && other.snapshot == choice.snapshot
 	}
-	return all
+	most := maxChoices
+	if choice.kind == numberKind && choice.snapshot != nil {
+		most = maxExits
+	}
+	switch {
+	case slices.ContainsFunc(choices, same):
+		return choices
+	case len(choices) < most:
+		return append(choices, choice)
+	case choices[len(choices)-1].text != hole:
+		return append(choices, unknown())
+	}
+	return choices
 }

@@ -15,7 +15,7 @@ func parse(src string, python bool, body func(*parser) *Node) (*File, error) {
 	if l.err != nil {
 		return nil, l.err
 	}
-	return &File{Body: body(&parser{rest: tokens, python: python}), Comments: l.comments}, nil
+	return &File{Body: body(&parser{rest: tokens, python: python})}, nil
 }
 
 func (p *parser) over(tokens []token) *parser {
@@ -146,7 +146,9 @@ func (p *parser) unary() *Node {
 		number := p.next().node(Number)
 		number.Text = "-" + number.Text
 		return number
-	case p.accept("-", "+", "~", "++", "--", "yield"), !p.python && p.accept("typeof", "delete"):
+	case !p.python && p.accept("typeof"):
+		return join(Unknown, "typeof", p.nested(p.unary))
+	case p.accept("-", "+", "~", "++", "--", "yield"), !p.python && p.accept("delete"):
 		return join(Unknown, "", p.nested(p.unary))
 	}
 	return p.postfix(p.operand())

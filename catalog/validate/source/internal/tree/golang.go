@@ -14,14 +14,11 @@ import (
 
 // ParseGo parses a Go file. Its error is an [*Error]. A method is declared as ".Name", and takes its receiver first.
 func ParseGo(src string) (*File, error) {
-	parsed, err := goparser.ParseFile(gotoken.NewFileSet(), "", src, goparser.ParseComments|goparser.SkipObjectResolution)
+	parsed, err := goparser.ParseFile(gotoken.NewFileSet(), "", src, goparser.SkipObjectResolution)
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 		return nil, &Error{Offset: list[0].Pos.Offset, Message: list[0].Msg}
 	}
 	file := &File{Body: join(Block, ""), Tags: map[string]string{}}
-	for _, group := range parsed.Comments {
-		file.Comments = append(file.Comments, [2]int{int(group.Pos()) - 1, int(group.End()) - 1})
-	}
 	for n := range ast.Preorder(parsed) {
 		if structure, ok := n.(*ast.StructType); ok {
 			file.addTags(structure)
@@ -130,7 +127,7 @@ func goStatement(statement ast.Stmt) *Node {
 	case *ast.LabeledStmt:
 		return goStatement(s.Stmt)
 	case *ast.GoStmt:
-		return join(Loop, "", nothing(), nothing(), goExpression(s.Call))
+		return join(Loop, "go", nothing(), nothing(), goExpression(s.Call))
 	case *ast.DeferStmt:
 		return join(Loop, "", nothing(), nothing(), goExpression(s.Call))
 	case *ast.IncDecStmt:

@@ -4,19 +4,7 @@ import "strings"
 
 // ParsePython parses a Python file. Its error is an [*Error].
 func ParsePython(src string) (*File, error) {
-	var docstrings [][2]int
-	file, err := parse(src, true, func(p *parser) *Node {
-		for i, t := range p.rest {
-			if t.kind == stringToken && t.startsLine && (i+1 == len(p.rest) || p.rest[i+1].startsLine) {
-				docstrings = append(docstrings, [2]int{t.start, t.end})
-			}
-		}
-		return p.suite(-1)
-	})
-	if err == nil {
-		file.Comments = append(file.Comments, docstrings...)
-	}
-	return file, err
+	return parse(src, true, func(p *parser) *Node { return p.suite(-1) })
 }
 
 // suite reads the statements that are indented beyond a column.
@@ -89,6 +77,8 @@ func (p *parser) pythonStatement() *Node {
 		name := header.next()
 		header.until("(")
 		return join(Assign, ":=", name.node(Name), name.node(Function, p.over(header.next().inner).parameters(), body))
+	case keyword.is("@"):
+		return p.decorated()
 	case keyword.is("class"):
 		header, body := p.clause()
 		name := header.next()
@@ -101,6 +91,16 @@ func (p *parser) pythonStatement() *Node {
 		return p.match(first)
 	}
 	return p.line().simpleStatements()
+}
+
+func (p *parser) decorated() *Node {
+	line := p.line()
+	line.next()
+	decorator, definition := line.until("(").expression(), p.nested(p.pythonStatement)
+	if definition.Kind == Assign && definition.Kids[1].Kind == Function {
+		definition.Kids[1].Kids = append(definition.Kids[1].Kids, decorator)
+	}
+	return definition
 }
 
 func (p *parser) opensBlock() bool {
@@ -122,7 +122,7 @@ func (p *parser) with() *Node {
 		}
 		steps = append(steps, step)
 	}
-	return join(Block, "", append(steps, body)...)
+	return join(Block, "with", append(steps, body)...)
 }
 
 func (p *parser) pythonTry(first token) *Node {
@@ -180,7 +180,7 @@ func (p *parser) simpleStatement() *Node {
 		return first.node(Throw, p.expression())
 	case p.accept("break", "continue"):
 		return first.node(Jump)
-	case p.accept("pass", "@", "del", "assert"):
+	case p.accept("pass", "del", "assert"):
 		return nothing()
 	case p.accept("global", "nonlocal"):
 		return join(Unknown, "global", p.tuple())
@@ -224,6 +224,9 @@ func (p *parser) pythonImport() *Node {
 		name := p.until(",", "as").spelling()
 		alias, _, _ := strings.Cut(name, ".")
 		value := at(Import, alias)
+		if from == "" && alias != name {
+			block.Kids = append(block.Kids, at(Import, name)) // a.b is loaded, though only a is bound
+		}
 		if p.accept("as") {
 			alias, value = p.next().text, at(Import, name)
 		}

@@ -45,7 +45,6 @@ type lexer struct {
 	lineStart int
 	depth     int
 	count     int
-	comments  [][2]int
 	err       *Error
 }
 
@@ -106,21 +105,16 @@ func (l *lexer) skipSpace() (newline bool) {
 			l.at += strings.IndexByte(l.src[l.at:], '\n') + 1
 		case l.python && c == '#', !l.python && (l.has("//") || l.has("#!")):
 			comment, _, _ := strings.Cut(l.src[l.at:], "\n")
-			l.skipComment(len(comment))
+			l.at += len(comment)
 		case !l.python && l.has("/*"):
 			comment, _, _ := strings.Cut(l.src[l.at+2:], "*/")
 			newline = newline || strings.Contains(comment, "\n")
-			l.skipComment(min(len(comment)+4, len(l.src)-l.at))
+			l.at = min(l.at+len(comment)+len("/**/"), len(l.src))
 		default:
 			return newline
 		}
 	}
 	return newline
-}
-
-func (l *lexer) skipComment(length int) {
-	l.comments = append(l.comments, [2]int{l.at, l.at + length})
-	l.at += length
 }
 
 func isWordByte(c byte) bool {

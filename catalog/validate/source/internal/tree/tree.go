@@ -17,7 +17,7 @@ type Kind uint8
 
 // The kinds of node.
 const (
-	Unknown  Kind = iota // ; whatever expressions it holds
+	Unknown  Kind = iota // "global", "typeof" or nothing; whatever expressions it holds
 	Name                 // the name
 	String               // the decoded text
 	Number               // the digits
@@ -33,12 +33,12 @@ const (
 	Not                  // ; the operand
 	Binary               // the operator, as JavaScript spells it; left, right
 	Assign               // "=", "+=", or ":=" for a declaration; target, value
-	Function             // the name, if any; a List of parameters, the body
+	Function             // the name, if any; a List of parameters, the body, any decorators
 	Class                // the name; the body
 	Import               // the module
-	Block                // ; the statements
+	Block                // "with" for Python's statement; the statements
 	If                   // ; condition, then, else. Also a conditional expression
-	Loop                 // ; target, what is iterated or tested, body
+	Loop                 // "go" for a goroutine; target, what is iterated or tested, body
 	Try                  // ; body, what follows on success, what follows always, each Catch
 	Catch                // the type caught, or "" for all; the variable, the body
 	Return               // ; the value
@@ -58,8 +58,6 @@ type Node struct {
 // A File is a parsed source file.
 type File struct {
 	Body *Node
-	// Comments holds the start and end of each comment.
-	Comments [][2]int
 	// Tags maps the names of Go struct fields to their keys in JSON; to "" where two structs disagree.
 	Tags map[string]string
 }

@@ -1,0 +1,246 @@
+package source
+
+// A Condition says what it takes to reach a point in the code.
+type Condition struct {
+	// Cause is what the last test on the way found.
+	Cause Cause
+	// Conditional is set when the point may not be reached at all.
+	Conditional bool
+	// Matched is set when the event's content matched something on the way.
+	Matched bool
+	// OnError is set in the handling of an error, or of a missing program.
+	OnError bool
+	// Anchor is a pattern that the very start of the command had to match.
+	Anchor *Pattern
+
+	branch *branch
+}
+
+// A Cause is the outcome of a test.
+type Cause int
+
+// The causes.
+const (
+	// Always means that there was no test.
+	Always Cause = iota
+	// Match and Mismatch follow a test of the event's content, such as a search of the command.
+	Match
+	Mismatch
+	// Check follows a test of what a linter or a test suite says.
+	Check
+	// State follows a test of the project's files or of its git status.
+	State
+	// Other follows any other test, as of a setting, or of whether a field is empty.
+	Other
+)
+
+// IsVerdict reports whether the point is where the hook's judgment ends up. A point that merely
+// gives up on the way to the hook's real work, because something is not as expected, is none.
+func (c Condition) IsVerdict() bool {
+	switch {
+	case c.OnError, c.Cause == Other:
+		return false
+	case c.Cause == Mismatch, c.Cause == State:
+		return !c.SkipsWork()
+	}
+	return true
+}
+
+// judgesEvent reports whether the way here depends on the event's content.
+func (c Condition) judgesEvent() bool { return c.Matched || c.Cause == Match || c.Cause == Mismatch }
+
+// SkipsWork reports whether the hook would have gone on to do something, had the last test gone the other way.
+func (c Condition) SkipsWork() bool { return c.branch.other.did(wrote | ran | checked | answered) }
+
+// Acts reports whether the hook changes something, or answers the client, after the last test.
+func (c Condition) Acts() bool { return c.branch.did(wrote | ran | answered) }
+
+// A branch is one side of a test. It lasts until the two sides meet again, so where the other side
+// exits, it takes in all that follows.
+type branch struct {
+	parent, other *branch
+	deeds         deeds
+	// asked is what went into the test, and found is set on the side where it found what it looks for.
+	asked *value
+	found bool
+}
+
+// deeds are the kinds of thing that a branch does.
+type deeds uint8
+
+const (
+	wrote    deeds = 1 << iota // it changed a file
+	ran                        // it ran a program or a library, or called the network
+	checked                    // it ran a linter or tests
+	answered                   // it refused, or printed an answer
+	refused
+	failed // it exited with an error
+	quit   // it exited 0
+)
+
+func (b *branch) did(any deeds) bool { return b != nil && b.deeds&any != 0 }
+
+// note records deeds in the current branch, and in those that it lies in.
+func (m *machine) note(done deeds) {
+	for b := m.flow.branch; b != nil && b.deeds&done != done; b = b.parent {
+		b.deeds |= done
+	}
+}
+
+// sides returns the two branches of a test: that where it finds what it looks for, and the other.
+func (m *machine) sides(condition *value) (found, notFound *branch) {
+	found = &branch{parent: m.flow.branch, asked: condition, found: true}
+	notFound = &branch{parent: m.flow.branch, asked: condition, other: found}
+	found.other = notFound
+	if condition.probe != nil {
+		m.dependencies = append(m.dependencies, dependency{*condition.probe, found, m.counts.refusals})
+	}
+	return found, notFound
+}
+
+// decide walks the side of a branch that a condition selects, or both. Either side may be nil.
+func (m *machine) decide(condition *value, then, otherwise func()) {
+	// A loop is walked once, so what its variables hold the first time round settles nothing.
+	if truth, known := condition.truth(); known && (m.loops == 0 || condition.has(given)) {
+		if condition.absent != nil {
+			m.flow.Cause = Other
+		}
+		if !truth {
+			then = otherwise
+		}
+		if then != nil {
+			then()
+		}
+		return
+	}
+	holds, fails := m.sides(condition)
+	if condition.negated {
+		holds, fails = fails, holds
+	}
+	side := func(b *branch, walk func()) func() {
+		return func() {
+			if m.take(b); walk != nil {
+				walk()
+			}
+		}
+	}
+	turns, prints := m.counts.turns, len(m.code.Prints)
+	m.fork(side(holds, then), side(fails, otherwise))
+	onlyLogs := m.counts.turns == turns && (len(m.code.Prints) > prints || holds.did(wrote) || fails.did(wrote))
+	if condition.has(ofStopFlag) && !onlyLogs {
+		m.code.TestsStopFlag = true
+	}
+	m.asksWhichShell = m.asksWhichShell || condition.has(ofShellVersion)
+}
+
+// take goes down one side of a test, and notes what that establishes.
+func (m *machine) take(b *branch) {
+	c, condition := &m.flow.context, b.asked
+	c.branch, c.since, c.Cause = b, len(m.code.Prints), b.cause(c.Cause)
+	c.onPlatform = c.onPlatform || condition.has(ofPlatform)
+	c.verified = c.verified || condition.has(digest)
+	c.vetted = c.vetted || condition.vets
+	switch {
+	case condition.probe != nil && !b.found:
+		c.OnError, c.installing = true, true
+	case condition.has(failure) && b.found && c.Cause != Check:
+		c.OnError = true
+	}
+	if !condition.has(matched) || !b.mayHaveFound() {
+		return
+	}
+	c.narrowed = c.narrowed || !condition.mixed
+	c.Matched = c.Matched || condition.has(ofEvent)
+	if condition.anchor != nil && !condition.mixed {
+		c.Anchor = condition.anchor
+	}
+	if condition.tools != nil && !condition.mixed {
+		c.tools = condition.tools
+	}
+}
+
+func (b *branch) mayHaveFound() bool { return b.found || b.asked.mixed }
+
+// cause returns what the branch's test found. Finding a program installed changes nothing.
+func (b *branch) cause(earlier Cause) Cause {
+	switch condition := b.asked; {
+	case condition.probe != nil && b.found && !condition.has(matched):
+		return earlier
+	case condition.has(ofChecker):
+		return Check
+	case condition.has(matched) && b.found && !condition.mixed:
+		return Match
+	case condition.has(matched) && (b.found || condition.has(ofEvent)):
+		return Mismatch
+	case condition.has(ofProject):
+		return State
+	}
+	return Other
+}
+
+// A test describes a value that says whether something was found: a match, an error or a program.
+type test struct {
+	// negated is set if it holds when nothing was found, and mixed if that varies among its parts.
+	negated, mixed bool
+	// ofTool is set if it asks which tool was called, and tools if it asks for exactly those.
+	ofTool bool
+	tools  []string
+	// vets is set if it checks which characters some text of the event holds.
+	vets   bool
+	anchor *Pattern
+	// probe is the program or module that it looks for.
+	probe *Mark
+}
+
+// combine returns the test that is made of several.
+func combine(values ...*value) (all test) {
+	seen := false
+	for _, v := range values {
+		switch {
+		case v == nil || !v.has(matched) && v.probe == nil:
+		case !seen:
+			all, seen = v.test, true
+		default:
+			all.mixed = all.mixed || v.mixed || v.negated != all.negated
+			all.ofTool, all.vets, all.tools = all.ofTool || v.ofTool, all.vets || v.vets, nil
+			if all.anchor == nil {
+				all.anchor = v.anchor
+			}
+		}
+	}
+	return all
+}
+
+// truth returns whether a value counts as true, if that is known.
+func (v *value) truth() (truth, known bool) {
+	if v.kind == listKind && v.has(given) {
+		return len(v.items) > 0, true
+	}
+	return !v.empty() && v.text != "false" && v.text != "0", v.exact() || v.blank()
+}
+
+func not(v *value) *value {
+	opposite := unknown(v)
+	if truth, known := v.truth(); known {
+		opposite = settled(!truth, v)
+	}
+	opposite.test, opposite.negated = v.test, !v.negated
+	return opposite
+}
+
+// logical returns the condition that both of two hold, or that either does.
+func logical(both bool, a, b *value) *value {
+	for _, pair := range [][2]*value{{a, b}, {b, a}} {
+		if truth, known := pair[0].truth(); known && truth == both {
+			return pair[1]
+		} else if known {
+			return pair[0]
+		}
+	}
+	result := unknown(a, b)
+	result.test = combine(a, b)
+	if !both {
+		result.tools = nil // the other part may hold for any tool
+	}
+	return result
+}

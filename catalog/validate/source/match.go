@@ -1,0 +1,289 @@
+package source
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"mvdan.cc/sh/v3/pattern"
+
+	"github.com/rba/rba/catalog/claude"
+)
+
+// A style is a way in which a pattern applies to a subject.
+type style uint8
+
+const (
+	whole    style = iota // equality
+	prefix                // a plain start
+	suffix                // a plain end
+	anywhere              // a plain part
+	glob
+	regex
+	regexAtStart
+)
+
+// match returns the result of comparing a subject with a pattern, or with any of its choices.
+func (m *machine) match(subject, pattern *value, how style, at Span) *value {
+	if how == glob && !slices.ContainsFunc(pattern.each(), hasWildcard) {
+		how = whole
+	}
+	if how == whole && subject.isConstant() && !pattern.isConstant() {
+		subject, pattern = pattern, subject
+	}
+	asksIfSet := pattern.empty() || pattern.kind == booleanKind || pattern.kind == numberKind
+	if !asksIfSet {
+		m.noteMatch(subject, pattern, how)
+	}
+	if result, known := compare(subject, pattern, how); known {
+		return settled(result, subject)
+	}
+	result := unknown(subject, pattern)
+	switch {
+	case asksIfSet:
+		// This passes on any test that the subject stands for.
+		truth, _ := pattern.truth()
+		result.test, result.negated = subject.test, subject.negated == truth
+	case subject.field == ".tool_name":
+		return m.matchTool(subject, pattern, how, at)
+	case subject.has(rawEvent):
+		result.origin |= matched | origins(m.fieldsNamedBy(pattern, at))&ofStopFlag
+	case subject.has(ofEventName):
+		m.code.MixesEvents = true
+	case subject.isOption(pattern, how):
+	case subject.has(ofEvent) || pattern.has(untrusted):
+		result.origin |= matched
+		result.mixed = subject.has(matched) // a verdict in words, which may mean either
+		result.vets = how >= glob && isCharacterCheck(pattern.first().text)
+	}
+	if subject.field == ".tool_input.command" && !asksIfSet {
+		result.anchor = m.notePatterns(pattern, how, at)
+	}
+	return result
+}
+
+// noteMatch notes what a comparison shows of the inputs that the code needs.
+func (m *machine) noteMatch(subject, pattern *value, how style) {
+	switch {
+	case subject.field == ".tool_name", subject.isOption(pattern, how):
+	case how == whole:
+		m.use(subject.onlyAbsence())
+	default:
+		m.use(subject)
+	}
+	if subject.has(rawEvent) && strings.Contains(pattern.first().text, "hook_event_name") {
+		m.code.MixesEvents = true
+	}
+}
+
+// isOption holds for an argument that is compared with a mode such as --check, which may well be left out.
+func (v *value) isOption(pattern *value, how style) bool {
+	if v.absent == nil || v.absent.Kind != Argument {
+		return false
+	}
+	text := pattern.first().text
+	isOfEvent := slices.Contains(claude.Tools, text) || strings.ContainsAny(text, "./ ")
+	return strings.HasPrefix(text, "-") || how == whole && !isOfEvent
+}
+
+// matchTool compares tool_name with a pattern. That fails for certain if the matcher lets no such tool through.
+func (m *machine) matchTool(subject, pattern *value, how style, at Span) *value {
+	result := &value{text: hole, origin: matched, test: test{ofTool: true}}
+	for _, choice := range pattern.each() {
+		name := when(how == whole && choice.exact() && !subject.has(recased), choice.text)
+		m.code.Tools = append(m.code.Tools, Mark{at, name})
+		result.tools = append(result.tools, name)
+	}
+	if slices.Contains(result.tools, "") {
+		result.tools = nil
+		return result
+	}
+	isPossible := func(tool string) bool { return slices.Contains(m.flow.tools, tool) }
+	if m.flow.tools == nil {
+		return result
+	}
+	if slices.ContainsFunc(result.tools, isPossible) {
+		result.tools = slices.DeleteFunc(result.tools, func(tool string) bool { return !isPossible(tool) })
+		return result
+	}
+	wanted := m.absent(Input{Mark: Mark{at, result.tools[0]}, Kind: Tool})
+	if m.use(wanted); m.supposing {
+		return result
+	}
+	return boolean(false).with(given)
+}
+
+func hasWildcard(pattern *value) bool { return strings.ContainsAny(pattern.text, "*?[(") }
+
+// compare returns whether a subject matches, if both are known well enough.
+func compare(subject, pattern *value, how style) (result, known bool) {
+	if subject.blank() && !pattern.first().exact() {
+		return false, how != whole || pattern.field == "" // nobody looks for an empty text that way
+	}
+	// Patterns are only tried on what decides the hook's mode. Trying them on all text would be slow.
+	isWorthTrying := how == whole || subject.has(given) || subject.text == ""
+	if !subject.isComparable() || !isWorthTrying {
+		return false, false
+	}
+	known = true
+	for _, choice := range pattern.each() {
+		matches, ok := compareOne(subject, choice, how)
+		if matches && ok {
+			return true, pattern.choices == nil || subject.has(given)
+		}
+		known = known && (ok || subject.blank())
+	}
+	return false, known
+}
+
+func (v *value) isComparable() bool {
+	return (v.exact() || v.blank()) && !strings.Contains(v.text, folderMark)
+}
+
+func compareOne(subject, other *value, how style) (result, known bool) {
+	isKnownRegex := other.kind == regexKind && !strings.Contains(other.text, hole)
+	if !other.isComparable() && !isKnownRegex {
+		return false, false
+	}
+	switch {
+	case how == whole && (subject.kind == nullKind || other.kind == nullKind):
+		isNull := func(v *value) bool { return v.kind == nullKind || v.text == "false" || v.blank() }
+		return isNull(subject) && isNull(other), true
+	case how == whole && subject.kind == booleanKind:
+		return strings.EqualFold(subject.text, other.text), other.kind != numberKind
+	case how == whole:
+		return subject.text == other.text, true
+	}
+	expression := asRegex(other.text, how)
+	exactly, err := regexp.MatchString(expression, subject.text)
+	inAnyCase, _ := regexp.MatchString("(?i)"+expression, subject.text) // flags for that are not followed
+	return exactly, err == nil && exactly == inAnyCase
+}
+
+func asRegex(text string, how style) string {
+	switch how {
+	case prefix:
+		return "^" + regexp.QuoteMeta(text)
+	case suffix:
+		return regexp.QuoteMeta(text) + "$"
+	case anywhere:
+		return regexp.QuoteMeta(text)
+	case regexAtStart:
+		return "^(?:" + text + ")"
+	case glob:
+		expression, err := pattern.Regexp(text, pattern.EntireString|pattern.ExtendedOperators)
+		if err != nil {
+			return "(" // which does not compile either
+		}
+		return expression
+	}
+	return text
+}
+
+// isCharacterCheck holds for a pattern that looks for the shell's special characters, or admits only plain ones.
+func isCharacterCheck(pattern string) bool {
+	_, class, _ := strings.Cut(pattern, "[")
+	class, _, _ = strings.Cut(strings.ToLower(class), "]")
+	return strings.ContainsAny(class, "&`") || strings.Contains(class, "a-z") || strings.Contains(class, `\w`)
+}
+
+// exceeds returns whether one number is above another, or with orEqual at least as large.
+// Against a real limit, that judges the event.
+func exceeds(size, limit *value, orEqual bool) *value {
+	left, leftErr := strconv.Atoi(size.text)
+	right, rightErr := strconv.Atoi(limit.text)
+	if leftErr == nil && rightErr == nil && (size.has(given) || limit.has(given)) {
+		return settled(left > right || orEqual && left == right, size, limit)
+	}
+	result := unknown(size, limit)
+	if size.has(ofEvent) && rightErr == nil && right >= 10 {
+		result.origin |= matched
+	} else if size.has(matched) {
+		result.test = size.test
+	}
+	return result
+}
+
+// notePatterns notes each alternative of a pattern for the command, and returns one that is anchored, or nil.
+func (m *machine) notePatterns(pattern *value, how style, at Span) (anchored *Pattern) {
+	for _, choice := range pattern.each() {
+		for _, text := range alternatives(spell(choice.asText()), how) {
+			p := Pattern{Mark{at, text}, anchorOf(text, how)}
+			if m.code.Patterns = append(m.code.Patterns, p); p.Anchor != "" && anchored == nil {
+				anchored = &p
+			}
+		}
+	}
+	return anchored
+}
+
+// alternatives splits a regular expression at each | that is in no bracket.
+func alternatives(pattern string, how style) (list []string) {
+	depth, start := 0, 0
+	for i := 0; i < len(pattern) && how >= regex; i++ {
+		switch c := pattern[i]; {
+		case c == '\\':
+			i++
+		case c == '(' || c == '[':
+			depth++
+		case c == ')' || c == ']':
+			depth--
+		case c == '|' && depth == 0:
+			list, start = append(list, pattern[start:i]), i+1
+		}
+	}
+	return append(list, pattern[start:])
+}
+
+// anchorOf returns the program that a pattern names and matches only at the start of the subject, or "".
+func anchorOf(pattern string, how style) string {
+	rest, anchored := pattern, how == prefix || how == glob && strings.HasSuffix(pattern, "*")
+	if how >= regex {
+		rest, anchored = strings.CutPrefix(strings.TrimPrefix(pattern, "(?i)"), "^")
+		for _, blank := range []string{`\s*`, `[[:space:]]*`, ` *`, `\b`, "(?:", "("} {
+			rest = strings.TrimPrefix(rest, blank)
+		}
+		anchored = (anchored || how == regexAtStart) && !strings.ContainsAny(pattern, ";&")
+	}
+	word := rest[:len(rest)-len(strings.TrimLeftFunc(rest, unicode.IsLower))]
+	return when(anchored, word)
+}
+
+// fieldsNamedBy returns the fields whose keys a pattern for the event's raw JSON has.
+func (m *machine) fieldsNamedBy(pattern *value, at Span) (fields []*value) {
+	isKey := func(r rune) bool { return r == '_' || unicode.IsLetter(r) }
+	text := pattern.first().text
+	for key := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isKey(r) }) {
+		if !strings.Contains(text, key+`"`) && !strings.Contains(text, key+`\"`) && key != "stop_hook_active" {
+			continue
+		}
+		if slices.Contains(eventFields()[m.handler.Event], key) {
+			fields = append(fields, m.field(wholeEvent(), key, at))
+		} else if m.handler.Event.AboutTool() && claude.IsInputField(key) {
+			m.code.Fields = append(m.code.Fields, Mark{at, "tool_input." + key})
+			fields = append(fields, &value{text: hole, field: ".tool_input." + key, origin: ofEvent | untrusted})
+		}
+	}
+	return fields
+}
+
+// cut returns what a pattern takes out of some text. Out of the event's raw JSON, that is a field.
+func (m *machine) cut(subject, pattern *value, at Span) *value {
+	part := derived(subject)
+	part.origin &^= rawEvent | anyTool
+	if !subject.has(rawEvent) {
+		return part
+	}
+	fields := m.fieldsNamedBy(pattern, at)
+	if len(fields) == 0 {
+		return part
+	}
+	field := fields[len(fields)-1]
+	// A pattern that has thought of escapes names the backslash. One for a missing parser is a last resort.
+	if !strings.Contains(pattern.first().text, `\\`) && !m.flow.OnError && !m.flow.fallback {
+		m.code.Cuts = append(m.code.Cuts, Mark{at, field.field[1:]})
+	}
+	return derived(field)
+}

@@ -1,0 +1,57 @@
+package source
+
+import "strconv"
+
+// argumentList returns sys.argv or its like. Only such a list is given, which fixes its length.
+func (p *program) argumentList() *value {
+	leading := []*value{p.ownPath()}
+	if p.language == JavaScript && p.scope.unit.path != "" {
+		leading = []*value{text("node"), p.ownPath()}
+	}
+	all := list(append(leading, p.args...)...)
+	all.origin, all.text = given, "arguments"
+	return all
+}
+
+func (v *value) isArguments() bool { return v.kind == listKind && v.text == "arguments" }
+
+func (p *program) nthArgument(of, index *value, at Span) *value {
+	i, err := strconv.Atoi(index.text)
+	if err != nil || i < 0 {
+		return derived(of.items...)
+	}
+	n := len(p.args) - len(of.items) + i + 1
+	if i < len(of.items) {
+		return of.items[i]
+	}
+	return p.argument(nil, 1, Mark{at, "argument " + strconv.Itoa(n)})
+}
+
+// slice returns the part of a list or a text from some index on.
+func (p *program) slice(of, from *value, at Span) *value {
+	start, err := strconv.Atoi(from.text)
+	if !of.isArguments() || err != nil || start < 0 {
+		return derived(of)
+	}
+	rest := of.clone()
+	if rest.items = of.items[min(start, len(of.items)):]; p.supposing {
+		rest.origin = 0
+	}
+	if len(p.args) == 0 {
+		rest.absent = p.argument(nil, 1, Mark{at, "argument 1"}).absent
+	}
+	return rest
+}
+
+func (p *program) length(of *value, at Span) *value {
+	isMessage := of.kind == textKind && of.choices == nil && of.text != hole
+	switch {
+	case of.blank():
+		return orElse(of, number(0)).with(given)
+	case isMessage:
+		return outcome(of) // its length says nothing of the test that chose it
+	case !of.isArguments():
+		return unknown(of)
+	}
+	return p.argumentCount(p.args, len(of.items)-len(p.args), at)
+}

@@ -1,0 +1,89 @@
+package source
+
+import (
+	"maps"
+	"slices"
+)
+
+// processCall walks the functions that start programs or evaluate text.
+func (p *program) processCall(c call) *value {
+	shell := c.option("shell")
+	throughShell := shell != nil && shell.text != "false"
+	command := c.args
+	switch c.name {
+	case "eval", "exec", "Function", "vm.runInThisContext", "vm.runInNewContext":
+		p.evaluate(c.arg(0), c.mark())
+		return outcome(c.args...)
+	case "os.system", "os.popen", "subprocess.getoutput", "subprocess.getstatusoutput",
+		"asyncio.create_subprocess_shell", "child_process.exec", "child_process.execSync":
+		throughShell, command = true, []*value{c.arg(0)}
+	case "subprocess.run", "subprocess.call", "subprocess.check_call", "subprocess.check_output", "subprocess.Popen":
+		if command = []*value{c.arg(0)}; c.arg(0).kind == listKind {
+			command = c.arg(0).items
+		}
+		if throughShell {
+			command = command[:min(1, len(command))]
+		}
+	case "child_process.spawn", "child_process.spawnSync", "child_process.execFile", "child_process.execFileSync":
+		command = append([]*value{c.arg(0)}, c.arg(1).items...)
+	case "exec.Command":
+	case "exec.CommandContext":
+		command = command[min(1, len(command)):]
+	default:
+		return nil
+	}
+	if throughShell {
+		line := joinWith(" ", command)
+		p.evaluate(line, Mark{c.at, "a shell, through " + c.name})
+		command = []*value{text("sh"), text("-c"), text(line.first().asText())}
+	}
+	output := p.spawn(command, c)
+	p.callBack(c.args, unknown(), output)
+	return output
+}
+
+// spawn walks another program for what it does to the world. Its output and status go to this one.
+func (p *program) spawn(command []*value, c call) *value {
+	words := make([]word, len(command))
+	for i, v := range command {
+		words[i] = word{v, c.at}
+	}
+	streams, blocks, code, exported := p.streams, len(p.blocks), *p.code, p.exported
+	sh := p.newShell(&unit{at: c.at, vague: true}, nil, nil)
+	sh.limited = p.limited || c.option("timeout") != nil || c.name == "exec.CommandContext"
+	if dir := c.option("cwd"); dir != nil {
+		sh.dir = dir.first().asText()
+	}
+	p.exported = maps.Clone(exported)
+	for _, variable := range either(c.option("env")).members {
+		p.export(variable.key, variable.value)
+	}
+	p.streams.in, p.streams.err = either(c.option("input")), &sink{}
+	// What it does is a deed of this program's, but its refusals are not.
+	here, own, refusals := p.flow.branch, &branch{}, p.counts.refusals
+	p.flow.branch = own
+	output, status := p.capture(func() *value { return p.process(func() *value { return sh.start(words) }) })
+	p.flow.branch, p.counts.refusals = here, refusals
+	p.note(own.deeds&(wrote|ran|checked) | when(len(p.code.Files) > len(code.Files) || len(words) == 0, ran))
+	p.streams, p.blocks, p.exported = streams, p.blocks[:blocks], exported
+	// Its folder, quoting and dialect are set by options that are not followed.
+	p.code.Paths, p.code.Unquoted = code.Paths, code.Unquoted
+	p.code.Bashisms, p.code.SyntaxErrors = code.Bashisms, code.SyntaxErrors
+	p.code.Partial = p.code.Partial || len(p.code.Files) > len(code.Files)
+	if p.counts.work++; c.option("capture_output") == nil {
+		p.mayPrint(p.streams.err, unknown(), c.at)
+	}
+	result := outcome(command...).with((output.origin | status.origin) & (downloaded | ofChecker | ofProject | report))
+	result.probe = status.probe
+	if !status.has(ofChecker) || !slices.Contains([]string{"subprocess.run", "child_process.spawnSync"}, c.name) {
+		return result
+	}
+	finished := &value{kind: objectKind, open: true}
+	for _, key := range []string{"stdout", "stderr"} {
+		finished.set(member{key: key, value: result})
+	}
+	for _, key := range []string{"returncode", "status"} {
+		finished.set(member{key: key, value: status})
+	}
+	return finished
+}

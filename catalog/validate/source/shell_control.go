@@ -1,0 +1,145 @@
+package source
+
+import (
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+func (sh *shell) pipe(c *syntax.BinaryCmd) *value {
+	if c.Op == syntax.PipeAll {
+		sh.needsBash4(Mark{sh.at(c), "|&"})
+	}
+	output, first := sh.capture(func() *value { return sh.subshell(func() *value { return sh.statement(c.X) }) })
+	outer := sh.streams.in
+	sh.streams.in = output
+	status := sh.subshell(func() *value { return sh.statement(c.Y) })
+	if sh.streams.in = outer; sh.pipefail {
+		return either(status, failures(first))
+	}
+	sh.discard(first, lossAt(sh.at(c), "a pipeline has the exit status of its last command"))
+	return status
+}
+
+func (sh *shell) andOr(c *syntax.BinaryCmd) *value {
+	drained, before, unportable := sh.flow.drained, sh.counts, len(sh.code.NotOnMacOS)
+	condition := sh.condition(func() *value { return sh.statement(c.X) })
+	first := sh.last
+	var second, skipped *value
+	run := func() {
+		if status := sh.statement(c.Y); sh.flow.ended == notEnded {
+			second = status
+		}
+		if sh.errexit && sh.testing == 0 && second != nil {
+			sh.running.values = append(sh.running.values, failures(second))
+		}
+	}
+	if c.Op == syntax.AndStmt {
+		sh.decide(condition, run, func() { skipped = first })
+		return either(skipped, second)
+	}
+	call, isCall := c.X.Cmd.(*syntax.CallExpr)
+	if assignsEvent := isCall && len(call.Args) == 0 && sh.since(before).input > 0; assignsEvent && exitsWith0(c.Y) {
+		sh.code.Swallows = append(sh.code.Swallows, Swallow{Mark: Mark{sh.at(c.Y), "this fallback"}, Input: true, Verdict: true})
+	}
+	sh.discard(first, Loss{Mark: Mark{sh.at(c), "|| replaces the exit status of the command before it"}, Meant: true})
+	isAlternative := startsProgram(c.X) && startsProgram(c.Y)
+	if isAlternative {
+		sh.code.NotOnMacOS = sh.code.NotOnMacOS[:unportable]
+	}
+	sh.decide(condition, func() { skipped = condition }, func() {
+		sh.flow.drained = drained // the first program may not be installed
+		sh.flow.fallback = sh.flow.fallback || isAlternative
+		run()
+	})
+	return either(skipped, second)
+}
+
+// startsProgram reports whether a statement does more than test, report or give up.
+func startsProgram(s *syntax.Stmt) (starts bool) {
+	trivial := []string{"true", "false", ":", "exit", "return", "continue", "break", "echo", "printf", "[", "test"}
+	syntax.Walk(s, func(n syntax.Node) bool {
+		if call, ok := n.(*syntax.CallExpr); ok && len(call.Args) > 0 && !slices.Contains(trivial, call.Args[0].Lit()) {
+			starts = true
+		}
+		return !starts
+	})
+	return starts
+}
+
+func (sh *shell) ifClause(c *syntax.IfClause) *value {
+	if c == nil {
+		return number(0)
+	} else if len(c.Cond) == 0 {
+		return sh.statements(c.Then)
+	}
+	condition := sh.condition(func() *value { return sh.statements(c.Cond) })
+	return sh.choose(condition, c.Then, func() *value { return sh.ifClause(c.Else) })
+}
+
+func (sh *shell) cases(subject *value, items []*syntax.CaseItem) *value {
+	if len(items) == 0 || !sh.enter() {
+		return number(0)
+	}
+	defer sh.leave()
+	patterns := items[0].Patterns
+	if len(patterns) == 1 && patterns[0].Lit() == "*" {
+		return sh.statements(items[0].Stmts)
+	}
+	at := sh.at(patterns[0])
+	condition := sh.match(subject, either(values(sh.plainWords(patterns))...), glob, at)
+	return sh.choose(condition, items[0].Stmts, func() *value { return sh.cases(subject, items[1:]) })
+}
+
+func (sh *shell) choose(condition *value, then []*syntax.Stmt, otherwise func() *value) *value {
+	var statuses []*value
+	keep := func(status *value) {
+		if sh.flow.ended == notEnded {
+			statuses = append(statuses, status)
+		}
+	}
+	sh.decide(condition, func() { keep(sh.statements(then)) }, func() { keep(otherwise()) })
+	return either(statuses...)
+}
+
+// while walks a loop once for each turn that is certain, as over the arguments, and once for the rest.
+func (sh *shell) while(c *syntax.WhileClause) {
+	const mostTurns = 8
+	for range mostTurns {
+		condition := sh.condition(func() *value { return sh.statements(c.Cond) })
+		truth, known := condition.truth()
+		if !known || !condition.has(given) {
+			break
+		}
+		if truth == c.Until {
+			return
+		}
+		sh.within(&sh.looping, func() *value { return sh.statements(c.Do) })
+	}
+	sh.loop(func() { sh.statements(c.Do) })
+}
+
+func (sh *shell) forEach(c *syntax.ForClause) {
+	if over, ok := c.Loop.(*syntax.WordIter); ok {
+		items := values(sh.words(over.Items))
+		if len(over.Items) == 0 {
+			items = sh.args
+		}
+		if len(items) == 0 && len(sh.args) == 0 && sh.calling == nil && isOverArguments(over) {
+			items = append(items, sh.argument(nil, 1, Mark{sh.at(over), "$@"}))
+		}
+		sh.setVariable(over.Name.Value, either(items...))
+	}
+	sh.loop(func() { sh.statements(c.Do) })
+}
+
+func isOverArguments(over *syntax.WordIter) bool {
+	found := len(over.Items) == 0
+	syntax.Walk(over, func(n syntax.Node) bool {
+		if p, ok := n.(*syntax.ParamExp); ok && p.Param != nil && p.Param.Value == "@" {
+			found = true
+		}
+		return true
+	})
+	return found
+}
