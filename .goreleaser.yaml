@@ -16,6 +16,8 @@ builds:
     flags: [-trimpath]
     ldflags: ["-s -w -X main.release={{.Version}}"]
     mod_timestamp: "{{.CommitTimestamp}}"
+    hooks:
+      post: go run ./internal/npm {{.Version}} {{.Os}}/{{.Arch}} "{{.Path}}" dist/release/npm
 
 archives:
   - formats: [tar.gz]
