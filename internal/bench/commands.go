@@ -13,14 +13,13 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/build"
-	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/catalog/scaffold"
 )
 
 // measureValidate gives both validators the sample plugins as one marketplace, in one call each.
 func measureValidate(l *lab) ([]ratio, error) {
-	client, err := l.fetch("@anthropic-ai/claude-code@"+claude.Version, "claude")
+	client, err := l.client()
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +60,7 @@ func measureScale(l *lab) ([]ratio, error) {
 	var ratios []ratio
 	for _, verb := range []string{"validate", "catalog"} {
 		on := func(dir string) job {
-			return job{args: []string{l.rba, verb}, dir: dir, reset: filepath.Join(dir, "dist")}
+			return job{args: []string{l.rba, verb}, dir: dir, reset: []string{filepath.Join(dir, "dist")}}
 		}
 		costs, err := l.compare(3, on(large), on(small))
 		if err != nil {
@@ -118,7 +117,7 @@ func measureInstall(l *lab) ([]ratio, error) {
 	}
 	again := job{args: []string{l.rba, "install", "guardrails"}, dir: project}
 	first := again
-	first.reset = filepath.Join(project, ".claude")
+	first.reset = []string{filepath.Join(project, ".claude"), filepath.Join(l.dir, "home", ".cache", "rba")}
 	costs, err := l.compare(9, first, again)
 	if err != nil {
 		return nil, err

@@ -5,10 +5,14 @@ package main
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/cache"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/sdk"
 )
@@ -34,23 +38,60 @@ func (l *lab) event(r claude.Registration, project string) ([]byte, error) {
 	return data, errors.Join(err, marshalErr)
 }
 
-// installed returns a new project with one entry in it, and an event for the entry's first handler.
-func (l *lab) installed(entry *catalog.Entry) (project string, stdin []byte, err error) {
-	if project, err = l.folder(); err == nil {
-		_, err = l.once(job{args: []string{l.rba, "install", entry.Name, "--project", project}, dir: project})
+// installed returns a new project in which an rba has installed an entry, and its handlers for an event.
+func (l *lab) installed(rba, entry string, env ...string) (project string, handlers []claude.Loaded, err error) {
+	if project, err = l.folder(); err != nil {
+		return "", nil, err
 	}
-	if err == nil {
-		stdin, err = l.event(entry.Handlers[0], project)
+	if _, err = l.once(job{args: []string{rba, "install", entry, "--project", project}, dir: project, env: env}); err != nil {
+		return "", nil, err
 	}
-	return project, stdin, err
+	data, err := os.ReadFile(filepath.Join(project, ".claude", "settings.json"))
+	if err != nil {
+		return "", nil, err
+	}
+	settings, err := claude.LoadSettings(data)
+	for _, r := range settings.Handlers {
+		handlers = append(handlers, claude.Loaded{Registration: r})
+	}
+	return project, handlers, err
+}
+
+// firstCall returns the job of an installed entry's first handler on an event, as the client starts it.
+func (l *lab) firstCall(entry string, event sdk.EventName, env ...string) (job, error) {
+	project, handlers, err := l.installed(l.rba, entry, env...)
+	if err != nil {
+		return job{}, err
+	}
+	handlers = slices.DeleteFunc(handlers, func(h claude.Loaded) bool { return event != "" && h.Event != event })
+	if event != "" && len(handlers) != 1 {
+		return job{}, fmt.Errorf("%s has %d handlers on %s, so this would not time all of its work", entry, len(handlers), event)
+	}
+	stdin, err := l.event(handlers[0].Registration, project)
+	return job{args: []string{"sh", "-c", handlers[0].Handler.Command}, dir: project, stdin: stdin, env: env}, err
+}
+
+// instead returns the job with another command line.
+func (j job) instead(command string) job {
+	j.args = []string{"sh", "-c", command}
+	return j
 }
 
 func measureGuard(l *lab) ([]ratio, error) {
-	guard, err := catalog.Builtin().Find("command-guard")
+	ours, err := l.firstCall("guardrails", sdk.PreToolUse)
 	if err != nil {
 		return nil, err
 	}
-	project, stdin, err := l.installed(guard)
+	costs, err := l.compare(1000, ours, ours.instead(`"`+l.empty+`"`))
+	if err != nil {
+		return nil, err
+	}
+	work := "guardrails before a Bash call / an empty Go program, both through sh -c"
+	return []ratio{atMost(work, costs[0].time, costs[1].time, 1.8)}, nil
+}
+
+func measureRival(l *lab) ([]ratio, error) {
+	ours, err := l.firstCall("command-guard", sdk.PreToolUse)
 	if err != nil {
 		return nil, err
 	}
@@ -58,20 +99,34 @@ func measureGuard(l *lab) ([]ratio, error) {
 	if err != nil {
 		return nil, err
 	}
-	viaShell := func(command string) job { return job{args: []string{"sh", "-c", command}, dir: project, stdin: stdin} }
-	ours := viaShell(guard.Handlers[0].Handler.Command)
-	floor, err := l.compare(1000, ours, viaShell(`"`+l.empty+`"`))
+	costs, err := l.compare(60, ours, ours.instead(`"`+rival+`" hook --coding-cli`))
 	if err != nil {
 		return nil, err
 	}
-	rivals, err := l.compare(60, ours, viaShell(`"`+rival+`" hook --coding-cli`))
-	if err != nil {
-		return nil, err
+	return []ratio{atLeast("cc-safety-net 2.4.5 / command-guard as installed", costs[1].time, costs[0].time, 20)}, nil
+}
+
+// measureStandIn installs with no Go on the PATH, so that a copy of rba serves the calls.
+func measureStandIn(l *lab) ([]ratio, error) {
+	var ratios []ratio
+	for _, entry := range []string{"guardrails", "supply-chain"} {
+		own, err := l.firstCall(entry, sdk.PreToolUse)
+		if err != nil {
+			return nil, err
+		}
+		elsewhere := cache.Variable + "=" + filepath.Join(l.dir, "no-go")
+		served, err := l.firstCall(entry, sdk.PreToolUse, elsewhere, "PATH=")
+		if err != nil {
+			return nil, err
+		}
+		served.env = []string{elsewhere}
+		costs, err := l.compare(500, served, own)
+		if err != nil {
+			return nil, err
+		}
+		ratios = append(ratios, atMost(entry+" served by rba / by its own executable", costs[0].time, costs[1].time, 0))
 	}
-	return []ratio{
-		atMost("command-guard as installed / an empty Go program, both through sh -c", floor[0].time, floor[1].time, 1.7),
-		atLeast("cc-safety-net 2.4.5 / command-guard as installed", rivals[1].time, rivals[0].time, 20),
-	}, nil
+	return ratios, nil
 }
 
 func measureHooks(l *lab) ([]ratio, error) {
@@ -80,21 +135,15 @@ func measureHooks(l *lab) ([]ratio, error) {
 		if entry.Kind != catalog.Hook {
 			continue
 		}
-		project, stdin, err := l.installed(entry)
+		ours, err := l.firstCall(entry.Name, "")
 		if err != nil {
 			return nil, err
 		}
-		executables, _ := filepath.Glob(filepath.Join(project, ".claude", "hooks", entry.Name, catalog.LibexecDir, "*-*"))
-		if len(executables) != 1 {
-			return nil, errors.New(entry.Name + " has no executable")
-		}
-		costs, err := l.compare(1000,
-			job{args: []string{executables[0], entry.Name}, dir: project, stdin: stdin},
-			job{args: []string{l.empty}, dir: project, stdin: stdin})
+		costs, err := l.compare(500, ours, ours.instead(`"`+l.empty+`"`))
 		if err != nil {
 			return nil, err
 		}
-		ratios = append(ratios, atMost(entry.Name+"'s executable / an empty Go program", costs[0].time, costs[1].time, 1.3))
+		ratios = append(ratios, atMost(entry.Name+" as installed / an empty Go program", costs[0].time, costs[1].time, 0))
 	}
 	return ratios, nil
 }

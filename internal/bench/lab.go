@@ -23,6 +23,8 @@ import (
 type lab struct {
 	dir, rba, empty string
 	env             []string
+	// released is rba 0.1.0, if the caller has it.
+	released string
 }
 
 func newLab() (*lab, error) {
@@ -85,10 +87,12 @@ type job struct {
 	// dir is where it runs, and its project.
 	dir   string
 	stdin []byte
+	// env adds to the lab's environment.
+	env []string
 	// exit is the code that it must end with, so that a failure is not timed in its place.
 	exit int
-	// reset, if set, is a path to remove before each run.
-	reset string
+	// reset are the paths to remove before each run.
+	reset []string
 }
 
 // A cost is the median wall time of a job's runs, and their peak memory.
@@ -117,12 +121,14 @@ func (l *lab) compare(rounds int, jobs ...job) ([]cost, error) {
 }
 
 func (l *lab) once(j job) (cost, error) {
-	if err := os.RemoveAll(j.reset); err != nil {
-		return cost{}, err
+	for _, path := range j.reset {
+		if err := os.RemoveAll(path); err != nil {
+			return cost{}, err
+		}
 	}
 	var output bytes.Buffer
 	cmd := exec.Command(j.args[0], j.args[1:]...)
-	cmd.Dir, cmd.Env = j.dir, append(slices.Clone(l.env), "CLAUDE_PROJECT_DIR="+j.dir)
+	cmd.Dir, cmd.Env = j.dir, slices.Concat(l.env, []string{"CLAUDE_PROJECT_DIR=" + j.dir}, j.env)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(j.stdin), &output, &output
 	start := time.Now()
 	err := cmd.Run()

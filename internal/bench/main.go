@@ -3,12 +3,14 @@
 // Command bench prints rba's speed as ratios, each between things that it measures side by side
 // in one run. Run it from the top of the checkout, on an idle machine:
 //
-//	go run ./internal/bench [guard] [hooks] [validate] [scale] [install]
+//	go run ./internal/bench [-released RBA] [guard] [client] [rival] [stand-in] [hooks] [validate] [scale] [install]
 //
-// It fetches the programs that it compares with from npm, into a scratch folder.
+// It fetches the programs that it compares with from npm, into a scratch folder, and builds rba 0.1.0
+// from git's history unless -released names it.
 package main
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -21,7 +23,7 @@ type ratio struct {
 	// of and to are the two measurements, as they are shown.
 	of, to fmt.Stringer
 	value  float64
-	// atMost or atLeast is the target.
+	// atMost or atLeast is the target, if there is one.
 	atMost, atLeast float64
 }
 
@@ -30,6 +32,9 @@ var sections = []struct {
 	measure func(*lab) ([]ratio, error)
 }{
 	{"guard", measureGuard},
+	{"client", measureClient},
+	{"rival", measureRival},
+	{"stand-in", measureStandIn},
 	{"hooks", measureHooks},
 	{"validate", measureValidate},
 	{"scale", measureScale},
@@ -37,18 +42,22 @@ var sections = []struct {
 }
 
 func main() {
-	if err := run(os.Args[1:]); err != nil {
+	flags := flag.NewFlagSet("bench", flag.ExitOnError)
+	released := flags.String("released", "", "the `executable` of rba 0.1.0")
+	_ = flags.Parse(os.Args[1:]) // it exits on an error
+	if err := run(*released, flags.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(chosen []string) error {
+func run(released string, chosen []string) error {
 	l, err := newLab()
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(l.dir)
+	l.released = released
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	defer table.Flush()
 	fmt.Fprintln(table, "Work\tMeasured\tAgainst\tRatio\tTarget")
@@ -69,6 +78,9 @@ func run(chosen []string) error {
 }
 
 func (r ratio) target() string {
+	if r.atMost+r.atLeast == 0 {
+		return "none"
+	}
 	target, met := fmt.Sprintf("at most %g", r.atMost), r.value <= r.atMost
 	if r.atLeast > 0 {
 		target, met = fmt.Sprintf("at least %g", r.atLeast), r.value >= r.atLeast
