@@ -27,7 +27,8 @@ const hookKey = "x-rba"
 
 // A Launch is a handler that goes through an entry's launcher, in one of these forms:
 //
-//	sh "ROOT/run" HOOK,HOOK               Go hooks
+//	set -- "ROOT/run" HOOK,HOOK; . "$1"   Go hooks, as [Merge] registers them
+//	sh "ROOT/run" HOOK                    a Go hook
 //	sh "ROOT/run" HOOK python3 x.py       a simple command
 //	sh "ROOT/run" HOOK sh -c 'a | b'      any other command line
 //
@@ -57,11 +58,17 @@ func ParseLaunch(h claude.Handler) (Launch, bool) {
 		l.Script.Command, l.Script.Args = h.Args[2], h.Args[3:]
 		return l, true
 	}
-	if !strings.HasPrefix(h.Command, `sh "`) {
+	command, isSourced := strings.CutPrefix(h.Command, sourcedStart)
+	if isSourced {
+		command, isSourced = strings.CutSuffix(command, sourcedEnd)
+	}
+	if isSourced {
+		command = "sh " + command
+	} else if command = h.Command; !strings.HasPrefix(command, `sh "`) {
 		return Launch{}, false
 	}
-	parts := launchForm().FindStringSubmatch(h.Command)
-	if parts == nil {
+	parts := launchForm().FindStringSubmatch(command)
+	if parts == nil || (isSourced && parts[3] != "") {
 		return Launch{}, false
 	}
 	l.Root, l.Hook, l.Script.Command = parts[1], parts[2], parts[3]
@@ -87,6 +94,16 @@ func (l Launch) Handler(simple bool) claude.Handler {
 		h.Command = shellLine(h.Command)
 	}
 	h.Command = strings.TrimSpace(`sh "` + l.Root + "/" + LauncherFile + `" ` + l.Hook + " " + h.Command)
+	return h
+}
+
+const sourcedStart, sourcedEnd = "set -- ", `; . "$1"`
+
+// sourced returns the handler of Go hooks in the form that has the client's own shell read the launcher.
+// Starting a second shell would take a fifth of a call's time.
+func (l Launch) sourced() claude.Handler {
+	h := l.Handler(true)
+	h.Command = sourcedStart + strings.TrimPrefix(h.Command, "sh ") + sourcedEnd
 	return h
 }
 

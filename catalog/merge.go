@@ -40,12 +40,18 @@ func Merge(handlers []claude.Registration) []claude.Registration {
 	}
 	var merged []claude.Registration
 	for i, key := range keys {
-		if key == "" || len(sharing[key]) == 1 {
-			merged = append(merged, handlers[i])
-		} else if group, pending := sharing[key]; pending {
-			merged = append(merged, sharedHandler(group))
-			delete(sharing, key)
+		r := handlers[i]
+		if key != "" && len(sharing[key]) != 1 {
+			group, pending := sharing[key]
+			if delete(sharing, key); !pending {
+				continue
+			}
+			r = sharedHandler(group)
 		}
+		if l, launched := ParseLaunch(r.Handler); launched && l.Compiled() {
+			r.Handler = l.sourced()
+		}
+		merged = append(merged, r)
 	}
 	return merged
 }

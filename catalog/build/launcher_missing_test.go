@@ -79,7 +79,7 @@ func TestOfHooksThatShareAHandlerOnlyAGuardThatIsOnAsks(t *testing.T) {
 func TestAnAgentThatCannotAskIsRefused(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
-	command := m.installInProject(guardFolder(t))
+	m.installInProject(guardFolder(t))
 	for agent, tt := range map[string]struct{ flags, stdin, want string }{
 		"Codex, named":   {" --agent codex", bashCall, "deny"},
 		"Gemini, named":  {" --agent gemini", `{"hook_event_name": "BeforeTool"}`, "deny"},
@@ -88,7 +88,7 @@ func TestAnAgentThatCannotAskIsRefused(t *testing.T) {
 		"Copilot":        {"", `{"hook_event_name":"PreToolUse","timestamp":"2026-01-01T00:00:00Z"}`, "ask"},
 		"a tool's input": {"", `{"hook_event_name":"PreToolUse","tool_input":{"hook_event_name":"Stop"}}`, "ask"},
 	} {
-		got := m.fire(command+tt.flags, tt.stdin, "CLAUDE_PROJECT_DIR=")
+		got := m.fire("sh .claude/hooks/x/run x"+tt.flags, tt.stdin, "CLAUDE_PROJECT_DIR=")
 		doc, err := jsondoc.Parse([]byte(got.Stdout))
 		check(t, err)
 		decision, blocks := doc.Root.Find("/hookSpecificOutput/permissionDecision").Str(), doc.Root.Get("decision").Str() == "block"

@@ -56,8 +56,8 @@ func TestTheUsualPathStartsOnlyTheExecutable(t *testing.T) {
 		m.fire(command, bashCall)
 		executable := catalog.File{Path: CachedName(f.ID), Data: []byte("#!/bin/sh\necho ran\n"), Executable: true}
 		check(t, writeBetweenForks(m.cache()+"/executables", executable))
-		got := m.fire(strings.Replace(command, "sh", `"$SH" -x`, 1), "", "PATH=/nowhere", "SH="+m.bin+"/sh")
-		if got.Stdout != "ran\n" || strings.Contains(got.Stderr, "not found") {
+		got := m.fire(command, "", "PATH=/nowhere")
+		if got.String() != "ran\n" {
 			t.Errorf("with nothing on the PATH: %v", got)
 		}
 	}
@@ -107,7 +107,8 @@ func TestEachShellBuildsAndThenFindsTheExecutable(t *testing.T) {
 		m.quickGo("test -f main.go || exit")
 		command := m.installInProject(f)
 		m.expectOneBuild([]string{command, command, command})
-		m.expect(command+" --agent codex", "ran x --agent codex\n")
+		m.expect(`sh ".claude/hooks/x/run" x --agent codex`, "ran x --agent codex\n")
+		m.expect(`cd .claude/hooks/x && sh run x`, "ran x\n")
 	})
 }
 

@@ -43,7 +43,7 @@ func Locate(project string) Cache {
 	case home != "":
 		c = append(c, filepath.Join(home, ".cache", "rba"))
 	}
-	c = append(c, spare())
+	c = append(slices.DeleteFunc(c, func(dir string) bool { return !filepath.IsAbs(dir) }), spare())
 	if info, err := os.Stat(filepath.Join(project, ".git")); project != "" && err == nil && info.IsDir() {
 		c = append(c, inRepository(project))
 	}

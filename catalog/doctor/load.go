@@ -172,7 +172,9 @@ func (c *checkup) add(h *handler) {
 	h.script = h.Handler
 	if launch, ok := catalog.ParseLaunch(h.Handler); ok {
 		h.script = launch.Script
-		if calls := c.calls(h, h.Handler); len(calls) > 0 && len(calls[0]) > 1 && calls[0][1] != "" {
+		// Every form of a launch names the folder alike, and this one as its first call.
+		plain := catalog.Launch{Root: launch.Root, Hook: launch.Hook, Script: claude.Handler{Type: claude.Command}}
+		if calls := c.calls(h, plain.Handler(true)); len(calls) > 0 && len(calls[0]) > 1 && calls[0][1] != "" {
 			h.folder = filepath.Dir(calls[0][1])
 			h.built = c.builtEntry(h.folder)
 		}
