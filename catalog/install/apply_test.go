@@ -56,6 +56,17 @@ type interruption struct {
 	command string
 }
 
+// compiled are the same for an entry with Go hooks, and migration is the update of one that 0.1.0 installed.
+var (
+	compiled = []interruption{
+		{Project, func(w *world) { w.offerGuards("cwd-guard", "command-guard") }, "install guards"},
+		{Project, func(w *world) { w.installGuards(); w.offerGuards("cwd-guard", "secret-guard", "command-guard") }, "update"},
+		{Project, func(w *world) { w.installGuards() }, "disable cwd-guard"},
+		{Project, func(w *world) { w.installGuards() }, "uninstall guards"},
+	}
+	migration = []interruption{{Project, (*world).restoreRelease, "update guardrails"}}
+)
+
 // lifecycle has a case of each order in which steps are taken, and variations those of other scopes and verbs.
 var lifecycle = []interruption{
 	{Project, func(*world) {}, "install kit"},
@@ -115,7 +126,10 @@ func failAfter(w *world, command string, steps int) bool {
 }
 
 func TestAFailureAtAnyStepIsFinishedByRunningAgain(t *testing.T) {
-	interruptEverywhere(t, slices.Concat(lifecycle, variations), 1, failAfter)
+	interruptEverywhere(t, slices.Concat(lifecycle, variations, compiled), 1, failAfter)
+	interruptEverywhere(t, migration, 1, func(w *world, command string, n int) bool {
+		return failAfter(w, command, inMigration(n))
+	})
 }
 
 func TestAnInterruptedUpdateCanBeUninstalled(t *testing.T) {
@@ -141,7 +155,7 @@ func TestAKilledProcessIsFinishedByRunningAgain(t *testing.T) {
 		w.run(job[2])
 		return
 	}
-	interruptEverywhere(t, lifecycle, 5, func(w *world, command string, steps int) bool {
+	kill := func(w *world, command string, steps int) bool {
 		child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
 		child.Env = append(os.Environ(), fmt.Sprintf("%s=%s\n%s\n%s\n%d", variable, w.dir, w.scope.Name, command, steps))
 		output, err := child.CombinedOutput()
@@ -149,7 +163,18 @@ func TestAKilledProcessIsFinishedByRunningAgain(t *testing.T) {
 			w.t.Fatalf("%v\n%s", err, output)
 		}
 		return err != nil
+	}
+	interruptEverywhere(t, lifecycle, 5, kill)
+	interruptEverywhere(t, compiled, 3, kill)
+	interruptEverywhere(t, migration, 2, func(w *world, command string, n int) bool {
+		return kill(w, command, inMigration(n))
 	})
+}
+
+// inMigration returns each of a migration's first steps, and then a few of those that remove the old source.
+func inMigration(n int) (steps int) {
+	const writes, stride = 11, 40
+	return n + max(n-writes, 0)*stride
 }
 
 // dieWhileWriting leaves half a temporary file, and dies holding the scope's mutex.

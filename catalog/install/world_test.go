@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/cache"
 )
 
 // tester is what the helpers need of a testing.T or a rapid.T.
@@ -62,15 +63,18 @@ type world struct {
 	scope *Scope
 	disk  Disk
 	force bool
+	// fires, if set, checks that the command of a Go hook's handler reaches an executable.
+	fires func(command, hooks string)
 }
 
 func newWorld(t *testing.T, scope ScopeName) *world {
 	t.Helper()
-	return worldIn(t, t.TempDir(), scope).create()
+	return worldIn(t, filepath.Join(t.TempDir(), "world"), scope).create()
 }
 
 func worldIn(t tester, dir string, name ScopeName) *world {
 	site := Site{Project: filepath.Join(dir, "my project"), Home: filepath.Join(dir, "home"), ConfigDir: filepath.Join(dir, "home", ".claude")}
+	site.Cache = cache.Cache{dir + "-cache"}
 	scope, err := site.Scope(name)
 	must(t, err)
 	return &world{t: t, dir: dir, scope: scope, disk: hastyDisk{}}
@@ -87,13 +91,16 @@ type hastyDisk struct{ RealDisk }
 
 func (hastyDisk) Settle() {}
 
-// plan plans a command such as "install alpha beta". Entries come from the world's catalog.
+// plan plans a command such as "install alpha beta". Entries come from the world's catalog,
+// but with "add" from the built-in one.
 func (w *world) plan(command string) (*Plan, error) {
 	in := &Installer{Scope: w.scope, Disk: w.disk, Force: w.force}
 	words := strings.Fields(command)
 	switch names := words[1:]; words[0] {
 	case "install":
 		return in.Install(background, names, Options{From: filepath.Join(w.dir, "catalog")})
+	case "add":
+		return in.Install(background, names, Options{})
 	case "restore":
 		return in.Install(background, nil, Options{})
 	case "update":
@@ -204,11 +211,17 @@ func (w *world) registered() []string {
 		if !ok {
 			continue
 		}
-		script := strings.Split(launch.Script.Command, `"`)[1]
-		for _, file := range []string{launch.Root + "/run", launch.Root + "/build-id", script} {
+		needed := []string{launch.Root + "/run", launch.Root + "/build-id"}
+		if words := strings.Split(launch.Script.Command, `"`); len(words) > 1 {
+			needed = append(needed, words[1])
+		}
+		for _, file := range needed {
 			if _, err := os.Stat(expand(file)); err != nil {
 				w.t.Fatalf("a handler points at a missing file: %v", err)
 			}
+		}
+		if w.fires != nil && launch.Compiled() {
+			w.fires(l.Handler.Command, launch.Hook)
 		}
 		names = append(names, filepath.Base(launch.Root)+"/"+launch.Hook)
 	}
