@@ -1,10 +1,5 @@
 package secret
 
-import (
-	"slices"
-	"strings"
-)
-
 // An alphabet is a set of classes of ASCII characters.
 type alphabet uint32
 
@@ -108,41 +103,3 @@ func longestRun(s string) int {
 	}
 	return longest
 }
-
-const quotes = "\"'`"
-
-func isQuote(s string) bool { return s == `"` || s == "'" || s == "`" }
-
-func trimBlanks(s string) string {
-	for s != "" && (s[len(s)-1] == ' ' || s[len(s)-1] == '\t') {
-		s = s[:len(s)-1]
-	}
-	return s
-}
-
-func hasAnyPrefix(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
-}
-
-func hasAnySuffix(s string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
-}
-
-func cutLast(s, sep string) (before, after string, found bool) {
-	i := strings.LastIndex(s, sep)
-	if i < 0 {
-		return "", s, false
-	}
-	return s[:i], s[i+len(sep):], true
-}
-
-func containsAnyOf(s string, pieces ...string) bool {
-	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(s, piece) })
-}
-
-func isOneOf(word string, words ...string) bool {
-	return slices.ContainsFunc(words, func(w string) bool { return len(w) == len(word) && strings.EqualFold(w, word) })
-}
-
-func head(s string, n int) string { return s[:min(len(s), n)] }
-func tail(s string, n int) string { return s[max(0, len(s)-n):] }

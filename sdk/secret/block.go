@@ -15,7 +15,8 @@ type blockKind int
 
 const (
 	noBlock      blockKind = iota
-	plainBlock             // its values are as they were stored
+	plainBlock             // its values are as they were stored, among others that are no secrets
+	secretsBlock           // it holds nothing but what was stored, so that a name need not say "secret"
 	encodedBlock           // its values are in base64
 )
 
@@ -27,6 +28,7 @@ func (b *block) follow(before string, c byte) {
 	switch {
 	case b.kind == noBlock:
 		b.open(before, c)
+	case b.kind == plainBlock && (c == '\n' || c == '{') && b.open(before, c):
 	case c == '\n':
 		b.column, b.inMargin = 0, true
 	case b.inMargin && strings.IndexByte(margin, c) >= 0:
@@ -45,39 +47,56 @@ func (b *block) follow(before string, c byte) {
 	}
 }
 
-// open starts a block if the line break or brace c follows the right field.
-func (b *block) open(before string, c byte) {
+// open starts a block if the line break or brace c follows the right field, and reports whether it did.
+func (b *block) open(before string, c byte) bool {
 	field, ok := strings.CutSuffix(trimBlanks(strings.TrimSuffix(before, "\r")), ":")
 	if !ok {
-		return
+		return false
 	}
 	field = strings.TrimRight(field, `\"`)
 	name := letter.suffixOf(tail(field, maxName))
 	if name != "data" && name != "stringData" {
-		return
+		return false
 	}
 	above := field[:len(field)-len(name)]
-	*b = block{kind: kindOfBlock(name, above)}
-	if c == '{' {
-		b.depth = 1
-	} else {
-		b.indent, b.inMargin = len(lastLine(above)), true
+	kind := kindOfBlock(name, above)
+	if b.kind == plainBlock && endsWithData(above) {
+		kind = secretsBlock // version 2 of Vault's store keeps an entry in "data" within "data"
 	}
+	switch {
+	case kind == noBlock:
+		return false
+	case c == '{':
+		*b = block{kind: kind, depth: 1}
+	default:
+		*b = block{kind: kind, indent: len(lastLine(above)), inMargin: true}
+	}
+	return true
+}
+
+func endsWithData(text string) bool {
+	return strings.HasSuffix(strings.TrimRight(text, " \t\r\n:{\""), "data")
 }
 
 // kindOfBlock judges by the fields above the block. kubectl prints "kind" below it, too late for a
 // Writer, so a ConfigMap's values count as well if they are in base64.
 func kindOfBlock(name, above string) blockKind {
-	object := above[max(0, strings.LastIndex(above, "apiVersion")):]
-	_, kind, hasKind := strings.Cut(object, "kind")
-	kind = letter.prefixOf(strings.TrimLeft(kind, `\"': `))
+	_, object, isKubernetes := cutLast(above, "apiVersion")
+	kind, hasKind := kindOfObject(object)
 	switch {
 	case name == "stringData":
 		return plainBlock
-	case kind == "Secret", !hasKind && strings.HasPrefix(object, "apiVersion"):
+	case kind == "Secret", isKubernetes && !hasKind:
 		return encodedBlock
-	case strings.Contains(tail(above, 100), `"renewable":`), strings.HasSuffix("\n"+above, "\ndata:\n  "):
-		return plainBlock // vault -format=json, and -format=yaml
+	case strings.Contains(tail(above, 100), `"renewable":`):
+		return plainBlock // vault -format=json
+	case !hasKind && lastLine(above) == "":
+		return plainBlock // vault -format=yaml
 	}
 	return noBlock
+}
+
+func kindOfObject(fields string) (kind string, ok bool) {
+	_, rest, ok := strings.Cut(fields, "kind")
+	return letter.prefixOf(strings.TrimLeft(rest, `\"': `)), ok
 }

@@ -27,7 +27,7 @@ type cut struct{ plain, raw int }
 // strip takes the codes out of the next piece of text. If the text is unfinished, the start of a
 // code at its end is left out of the count, to be given again.
 func (c *colours) strip(text string, unfinished bool) string {
-	var pieces []string
+	var pieces []string // of which one alone is not copied
 	for read := 0; read < len(text); {
 		length, open := colourAt(text[read:])
 		if open && unfinished {

@@ -82,7 +82,7 @@ func (c command) piped(after string) (printed []argument) {
 	if !strings.HasPrefix(after, "|") || strings.HasPrefix(after, "||") || !isOneOf(c.args[0].text, "echo", "printf", "yes") {
 		return nil
 	}
-	for _, arg := range c.args[1:] {
+	for _, arg := range c.args[1:min(len(c.args), maxArguments)] {
 		if !strings.Contains(arg.text, "%s") {
 			printed = append(printed, arg)
 		}

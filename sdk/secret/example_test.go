@@ -2,6 +2,7 @@ package secret_test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/rba/rba/sdk/secret"
@@ -26,4 +27,22 @@ func Example() {
 func ExampleMaskForLog() {
 	fmt.Println(secret.MaskForLog("PGPASSWORD=letmein psql app"))
 	// Output: PGPASSWORD=[masked:secret-value] psql app
+}
+
+func ExampleValues() {
+	values := secret.Values(".env", "PORT=3000\nDB_PASSWORD=postgres\nSMTP_PASSWORD=Summer2024\n")
+	fmt.Println(values)
+	fmt.Println(secret.NewMasker(values).Mask("postgres on 3000, mail refused Summer2024"))
+	// Output:
+	// [SMTP_PASSWORD]
+	// postgres on 3000, mail refused [masked:secret-value]
+}
+
+func ExampleMasker_NewWriter() {
+	masker := secret.NewMasker([]secret.Value{{Name: "SMTP_PASSWORD", Text: "Summer2024"}})
+	w := masker.NewWriter(os.Stdout)
+	defer w.Close()
+	fmt.Fprint(w, "mail refused Summ")
+	fmt.Fprint(w, "er2024\n")
+	// Output: mail refused [masked:secret-value]
 }

@@ -50,7 +50,8 @@ var forms = []string{
 	`SECRET = b"«{A32}»"`, `SECRET = """«{A32}»"""`, "const apiKey =\n  \"«{A40}»\";", "token: >-\n  «{A40}»\n",
 	// Names.
 	"HEROKU_API_KEY=«" + uuid + "»", `"clientSecret": "«` + uuid + `»"`, "Authorization: Bearer «" + uuid + "»",
-	"Authorization: Token «{H40}»", `{"Authorization": "SSWS «{A42}»"}`, "API key: «{A32}»", "Unseal Key: «{B44}»",
+	"Authorization: Token «{H40}»", `{"Authorization": "SSWS «{A42}»"}`, "API key: «{A32}»",
+	"Unseal Key: «{B44}»",
 	"STRIPE_API_KEY_PROD=«{A32}»", "CLIENTSECRET=«{A32}»", "BUNDLE_GEMS__ACME__COM: «{H8}:{H8}»",
 	"AZURE_CLIENT_SECRET=«{A3}8Q~{A20}.{A6}~{A6}»", "TELEGRAM_TOKEN=«{D10}:AA{W33}»",
 	"client-key-data: «" + encode(filled("-----BEGIN EC PRIVATE KEY-----\n{B64}\n")) + "»",
@@ -76,6 +77,7 @@ var formsLeftAlone = []string{
 	"sort -u a:{A20}", `token.New("{A20}")`, "\tPassword   *uint16\n", "| password | varchar255 |",
 	"-> Ed25519PrivateKey | Ed448PrivateKey | None", `TOKEN_PATTERN_KEY = "sk-[A-Za-z0-9_-]{32,}"`,
 	"arn:aws:secretsmanager:us-east-1:123456789012:secret:prod/db-{A6}", "a.io/build.svg?token={A20}",
+	"Authorization: Bearer {A24}...", `"hashed_secret": "{H40}"`, `TOKEN = "env-token-1234567890"`,
 	"AQ.Something.Else re_compile_pattern_for_all_the_names API-KEY sha256~short",
 	"-----BEGIN PRIVATE KEY-----\n-----END PRIVATE KEY-----\n-----BEGIN CERTIFICATE-----\n{B64}\n",
 }
@@ -114,9 +116,10 @@ stripe      hunter
 		"lease_duration     1h\r\npassword           «A1a-{A16}»\r\nusername           v-token-app-{A20}\r\n",
 	"Key                  Value\n---                  -----\ntoken                «s.{A24}»\n" +
 		"token_accessor       {A24}\ntoken_renewable      true\ntoken_policies       [\"root\"]\n",
-	`{"lease_duration": 0, "renewable": false, "data": {"data": {"password": "«hunter»", "username": "shop"}, ` +
+	`{"lease_duration": 0, "renewable": false, "data": {"data": {"stripe": "«hunter»", "username": "shop"}, ` +
 		`"metadata": {"version": 1}}, "password": "label"}`,
-	"data:\n  data:\n    password: «hunter»\n    username: shop\n  metadata:\n    version: 1\npassword: label\n",
+	"data:\n  password: «hunter»\n  ttl: 1h\n  url: redis://a:«hunter2»@localhost\nlease_id: \"\"\n",
+	"data:\n  data:\n    stripe: «hunter»\n    username: shop\n  metadata:\n    version: 1\npassword: label\n",
 	// Rows on their own, as grep leaves them.
 	"db_password    «Summer2024»", "api_key\t«{A32}»", "| db_password | «Summer2024» |", "|api_key|«{A32}»|",
 	"| Key | Value |\n|---|---|\n| password | «hunter22» |\n| token | the token to use |\n",
@@ -173,10 +176,11 @@ stripe      hunter
 
 var storeNearMisses = []string{
 	"Key             Value\n---             -----\nSeal Type       shamir\nSealed          false\nCluster ID      " + uuid,
+	"| Email | Password |\n|---|---|\n| a@demo.io | client123 |\n", "| pass | #16a34a |",
 	"NAME     TYPE     DATA   AGE\ndb-{H10}   Opaque   2      5d\n",
 	"| Name | Value |\n| --- | --- |\n| `password` | `string` |\n| token | required |\n",
 	"apiVersion: v1\ndata:\n  mode: fast\n  level: info\n  commit: {H40}\nkind: ConfigMap\n",
-	"apiVersion: v1\nkind: ConfigMap\ndata:\n  logo: {B43}=\n", "data:\n  logo: {B43}=\n",
+	"apiVersion: v1\nkind: ConfigMap\ndata:\n  logo: {B43}=\n", "page:\n  data:\n    logo: {B43}=\n",
 	"apiVersion: v1\nkind: Secret\ndata:\n  password: {{ .Values.password | b64enc }}\n",
 	`{Type: "SecureString", Value: password, Overwrite: true}`, "Type: SecureString\nValue: !Ref DBPassword\n",
 	`SecretString: JSON.stringify(secret),`, `SecretString: "STRING_VALUE",`, "\tSecretString: aws.String(value),\n",

@@ -13,7 +13,7 @@ type nameEnd struct {
 
 func endOf(name string) (end nameEnd) {
 	for part := range parts(name) {
-		if isOneOf(part, "public", "publishable", "pub", "example", "fake", "dummy", "existing") {
+		if isOneOf(part, "public", "publishable", "pub", "example", "fake", "dummy", "existing", "hashed") {
 			end.public = true
 		}
 		isQualifier := isOneOf(part, "value", "string", "str", "prod", "production", "staging", "live", "dev", "old", "new")

@@ -18,7 +18,7 @@ func isMarkedAsPlaceholder(value string) bool {
 
 // isPhrase reports whether value is short pieces of which many are words, as "sk-test-key-123" is.
 func isPhrase(value string) bool {
-	return (dash|underscore|dot).count(value) >= 2 && longestRun(value) < 10 && wordShare(value) >= 0.35
+	return (dash|underscore|dot).count(value) >= 2 && longestRun(value) <= 10 && wordShare(value) >= 0.35
 }
 
 // isPlaceholderUUID knows the UUIDs of documentation: the two that everyone copies, and those typed by hand.
@@ -31,15 +31,17 @@ func isPlaceholderUUID(value string) bool {
 
 // isSample reports whether value, where a person might have chosen a password, only stands for one.
 func isSample(value string) bool {
-	if isMarkedAsPlaceholder(value) || isStockPassword(value) {
-		return true
-	}
-	if !strings.ContainsAny(value, "-_ ") || wordShare(value) < 0.6 {
+	return isMarkedAsPlaceholder(value) || isStockPassword(value) || isInstruction(value)
+}
+
+// isInstruction reports whether value is words that tell the reader to put a secret there, or that it is none.
+func isInstruction(value string) bool {
+	if !strings.ContainsAny(value, "-_ ") || wordShare(value) < 0.5 {
 		return false
 	}
 	for part := range parts(value) {
 		if isOneOf(part, "change", "replace", "insert", "enter", "your", "todo", "dummy", "fake", "sample", "here",
-			"insecure", "not", "dev", "development", "test", "testing", "local", "string") {
+			"insecure", "not", "dev", "development", "test", "testing", "local", "string", "generate") {
 			return true
 		}
 	}
@@ -53,7 +55,8 @@ var stockWords = []string{
 	"admin", "root", "guest", "postgresql", "postgres", "mysql", "mariadb", "redis", "mongodb", "mongo", "minio",
 	"rabbitmq", "elastic", "docker", "database", "db", "my", "your", "the", "some", "here", "testing", "test",
 	"development", "dev", "localhost", "local", "dummy", "foo", "bar", "baz", "word", "access", "oauth", "basic",
-	"x", "opensesame", "changeit", "default", "demo", "super", "app", "string", "value", "todo", "new", "old",
+	"secure", "strong", "x", "opensesame", "changeit", "default", "demo", "super", "app", "string", "value", "todo",
+	"new", "old",
 }
 
 // isStockPassword reports whether password is made of stock words, such as "mypassword" or "test_pass123".

@@ -1,7 +1,5 @@
 package secret
 
-import "strings"
-
 // A source says where text comes from, and so how readily a value in it counts as a secret.
 type source int
 
@@ -52,6 +50,11 @@ func newScanner(known *Masker, source source) scanner {
 // scan returns the matches from pos on, and leaves pos at the end or at the first undecided byte.
 func (s *scanner) scan() (found []Match) {
 	for s.skip(); s.pos < len(s.text); s.skip() {
+		if !s.mayStartSecret() {
+			s.follow()
+			s.pos++
+			continue
+		}
 		m, ok := s.match()
 		switch {
 		case s.starved:
@@ -102,11 +105,24 @@ func endsInWord(text string) bool {
 	return text[n-2] != '\\' && text[n-2] != '-'
 }
 
+// mayStartSecret rules out at one look the many places where no matcher could find anything.
+func (s *scanner) mayStartSecret() bool {
+	c := s.text[s.pos]
+	switch {
+	case c <= ' ':
+		return false
+	case s.known.starts[c], s.keyPaused, s.source != anyText:
+		return true
+	case s.pos > 0 && s.text[s.pos-1] == ':', s.mayStartValue():
+		return true
+	case s.pos > 0 && (mayPrecedePassword(s.text[s.pos-1]) || alnum.has(s.text[s.pos-1])):
+		return !s.isShort(tokenSpelling, shortestPassword)
+	}
+	return !s.isShort(tokenSpelling, shortestToken)
+}
+
 // match prefers the longer of a known value and a secret that its form gives away.
 func (s *scanner) match() (Match, bool) {
-	if s.text[s.pos] <= ' ' {
-		return Match{}, false
-	}
 	m, ok := s.matchByForm()
 	known, isKnown := s.knownValue()
 	switch {
@@ -191,55 +207,3 @@ func (s *scanner) startsWord() bool {
 	}
 	return (text[i-1] == 'm' && endsColour(tail(text[:i-1], longestColour))) || s.colours.nextChange(i) == i
 }
-
-func (s *scanner) before() string { return tail(s.text[:s.pos], reach) }
-
-// reaches notes that a matcher has looked at the byte at offset, or wished to.
-func (s *scanner) reaches(offset int) {
-	if offset >= len(s.text) && s.unfinished {
-		s.starved = true
-	}
-}
-
-// peek returns the byte at offset, or "" past the end.
-func (s *scanner) peek(offset int) string {
-	s.reaches(offset)
-	return head(s.text[offset:], 1)
-}
-
-func (s *scanner) at(offset int, prefix string) bool {
-	rest := s.text[offset:]
-	if len(rest) < len(prefix) && strings.HasPrefix(prefix, rest) {
-		s.reaches(len(s.text))
-	}
-	return strings.HasPrefix(rest, prefix)
-}
-
-// run returns the bytes at offset that are spelled in the alphabet, up to a limit.
-func (s *scanner) run(offset int, a alphabet, limit int) string {
-	run := a.prefixOf(head(s.text[offset:], limit))
-	s.reaches(offset + len(run))
-	return run
-}
-
-// until returns the bytes from offset to the first of stops or the line's end, up to a limit.
-func (s *scanner) until(offset int, stops string, limit int) string {
-	rest := head(s.text[offset:], limit)
-	n := 0
-	for n < len(rest) && !endsLine(rest[n]) && strings.IndexByte(stops, rest[n]) < 0 {
-		n++
-	}
-	s.reaches(offset + n)
-	return rest[:n]
-}
-
-// isShort reports whether fewer than n bytes of the alphabet stand at pos, whatever follows. It never waits.
-func (s *scanner) isShort(a alphabet, n int) bool {
-	length := len(a.prefixOf(head(s.text[s.pos:], n)))
-	return length < n && s.pos+length < len(s.text)
-}
-
-func endsLine(c byte) bool { return c == '\n' || c == '\r' || c == 0 }
-
-// lastLine returns what follows the last line break of text.
-func lastLine(text string) string { return text[strings.LastIndexByte(text, '\n')+1:] }

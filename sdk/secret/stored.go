@@ -17,6 +17,17 @@ var storeMarks = []struct {
 // anySecret is the name of a value that is a secret whatever it is called.
 const anySecret = "secret"
 
+// nameAmongSecrets returns the name by which to judge an entry of a store that holds only secrets.
+func nameAmongSecrets(name string) string {
+	if isPlainName(name) {
+		return name
+	}
+	return anySecret
+}
+
+// inStore reports whether the scanner is within a block or a table that a store printed.
+func (s *scanner) inStore() bool { return s.block.kind != noBlock || s.table.trust == always }
+
 // storeName returns a name for a value that a store printed as a secret.
 func storeName(l label) (name string, ok bool) {
 	isField := l.sign == colonSign || l.sign == cellSign
@@ -52,6 +63,8 @@ func (s *scanner) storedValue(l label) string {
 		return s.encodedValue(l)
 	case l.trust == always:
 	case s.block.kind == plainBlock && l.sign == colonSign:
+	case s.block.kind == secretsBlock && l.sign == colonSign:
+		l.name = nameAmongSecrets(l.name)
 	case s.source == secretsFile && s.isEntry(l):
 	default:
 		return ""

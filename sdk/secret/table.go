@@ -28,19 +28,34 @@ func isRule(line string) bool {
 	return strings.TrimRightFunc(line, isDrawn) == "" && containsAnyOf(line, "---", "──", "══", "━━")
 }
 
-func cellsOf(line string, barred bool) (cells []string) {
-	if barred {
-		cells = strings.FieldsFunc(line, isBar)
-	} else {
-		cells = strings.Split(strings.ReplaceAll(line, "\t", "  "), "  ")
+// maxColumns is how many of a table's columns are read.
+const maxColumns = 32
+
+// cellsOf returns the first cells of line, up to most of them.
+func cellsOf(line string, barred bool, most int) (cells []string) {
+	for line != "" && len(cells) < most {
+		var cell string
+		if barred {
+			line = strings.TrimLeftFunc(line, isBar)
+			cell = line[:lengthBefore(line, strings.IndexFunc(line, isBar))]
+		} else {
+			line = strings.TrimLeft(line, " \t\r")
+			cell = line[:lengthBefore(line, strings.Index(line, "  "))]
+			cell, _, _ = strings.Cut(cell, "\t")
+		}
+		if line = line[len(cell):]; cell != "" {
+			cells = append(cells, strings.TrimSpace(cell))
+		}
 	}
-	for i := range cells {
-		cells[i] = strings.TrimSpace(cells[i])
+	return cells
+}
+
+// lengthBefore returns index, or the length of s if a search of it found nothing.
+func lengthBefore(s string, index int) int {
+	if index < 0 {
+		return len(s)
 	}
-	if barred {
-		return cells
-	}
-	return slices.DeleteFunc(cells, func(cell string) bool { return cell == "" })
+	return index
 }
 
 // follow takes note of the line that text ends with.
@@ -52,7 +67,7 @@ func (t *table) follow(text string) {
 	case t.columns == nil:
 	case len(line) == reach: // a long row, whose start is out of sight
 	default:
-		cells := cellsOf(line, t.barred)
+		cells := cellsOf(line, t.barred, len(t.columns))
 		if len(cells) < 2 {
 			*t = table{}
 		} else if t.names >= 0 && t.names < len(cells) && cells[t.names] != "" {
@@ -65,7 +80,7 @@ func (t *table) follow(text string) {
 func (t *table) open(text, rule string) {
 	heading := lastLine(text)
 	barred := strings.ContainsAny(heading, bars)
-	columns := cellsOf(heading, barred)
+	columns := cellsOf(heading, barred, maxColumns)
 	names := slices.IndexFunc(columns, func(column string) bool { return isOneOf(column, "key", "name", "secret name") })
 	hasValues := names >= 0 && slices.ContainsFunc(columns, isValueColumn)
 	// A row between two rules is no heading of a new table.
@@ -91,10 +106,13 @@ func (t *table) label(before string) (label, bool) {
 	if t.columns == nil {
 		return label{}, false
 	}
+	if !strings.ContainsAny(tail(before, 1), " \t|") {
+		return label{}, false
+	}
 	const start = "\x00" // stands for the cell that is asked about
-	row := cellsOf(lastLine(before)+start, t.barred)
+	row := cellsOf(lastLine(before)+start, t.barred, len(t.columns))
 	column := len(row) - 1
-	if row[column] != start || column >= len(t.columns) {
+	if row[column] != start {
 		return label{}, false
 	}
 	switch heading := t.columns[column]; {
@@ -105,7 +123,8 @@ func (t *table) label(before string) (label, bool) {
 	case column == t.names:
 		return label{}, true
 	default:
-		return label{name: heading, sign: cellSign, trust: ifPassword}, isSecretName(heading)
+		// A column of passwords that people chose lists demo accounts: a database would hold their hashes.
+		return label{name: heading, sign: cellSign, trust: ifRandom}, isSecretName(heading)
 	}
 }
 
@@ -114,8 +133,8 @@ func (t *table) nameOf(row []string) string {
 	if name == "" {
 		return t.rowName
 	}
-	if t.secrets && !isPlainName(name) {
-		return anySecret
+	if t.secrets {
+		return nameAmongSecrets(name)
 	}
 	return name
 }

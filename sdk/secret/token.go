@@ -102,7 +102,8 @@ func (s *scanner) tokenOf(t *token) (Match, bool) {
 	start := s.pos + len(t.prefix)
 	run := s.run(start, t.body, t.max+2)
 	body := strings.TrimRight(run, ".") // a full stop ends the sentence, not the token
-	if t.fits(body) && !alnum.occursIn(s.peek(start+len(body))) {
+	isAbridged := t.prefix == "" && strings.HasSuffix(run, "...")
+	if t.fits(body) && !isAbridged && !alnum.occursIn(s.peek(start+len(body))) {
 		return s.matched(t.kind, s.text[s.pos:start+len(body)])
 	}
 	if len(run) > longRun {
@@ -137,7 +138,9 @@ func isLogin(body string) bool {
 	return isPassword(user, password) || (password == "" && len(user) >= minRandom && looksRandom(user))
 }
 
-func isOpaqueToken(body string) bool { return looksRandom(body) && !isPlaceholderUUID(body) }
+func isOpaqueToken(body string) bool {
+	return looksRandom(body) && !isPlaceholderUUID(body) && !isPhrase(body)
+}
 
 // isGroupedKey tells a 1Password Secret Key, which has five or six groups, from a part number.
 func isGroupedKey(body string) bool { return strings.Count(body, "-") >= 4 && looksRandom(body) }

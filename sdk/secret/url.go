@@ -36,7 +36,7 @@ func (s *scanner) urlPassword() (Match, bool) {
 	if s.source != anyText {
 		return s.matched(kindURLPassword, onlyIf(isLiteral(password), password))
 	}
-	isPrivate := !isLocal(host) || looksRandom(password)
+	isPrivate := !isLocal(host) || looksRandom(password) || s.inStore()
 	return s.matched(kindURLPassword, onlyIf(isPassword(user, password) && isPrivate, password))
 }
 

@@ -89,7 +89,11 @@ func isLocalPassword(value string) bool {
 	number := strings.TrimFunc(value, func(r rune) bool { return r < '0' || r > '9' })
 	hasOwnNumber := digit.spells(number) && !strings.HasPrefix("1234567890", number)
 	isMixed := upper.occursIn(value) && lower.occursIn(value) && number != ""
-	return isMarkedAsPlaceholder(value) || (isSample(value) && !hasOwnNumber && !isMixed)
+	if hasOwnNumber && upper.occursIn(value) {
+		return isMarkedAsPlaceholder(value)
+	}
+	isStock := isStockPassword(value) && !hasOwnNumber && !isMixed
+	return isStock || isMarkedAsPlaceholder(value) || isInstruction(value)
 }
 
 // isPlainWord reports whether value is spelled like the name of a user or a database.

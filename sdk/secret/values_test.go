@@ -42,6 +42,7 @@ POSTGRES_USER=shop
 POSTGRES_PASSWORD=shop
 DATABASE_URL=postgres://shop:shop@db:5432/shop
 JWT_SECRET=dev-secret-change-me
+AUTH_SECRET=generate-with-openssl-rand-hex-32
 API_KEY=your_api_key_here
 TOKEN=${GITHUB_TOKEN}
 SESSION_SECRET=<generate one>
@@ -122,7 +123,8 @@ var knownValues = []Value{
 }
 
 var knownTexts = []string{
-	"«Summer2024»", "connecting with «Summer2024».", "x«Summer2024»y«Summer2024»", "«Summer2024-and-more» «Summer2024»-and",
+	"«Summer2024»", "connecting with «Summer2024».", "x«Summer2024»y«Summer2024»",
+	"«Summer2024-and-more» «Summer2024»-and",
 	"said «correct horse battery» twice", "«Sum\x1b[31mmer\x1b[0m2024»", "\x00\xff«Summer2024»\x00",
 	"REDIS_PASSWORD=«sunshine»\n", "redis://:«sunshine»@cache", "password: «4829»",
 	"starts with «live_key_Zq8»", "starts with «Summer20»…",

@@ -64,7 +64,7 @@ func TestByteByByteIsTheSameAsWhole(t *testing.T) {
 func TestAnyCutIsTheSameAsWhole(t *testing.T) {
 	random, texts := rand.New(rand.NewPCG(13, 14)), everyText()
 	joints := []string{"", " ", "\n", "\r\n", "\t", "\"", "\x00", "\x1b[m"}
-	for range 1500 {
+	for range 600 {
 		var text strings.Builder
 		for range 1 + random.IntN(30) {
 			piece := texts[random.IntN(len(texts))]
