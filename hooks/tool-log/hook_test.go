@@ -146,3 +146,16 @@ func TestNeitherBrokenOptionsNorAMissingIDLoseALine(t *testing.T) {
 		t.Errorf("got %+v", calls)
 	}
 }
+
+func TestAPasswordThatAProgramTakesInItsOwnWayIsMasked(t *testing.T) {
+	for _, command := range []string{
+		`mysql -e "CREATE USER app IDENTIFIED BY 'letmein'"`,
+		"keytool -list -storepass letmein",
+		"gh secret set DB --body letmein",
+	} {
+		want := strings.Replace(command, "letmein", "[masked:secret-value]", 1)
+		if got := record(t, newProject(t), hooktest.Bash(command))[0].Command; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

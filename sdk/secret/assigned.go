@@ -172,5 +172,6 @@ func (s *scanner) readablePassword(l label) string {
 
 // isTypeName knows what stands after a field's name in Go, C and SQL, and colours.
 func isTypeName(value string) bool {
-	return hasAnyPrefix(strings.ToLower(value), "*", "&", "#", "uint", "float", "varchar", "nvarchar") || isSecretName(value)
+	folded := strings.ToLower(value)
+	return hasAnyPrefix(folded, "*", "&", "#", "uint", "float", "varchar", "nvarchar") || isSecretName(value)
 }

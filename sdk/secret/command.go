@@ -79,7 +79,8 @@ func (c command) piped(after string) (printed []argument) {
 	if len(c.args) == 0 {
 		return c.input // a pipe may end its line
 	}
-	if !strings.HasPrefix(after, "|") || strings.HasPrefix(after, "||") || !isOneOf(c.args[0].text, "echo", "printf", "yes") {
+	isPipe := strings.HasPrefix(after, "|") && !strings.HasPrefix(after, "||")
+	if !isPipe || !isOneOf(c.args[0].text, "echo", "printf", "yes") {
 		return nil
 	}
 	for _, arg := range c.args[1:min(len(c.args), maxArguments)] {

@@ -135,7 +135,8 @@ stripe      hunter
 `,
 	"+-------------+--------+\n| SECRET NAME | SECRET VALUE |\n+-------------+--------+\n| JWT_SECRET  | «hunter» |\n",
 	"Name         Value\n-----------  ----------\ndb-password  «hunter»\n",
-	" id | email    | api_token\n----+----------+-----------\n  1 | a@b.io | «{A32}»\n  2 | c@d.io | «{H32}»\n(2 rows)\n",
+	" id | email    | api_token\n----+----------+-----------\n" +
+		"  1 | a@b.io | «{A32}»\n  2 | c@d.io | «{H32}»\n(2 rows)\n",
 	// aws ssm, in its four formats.
 	`{"Parameters": [
     {

@@ -46,8 +46,8 @@ func isSecretName(name string) bool {
 	case isOneOf(end.last, "credential", "credentials", "creds", "auth", "authorization"):
 		return true
 	}
-	return end.isPassword() ||
-		endsWithOneOf(end.last, "secret", "apikey", "secretkey", "accesskey", "privatekey", "authtoken", "apitoken", "accesstoken")
+	return end.isPassword() || endsWithOneOf(end.last,
+		"secret", "apikey", "secretkey", "accesskey", "privatekey", "authtoken", "apitoken", "accesstoken")
 }
 
 // mayBeSecretName spares most names the cost of being split into words. Each secret's name has one of these pairs.

@@ -27,24 +27,40 @@ var usages = []usage{
 	{commands: []string{"redis-cli", "valkey-cli"}, after: []string{"auth", "requirepass", "masterauth"}},
 	{commands: []string{"redis-cli auth", "valkey-cli auth"}, operand: 2}, // after a user's name
 	{commands: []string{"redis-cli acl setuser", "valkey-cli acl setuser"}, attached: []string{">"}},
-	{commands: []string{"sqlcmd", "bcp", "osql", "isql", "tsql", "mssql-cli"}, after: []string{"-P"}, attached: []string{"-P"}},
+	{
+		commands: []string{"sqlcmd", "bcp", "osql", "isql", "tsql", "mssql-cli"},
+		after:    []string{"-P"},
+		attached: []string{"-P"},
+	},
 	{commands: []string{"mosquitto_pub", "mosquitto_sub"}, after: []string{"-P"}},
 	{commands: []string{"sqlplus", "expdp", "impdp", "sqlldr"}, operand: 1, login: "/"},
 	{commands: []string{"db2 connect"}, after: []string{"using"}},
-	{commands: []string{"rabbitmqctl add_user", "rabbitmqctl change_password", "rabbitmqctl authenticate_user"}, operand: 2},
+	{
+		commands: []string{"rabbitmqctl add_user", "rabbitmqctl change_password", "rabbitmqctl authenticate_user"},
+		operand:  2,
+	},
 	{commands: []string{"neo4j-admin set-initial-password"}, operand: 1},
 	{commands: []string{"grafana-cli reset-admin-password", "grafana reset-admin-password"}, operand: 1},
 	{commands: []string{"etcdctl"}, after: []string{"--user"}, login: ":"},
 
 	// Clients of the network.
-	{commands: []string{"curl"}, after: []string{"-u", "--user", "-U", "--proxy-user"}, attached: []string{"-u"}, login: ":"},
+	{
+		commands: []string{"curl"},
+		after:    []string{"-u", "--user", "-U", "--proxy-user"},
+		attached: []string{"-u"},
+		login:    ":",
+	},
 	{commands: []string{"curl"}, after: []string{"--oauth2-bearer"}},
 	{commands: []string{"curl"}, after: []string{"-b", "--cookie"}, login: "="},
 	{commands: []string{"http", "https", "xh"}, after: []string{"-a", "--auth"}, login: ":"},
 	{commands: []string{"ab"}, after: []string{"-A", "-P"}, login: ":"},
 	{commands: []string{"ngrok"}, after: []string{"authtoken", "add-authtoken", "add-api-key"}},
 	{commands: []string{"lftp"}, after: []string{"-u"}, login: ","},
-	{commands: []string{"smbclient", "rpcclient", "smbget", "smbcacls", "net ads", "net rpc"}, after: []string{"-U", "--user"}, login: "%"},
+	{
+		commands: []string{"smbclient", "rpcclient", "smbget", "smbcacls", "net ads", "net rpc"},
+		after:    []string{"-U", "--user"},
+		login:    "%",
+	},
 	{commands: []string{"sshpass"}, after: []string{"-p"}, attached: []string{"-p"}, ownFlagsOnly: true},
 	{commands: []string{"plink", "pscp", "psftp", "putty"}, after: []string{"-pw"}},
 	{commands: []string{"ncftp", "ncftpget", "ncftpput", "rdesktop", "psexec", "evil-winrm"}, after: []string{"-p"}},
@@ -71,7 +87,11 @@ var usages = []usage{
 		after: []string{"-p"},
 	},
 	{commands: []string{"login"}, input: true}, // of any program, as with --password-stdin
-	{commands: []string{"vault login", "bao login", "cargo login", "bw unlock"}, operand: 1, valued: []string{"--registry"}},
+	{
+		commands: []string{"vault login", "bao login", "cargo login", "bw unlock"},
+		operand:  1,
+		valued:   []string{"--registry"},
+	},
 	{commands: []string{"vault operator unseal"}, operand: 1},
 	{commands: []string{"bw login", "cf auth"}, operand: 2},
 	{commands: []string{"twine upload", "poetry publish", "uv publish"}, after: []string{"-p"}},
@@ -137,7 +157,12 @@ var usages = []usage{
 	{commands: []string{"pulumi config set"}, needs: []string{"--secret"}, operand: 2},
 	{commands: []string{"netlify env:set"}, operand: 2},
 	{commands: []string{"chamber write"}, operand: 3},
-	{commands: []string{"ansible-vault encrypt_string"}, operand: 1, valued: []string{"--vault-password-file", "--vault-id", "--name"}, input: true},
+	{
+		commands: []string{"ansible-vault encrypt_string"},
+		operand:  1,
+		valued:   []string{"--vault-password-file", "--vault-id", "--name"},
+		input:    true,
+	},
 	{
 		commands: []string{
 			"docker secret create", "podman secret create", "gcloud secrets", "wrangler secret put", "vercel env add",
@@ -151,4 +176,6 @@ var usages = []usage{
 var otherUsesOfP = []string{"mysql", "mysqldump", "mysqladmin", "mariadb", "mariadb-dump", "journalctl", "diff"}
 
 // nameSchemes are followed by NAME@VERSION or an address, which looks like a password before a host.
-var nameSchemes = []string{"npm", "jsr", "pypi", "github", "gitlab", "workspace", "patch", "mailto", "group", "serviceAccount"}
+var nameSchemes = []string{
+	"npm", "jsr", "pypi", "github", "gitlab", "workspace", "patch", "mailto", "group", "serviceAccount",
+}

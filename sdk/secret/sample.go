@@ -26,7 +26,8 @@ func isPlaceholderUUID(value string) bool {
 	if !isUUID(value) {
 		return false
 	}
-	return hasAnyPrefix(strings.ToLower(value), "123e4567", "550e8400", "12345678", "a1b2c3d4", "1a2b3c4d", "01234567") || distinctBytes(value) < 10
+	isFamiliar := isOneOf(value[:8], "123e4567", "550e8400", "12345678", "a1b2c3d4", "1a2b3c4d", "01234567")
+	return isFamiliar || distinctBytes(value) < 10
 }
 
 // isSample reports whether value, where a person might have chosen a password, only stands for one.

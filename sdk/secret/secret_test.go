@@ -17,8 +17,11 @@ func TestMaskReplacesExactlyTheSecret(t *testing.T) {
 			"x \x1b[01;31m\x1b[K«ghp_\x1b[m\x1b[K{A36}»\x1b[0m", "\x1b[38:5:196m«ghp_{A36}»", "\x1b[?25l«ghp_{A36}»",
 			"token\x1b[1m«ghp_{A36}»\x1b[",
 		},
-		"jwt":          {"Bearer «eyJ{W20}.eyJ{W40}.{A43}».", "https://a.io/#id_token=«eyJ{W20}.eyJ{W40}.{A43}»&state=1"},
-		"url-password": {"mongodb+srv://app:" + "«correcthorsebattery»@c0.mongodb.net", "mysql://root:" + "«Wint3r@2024»@10.0.0.5/db", "amqp://a:«{A20}»@localhost"},
+		"jwt": {"Bearer «eyJ{W20}.eyJ{W40}.{A43}».", "https://a.io/#id_token=«eyJ{W20}.eyJ{W40}.{A43}»&state=1"},
+		"url-password": {
+			"mongodb+srv://app:" + "«correcthorsebattery»@c0.mongodb.net",
+			"mysql://root:" + "«Wint3r@2024»@10.0.0.5/db", "amqp://a:«{A20}»@localhost",
+		},
 		"secret-value": {
 			"export API_KEY='«{A32}»'", `apiKey := "«{A32}»"`, `const apiKey: string = "«{A32}»";`,
 			`var token string = "«{A32}»"`,
@@ -56,7 +59,8 @@ func TestMaskReplacesExactlyTheSecret(t *testing.T) {
 	} {
 		for _, format := range formats {
 			text, start, end := unmark(fill(rand.New(rand.NewPCG(3, 4)), format))
-			want := text[:start] + "[masked:" + kind + "]" + strings.Repeat("\n", strings.Count(text[start:end], "\n")) + text[end:]
+			breaks := strings.Repeat("\n", strings.Count(text[start:end], "\n"))
+			want := text[:start] + "[masked:" + kind + "]" + breaks + text[end:]
 			if got := Mask(text); got != want {
 				t.Errorf("%q\n got %q\nwant %q", format, got, want)
 			}
@@ -114,7 +118,7 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 }
 
 func TestMaskForLogTakesDoubtForASecret(t *testing.T) {
-	for _, format := range []string{
+	wantMasked(t, MaskForLog, []string{
 		"export DB_PASSWORD=«hunter2»; make", `PASSWORD="«correct horse»" make`, "mysql -p«root» app",
 		"docker login -p «letmein» a.io",
 		`curl -d "{\"password\":\"«letmein»\"}"`, "curl -u me:«letmein» a.io",
@@ -126,14 +130,7 @@ func TestMaskForLogTakesDoubtForASecret(t *testing.T) {
 		"git checkout {H40}",
 		"ls /tmp/{A32}", "docker run --name mysql -p3306:3306 mysql", "grep -rn password src/components",
 		"USE_AUTH=true make", "[ $token == a ]",
-	} {
-		text, start, end := unmark(fill(rand.New(rand.NewPCG(3, 4)), format))
-		got := MaskForLog(text)
-		if start == end && got != text || start < end && (CountMasks(got) != 1 ||
-			!strings.HasPrefix(got, text[:start]+maskStart) || !strings.HasSuffix(got, maskEnd+text[end:])) {
-			t.Errorf("%q: got %q", format, got)
-		}
-	}
+	})
 }
 
 func FuzzFind(f *testing.F) {

@@ -58,7 +58,8 @@ APP_NAME="Shop 2024"
 JAVA_OPTS=-Xmx512m
 TZ=Europe/Paris
 `, nil},
-		{"credentials", "[default]\naws_access_key_id = «AKIA{U16}»\naws_secret_access_key = «{B40}»\nregion = us-east-1\n",
+		{"credentials",
+			"[default]\naws_access_key_id = «AKIA{U16}»\naws_secret_access_key = «{B40}»\nregion = us-east-1\n",
 			[]string{"aws_access_key_id", "aws_secret_access_key"}},
 		{".npmrc", "registry=https://npm.acme.io/\n//npm.acme.io/:_authToken=«hunter2»\n//b.io/:_authToken=${NPM_TOKEN}\n",
 			[]string{"_authToken"}},
@@ -140,7 +141,8 @@ func TestAKnownValueIsMaskedWhereverItAppears(t *testing.T) {
 func TestAMatchNamesTheKnownValue(t *testing.T) {
 	token, _ := sample("ghp_{A36}")
 	got := NewMasker([]Value{{"GH_TOKEN", token}, {"DB_PASSWORD", "Summer2024"}}).Find("Summer2024 " + token)
-	if want := []Match{{kindAssigned, 0, 10, "DB_PASSWORD"}, {"github-token", 11, 51, "GH_TOKEN"}}; !slices.Equal(got, want) {
+	want := []Match{{kindAssigned, 0, 10, "DB_PASSWORD"}, {"github-token", 11, 51, "GH_TOKEN"}}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -24,7 +24,8 @@ const (
 // lines, and so is an unfinished first word, but only until nothing has come for 100 ms. A key that
 // comes more slowly than that gets several masks, and is missed if its BEGIN line is missing too.
 //
-// A Writer is safe for concurrent use.
+// A Writer is safe for concurrent use. After such a pause it writes from a goroutine of its own, so leave
+// the underlying writer to it until Close.
 type Writer struct {
 	// Found, if set before the first write, is told of each secret just before its mask is passed on.
 	// The offsets count from the start of the input. It must not use the Writer.

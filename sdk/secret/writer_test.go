@@ -117,13 +117,18 @@ func TestOnlyWhatMayBeASecretIsHeldBack(t *testing.T) {
 			w := NewMasker(knownValues).NewWriter(&out)
 			defer w.Close()
 			text := filled(test.text)
+			passed := func() string {
+				w.mu.Lock()
+				defer w.mu.Unlock()
+				return out.String()
+			}
 			_, _ = io.WriteString(w, text)
-			if held := strings.TrimPrefix(text, out.String()); held != filled(test.heldAtFirst) {
+			if held := strings.TrimPrefix(text, passed()); held != filled(test.heldAtFirst) {
 				t.Errorf("%q: %q is held back at first", text, held)
 			}
 			time.Sleep(pause)
 			synctest.Wait()
-			if held := strings.TrimPrefix(text, out.String()); held != test.heldAfterPause {
+			if held := strings.TrimPrefix(text, passed()); held != test.heldAfterPause {
 				t.Errorf("%q: %q is held back after a pause", text, held)
 			}
 		})
