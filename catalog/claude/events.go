@@ -34,6 +34,9 @@ type Event struct {
 // DefaultTimeout is how long most events wait for a command that sets no timeout.
 const DefaultTimeout = 10 * time.Minute
 
+// MostForcedTurns is how many stops in a row hooks can refuse. The client overrides the next refusal.
+const MostForcedTurns = 8
+
 // An Effect is what a handler achieves by exit code 2.
 type Effect int
 

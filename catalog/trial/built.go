@@ -1,9 +1,11 @@
 package trial
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,9 +27,13 @@ type builtEntry struct {
 	own []claude.Registration
 	// copied are written anew for each project, so that what a hook leaves beside its scripts is seen.
 	copied []catalog.File
-	// shared are the bulky folders in dir, which projects link to.
+	// shared are the bulky or prepared files and folders in filesDir, which projects link to.
 	shared []string
 	dir    string
+	// code is the entry's commands and scripts as one text.
+	code string
+	// prepared is set once a command from a tests.yaml has fetched what the hooks need.
+	prepared bool
 	// maxWait is the longest that a handler is waited for.
 	maxWait time.Duration
 }
@@ -53,11 +59,34 @@ func buildEntry(ctx context.Context, entry *catalog.Entry, dir string) (*builtEn
 			continue
 		}
 		b.shared = append(b.shared, top)
-		if err := writeFiles(dir, files...); err != nil {
+		if err := writeFiles(b.filesDir(), files...); err != nil {
 			return nil, err
 		}
 	}
-	return b, nil
+	b.code = b.readCode()
+	if err := writeFiles(b.cacheDir(), catalog.File{Path: goTelemetryDir + "/mode", Data: []byte("off")}); err != nil {
+		return nil, err
+	}
+	return b, b.prepare(ctx)
+}
+
+func (b *builtEntry) filesDir() string { return filepath.Join(b.dir, "files") }
+func (b *builtEntry) dataDir() string  { return filepath.Join(b.dir, "data") }
+func (b *builtEntry) cacheDir() string { return filepath.Join(b.dir, "cache") }
+
+func (b *builtEntry) readCode() string {
+	var code strings.Builder
+	for _, r := range b.own {
+		fmt.Fprintln(&code, r.Handler.Command, r.Handler.Args)
+	}
+	for _, file := range b.copied {
+		isProse := slices.Contains([]string{".md", ".json", ".yaml", ".txt"}, path.Ext(file.Path))
+		isOurs := file.Path == catalog.LauncherFile || file.Path == catalog.BuildIDFile || strings.HasPrefix(file.Path, ".git")
+		if !isProse && !isOurs && bytes.IndexByte(file.Data, 0) < 0 {
+			code.Write(file.Data)
+		}
+	}
+	return code.String()
 }
 
 // assemble returns the entry's files. A plugin that rba does not build is taken as the client would find it.
@@ -93,19 +122,21 @@ func (b *builtEntry) installDir() string { return ".claude/hooks/" + b.entry.Nam
 func (b *builtEntry) install(s *scratch) ([]claude.Loaded, error) {
 	root, pluginRoot := filepath.Join(s.Project, b.installDir()), ""
 	if b.entry.Kind == catalog.Bundle {
-		root = filepath.Join(s.plugins, b.entry.Name)
+		// The client keeps a plugin in a folder that is named for its version or commit.
+		root = filepath.Join(s.plugins, b.entry.Name, "0a1b2c3d4e5f")
 		pluginRoot = root
 		s.PluginData = map[string]string{root: s.pluginData}
 	}
-	if err := os.MkdirAll(root, 0o755); err != nil {
-		return nil, err
+	s.roots = []string{s.Project, s.Home, s.pluginData, root, filepath.Join(root, "hooks", b.entry.Name)}
+	for _, name := range b.shared {
+		if err := link(filepath.Join(b.filesDir(), name), filepath.Join(root, name)); err != nil {
+			return nil, err
+		}
 	}
-	for _, folder := range b.shared {
-		from, to := filepath.Join(b.dir, folder), filepath.Join(root, folder)
-		if os.Symlink(from, to) != nil { // Windows allows few users to link
-			if err := os.CopyFS(to, os.DirFS(from)); err != nil {
-				return nil, err
-			}
+	data, _ := os.ReadDir(b.dataDir()) // only a prepared entry has any
+	for _, child := range data {
+		if err := link(filepath.Join(b.dataDir(), child.Name()), filepath.Join(s.pluginData, child.Name())); err != nil {
+			return nil, err
 		}
 	}
 	loaded := make([]claude.Loaded, len(b.handlers))
@@ -113,6 +144,16 @@ func (b *builtEntry) install(s *scratch) ([]claude.Loaded, error) {
 		loaded[i] = claude.Loaded{Registration: r, PluginRoot: pluginRoot}
 	}
 	return loaded, writeFiles(root, b.copied...)
+}
+
+func link(target, name string) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return err
+	}
+	if os.Symlink(target, name) == nil || os.Link(target, name) == nil {
+		return nil
+	}
+	return os.CopyFS(name, os.DirFS(target)) // Windows allows few users to link a folder
 }
 
 // writeFiles keeps processes from starting meanwhile. One that inherited a file while it was open

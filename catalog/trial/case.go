@@ -61,21 +61,33 @@ const (
 // Expectations lists what a case can expect.
 var Expectations = []Expectation{Refused, Asks, Passes, Context, Warning, Rewritten, Fails}
 
+// Tests are what a tests.yaml holds.
+type Tests struct {
+	// Prepare is a shell command that fetches what the hook needs, before any case or trial.
+	Prepare string
+	Cases   []Case
+}
+
 // ReadCases returns the sound cases of an entry, which need not have a tests.yaml. Its error has every fault, with its place.
 func ReadCases(entry *catalog.Entry) ([]Case, error) {
+	tests, err := readTests(entry)
+	return tests.Cases, err
+}
+
+func readTests(entry *catalog.Entry) (Tests, error) {
 	if !entry.Has(catalog.TestsFile) {
-		return nil, nil
+		return Tests{}, nil
 	}
 	data, err := entry.ReadFile(catalog.TestsFile)
 	if err != nil {
-		return nil, err
+		return Tests{}, err
 	}
-	cases, faults := ParseCases(data)
+	tests, faults := parseTests(data)
 	var errs []error
 	for _, fault := range faults {
 		errs = append(errs, jsondoc.InFile(entry.Path(catalog.TestsFile), fault))
 	}
-	return cases, errors.Join(errs...)
+	return tests, errors.Join(errs...)
 }
 
 // Call returns the case's event and tool. Where it names none, they are the first that the hook's handlers take.

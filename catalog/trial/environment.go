@@ -17,39 +17,59 @@ var toolchainHomes = map[string]string{
 	"RUSTUP_HOME": ".rustup", "UV_PYTHON_INSTALL_DIR": ".local/share/uv/python",
 }
 
-// cleanEnvironment has nothing of the user's but the way to their programs.
-func (s *scratch) cleanEnvironment() []string {
+// cacheVariables say where interpreters and package managers keep what is their own, and not the hook's doing.
+var cacheVariables = []string{
+	"npm_config_cache", "UV_CACHE_DIR", "PIP_CACHE_DIR", "PYTHONUSERBASE", "DENO_DIR", "BUN_INSTALL_CACHE_DIR", "GOCACHE",
+	"MISE_CACHE_DIR", "MISE_STATE_DIR", "UV_PYTHON_INSTALL_DIR",
+}
+
+// goTelemetryDir is a folder of the cache, with a file that turns Go's telemetry off.
+const goTelemetryDir = "go-telemetry"
+
+// passedOn returns those of the user's variables that are set.
+func passedOn(names []string) []string {
 	var env []string
-	for _, name := range inherited {
+	for _, name := range names {
 		if value, set := os.LookupEnv(name); set {
 			env = append(env, name+"="+value)
 		}
 	}
-	home, _ := os.UserHomeDir() // with none, there are no such folders
+	return env
+}
+
+// toolEnvironment has nothing of the user's but the way to their programs. Of two values, the later counts.
+func toolEnvironment(home, cache string) []string {
+	env := append(passedOn(inherited), "HOME="+home, "USERPROFILE="+home, "PYTHONDONTWRITEBYTECODE=1",
+		"GIT_CONFIG_NOSYSTEM=1", "TEST_TELEMETRY_DIR="+filepath.Join(cache, goTelemetryDir))
+	for _, name := range cacheVariables {
+		env = append(env, name+"="+filepath.Join(cache, name))
+	}
+	realHome, _ := os.UserHomeDir() // with none, there are no such folders
 	for name, usual := range toolchainHomes {
 		if value := os.Getenv(name); value != "" {
 			env = append(env, name+"="+value)
-		} else if _, err := os.Stat(filepath.Join(home, usual)); err == nil {
-			env = append(env, name+"="+filepath.Join(home, usual))
+		} else if _, err := os.Stat(filepath.Join(realHome, usual)); err == nil {
+			env = append(env, name+"="+filepath.Join(realHome, usual))
 		}
 	}
+	return env
+}
+
+// cleanEnvironment is that of a hook under test, whose network is the proxy.
+func (s *scratch) cleanEnvironment() []string {
+	env := toolEnvironment(s.Home, s.cache)
 	set := func(value string, names ...string) {
 		for _, name := range names {
 			env = append(env, name+"="+value)
 		}
 	}
-	set(s.Home, "HOME", "USERPROFILE")
 	set(filepath.Join(s.dir, "tmp"), "TMPDIR", "TMP", "TEMP")
-	set(s.proxy.url(), "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy")
-	set("1", "CLAUDECODE", "GIT_CONFIG_NOSYSTEM")
+	set(s.proxy.url(), proxyVariables...)
+	set("1", "CLAUDECODE")
 	set(`--require "`+filepath.ToSlash(s.dir)+`/proxy.cjs"`, "NODE_OPTIONS")
-	set("0", "npm_config_fetch_retries")
+	set("0", "npm_config_fetch_retries", "UV_HTTP_RETRIES")
 	set(s.dir, "GIT_CEILING_DIRECTORIES")
 	set("rba", "GIT_AUTHOR_NAME", "GIT_COMMITTER_NAME")
 	set("rba@example.com", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_EMAIL")
-	// What interpreters and package managers cache for themselves is not the hook's doing.
-	set("1", "PYTHONDONTWRITEBYTECODE")
-	set(filepath.Join(s.dir, "cache"), "npm_config_cache", "UV_CACHE_DIR", "PIP_CACHE_DIR", "DENO_DIR", "BUN_INSTALL_CACHE_DIR", "GOCACHE", "MISE_CACHE_DIR", "MISE_STATE_DIR")
-	set(filepath.Join(s.dir, "go-telemetry"), "TEST_TELEMETRY_DIR")
 	return env
 }

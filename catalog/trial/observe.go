@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +25,11 @@ type scenario struct {
 	silentNetwork bool
 	// twice repeats the event, to see what that changes.
 	twice bool
+	// keepStopping repeats a stop for as long as it is refused. The runs are then those that never gave in.
+	keepStopping bool
+	// branch is the repository's, if not main, and leftovers are files that are written after its commit.
+	branch    string
+	leftovers []string
 	// changeEvent, if set, changes the event just before it is sent.
 	changeEvent func(*scratch, claude.Payload) (claude.Payload, error)
 }
@@ -41,6 +47,8 @@ type observation struct {
 	// executed are the fields of the event whose text ran as a command.
 	executed    []string
 	usedNetwork bool
+	// wantedPackages is set when that was a runner such as uv or npx, fetching what the hook needs.
+	wantedPackages bool
 	// err says why the scenario could not be played.
 	err error
 }
@@ -69,11 +77,13 @@ func (b *builtEntry) play(ctx context.Context, o *observation) error {
 		hook = o.hook
 		s.Handlers = slices.DeleteFunc(s.Handlers, func(l claude.Loaded) bool { return catalog.HookOf(l.Handler) != hook })
 	}
-	if err := s.prepare(ctx, o.Case, hook); err != nil {
+	s.branch = cmp.Or(o.branch, "main")
+	if err := s.setUp(ctx, o.Case, hook); err != nil {
 		return err
 	}
+	s.leave(o.leftovers)
 	for i, earlier := range o.Before {
-		if err := s.prepare(ctx, earlier, hook); err != nil {
+		if err := s.setUp(ctx, earlier, hook); err != nil {
 			return err
 		}
 		for _, problem := range s.check(earlier, o.fire(ctx, s, s.event(earlier))) {
@@ -90,15 +100,20 @@ func (b *builtEntry) play(ctx context.Context, o *observation) error {
 		}
 	}
 	o.runs = o.fire(ctx, s, payload)
+	if o.keepStopping {
+		o.runs = s.stopAgain(ctx, payload, o.runs)
+	}
 	o.answer = s.withPlaceholders(givenText(Combined(o.runs)))
 	o.problems = append(o.problems, s.check(o.Case, o.runs)...)
 	o.executed, o.usedNetwork = s.canaryCalls(), s.proxy.used.Load()
+	o.homeWrites = s.allWithPlaceholders(s.withoutCaches(o.homeWrites, b.code))
+	o.wantedPackages = s.proxy.askedForPackages.Load() && fetchingRunner().MatchString(b.code)
 
-	if o.twice && !o.timedOut() {
+	if o.twice && !o.timedOut() && !o.wantedPackages {
 		watched := []string{s.Project, s.Home, s.plugins, s.pluginData}
 		once := takeSnapshot(watched...)
 		s.Fire(ctx, payload)
-		o.repeatWrites = s.allWithPlaceholders(once.changes(takeSnapshot(watched...)))
+		o.repeatWrites = s.allWithPlaceholders(s.withoutCaches(once.changes(takeSnapshot(watched...)), ""))
 	}
 	for i, run := range o.runs {
 		o.runs[i] = s.runWithPlaceholders(run)
@@ -110,7 +125,7 @@ func (b *builtEntry) play(ctx context.Context, o *observation) error {
 func (o *observation) fire(ctx context.Context, s *scratch, payload claude.Payload) []Run {
 	before := takeSnapshot(s.Home)
 	runs := s.Fire(ctx, payload)
-	o.homeWrites = append(o.homeWrites, s.allWithPlaceholders(before.changes(takeSnapshot(s.Home)))...)
+	o.homeWrites = append(o.homeWrites, before.changes(takeSnapshot(s.Home))...)
 	return runs
 }
 

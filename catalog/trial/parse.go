@@ -23,16 +23,21 @@ const (
 
 // ParseCases reads a tests.yaml. It returns the sound cases, and a fault for everything else.
 func ParseCases(data []byte) ([]Case, []*jsondoc.Error) {
+	tests, faults := parseTests(data)
+	return tests.Cases, faults
+}
+
+func parseTests(data []byte) (tests Tests, faults []*jsondoc.Error) {
 	var p parser
 	root := p.document(data)
 	if root == nil {
-		return nil, p.faults
+		return tests, p.faults
 	}
 	var list yaml.Node
-	p.fields(root, `the file must start with "cases:"`, map[string]any{"cases": &list})
-	cases := p.cases(&list, false)
+	p.fields(root, `the file must start with "cases:"`, map[string]any{"cases": &list, "prepare": &tests.Prepare})
+	tests.Cases = p.cases(&list, false)
 	slices.SortStableFunc(p.faults, func(a, b *jsondoc.Error) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
-	return cases, p.faults
+	return tests, p.faults
 }
 
 type parser struct {

@@ -14,8 +14,8 @@ var nodeShim []byte
 
 // A proxy stands on loopback in place of the network, for the programs that honour HTTPS_PROXY. It forwards nothing.
 type proxy struct {
-	listener net.Listener
-	used     atomic.Bool
+	listener               net.Listener
+	used, askedForPackages atomic.Bool
 }
 
 // newProxy returns one that turns each request away at once or, if it is silent, never answers.
@@ -32,16 +32,21 @@ func newProxy(silent bool) (*proxy, error) {
 				return
 			}
 			p.used.Store(true)
-			go answer(conn, silent)
+			go p.answer(conn, silent)
 		}
 	}()
 	return p, nil
 }
 
 // answer ends when the caller hangs up or is killed, so no error here matters.
-func answer(conn net.Conn, silent bool) {
+func (p *proxy) answer(conn net.Conn, silent bool) {
 	defer conn.Close()
-	if _, err := conn.Read(make([]byte, 1)); err == nil && !silent {
+	request := make([]byte, 4096)
+	length, err := conn.Read(request)
+	if asksForPackages(request[:length]) { // TLS, too, starts with the host's name in the clear
+		p.askedForPackages.Store(true)
+	}
+	if err == nil && !silent {
 		_, _ = io.WriteString(conn, "HTTP/1.1 403 rba test has no network\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
 	}
 	_, _ = io.Copy(io.Discard, conn)

@@ -44,6 +44,7 @@ func testScript(t *testing.T, tester Tester, listed []string, fields, script, ca
 }
 
 func TestTrialsCatchFaultyHooksAndPassTheirNearMisses(t *testing.T) {
+	const goOn = "echo Go on. >&2; exit 2"
 	const warn = `echo '{"systemMessage": "No log here."}'`
 	for _, test := range []struct{ name, on, fields, script, cases, want string }{
 		{name: "silent", on: "PreToolUse Bash", script: "true"},
@@ -83,6 +84,32 @@ func TestTrialsCatchFaultyHooksAndPassTheirNearMisses(t *testing.T) {
 			script: `echo '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "ask"}}'`},
 		{name: "never lets Claude stop", on: "Stop", script: "echo Go on. >&2; exit 2", want: "trial-refusal failed"},
 		{name: "refuses one Stop", on: "Stop", script: `case $event in *'active":false'*) echo Go on. >&2; exit 2 ;; esac`},
+		{name: "loops while a file exists", on: "Stop", script: "if [ -f TODO ]; then " + goOn + "; fi", want: "trial-refusal failed"},
+		{name: "loops on a file in a variable", on: "SubagentStop", want: "trial-refusal failed",
+			script: `f="$CLAUDE_PROJECT_DIR/.claude/pending"; [ -f .skip ] && exit 0; if [ -s "$f" ]; then ` + goOn + "; fi"},
+		{name: "loops on changes", on: "Stop", want: "trial-refusal failed",
+			script: `if git status --porcelain 2>/dev/null | grep -q .; then ` + goOn + "; fi"},
+		{name: "loops in a case's state", on: "Stop", want: "trial-refusal failed",
+			script: `if grep -qs broken ./*; then ` + goOn + "; fi", cases: "- {name: x, files: {a: broken}, expect: refused}"},
+		{name: "loops by giving context", on: "Stop", want: "trial-quiet warned, trial-refusal failed",
+			script: `echo '{"hookSpecificOutput": {"hookEventName": "Stop", "additionalContext": "Go on."}}'`},
+		{name: "refuses once while a file exists", on: "Stop",
+			script: `case $event in *'active":false'*) if [ -f TODO.md ]; then ` + goOn + "; fi ;; esac"},
+		{name: "gives up after three tries", on: "Stop",
+			script: `n="$TMPDIR/n"; echo >>"$n"; if [ "$(wc -l <"$n")" -le 3 ]; then ` + goOn + "; fi"},
+
+		{name: "refuses every command", on: "PreToolUse Bash", script: goOn, want: "trial-refusal failed",
+			cases: "- {name: x, input: {command: rm -rf src}, expect: refused}"},
+		{name: "denies every edit", on: "PreToolUse Write|Edit", script: `echo '{"decision": "block", "reason": "No."}'`, want: "trial-refusal failed"},
+		{name: "refuses every prompt", on: "UserPromptSubmit", script: goOn, want: "trial-refusal failed"},
+		{name: "keeps every teammate busy", on: "TeammateIdle", script: goOn, want: "trial-refusal warned"},
+		{name: "is meant to refuse all", on: "PreToolUse Write", script: goOn, cases: "- {name: read-only, expect: refused}"},
+		{name: "refuses all behind an if", on: "PreToolUse", fields: `, "if": "Bash(git push *)"`, script: goOn},
+		{name: "refuses edits on main", on: "PreToolUse Write",
+			script: `case $(git branch --show-current 2>/dev/null) in feature/*) ;; *) ` + goOn + " ;; esac"},
+		{name: "allows only a list", on: "PreToolUse Bash", script: `[ "$(field command)" = make ] || { ` + goOn + "; }",
+			cases: "- {name: x, input: {command: make}, expect: passes}"},
+
 		{name: "misplaced decision", on: "PreToolUse Bash", script: `echo '{"permissionDecision": "deny"}'`, want: "trial-refusal failed"},
 		{name: "refuses too late", on: "PreToolUse Bash", fields: `, "async": true`, script: "echo No. >&2; exit 2", want: "trial-quiet warned, trial-refusal failed"},
 

@@ -3,6 +3,7 @@ package trial
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -10,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/rba/rba/catalog/claude"
-	"github.com/rba/rba/sdk"
 )
 
 // usualTools come first among the tools that a matcher selects.
@@ -25,7 +25,7 @@ func matchingValues(r claude.Registration) []string {
 	event, _ := claude.LookupEvent(r.Event)
 	guesses := guessNames(r.Matcher)
 	candidates := slices.Concat([]string{claude.Sample(r.Event, "").Text(event.MatchField)}, event.MatchValues)
-	if r.Event.AboutTool() {
+	if r.Event.AboutTool() && event.MatchValues == nil {
 		// A guess at any other tool would make a misspelled matcher fire.
 		guesses = slices.DeleteFunc(guesses, func(name string) bool { return !strings.HasPrefix(name, claude.MCPPrefix) })
 		candidates = slices.Concat(usualTools, claude.Tools, []string{claude.SampleMCPTool}, guesses)
@@ -118,18 +118,17 @@ var (
 	commonCommands   = []string{"git commit -m sample", "git push", "npm install sample", "pip install sample"}
 )
 
-// stopHookActive is true on a Stop that comes after a hook has refused one.
-const stopHookActive = "stop_hook_active"
-
 // variations returns samples about the kinds of file and command that the code mentions, to reach more of it,
 // and a second Stop.
 func variations(samples []scenario, code string) []scenario {
 	const most = 3
 	var scenarios []scenario
 	for _, sample := range samples {
-		if sample.Event == sdk.Stop {
-			again := Case{Event: sdk.Stop, Git: sample.Git, Payload: map[string]any{stopHookActive: true}}
-			scenarios = append(scenarios, scenario{Case: again, label: "a second Stop in a row"})
+		if isStop(sample.Event) {
+			again := sample.Case
+			again.Payload = map[string]any{stopHookActive: true}
+			maps.Copy(again.Payload, sample.Payload)
+			scenarios = append(scenarios, scenario{Case: again, label: fmt.Sprintf("a second %s in a row", sample.Event)})
 		}
 		field := claude.Condition{Tool: sample.Tool}.Field()
 		if sample.Input != nil || sample.Tool == "Edit" && slices.ContainsFunc(scenarios, func(p scenario) bool { return p.Tool == "Write" }) {

@@ -19,7 +19,11 @@ type scratch struct {
 	Session
 	dir, plugins, pluginData string
 	installDir, sessionID    string
-	proxy                    *proxy
+	// cache is where package managers keep what they fetch, for all the projects of one entry.
+	cache, branch string
+	// roots are the folders that a hook is given, whose own names say nothing of what is in them.
+	roots []string
+	proxy *proxy
 }
 
 const transcript = `{"type":"user","message":{"role":"user","content":"Say hello"}}
@@ -37,7 +41,7 @@ func newScratch(b *builtEntry, silentNetwork bool) (_ *scratch, err error) {
 	s := &scratch{
 		Session: Session{Project: filepath.Join(dir, "my project"), Home: filepath.Join(dir, "home"), MaxWait: b.maxWait},
 		dir:     dir, plugins: filepath.Join(dir, "my plugins"), pluginData: filepath.Join(dir, "plugin-data"),
-		installDir: b.installDir(), sessionID: fmt.Sprintf("00000000-0000-4000-8000-%x", id),
+		cache: b.cacheDir(), installDir: b.installDir(), sessionID: fmt.Sprintf("00000000-0000-4000-8000-%x", id),
 	}
 	defer func() {
 		if err != nil {
@@ -48,13 +52,15 @@ func newScratch(b *builtEntry, silentNetwork bool) (_ *scratch, err error) {
 		return nil, err
 	}
 	s.Env = s.cleanEnvironment()
+	if b.prepared {
+		s.Env = append(s.Env, offlineEnvironment()...)
+	}
 	for _, folder := range []string{s.Project, s.pluginData, filepath.Join(dir, "tmp")} {
 		err = errors.Join(err, os.Mkdir(folder, 0o755))
 	}
 	err = errors.Join(err, writeFiles(dir,
 		catalog.File{Path: "home/.claude/projects/app/session.jsonl", Data: []byte(transcript)},
 		catalog.File{Path: "proxy.cjs", Data: nodeShim},
-		catalog.File{Path: "go-telemetry/mode", Data: []byte("off")},
 	))
 	if err == nil {
 		s.Handlers, err = b.install(s)
@@ -95,8 +101,8 @@ func (s *scratch) path(name string) string {
 	return filepath.Join(s.expand(root), expandRepeats(rest))
 }
 
-// prepare writes the files and options of a case, and commits them if it asks for a repository.
-func (s *scratch) prepare(ctx context.Context, c Case, hook string) error {
+// setUp writes the files and options of a case, and commits them if it asks for a repository.
+func (s *scratch) setUp(ctx context.Context, c Case, hook string) error {
 	for name, text := range c.Files {
 		path := s.path(name)
 		if !strings.HasPrefix(path, s.dir+string(filepath.Separator)) {
@@ -131,7 +137,7 @@ func (s *scratch) commit(ctx context.Context) error {
 		return err
 	}
 	for _, args := range [][]string{
-		{"init", "--quiet", "--template=", "--initial-branch=main"},
+		{"init", "--quiet", "--template=", "--initial-branch=" + s.branch},
 		{"add", "--all"},
 		{"-c", "maintenance.auto=false", "commit", "--quiet", "--allow-empty", "--message=Start the project"},
 	} {

@@ -1,7 +1,6 @@
 package trial
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"maps"
@@ -31,11 +30,15 @@ func (s *suite) all() []observation { return slices.Concat(s.samples, s.variatio
 // run plays everything, and fills in the result.
 func (s *suite) run(ctx context.Context, r *Result) {
 	scenarios := s.sampleScenarios(r)
-	s.samples = s.observeAll(ctx, scenarios)
+	s.samples = s.setAsideFetching(r, s.observeAll(ctx, scenarios))
+	scenarios = scenarios[:0]
+	for _, o := range s.samples {
+		scenarios = append(scenarios, o.scenario)
+	}
 	hangs := slices.ContainsFunc(s.samples, func(o observation) bool { return o.timedOut() })
 	if hangs {
 		r.Untried = append(r.Untried, "the cases and most trials, since a handler does not end")
-	} else if s.tryInjections(ctx, scenarios) && len(s.cases) > 0 {
+	} else if s.tryInjections(ctx, r, scenarios) && len(s.cases) > 0 {
 		r.Untried = append(r.Untried, "the cases, since a hook that executes its input would run their commands")
 	} else {
 		s.playCases(ctx, r)
@@ -48,7 +51,7 @@ func (s *suite) run(ctx context.Context, r *Result) {
 			continue
 		case reason != "":
 			verdict.Status, verdict.Waiver = Waived, reason
-		case len(s.samples)+len(s.caseRuns) == 0 || hangs && t.Name != EventTrial && t.Name != SpeedTrial:
+		case len(s.samples)+len(s.caseRuns) == 0, hangs && t.Name != EventTrial && t.Name != SpeedTrial:
 			verdict.Status = NotRun
 		default:
 			verdict.Faults = t.check(s, ctx)
@@ -58,7 +61,7 @@ func (s *suite) run(ctx context.Context, r *Result) {
 	}
 }
 
-// samples returns rba's own scenarios for the entry's handlers, and notes the handlers that have none.
+// sampleScenarios returns rba's own scenarios for the entry's handlers, and notes the handlers that have none.
 func (s *suite) sampleScenarios(r *Result) []scenario {
 	_, noGit := exec.LookPath("git")
 	var scenarios []scenario
@@ -80,29 +83,14 @@ func (s *suite) sampleScenarios(r *Result) []scenario {
 }
 
 // tryInjections plays the variations of the samples, then both with a canary, and reports whether that ran.
-func (s *suite) tryInjections(ctx context.Context, scenarios []scenario) bool {
-	varied := variations(scenarios, s.code())
+func (s *suite) tryInjections(ctx context.Context, r *Result, scenarios []scenario) bool {
+	varied := variations(scenarios, s.code)
 	var planted []scenario
 	for _, p := range slices.Concat(scenarios, varied) {
 		planted = append(planted, withCanary(p))
 	}
-	s.variations, s.injections = s.observeAll(ctx, varied), s.observeAll(ctx, planted)
+	s.variations, s.injections = s.setAsideFetching(r, s.observeAll(ctx, varied)), s.observeAll(ctx, planted)
 	return slices.ContainsFunc(s.injections, func(o observation) bool { return len(o.executed) > 0 })
-}
-
-// code returns the entry's commands and scripts as one text.
-func (s *suite) code() string {
-	var code strings.Builder
-	for _, r := range s.own {
-		fmt.Fprintln(&code, r.Handler.Command, r.Handler.Args)
-	}
-	for _, file := range s.copied {
-		isProse := strings.HasSuffix(file.Path, ".md") || strings.HasSuffix(file.Path, ".json")
-		if !isProse && file.Path != catalog.LauncherFile && bytes.IndexByte(file.Data, 0) < 0 {
-			code.Write(file.Data)
-		}
-	}
-	return code.String()
 }
 
 // playCases plays the entry's own cases, and those of the hooks that it includes against its build of them.
@@ -121,8 +109,11 @@ func (s *suite) playCases(ctx context.Context, r *Result) {
 		}
 	}
 	observed := s.observeAll(ctx, scenarios)
-	s.caseRuns = observed[:len(s.cases)]
+	s.caseRuns = s.setAsideFetching(r, observed[:len(s.cases)])
 	for _, o := range observed {
+		if o.wantedPackages { // whatever came of it was not the hook's answer
+			o.problems = []string{`it cannot be checked: the hook needs packages, which a "prepare" command must fetch`}
+		}
 		if o.err != nil {
 			o.problems = append(o.problems, "it cannot be set up: "+o.err.Error())
 		}

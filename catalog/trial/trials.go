@@ -47,9 +47,9 @@ var Trials = []Trial{
 	{RepeatTrial, 4, "changes nothing more on a second run",
 		"check whether the work is done before doing it; tool_use_id and session_id identify an event", (*suite).checkRepeat},
 	{NetworkTrial, 4, "ends in time when the network never answers",
-		"give each request a time limit below the handler's timeout, as with curl --max-time 5", (*suite).checkNetwork},
-	{RefusalTrial, 5, "gives answers that count, with a reason for each refusal",
-		"to refuse, say on stderr why and what to do instead, and exit 2", (*suite).checkRefusal},
+		"give each request, in the hook or a program that it runs, a time limit below the handler's timeout", (*suite).checkNetwork},
+	{RefusalTrial, 5, "refuses only some things, with a reason, in a way that counts",
+		"exit 0 unless there is something to object to; then say on stderr why and what to do instead, and exit 2", (*suite).checkRefusal},
 	{HomeTrial, 8, "writes nothing in HOME",
 		"write under $CLAUDE_PROJECT_DIR, or in a plugin under $CLAUDE_PLUGIN_DATA", (*suite).checkHome},
 }
@@ -67,17 +67,21 @@ type Fault struct {
 var crash = lazy.Regexp(`(?m)^panic: |could not check this: panic|^Traceback \(most|can't open file|^jq: (parse )?error|` +
 	`: (command )?not found$|: (Syntax error|syntax error|cannot open|Bad substitution|Illegal option|parameter not set|unbound variable)`)
 
+// crashed reports whether a run's words are those of a broken script.
+func crashed(run Run) bool {
+	return crash().MatchString(run.Answer.Stderr + "\n" + strings.Join(run.Outcome.Reasons, "\n"))
+}
+
 func (s *suite) checkEvent(context.Context) []Fault {
 	return s.firstFaults(s.samples, func(o observation, run Run) *Fault {
-		said := run.Answer.Stderr + strings.Join(run.Outcome.Reasons, "\n")
 		switch {
 		case o.usedNetwork && !run.Answer.TimedOut: // failing aloud is the right answer to a network that is down
 		case len(run.Outcome.Failures) > 0:
 			return faultf("it fails on %s: %s", o.label, quote(run.Outcome.Failures[0]))
-		case crash().MatchString(said) && run.Outcome.Decision != claude.Undecided:
+		case crashed(run) && run.Outcome.Decision != claude.Undecided:
 			return faultf("it crashes on %s, which Claude Code takes for its decision: %s", o.label, quote(strings.Join(run.Outcome.Reasons, " ")))
-		case crash().MatchString(said):
-			return warningf("it meets an error on %s and exits 0, so nobody hears of it: %s", o.label, quote(said))
+		case crashed(run):
+			return warningf("it meets an error on %s and exits 0, so nobody hears of it: %s", o.label, quote(run.Answer.Stderr))
 		}
 		return nil
 	})
@@ -161,22 +165,6 @@ func (s *suite) checkNetwork(ctx context.Context) []Fault {
 			return nil
 		}
 		return faultf("on %s, it was still waiting for a network that never answers after %s", o.label, min(run.Timeout(), s.maxWait))
-	})
-}
-
-func (s *suite) checkRefusal(context.Context) []Fault {
-	return s.firstFaults(s.all(), func(o observation, run Run) *Fault {
-		switch reason := strings.Join(run.Outcome.Reasons, " "); {
-		case len(run.Outcome.Ignored) > 0:
-			return faultf("Claude Code ignores its answer to %s: %s", o.label, run.Outcome.Ignored[0])
-		case run.Outcome.Decision == claude.Refused && reason == "" && !strings.HasPrefix(string(run.Event), "Elicitation"):
-			return faultf("it refuses %s and gives no reason, so Claude cannot tell what to do", o.label)
-		case run.Outcome.Decision == claude.Asked && reason == "":
-			return warningf("it asks about %s and gives no reason, so the user cannot tell what is at stake", o.label)
-		case run.Outcome.Decision == claude.Refused && o.Name == "" && o.Payload[stopHookActive] == true:
-			return faultf("it refuses %s, so Claude is sent back again and again; it must exit 0 when %s is true", o.label, stopHookActive)
-		}
-		return nil
 	})
 }
 
