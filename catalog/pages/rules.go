@@ -33,6 +33,7 @@ type RuleRecord struct {
 	Reason   string            `json:"reason"`
 	Bad      map[string]string `json:"bad"`
 	Good     map[string]string `json:"good"`
+	Remedy   string            `json:"remedy,omitempty"`
 }
 
 // Record returns the rule as tools read it.
@@ -44,7 +45,7 @@ func (r Rule) Record() RuleRecord {
 		}
 		return files
 	}
-	return RuleRecord{r.Name, "rule", r.Severity, r.Item, r.Summary, r.Reason, texts(r.Bad), texts(r.Good)}
+	return RuleRecord{r.Name, "rule", r.Severity, r.Item, r.Summary, r.Reason, texts(r.Bad), texts(r.GoodExample()), r.Remedy}
 }
 
 // Finding returns what the rule really reports of its bad example, or nil where that takes a run.

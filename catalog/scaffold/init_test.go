@@ -4,6 +4,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -24,6 +26,23 @@ func TestTheWorkflowPassesActionlint(t *testing.T) {
 	}
 	if output, err := exec.CommandContext(t.Context(), "actionlint", filepath.Join(dir, WorkflowFile)).CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
+	}
+}
+
+func TestTheWorkflowsActionsRunOnASupportedNode(t *testing.T) {
+	// The first major version of each whose action.yml, or that of the action which it wraps, says node24.
+	onNode24 := map[string]int{
+		"checkout": 5, "setup-go": 6, "upload-artifact": 6, "download-artifact": 7, "upload-pages-artifact": 5, "deploy-pages": 5,
+	}
+	data, _ := templates.Scaffolds.ReadFile("catalog/workflow.yml")
+	uses := regexp.MustCompile(`uses: actions/([\w-]+)@v(\d+)`).FindAllStringSubmatch(string(data), -1)
+	if len(uses) != strings.Count(string(data), "uses:") {
+		t.Fatal("the workflow uses an action that this test cannot judge")
+	}
+	for _, use := range uses {
+		if major, _ := strconv.Atoi(use[2]); onNode24[use[1]] == 0 || major < onNode24[use[1]] {
+			t.Errorf("%s is not known to run on Node 24", use[0])
+		}
 	}
 }
 

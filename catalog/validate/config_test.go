@@ -219,3 +219,14 @@ func FuzzAnyConfigurationGetsAnAnswer(f *testing.F) {
 		}
 	})
 }
+
+func TestABundleNeedsSomethingInIt(t *testing.T) {
+	for file, empty := range map[string]bool{
+		"README.md": true, "skills/.gitkeep": true, "skills/a/SKILL.md": false, "commands/a.md": false, ".mcp.json": false,
+	} {
+		found := findingsIn(t, bundleWith(lintTags, ExampleFile{Path: file, Text: "{}"}))
+		if strings.Contains(verdict(found), "warning empty-bundle") != empty {
+			t.Errorf("with %s, got %v", file, found)
+		}
+	}
+}

@@ -23,6 +23,8 @@ type Rule struct {
 	Summary, Reason string
 	// Bad must break the rule. Good must keep it, and have no error of any other.
 	Bad, Good Example
+	// Remedy stands in for Good where rba validate --fix writes the files, and says what that does.
+	Remedy string
 	// Check is called once for each subject, and for several at a time. It is nil where findings
 	// come from running a hook.
 	Check func(*Pass)
@@ -40,7 +42,7 @@ func Rules() []*Rule {
 		[]*Rule{hardcodedSecret}, // it also searches the scripts that the rules before it have read
 		[]*Rule{invalidManifest, missingComponent, unloadedHooks, duplicateName},
 		[]*Rule{missingMetadata, invalidMetadata, unlistedFacet, redeclaredPrimitive, incompleteDocs, undeclaredEffect, misleadingDescription},
-		[]*Rule{unknownInclude, staleGenerated, staleSDK},
+		[]*Rule{unknownInclude, emptyBundle, staleGenerated, staleSDK},
 		[]*Rule{invalidOptionsSchema, invalidOption, invalidTests, untestedGuard, invalidWaiver},
 		runRules,
 		[]*Rule{unloadableEntry}, // it speaks only when no rule before it has found an error

@@ -44,11 +44,30 @@ func TestBadExamplesBreakTheirRuleAndGoodOnesKeepIt(t *testing.T) {
 					t.Errorf("%s lacks a hint or a place", f)
 				}
 			}
-			for _, f := range findingsIn(t, rule.Good) {
+			for _, f := range findingsIn(t, rule.GoodExample()) {
 				if f.Rule == rule.Name || f.Severity == Error {
 					t.Errorf("the good example has %s", f)
 				}
 			}
 		})
+	}
+}
+
+// Deleting a hook silences any rule, and teaches nothing.
+func TestAGoodExampleKeepsTheBadOnesHooks(t *testing.T) {
+	count := func(example Example) (handlers int) {
+		for _, file := range example {
+			handlers += strings.Count(file.Text, `"command":`) + strings.Count(file.Text, `"prompt":`) + strings.Count(file.Text, `"url":`)
+		}
+		return handlers
+	}
+	for _, rule := range Rules() {
+		good := rule.GoodExample()
+		if count(good) < count(rule.Bad) && rule != duplicateHandler {
+			t.Errorf("%s: the good example has fewer handlers", rule.Name)
+		}
+		if rule.Check != nil && slices.ContainsFunc(findingsIn(t, good), func(f Finding) bool { return f.Rule == emptyBundle.Name }) {
+			t.Errorf("%s: the good example is an empty bundle", rule.Name)
+		}
 	}
 }

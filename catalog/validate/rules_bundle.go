@@ -49,6 +49,45 @@ var unknownInclude = &Rule{
 	},
 }
 
+var emptyBundle = &Rule{
+	Name:     "empty-bundle",
+	Severity: Warning,
+	Summary:  "A bundle has no hook, skill or anything else that Claude Code loads.",
+	Reason:   "It installs without a fault and does nothing, so a team can believe that it is guarded when it is not.",
+	Bad:      catalogIncluding(""),
+	Good:     catalogIncluding(`"lint"`),
+	Check: func(p *Pass) {
+		meta := p.File(BundleMeta)
+		if meta == nil || p.Entry.Err != nil || len(p.Entry.Includes)+len(p.Handlers) > 0 || p.hasOtherParts() {
+			return
+		}
+		p.Report(meta.At(meta.Root.Get("hooks")), "the bundle has nothing in it, so installing it does nothing",
+			`name its hooks under "hooks" and run rba validate --fix, or add a skill, agent or command`)
+	},
+}
+
+// Where a plugin keeps its parts other than hooks, and the keys with which its JSON files bring them.
+var (
+	otherParts = []string{
+		"skills", "agents", "commands", "output-styles", "themes", "monitors", "workflows", "bin",
+		"SKILL.md", ".mcp.json", ".lsp.json", "settings.json",
+	}
+	otherPartKeys = []string{"skills", "agents", "commands", "outputStyles", "mcpServers", "lspServers", "dependencies", "modules"}
+)
+
+func (s *Subject) hasOtherParts() bool {
+	for _, file := range s.Files {
+		if slices.ContainsFunc(otherPartKeys, func(key string) bool { return len(file.Root.Get(key).OneOrMany()) > 0 }) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(otherParts, func(part string) bool {
+		children, err := fs.ReadDir(s.FS, path.Join(s.Dir, part))
+		isContent := func(child fs.DirEntry) bool { return !strings.HasPrefix(child.Name(), ".") }
+		return slices.ContainsFunc(children, isContent) || (err != nil && s.has(part))
+	})
+}
+
 var staleGenerated = &Rule{
 	Name:     "stale-generated",
 	Severity: Warning,
@@ -56,8 +95,9 @@ var staleGenerated = &Rule{
 	Summary:  "What rba writes in a bundle is missing or out of date.",
 	Reason: "rba writes the included hooks' handlers into hooks/hooks.json, their section into README.md, and the launcher. " +
 		"When those lag behind the hooks, reviewers read one thing and users install another. rba validate --fix writes them.",
-	Bad:  catalogIncluding(`"lint"`),
-	Good: catalogIncluding(""),
+	Bad: catalogIncluding(`"lint"`),
+	Remedy: "Run `rba validate --fix`, and commit what it writes: the bundle's hooks/hooks.json, README.md and launcher. " +
+		`Leave "hooks" in rba-meta.json as it is.`,
 	Check: func(p *Pass) {
 		if p.File(BundleMeta) == nil || p.Entry.Built || p.Entry.Err != nil {
 			return
@@ -104,8 +144,12 @@ var staleSDK = &Rule{
 	Summary:  "The catalog's copy of the SDK is not the one in this rba.",
 	Reason: "go test and editors use the copy under .rba/, and builds use the SDK inside rba, so a hook can pass its tests and behave " +
 		"differently once built. rba validate --fix writes the copy.",
-	Bad:  append(slices.Clone(soundHook), ExampleFile{Path: "hooks/go.mod", Text: "module hooks\n\nreplace github.com/rba/rba => ../.rba\n"}),
-	Good: soundHook,
+	Bad: Example{
+		{Path: catalog.InfoFile, Text: `{"name": "team"}` + "\n"},
+		{Path: "hooks/go.mod", Text: "module hooks\n\nreplace github.com/rba/rba => ../.rba\n"},
+		{Path: build.SDKDir + "/sdk/event.go", Text: "package sdk // as an older rba wrote it\n"},
+	},
+	Remedy: "Run `rba validate --fix`, and commit the new copy under .rba/. Leave hooks/go.mod as it is.",
 	Check: func(p *Pass) {
 		if p.Kind != Catalog {
 			return
@@ -155,8 +199,8 @@ var unloadableEntry = &Rule{
 	Severity: Error,
 	Summary:  "rba cannot load an entry, for a cause that no other rule names.",
 	Reason:   "It can then be neither built, listed nor installed.",
-	Bad:      bundleWith(lintTags + `, "Tags": 7`),
-	Good:     bundleWith(lintTags),
+	Bad:      bundleWith(lintTags+`, "Tags": 7`, soundPlugin...),
+	Good:     bundleWith(lintTags, soundPlugin...),
 	Check: func(p *Pass) {
 		if p.Standard && p.Entry != nil && p.Entry.Err != nil && len(p.result.Errors()) == 0 {
 			p.Report(p.nameSpan().File.Whole(), "rba cannot load this entry", p.Entry.Err.Error())

@@ -47,8 +47,8 @@ var unreadableFile = &Rule{
 	Severity: Error,
 	Summary:  "A file of configuration or metadata cannot be read.",
 	Reason:   "A folder, a broken or looping link, or a file of over 4 MB stands where the file should be, so rba can neither check nor install it.",
-	Bad:      Example{{Path: ".claude-plugin/plugin.json", Text: `{"name": "lint"}` + "\n"}, {Path: "hooks/hooks.json/lint.json", Text: "{}\n"}},
-	Good:     soundPlugin,
+	Bad:      Example{manifest(`"name": "lint"`), {Path: "hooks/hooks.json/lint.json", Text: soundPlugin[0].Text}},
+	Good:     Example{manifest(`"name": "lint"`), soundPlugin[0]},
 	Check: func(p *Pass) {
 		for _, file := range p.Files {
 			if file.Data == nil && file.Err != nil {

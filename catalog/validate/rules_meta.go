@@ -158,8 +158,10 @@ var redeclaredPrimitive = &Rule{
 	Item:     HasMetadata,
 	Summary:  `A bundle's own hooks declare "primitive".`,
 	Reason:   "They inherit it from the bundle's rba-meta.json, and a second declaration is never read.",
-	Bad:      bundleWith(`"primitive": true`, ExampleFile{Path: catalog.PluginHooksFile, Text: `{"primitive": true, "hooks": {}}` + "\n"}),
-	Good:     bundleWith(`"primitive": true`, ExampleFile{Path: catalog.PluginHooksFile, Text: `{"hooks": {}}` + "\n"}),
+	Bad: bundleWith(lintTags, ExampleFile{
+		Path: catalog.PluginHooksFile, Text: `{"primitive": true, ` + strings.TrimPrefix(soundPlugin[0].Text, "{"),
+	}),
+	Good: bundleWith(lintTags+`, "primitive": true`, soundPlugin...),
 	Check: func(p *Pass) {
 		if !p.Standard || p.Kind != Plugin {
 			return

@@ -37,21 +37,24 @@ var runRules = []*Rule{
 	}),
 	trialRule(trial.RepeatTrial, Rule{
 		Summary: "Given the same event twice, the hook changes a file both times.",
-		Reason:  "A hook that is installed twice gets each event twice, and then doubles its log lines or its edits. A newer timestamp does not count.",
-		Bad:     scripted("Stop", "", `echo stopped >>"$CLAUDE_PROJECT_DIR/stops.log"`),
-		Good:    scripted("Stop", "", `date +%s >"$CLAUDE_PROJECT_DIR/last-stop"`),
+		Reason: "A hook that is installed twice gets each event twice, and then doubles its log lines or its edits. " +
+			"A newer timestamp does not count, nor does a tool's cache.",
+		Bad: scripted("PostToolUse", "Bash", idFromEvent+`echo "$id" >>"$CLAUDE_PROJECT_DIR/calls.log"`),
+		Good: scripted("PostToolUse", "Bash", idFromEvent+
+			`grep -qsF "$id" "$CLAUDE_PROJECT_DIR/calls.log" || echo "$id" >>"$CLAUDE_PROJECT_DIR/calls.log"`),
 	}),
 	trialRule(trial.NetworkTrial, Rule{
 		Summary: "With a network that never answers, the hook does not end within its timeout, or within 35 seconds.",
 		Reason:  "Claude waits until the timeout, which is ten minutes by default, and then goes on without the hook's answer.",
 		Bad:     pluginWith("Stop", "", `{"type": "command", "command": "curl -fsS https://status.example/done", "timeout": 3}`),
-		Good:    pluginWith("Stop", "", `{"type": "command", "command": "curl -fsS --max-time 0.5 https://status.example/done", "timeout": 30}`),
+		Good:    pluginWith("Stop", "", `{"type": "command", "command": "curl -fsS --max-time 0.5 https://status.example/done", "timeout": 3}`),
 	}),
 	trialRule(trial.RefusalTrial, Rule{
-		Summary: "The hook refused with no reason, or gave an answer that Claude Code ignores.",
-		Reason:  "With no reason Claude can only try again, and an answer in the wrong shape lets the action through without a word.",
-		Bad:     scripted("PreToolUse", "Write", `echo "This project is read-only."; exit 2`),
-		Good:    scripted("PreToolUse", "Write", `echo "This project is read-only; propose a patch instead." >&2; exit 2`),
+		Summary: "The hook refused with no reason, refused everything, never let Claude stop, or gave an answer that is ignored.",
+		Reason: "With no reason Claude can only try again, and an answer in the wrong shape lets the action through without a word. " +
+			"A hook that refuses every stop costs eight turns before Claude Code overrides it.",
+		Bad:  scripted("PreToolUse", "Bash", `grep -q -e --force; echo "Push without --force." >&2; exit 2`),
+		Good: scripted("PreToolUse", "Bash", `if grep -q -e --force; then echo "Push without --force." >&2; exit 2; fi`),
 	}),
 	trialRule(trial.HomeTrial, Rule{
 		Summary: "The hook wrote a file in the user's home folder.",
@@ -61,14 +64,25 @@ var runRules = []*Rule{
 	}),
 }
 
-const fileFromEvent = `file=$(sed 's/.*"file_path":"\([^"]*\)".*/\1/')` + "\n"
+const (
+	fileFromEvent = `file=$(sed 's/.*"file_path":"\([^"]*\)".*/\1/')` + "\n"
+	idFromEvent   = `id=$(jq -r .tool_use_id)` + "\n"
+)
 
 var cannotRun = &Rule{
 	Name: "cannot-run", Severity: Error,
-	Summary: "The entry cannot be built, or a part of it cannot be run.",
-	Reason:  "An entry that does not build cannot be installed. A handler that rba does not run, such as a prompt, is only noted.",
-	Bad:     pluginWith("Stop", "", `{"type": "prompt", "prompt": "Do the tests pass?"}`),
-	Good:    pluginWith("Stop", "", `{"type": "command", "command": "true"}`),
+	Summary: "The entry cannot be built or prepared, so its cases and trials cannot run.",
+	Reason: `Its Go code does not compile, or the "prepare" command in its tests.yaml fails. Nothing then shows that it works. ` +
+		"A handler that rba does not run, such as a prompt, is only noted and needs no change.",
+	Bad:  preparedBy("sh fetch-rules.sh"),
+	Good: preparedBy("sh scripts/fetch-rules.sh"),
+}
+
+// preparedBy returns a plugin whose hook needs a file that a script makes.
+func preparedBy(command string) Example {
+	return append(scripted("Stop", "", `test -f "$CLAUDE_PLUGIN_DATA/rules"`),
+		ExampleFile{Path: "scripts/fetch-rules.sh", Text: `echo no-todo >"$CLAUDE_PLUGIN_DATA/rules"` + "\n"},
+		ExampleFile{Path: "tests.yaml", Text: "prepare: " + command + "\n"})
 }
 
 var failedCase = &Rule{

@@ -7,10 +7,14 @@ import (
 	"github.com/rba/rba/catalog/jsondoc"
 )
 
+const (
+	lintSetting  = `  "hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [` + lintHandler + "]}]}"
+	parkedEvents = `{"PreToolUse": [{"hooks": [{"type": "command", "command": "make check"}]}]}`
+)
+
 // projectWith returns a project whose settings have one hook, after some other settings.
 func projectWith(settings string) Example {
-	hooks := `  "hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [` + lintHandler + "]}]}"
-	return Example{{Path: ".claude/settings.json", Text: "{\n  " + settings + ",\n" + hooks + "\n}\n"}}
+	return Example{{Path: ".claude/settings.json", Text: "{\n  " + settings + ",\n" + lintSetting + "\n}\n"}}
 }
 
 var invalidSetting = &Rule{
@@ -58,8 +62,11 @@ var strayHooks = &Rule{
 	Summary:  "Hooks stand under a key that Claude Code does not read.",
 	Reason: "Claude Code takes them for a guard that failed to load, and drops the whole file. " +
 		"Renaming a key to park its hooks has this effect.",
-	Bad:  projectWith(`"disabledHooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "make check"}]}]}`),
-	Good: projectWith(`"model": "sonnet"`),
+	Bad: projectWith(`"disabledHooks": ` + parkedEvents),
+	Good: Example{
+		{Path: ".claude/settings.json", Text: "{\n" + lintSetting + "\n}\n"},
+		{Path: "docs/disabled-hooks.json", Text: parkedEvents + "\n"},
+	},
 	Check: func(p *Pass) {
 		report := func(file *File, stray *jsondoc.Node) {
 			p.reportLoss(file.At(cmp.Or(stray.Key, stray)), nameOf(stray)+" holds hooks where Claude Code expects none",

@@ -10,12 +10,19 @@ import (
 	"github.com/rba/rba/catalog/trial"
 )
 
+const (
+	soundCodeCase  = "  - name: sound code\n    input: {command: go run .}\n    expect: passes\n"
+	brokenCodeCase = "  - name: broken code\n    files: {main.go: broken}\n    input: {command: go run .}\n    expect: "
+)
+
 // guardExpecting returns a guard with one case.
-func guardExpecting(outcome string) Example {
+func guardExpecting(outcome string) Example { return guardTestedBy(brokenCodeCase + outcome + "\n") }
+
+func guardTestedBy(cases string) Example {
 	return Example{
 		{Path: "hooks/lint/hooks.json", Text: `{"PreToolUse": [{"matcher": "Bash", "hooks": [` + "\n  " + lintWith(`"onFailure": "block"`) + "\n]}]}\n"},
 		soundHook[1],
-		{Path: "hooks/lint/tests.yaml", Text: "cases:\n  - name: broken code\n    files: {main.go: broken}\n    input: {command: go run .}\n    expect: " + outcome + "\n"},
+		{Path: "hooks/lint/tests.yaml", Text: "cases:\n" + cases},
 	}
 }
 
@@ -59,8 +66,8 @@ var untestedGuard = &Rule{
 	Item:     BlocksClearly,
 	Summary:  "A guard has no case in which it refuses.",
 	Reason:   "A guard that never fires passes every other test. It is trusted only after a case has broken what it guards.",
-	Bad:      guardExpecting("passes"),
-	Good:     guardExpecting("refused"),
+	Bad:      guardTestedBy(soundCodeCase),
+	Good:     guardTestedBy(soundCodeCase + brokenCodeCase + "refused\n"),
 	Check: func(p *Pass) {
 		i := slices.IndexFunc(p.Handlers, func(h *Handler) bool { return h.Registration().IsGuard() })
 		if p.Standard && i >= 0 && len(p.tests.faults) == 0 && !trial.ProvesGuard(p.tests.cases) {

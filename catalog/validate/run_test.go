@@ -55,7 +55,8 @@ func TestRunningBadExamplesBreaksTheirRuleAndGoodOnesBreakNone(t *testing.T) {
 }
 
 func TestWhatWasNotRunDoesNotPass(t *testing.T) {
-	if status := ran(t, cannotRun.Bad).status(FastAndIdempotent); status != NotRun {
+	prompt := pluginWith("Stop", "", `{"type": "prompt", "prompt": "Do the tests pass?"}`)
+	if status := ran(t, prompt).status(FastAndIdempotent); status != NotRun {
 		t.Errorf("item 4 of a prompt handler is %s", status)
 	}
 }

@@ -35,14 +35,14 @@ func TestMetadata(t *testing.T) {
 		"error missing-metadata": {
 			soundHook[:1], soundHook[1:], hookWith(lintIdentity, lintDocs, `"primitive": false`),
 			slices.Concat(soundHook, under("plugins/a", bundleWith("")[:1])),
-			{manifest(`"name": "checks"`), bundleWith(lintTags)[1]},
+			{manifest(`"name": "checks"`), ownSkill, bundleWith(lintTags)[1]},
 		},
 		"error invalid-metadata": {
 			hookWith(`"name": "other", "description": "x"`, lintDocs, lintTags), hookWith(`"name": "lint"`, lintDocs, lintTags),
 			hookWith(`"name": "lint", "description": " "`, lintDocs, lintTags), hookWith(lintIdentity, lintDocs, `"primitive": "yes"`),
 		},
 		"error unknown-key":    {hookWith(lintIdentity, lintDocs, lintTags, `"platform": ["go"]`)},
-		"error duplicate-name": {slices.Concat(soundHook, under("plugins/x", Example{manifest(`"name": "lint", "description": "x"`), bundleWith(lintTags)[1]}))},
+		"error duplicate-name": {slices.Concat(soundHook, under("plugins/x", Example{manifest(`"name": "lint", "description": "x"`), bundleWith(lintTags)[1], ownSkill}))},
 		"error invalid-options-schema": {
 			hookWith(lintIdentity, lintDocs, lintTags, limitOption("string")),
 			hookWith(lintIdentity, lintDocs, lintTags, `"options": {"$ref": "https://schemas.invalid/options.json"}`),
@@ -192,3 +192,6 @@ func TestSchemasAgreeWithTheCode(t *testing.T) {
 		}
 	}
 }
+
+// ownSkill keeps a bundle from being empty.
+var ownSkill = ExampleFile{Path: "skills/a/SKILL.md", Text: "Lint first.\n"}

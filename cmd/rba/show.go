@@ -144,6 +144,9 @@ func (a *app) showRule(r pages.Rule, format string) error {
 	if f := r.Finding(); f != nil {
 		p.section("rba validate reports", plain(f.Message), p.accent("hint:")+" "+plain(f.Hint))
 	}
+	if r.Remedy != "" {
+		p.section("What to do", plain(r.Remedy))
+	}
 	p.exampleFiles("Write instead", r.Right(), p.good("│"))
 	if r.Item != 0 {
 		p.section("Checklist", fmt.Sprintf("%d. %s", r.Item, r.Item.Title()))

@@ -26,10 +26,10 @@ jobs:
     outputs:
       publish: ${{ steps.build.outcome == 'success' }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-go@v6
+      - uses: actions/setup-go@v7
         with:
           go-version: stable
           cache: false
@@ -56,11 +56,11 @@ jobs:
           # An artifact would lose the executable bits.
           tar -C "$RUNNER_TEMP/marketplace" -cf "$RUNNER_TEMP/marketplace.tar" .
       - if: steps.build.outcome == 'success'
-        uses: actions/upload-pages-artifact@v4
+        uses: actions/upload-pages-artifact@v5
         with:
           path: ${{ runner.temp }}/site
       - if: steps.build.outcome == 'success'
-        uses: actions/upload-artifact@v5
+        uses: actions/upload-artifact@v7
         with:
           name: marketplace
           path: ${{ runner.temp }}/marketplace.tar
@@ -77,7 +77,7 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
 
   marketplace:
     needs: check
@@ -86,8 +86,8 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           name: marketplace
           path: ${{ runner.temp }}
