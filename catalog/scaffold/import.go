@@ -8,10 +8,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"testing/fstest"
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/catalog/validate"
 )
 
 // An Imported is what became of the handlers that make up one hook.
@@ -59,7 +61,7 @@ func Import(c *catalog.Catalog, from Origin) ([]Imported, error) {
 		return nil, fmt.Errorf(`%s has no handlers under "hooks"`, from.Settings)
 	}
 
-	im := importer{Origin: from, catalog: c, settings: doc, taken: map[string]bool{}}
+	im := importer{Origin: from, catalog: c, settings: doc, private: from.privacy(), taken: map[string]bool{}}
 	var all []Imported
 	for _, d := range im.drafts(listed) {
 		imported, err := im.add(d)
@@ -75,6 +77,7 @@ type importer struct {
 	Origin
 	catalog  *catalog.Catalog
 	settings *jsondoc.Doc
+	private  privacy
 	// taken are the names that this import has given out.
 	taken map[string]bool
 }
@@ -82,28 +85,28 @@ type importer struct {
 // A draft is the handlers of one hook.
 type draft struct {
 	listed []claude.Listed
-	// mentions are the files that each handler names.
-	mentions [][]mention
+	// readings are what each handler names.
+	readings []reading
 }
 
 func (im *importer) drafts(listed []claude.Listed) []*draft {
 	var drafts []*draft
 	byKey := map[string]*draft{}
 	for _, l := range listed {
-		mentions := im.mentionsIn(l.Handler)
+		named := im.read(l.Handler)
 		key := fmt.Sprintf("%q", []string{l.Handler.Command, strings.Join(l.Handler.Args, "\x00"), l.Handler.URL, l.Handler.Prompt,
 			string(l.Handler.Other["server"]), string(l.Handler.Other["tool"])})
 		if hook := catalog.HookOf(l.Handler); hook != "" {
 			key = hook
-		} else if len(mentions) > 0 {
-			key = mentions[0].file
+		} else if len(named.mentions) > 0 {
+			key = named.mentions[0].file
 		}
 		if byKey[key] == nil {
 			byKey[key] = &draft{}
 			drafts = append(drafts, byKey[key])
 		}
 		d := byKey[key]
-		d.listed, d.mentions = append(d.listed, l), append(d.mentions, mentions)
+		d.listed, d.readings = append(d.listed, l), append(d.readings, named)
 	}
 	return drafts
 }
@@ -115,12 +118,12 @@ func (im *importer) add(d *draft) (Imported, error) {
 		result.Name, result.Status, result.Notes = hook, Skipped, []string{"rba installed it from a catalog"}
 		return result, nil
 	}
-	load, err := im.gather(slices.Concat(d.mentions...))
+	moving, err := im.filesOf(d)
 	if err != nil {
 		result.Status, result.Notes = Refused, []string{err.Error()}
 		return result, nil //nolint:nilerr // one hook's fault does not stop the others
 	}
-	if result.Notes = im.secretsIn(d, load); len(result.Notes) > 0 {
+	if result.Notes = im.secretsIn(d, moving); len(result.Notes) > 0 {
 		result.Status = Refused
 		return result, nil
 	}
@@ -130,7 +133,7 @@ func (im *importer) add(d *draft) (Imported, error) {
 		if im.taken[name] || im.hasHooksFolder(name) {
 			continue
 		}
-		handlers, files := d.handlers(name, load), load.files(name)
+		handlers, files := d.handlers(name, moving), moving.files(name)
 		if im.holds(name, handlers, files) {
 			im.taken[name] = true
 			result.Name, result.Status, result.Notes = name, Skipped, []string{"the catalog has it already"}
@@ -140,14 +143,64 @@ func (im *importer) add(d *draft) (Imported, error) {
 			continue
 		}
 		im.taken[name] = true
-		described, err := im.describe(name, d, handlers, load.stays)
+		described, err := im.describe(name, d, handlers)
 		if err != nil {
 			return result, err
 		}
-		result.Name, result.Status, result.Notes = name, Created, slices.Concat(load.notes, im.missingIn(d), im.variablesIn(d, load))
-		result.Files, err = create(im.catalog.Dir, inFolder(path.Join("hooks", name), append(described, files...)))
+		entry := inFolder(path.Join("hooks", name), append(described, files...))
+		if result.Notes = brokenPaths(entry); len(result.Notes) > 0 {
+			result.Status = Refused
+			return result, nil
+		}
+		result.Name, result.Status, result.Notes = name, Created, slices.Concat(moving.notes, im.variablesIn(d, moving))
+		result.Files, err = create(im.catalog.Dir, entry)
 		return result, err
 	}
+}
+
+// filesOf returns the files that move with a hook, or the reason why it cannot be imported.
+func (im *importer) filesOf(d *draft) (*movingFiles, error) {
+	var mentions []mention
+	var foreign []string
+	for _, r := range d.readings {
+		if len(r.missing) > 0 {
+			return nil, fmt.Errorf("it runs %s, which does not exist", im.show(r.missing[0]))
+		}
+		if r.entersHooksFolder && len(r.mentions) == 0 {
+			return nil, errors.New("it runs something in .claude/hooks, and rba cannot tell which files; name its script in the command")
+		}
+		mentions, foreign = append(mentions, r.mentions...), append(foreign, r.foreign...)
+	}
+	moving, err := im.gather(mentions, im.private)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range foreign {
+		moving.notef("it runs %s, which is the project's and is not copied, so each project that installs it must have that", im.show(file))
+	}
+	return moving, nil
+}
+
+// pathRules are those of rba validate by which an entry cannot find its own files.
+var pathRules = []string{"missing-script", "path-outside-root", "wrong-placeholder"}
+
+// brokenPaths says why an entry's handlers would not reach their scripts.
+func brokenPaths(entry []catalog.File) []string {
+	files := fstest.MapFS{}
+	for _, file := range entry {
+		files[file.Path] = &fstest.MapFile{Data: file.Data, Mode: file.Mode()}
+	}
+	report, err := validate.FS(files)
+	if err != nil {
+		return []string{err.Error()}
+	}
+	var causes []string
+	for _, f := range report.Findings() {
+		if f.Severity == validate.Error && slices.Contains(pathRules, f.Rule) {
+			causes = append(causes, f.Message)
+		}
+	}
+	return slices.Compact(causes)
 }
 
 func numbered(name string, n int) string {
@@ -173,19 +226,4 @@ func (im *importer) holds(name string, handlers []claude.Registration, files []c
 			data, err := entry.ReadFile(file.Path)
 			return err != nil || string(data) != string(file.Data)
 		})
-}
-
-// missingIn names the scripts that a hook calls in vain.
-func (im *importer) missingIn(d *draft) []string {
-	var notes []string
-	for _, l := range d.listed {
-		for _, call := range im.calls(l.Handler) {
-			for _, w := range call {
-				if file := im.resolve(im.Project, w.value); im.hooksFolderOf(file) != "" && scriptName().MatchString(file) && !isThere(file) {
-					notes = append(notes, "it runs "+im.show(file)+", which does not exist")
-				}
-			}
-		}
-	}
-	return slices.Compact(notes)
 }

@@ -14,6 +14,8 @@ import (
 
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/internal/lazy"
+	"github.com/rba/rba/sdk"
+	"github.com/rba/rba/sdk/shell"
 )
 
 // A mention is a place where a handler names a file that should move with it.
@@ -22,6 +24,8 @@ type mention struct {
 	// start and end are a word's offsets in a command line, or in exec form its index and the next.
 	// They are equal for a path within a longer word, such as the script of sh -c.
 	start, end int
+	// inHooksFolder is set when the command has entered that folder, so the script's relative paths start there.
+	inHooksFolder bool
 }
 
 // A word is one of a command's words, with "" for a value that is not known until it runs.
@@ -32,43 +36,91 @@ type word struct {
 
 var (
 	interpreters = lazy.Regexp(`^((ba|z|da|k)?sh|fish|python[\d.]*|node|deno|bun|tsx|ts-node|uv|ruby|perl|php|pwsh|source|\.)$`)
-	// preludes come before the program that a command is about.
-	preludes  = lazy.Regexp(`^(env|exec|command|nohup|time|timeout|nice|xargs|npx|bunx|uvx|-.*|\w+=.*|[\d.]+s?)$`)
-	plumbing  = lazy.Regexp(`^(jq|cat|cd|read|test|\[|true|exit|grep|echo|printf|sh|bash)$`)
-	hooksPath = lazy.Regexp(`\.claude/hooks/([\w@+./-]+)`)
+	plumbing     = lazy.Regexp(`^(jq|cat|cd|read|test|\[|true|exit|grep|echo|printf|sh|bash)$`)
+	hooksPath    = lazy.Regexp(`\.claude/hooks/([\w@+./-]+)`)
 	// repositoryRoot is the usual way to the project besides its variable.
 	repositoryRoot = lazy.Regexp(`^(\$\(|\x60)\s*git rev-parse --show-toplevel\s*.$`)
 	// writtenPath is a hooksPath that output goes to.
 	writtenPath = lazy.Regexp(`(>|\btee( -a)?|\btouch)\s*\S*\.claude/hooks/[\w@+./-]+`)
 )
 
-// mentionsIn returns the scripts that a handler runs, and whatever else it names in a hooks folder.
-func (o Origin) mentionsIn(h claude.Handler) []mention {
-	var found []mention
+// A reading is what a handler's command names.
+type reading struct {
+	// mentions are the scripts that it runs, and whatever else it names in a hooks folder.
+	mentions []mention
+	// missing are scripts that it runs in vain, and foreign those that belong to the project or the machine.
+	missing, foreign  []string
+	entersHooksFolder bool
+}
+
+func (o Origin) read(h claude.Handler) reading {
+	var r reading
 	cwd := o.Project
 	for _, call := range o.calls(h) {
 		if call[0].value == "cd" {
 			cwd = o.resolve(cwd, call[len(call)-1].value)
+			r.entersHooksFolder = r.entersHooksFolder || cwd == o.hooksFolder()
 			continue
 		}
-		runs, interpreted := true, false
-		for _, w := range call {
+		script := scriptIndex(call, func(w word) bool { return isFile(o.resolve(cwd, w.value)) })
+		for i, w := range call {
 			file := o.resolve(cwd, w.value)
-			// A bare word is a program on the PATH, whatever the project has of that name.
-			isPath := interpreted || strings.Contains(w.value, "/")
-			if isPath && (runs && o.isOwnScript(file) || o.hooksFolderOf(file) != "" && isFile(file) && !isState(file) && call[0].value != "tee") {
-				found, runs = append(found, mention{file, w.start, w.end}), false
+			isOwnData := strings.Contains(w.value, "/") && o.hooksFolderOf(file) != "" && isFile(file) && !isState(file)
+			switch runs := i == script && file != ""; {
+			case runs && o.isOwnScript(file), isOwnData && call[0].value != "tee":
+				r.mentions = append(r.mentions, mention{file, w.start, w.end, cwd == o.hooksFolder()})
+			case runs && isFile(file) && sdk.Within(o.Project, file):
+				r.foreign = append(r.foreign, file)
+			case runs && !isThere(file) && (scriptName().MatchString(file) || o.hooksFolderOf(file) != ""):
+				r.missing = append(r.missing, file)
 			}
-			interpreted = interpreted || interpreters().MatchString(path.Base(w.value))
-			runs = runs && (interpreted && !isFile(file) || interpreters().MatchString(path.Base(w.value)) || preludes().MatchString(w.value))
 		}
 	}
 	if o.Project != "" {
 		for _, file := range o.namedInHooksFolder(strings.Join(append([]string{h.Command}, h.Args...), " ")) {
-			found = append(found, mention{file: file})
+			r.mentions = append(r.mentions, mention{file: file})
 		}
 	}
-	return found
+	return r
+}
+
+// programIndex returns the word of a command that is started once launchers such as env, timeout or npx have done their part.
+func programIndex(call []word) int {
+	words := make([]shell.Word, len(call))
+	for i, w := range call {
+		words[i].Text = w.value
+	}
+	for at := 0; ; {
+		launches := (&shell.Command{Program: words[at], Args: words[at+1:]}).Launches()
+		if len(launches) != 1 {
+			return at
+		}
+		next := len(words) - len(launches[0].Args) - 1
+		if next <= at || launches[0].Program.Text == "" || words[next].Text != launches[0].Program.Text {
+			return at
+		}
+		at = next
+	}
+}
+
+// scriptIndex returns the word that names the file which a command runs, or -1 for a program on the PATH.
+func scriptIndex(call []word, exists func(word) bool) int {
+	at := programIndex(call)
+	isInterpreter := func(w word) bool { return interpreters().MatchString(path.Base(w.value)) }
+	if !isInterpreter(call[at]) {
+		launched := at > 0 && scriptName().MatchString(call[at].value) // as by uv run hook.py
+		if launched || strings.Contains(call[at].value, "/") {
+			return at
+		}
+		return -1
+	}
+	for i := at + 1; i < len(call) && !slices.Contains([]string{"-c", "-m", "--eval"}, call[i].value); i++ {
+		isScriptsName := scriptName().MatchString(call[i].value) && !strings.ContainsAny(call[i].value, "(=;")
+		if exists(call[i]) || isScriptsName {
+			return i
+		}
+	}
+	return -1
 }
 
 // calls returns the simple commands of a handler.
@@ -128,18 +180,18 @@ func literal(known *expand.Config, arg *syntax.Word) string {
 }
 
 // handlers returns the draft's handlers as they stand in an entry, naming the copies of their files.
-func (d *draft) handlers(name string, load *luggage) []claude.Registration {
+func (d *draft) handlers(name string, moving *movingFiles) []claude.Registration {
 	handlers := make([]claude.Registration, len(d.listed))
 	for i, l := range d.listed {
 		handlers[i] = l.Registration
 		h := &handlers[i].Handler
-		moved := slices.DeleteFunc(slices.Clone(d.mentions[i]), func(m mention) bool { return m.start == m.end || load.place(m.file) == "" })
+		moved := slices.DeleteFunc(slices.Clone(d.readings[i].mentions), func(m mention) bool { return m.start == m.end || moving.place(m.file) == "" })
 		slices.SortFunc(moved, func(a, b mention) int { return a.start - b.start })
-		installed := func(m mention) string { return path.Join("/.claude/hooks", name, load.place(m.file)) }
+		installed := func(m mention) string { return path.Join("/.claude/hooks", name, moving.place(m.file)) }
 		if h.Args != nil {
 			words := append([]string{h.Command}, h.Args...)
 			for j := range words {
-				words[j] = load.repoint(words[j], name)
+				words[j] = moving.repoint(words[j], name)
 			}
 			for _, m := range moved {
 				words[m.start] = claude.ProjectDir + installed(m)
@@ -149,10 +201,13 @@ func (d *draft) handlers(name string, load *luggage) []claude.Registration {
 		}
 		command, done := "", 0
 		for _, m := range moved {
-			command += load.repoint(h.Command[done:m.start], name) + `"` + claude.ProjectDir + installed(m) + `"`
+			command += moving.repoint(h.Command[done:m.start], name) + `"` + claude.ProjectDir + installed(m) + `"`
 			done = m.end
 		}
-		h.Command = command + load.repoint(h.Command[done:], name)
+		h.Command = command + moving.repoint(h.Command[done:], name)
+		if d.readings[i].entersHooksFolder {
+			h.Command = moving.repointFolder(h.Command, name)
+		}
 	}
 	return handlers
 }

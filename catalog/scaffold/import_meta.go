@@ -16,7 +16,7 @@ import (
 
 // describe returns the hook's hooks.json and meta.json. What only its author can know is left out,
 // so that rba validate asks for it.
-func (im *importer) describe(name string, d *draft, handlers []claude.Registration, stays bool) ([]catalog.File, error) {
+func (im *importer) describe(name string, d *draft, handlers []claude.Registration) ([]catalog.File, error) {
 	doc, err := jsondoc.Parse([]byte("{}"))
 	if err == nil {
 		doc, err = claude.Register(doc, handlers)
@@ -35,12 +35,8 @@ func (im *importer) describe(name string, d *draft, handlers []claude.Registrati
 	events = slices.Compact(events)
 	// Where the catalog allows no such tag, the facets stay empty and validate says so.
 	facets, _ := settleFacets(im.catalog, catalog.Facets{}, events[0])
-	var waivers map[string]string
-	if stays {
-		waivers = map[string]string{"missing-script": "It runs " + im.show(d.script()) + ", which is not part of the entry. It works only where that file is."}
-	}
 	meta, err := jsondoc.Marshal(catalog.Meta{
-		Name: name, Version: firstVersion, Facets: facets, Disable: disableSentence(name), Waivers: waivers,
+		Name: name, Version: firstVersion, Facets: facets, Disable: disableSentence(name),
 		Description: fmt.Sprintf("On %s, %s.", strings.Join(events, " and "), d.action()),
 	})
 	return []catalog.File{{Path: catalog.HooksFile, Data: config}, {Path: catalog.MetaFile, Data: meta}}, err
@@ -48,10 +44,10 @@ func (im *importer) describe(name string, d *draft, handlers []claude.Registrati
 
 // script returns the first file that the hook's handlers name, or "".
 func (d *draft) script() string {
-	if len(d.mentions[0]) == 0 {
-		return ""
+	if len(d.readings[0].mentions) == 0 {
+		return append(d.readings[0].missing, "")[0]
 	}
-	return d.mentions[0][0].file
+	return d.readings[0].mentions[0].file
 }
 
 // subject returns the script or program that the hook is about, if any.
@@ -93,7 +89,7 @@ func (d *draft) action() string {
 func mainProgram(h claude.Handler) string {
 	var programs []string
 	for _, call := range (Origin{}).calls(h) {
-		if i := slices.IndexFunc(call, func(w word) bool { return !preludes().MatchString(w.value) }); i >= 0 && call[i].value != "" {
+		if i := programIndex(call); call[i].value != "" {
 			programs = append(programs, path.Base(call[i].value))
 		}
 	}

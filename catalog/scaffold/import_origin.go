@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/sdk"
 )
 
@@ -78,6 +79,52 @@ func (o Origin) hooksFolderOf(file string) string {
 		}
 	}
 	return ""
+}
+
+// areaOf returns where the files that belong with a script may lie.
+func (o Origin) areaOf(file string) area {
+	own := cmp.Or(o.hooksFolderOf(file), filepath.Dir(file))
+	for shared := own; shared != filepath.Dir(shared); shared = filepath.Dir(shared) {
+		if parent := filepath.Dir(shared); parent == o.Project || parent == o.Home {
+			return area{own: own, shared: shared}
+		}
+	}
+	return area{own: own, shared: own}
+}
+
+// isHooksOwn reports whether a path lies in a folder of scripts, as opposed to one that also holds the
+// files of a project or a user.
+func (o Origin) isHooksOwn(folder, name string) bool {
+	isShared := folder == o.Project || folder == o.Home || filepath.Base(folder) == ".claude"
+	return !isShared && sdk.Within(folder, name)
+}
+
+// privacy returns the catalog's rule on private files, for the project and for the user's own folder.
+func (o Origin) privacy() privacy {
+	rules := map[string]catalog.Private{}
+	return func(file string) (catalog.Privacy, error) {
+		root := o.Project
+		if root == "" || !sdk.Within(root, file) {
+			root = o.Home
+		}
+		if _, known := rules[root]; !known {
+			rule, err := catalog.PrivateIn(root)
+			if err != nil {
+				return "", err
+			}
+			rules[root] = rule
+		}
+		rel, err := filepath.Rel(root, file)
+		return rules[root].Reason(filepath.ToSlash(rel)), err
+	}
+}
+
+// showFolder is show with words for the project itself.
+func (o Origin) showFolder(dir string) string {
+	if dir == o.Project {
+		return "the project's top"
+	}
+	return o.show(dir)
 }
 
 // show spells a path from the project or the home folder.

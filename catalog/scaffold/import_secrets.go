@@ -16,7 +16,7 @@ var credentialHeader = lazy.Regexp(`(?i)authorization|token|secret|api-?key|cook
 
 // secretsIn says where a hook holds secrets, without repeating them. A catalog is for sharing, so
 // such a hook is not imported.
-func (im *importer) secretsIn(d *draft, load *luggage) []string {
+func (im *importer) secretsIn(d *draft, moving *movingFiles) []string {
 	var notes []string
 	report := func(file string, line int, what string) {
 		notes = append(notes, fmt.Sprintf("%s:%d holds a secret (%s); read it from an environment variable, and import again", im.show(file), line, what))
@@ -35,8 +35,8 @@ func (im *importer) secretsIn(d *draft, load *luggage) []string {
 			}
 		}
 	}
-	for _, original := range slices.Sorted(maps.Keys(load.byOriginal)) {
-		text := string(load.byOriginal[original].Data)
+	for _, original := range slices.Sorted(maps.Keys(moving.byOriginal)) {
+		text := string(moving.byOriginal[original].Data)
 		if catalog.IsPrivate(filepath.ToSlash(original)) {
 			notes = append(notes, fmt.Sprintf("it uses %s, which is a file of secrets; pass them in the environment, and import again", im.show(original)))
 		} else if found := secret.Find(text); len(found) > 0 {
@@ -47,12 +47,12 @@ func (im *importer) secretsIn(d *draft, load *luggage) []string {
 }
 
 // variablesIn names the variables that a hook gets from the settings' "env", which is not copied.
-func (im *importer) variablesIn(d *draft, load *luggage) []string {
+func (im *importer) variablesIn(d *draft, moving *movingFiles) []string {
 	var texts, notes []string
 	for _, l := range d.listed {
 		texts = append(texts, string(im.settings.Raw(l.Node)))
 	}
-	for _, file := range load.byOriginal {
+	for _, file := range moving.byOriginal {
 		texts = append(texts, string(file.Data))
 	}
 	for _, variable := range im.settings.Root.Get("env").Members() {

@@ -63,7 +63,7 @@ func (b *builtEntry) prepare(ctx context.Context) error {
 // runPrepare runs a command beside an entry's scripts, with a scratch HOME and the real network.
 func (b *builtEntry) runPrepare(ctx context.Context, entry *catalog.Entry, command string) error {
 	dir, home := b.filesDir(), filepath.Join(b.dir, "home")
-	if entry.Kind == catalog.Hook {
+	if entry != b.entry {
 		dir = filepath.Join(dir, "hooks", entry.Name)
 	}
 	for _, folder := range []string{dir, home, b.dataDir()} {

@@ -20,7 +20,8 @@ func (a *app) importCommand() *cobra.Command {
 		Long: `Make an entry in this catalog of each hook in a settings file, with copies of its scripts. SETTINGS
 is the file or its project, and by default the current project. The originals are only read.
 
-A hook that holds a secret is not imported, and the exit code is then 1.`,
+A hook that holds a secret, or whose copy would not work, is refused with the cause. The exit code
+is then 1.`,
 		Example: `  rba import ../app/.claude/settings.json
   rba import ~/.claude/settings.json`,
 		Args: cobra.MaximumNArgs(1),
@@ -69,7 +70,11 @@ func (a *app) printImported(c *catalog.Catalog, from scaffold.Origin, hooks []sc
 			}
 		}
 		for _, note := range hook.Notes {
-			p.hanging("  "+p.warn("note:")+" ", plain(note))
+			if hook.Status == scaffold.Refused {
+				p.hanging("  ", plain(note))
+			} else {
+				p.hanging("  "+p.warn("note:")+" ", plain(note))
+			}
 		}
 	}
 	if created == 0 {
