@@ -41,7 +41,7 @@ var seemsOfficial = lazy.Regexp(`official[^a-z0-9]*(anthropic|claude)|(anthropic
 	`^(anthropic|claude)[^a-z0-9]*(marketplace|plugins)`)
 
 // ErrAnthropicsName is the fault of one of [AnthropicsMarketplaces], which is none in Anthropic's own repository.
-var ErrAnthropicsName = errors.New("Claude Code reserves it for a marketplace of Anthropic's") //nolint:staticcheck // a name
+var ErrAnthropicsName = errors.New("it is reserved for a marketplace of Anthropic's")
 
 // CheckMarketplaceName returns why the client does not add a marketplace of this name, or nil.
 func CheckMarketplaceName(name string) error {

@@ -124,8 +124,10 @@ func (s Selected) read(event Event, a Answer) Outcome {
 // scriptIsMissing holds where the client takes exit code 2 for an interpreter that found no script.
 func (s Selected) scriptIsMissing(a Answer) bool {
 	stderr := strings.ToLower(a.Stderr)
-	return (s.Event.LoopsOnRefusal() || s.Event == sdk.UserPromptSubmit && s.PluginRoot != "") && strings.TrimSpace(a.Stdout) == "" &&
-		(strings.Contains(stderr, "no such file") || strings.Contains(stderr, "can't open"))
+	saysMissing := strings.Contains(stderr, "no such file") || strings.Contains(stderr, "can't open")
+	isPluginsPrompt := s.Event == sdk.UserPromptSubmit && s.PluginRoot != ""
+	isExcused := s.Event.LoopsOnRefusal() || isPluginsPrompt
+	return isExcused && saysMissing && strings.TrimSpace(a.Stdout) == ""
 }
 
 func readText(event Event, stdout string) (o Outcome) {

@@ -50,7 +50,8 @@ func checkEntry(entry *catalog.Entry) (warnings []string, err error) {
 		}
 	}
 	if len(refusals) > 0 {
-		return nil, fmt.Errorf("%s would not work as it is, or is unsafe, so it is not installed:\n%w", entry.Name, validate.AsError(refusals))
+		return nil, fmt.Errorf("%s would not work as it is, or is unsafe, so it is not installed:\n%w",
+			entry.Name, validate.AsError(refusals))
 	}
 	return describeFindings(entry, slices.Concat(errors, others)), nil
 }

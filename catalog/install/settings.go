@@ -36,7 +36,7 @@ func (s *Scope) readSettings() (settings, error) {
 	}
 	data := claude.SettingsText(stored)
 	if !bytes.Equal(claude.SettingsBytes(data, stored), stored) {
-		return settings{}, fmt.Errorf("%s has bytes that are not valid UTF-16, which an edit would lose; save it as UTF-8", name)
+		return settings{}, fmt.Errorf("%s is not valid UTF-16, so an edit would lose bytes; save it as UTF-8", name)
 	}
 	text := data
 	if claude.IsBlank(data) {

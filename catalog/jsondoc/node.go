@@ -99,7 +99,8 @@ func (n *Node) Find(pointer string) *Node {
 
 // At returns the innermost value, from the node down, whose text or key holds a byte offset.
 func (n *Node) At(offset int) *Node {
-	i, _ := slices.BinarySearchFunc(n.Children, offset, func(child *Node, offset int) int { return child.End - 1 - offset })
+	byLastByte := func(child *Node, offset int) int { return child.End - 1 - offset }
+	i, _ := slices.BinarySearchFunc(n.Children, offset, byLastByte)
 	if i < len(n.Children) && n.Children[i].First() <= offset {
 		return n.Children[i].At(offset)
 	}

@@ -167,7 +167,8 @@ func (im *importer) filesOf(d *draft) (*movingFiles, error) {
 			return nil, fmt.Errorf("it runs %s, which does not exist", im.show(r.missing[0]))
 		}
 		if r.entersHooksFolder && len(r.mentions) == 0 {
-			return nil, errors.New("it runs something in .claude/hooks, and rba cannot tell which files; name its script in the command")
+			return nil, errors.New("it runs something in .claude/hooks, and rba cannot tell which files; " +
+				"name its script in the command")
 		}
 		mentions, foreign = append(mentions, r.mentions...), append(foreign, r.foreign...)
 	}
@@ -176,7 +177,8 @@ func (im *importer) filesOf(d *draft) (*movingFiles, error) {
 		return nil, err
 	}
 	for _, file := range foreign {
-		moving.notef("it runs %s, which is the project's and is not copied, so each project that installs it must have that", im.show(file))
+		moving.notef("it runs %s, which is the project's and is not copied, so each project that installs it must have that",
+			im.show(file))
 	}
 	return moving, nil
 }

@@ -84,7 +84,7 @@ func (o Origin) read(h claude.Handler) reading {
 	return r
 }
 
-// programIndex returns the word of a command that is started once launchers such as env, timeout or npx have done their part.
+// programIndex returns the word of a command that is started in the end, behind launchers such as env or npx.
 func programIndex(call []word) int {
 	words := make([]shell.Word, len(call))
 	for i, w := range call {
@@ -185,7 +185,8 @@ func (d *draft) handlers(name string, moving *movingFiles) []claude.Registration
 	for i, l := range d.listed {
 		handlers[i] = l.Registration
 		h := &handlers[i].Handler
-		moved := slices.DeleteFunc(slices.Clone(d.readings[i].mentions), func(m mention) bool { return m.start == m.end || moving.place(m.file) == "" })
+		stays := func(m mention) bool { return m.start == m.end || moving.place(m.file) == "" }
+		moved := slices.DeleteFunc(slices.Clone(d.readings[i].mentions), stays)
 		slices.SortFunc(moved, func(a, b mention) int { return a.start - b.start })
 		installed := func(m mention) string { return path.Join("/.claude/hooks", name, moving.place(m.file)) }
 		if h.Args != nil {

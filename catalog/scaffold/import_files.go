@@ -59,7 +59,8 @@ type privacy func(file string) (catalog.Privacy, error)
 func (o Origin) gather(mentions []mention, private privacy) (*movingFiles, error) {
 	m := &movingFiles{
 		origin: o, private: private, paths: &pathReader{hooksFolder: o.hooksFolder(), variables: map[string]pathUse{}},
-		byOriginal: map[string]catalog.File{}, areas: map[string]area{}, tops: map[string]string{}, usesHooksFolder: map[string]bool{},
+		byOriginal: map[string]catalog.File{}, areas: map[string]area{},
+		tops: map[string]string{}, usesHooksFolder: map[string]bool{},
 	}
 	for i, named := range mentions {
 		if i == 0 {
@@ -97,7 +98,8 @@ func (m *movingFiles) add(original string, in area) error {
 		return err
 	}
 	if m.size += int(info.Size()); m.size > maxImportedSize || len(m.areas) >= maxImportedFiles {
-		return fmt.Errorf("with %s it is over the limit of %d files or %d MB", m.origin.show(original), maxImportedFiles, maxImportedSize>>20)
+		return fmt.Errorf("with %s it is over the limit of %d files or %d MB",
+			m.origin.show(original), maxImportedFiles, maxImportedSize>>20)
 	}
 	if err := m.checkIgnored(original, info.IsDir()); err != nil {
 		return err
@@ -182,7 +184,8 @@ func (m *movingFiles) layOut() error {
 		}
 	}
 	for _, original := range slices.Sorted(maps.Keys(m.byOriginal)) {
-		if file := m.byOriginal[original]; isScript(file) && m.repointScript(original, withoutComments(string(file.Data)), "x") != withoutComments(string(file.Data)) {
+		file := m.byOriginal[original]
+		if code := withoutComments(string(file.Data)); isScript(file) && m.repointScript(original, code, "x") != code {
 			m.notef("%s has paths through .claude/hooks, which now lead to the entry's own folder there. "+
 				"They break in a bundle or another scope, unless you start them at the script's own folder", m.place(original))
 		}

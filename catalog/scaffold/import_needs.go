@@ -24,7 +24,13 @@ func (m *movingFiles) needsOf(script, text string, area area) ([]string, error) 
 	code := withoutComments(text)
 	needs := m.origin.namedInHooksFolder(code)
 	searched := []string{filepath.Dir(script)}
+	seen := map[pathUse]bool{}
 	for _, use := range m.paths.uses(script, text) {
+		anywhere := use
+		if anywhere.line = 0; seen[anywhere] {
+			continue
+		}
+		seen[anywhere] = true
 		used, err := m.filesAt(use, script, code, area)
 		if err != nil {
 			return nil, fmt.Errorf("%s:%d %w", m.origin.show(script), use.line, err)
@@ -54,7 +60,8 @@ func (m *movingFiles) filesAt(use pathUse, script, code string, area area) ([]st
 	}
 	found := matching(name)
 	isOwn := name == script || m.origin.isHooksOwn(area.own, name) || m.origin.isHooksOwn(here, name)
-	isLibrary := len(found) > 0 && name != area.shared && sdk.Within(area.shared, name) && !slices.ContainsFunc(found, isData)
+	isNearby := name != area.shared && sdk.Within(area.shared, name)
+	isLibrary := isNearby && len(found) > 0 && !slices.ContainsFunc(found, isData)
 	isUnfollowed := use.climbsOn && !use.viaProject && (name == here || name == script)
 	switch {
 	case use.viaProject && !isOwn:
@@ -62,7 +69,8 @@ func (m *movingFiles) filesAt(use pathUse, script, code string, area area) ([]st
 	case use.searched && (isOwn || isLibrary):
 		found = slices.DeleteFunc(found, func(file string) bool { return !isFile(file) })
 	case !isOwn && !isLibrary:
-		return nil, fmt.Errorf("reaches %s from its own folder, and a copy would reach somewhere else. %s", m.origin.showFolder(name), remedy)
+		return nil, fmt.Errorf("reaches %s from its own folder, and a copy would reach somewhere else. %s",
+			m.origin.showFolder(name), remedy)
 	case isUnfollowed:
 		return nil, fmt.Errorf("goes up from its own folder in a way that rba cannot follow. %s", remedy)
 	case use.entered, name == here, name == area.own: // the rest of such a folder is other hooks
@@ -75,12 +83,13 @@ func (m *movingFiles) filesAt(use pathUse, script, code string, area area) ([]st
 	return found, nil
 }
 
-// modulesOf returns the files that a JavaScript or Ruby script imports, with the package.json that says how to read them.
+// modulesOf returns the files that a JavaScript or Ruby script imports, and its package.json.
 func (m *movingFiles) modulesOf(script, code string, area area) ([]string, error) {
 	files, packages := importedModules(script, code)
 	for _, file := range files {
 		if !sdk.Within(area.shared, file) {
-			return nil, fmt.Errorf("%s imports %s, which is a part of the project. Move what it needs beside it, and import again",
+			return nil, fmt.Errorf("%s imports %s, which is a part of the project. "+
+				"Move what it needs beside it, and import again",
 				m.origin.show(script), m.origin.show(file))
 		}
 	}
@@ -88,7 +97,8 @@ func (m *movingFiles) modulesOf(script, code string, area area) ([]string, error
 	isOwn := manifest != "" && sdk.Within(area.shared, manifest) && filepath.Dir(manifest) != m.origin.Project
 	for _, name := range packages {
 		if _, installed := listed[name]; installed && isOwn {
-			return nil, fmt.Errorf("%s imports the package %s from %s, which an install would not have. Bundle it into the script, and import again",
+			return nil, fmt.Errorf("%s imports the package %s from %s, which an install would not have. "+
+				"Bundle it into the script, and import again",
 				m.origin.show(script), name, m.origin.show(filepath.Join(filepath.Dir(manifest), "node_modules")))
 		} else if installed {
 			m.notef("it imports the package %s, which each project that installs it must have", name)
@@ -103,7 +113,8 @@ func (m *movingFiles) modulesOf(script, code string, area area) ([]string, error
 // noteProjectScripts tells of the scripts elsewhere in .claude that a script names from the project's top.
 func (m *movingFiles) noteProjectScripts(script, code string) {
 	for _, name := range otherClaudeScript().FindAllString(code, -1) {
-		if file := filepath.Join(m.origin.Project, name); file != script && m.origin.hooksFolderOf(file) == "" && isFile(file) {
+		file := filepath.Join(m.origin.Project, name)
+		if file != script && m.origin.hooksFolderOf(file) == "" && isFile(file) {
 			m.notef("it names %s, which is not copied, so each project that installs it must have that", name)
 		}
 	}

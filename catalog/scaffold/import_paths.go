@@ -40,16 +40,16 @@ type pathReader struct {
 const mark = `«(\d+)»`
 
 var (
-	ownFile = lazy.Regexp(`\$\{BASH_SOURCE(\[0\])?(:-\$0)?\}|\$BASH_SOURCE\b|\$\{0\}|\$0\b|\b__(file__|FILE__|filename)\b|` +
-		`import\.meta\.(url|filename|path)\b|\$PSCommandPath\b`)
-	ownFolder = lazy.Regexp(`\$\{(0|BASH_SOURCE(\[0\])?)(%/\*|:A?:?h)\}|\b__(dirname|dir__|DIR__)\b|import\.meta\.dir(name)?\b|` +
-		`\$PSScriptRoot\b|\$FindBin::(Real)?Bin\b`)
+	ownFile = lazy.Regexp(`\$\{BASH_SOURCE(\[0\])?(:-\$0)?\}|\$BASH_SOURCE\b|\$\{0\}|\$0\b|` +
+		`\b__(file__|FILE__|filename)\b|import\.meta\.(url|filename|path)\b|\$PSCommandPath\b`)
+	ownFolder = lazy.Regexp(`\$\{(0|BASH_SOURCE(\[0\])?)(%/\*|:A?:?h)\}|\b__(dirname|dir__|DIR__)\b|` +
+		`import\.meta\.dir(name)?\b|\$PSScriptRoot\b|\$FindBin::(Real)?Bin\b`)
 	// hooksFolderUse is the hooks folder itself, where a script enters it or keeps it in a variable.
 	hooksFolderUse = lazy.Regexp(`(\bcd\s+|^\s*(?:\w+ )?\w+\s*=\s*)(\S*\.claude/hooks)(/?["'\x60]?(?:[\s;&)]|$))`)
 	// hooksFolderInParts is that folder in join(root, ".claude", "hooks") or root / ".claude" / "hooks".
 	hooksFolderInParts = lazy.Regexp(`(["']\.claude["']\)?\s*[,/]\s*["']hooks)(["'])`)
-	assignment         = lazy.Regexp(`^\s*(?:(?:const|let|var|local|export|readonly|declare|my)\s+)*\$?(\w+)(?:\s*:\s*\w+)?\s*=\s*` +
-		mark + `\s*;?\s*(?:(?:#|//).*)?$`)
+	assignment         = lazy.Regexp(`^\s*(?:(?:const|let|var|local|export|readonly|declare|my)\s+)*` +
+		`\$?(\w+)(?:\s*:\s*\w+)?\s*=\s*` + mark + `\s*;?\s*(?:(?:#|//).*)?$`)
 	variableUse = lazy.Regexp(`\$\{\w+\}|\$\w+|[.\w]\w*`)
 	anyMark     = lazy.Regexp(mark)
 	comment     = lazy.Regexp(`^\s*(#|//|/?\*[\s*])`)
@@ -67,11 +67,14 @@ type step struct {
 	apply   func(from, argument string) string
 }
 
+// steps are tried in order. The comment above each gives an example of what it folds.
 var steps = sync.OnceValue(func() []step {
 	const (
-		call     = `(?:\w+\.)*`
-		literal  = `f?["'\x60]([^"'\x60«]*)["'\x60]`
-		computed = `([a-zA-Z_][\w.\[\]]*)`
+		call    = `(?:\w+\.)*`
+		literal = `f?["'\x60]([^"'\x60«]*)["'\x60]`
+		// sameCalls give back the path that they are given.
+		sameCalls = `(?:join|resolve|Path|str|abspath|realpath|realpathSync|normpath|fileURLToPath)`
+		computed  = `([a-zA-Z_][\w.\[\]]*)`
 	)
 	same := func(from, _ string) string { return from }
 	up := func(from, _ string) string { return path.Dir(from) }
@@ -86,23 +89,41 @@ var steps = sync.OnceValue(func() []step {
 	add := func(pattern string, apply func(from, argument string) string) {
 		all = append(all, step{regexp.MustCompile(pattern), apply})
 	}
+	// ${«1»}
 	add(`()\$?\{`+mark+`()\}()`, same)
+	// «1»/a/$b
 	add(`()`+mark+`(/(?:[\w.@*+/-]|\$?\{\w+\}|\$\w+)*)()`, down)
+	// "«1»"
 	add(`()f?["'\x60]`+mark+`()["'\x60]()`, same)
+	// «1».resolve()
 	add(`()`+mark+`()\.(?:resolve\(\)|absolute\(\)|as_posix\(\)|pathname\b|href\b)()`, same)
+	// «1».parents[2]
 	add(`()`+mark+`\.parents\[(\d)\]()`, upBy)
+	// «1».parent
 	add(`()`+mark+`()\.parent\b()`, up)
+	// «1» / "a"
 	add(`()`+mark+`\s*[/+]\s*`+literal+`()`, down)
+	// «1».joinpath("a")
 	add(`()`+mark+`\.(?:joinpath|glob)\(`+literal+`\)()`, down)
+	// «1».with_name("a")
 	add(`()`+mark+`\.with_name\(`+literal+`\)()`, beside)
+	// «1» / name
 	add(`()`+mark+`\s+/\s+`+computed+`()`, anyBelow)
+	// join(«1», "a"
 	add(`((?:join|resolve|Path)\(\s*)`+mark+`\s*,\s*`+literal+`()`, down)
+	// join(«1», name
 	add(`((?:join|resolve|Path)\(\s*)`+mark+`\s*,\s*`+computed+`(\s*[,)])`, anyBelow)
-	add(`()`+call+`(?:join|resolve|Path|str|abspath|realpath|realpathSync|normpath|fileURLToPath)\(\s*`+mark+`()\s*\)()`, same)
+	// abspath(«1»)
+	add(`()`+call+sameCalls+`\(\s*`+mark+`()\s*\)()`, same)
+	// dirname(«1»)
 	add(`()`+call+`dirname\(\s*`+mark+`()\s*\)()`, up)
+	// $(dirname «1»)
 	add(`()(?:\$\(|\x60)\s*dirname\s+(?:--\s+)?`+mark+`()\s*[)\x60]()`, up)
+	// $(realpath «1»)
 	add(`()\$\(\s*(?:realpath|readlink -f)\s+(?:--\s+)?`+mark+`()\s*\)()`, same)
+	// $(cd «1» && pwd)
 	add(`()\$\((?:[\w=']*\s+)?cd\s+(?:-[-P]\s+)*`+mark+`()[^()«]*\bpwd(?: -P)?\s*\)()`, same)
+	// («1»)
 	add(`([^\w$]|^)\(`+mark+`()\)()`, same)
 	return all
 })
@@ -170,8 +191,11 @@ func (r *pathReader) markStarts(script, line string, unused map[string]pathUse) 
 	if name, _, assigns := strings.Cut(line, "="); assigns && assignedName().MatchString(name) {
 		target, line = line[:len(name)+1], line[len(name)+1:]
 	}
-	line = ownFolder().ReplaceAllStringFunc(line, func(string) string { return r.newMark(pathUse{path: path.Dir(script)}) })
-	line = ownFile().ReplaceAllStringFunc(line, func(string) string { return r.newMark(pathUse{path: script}) })
+	markAs := func(place string) func(string) string {
+		return func(string) string { return r.newMark(pathUse{path: place}) }
+	}
+	line = ownFolder().ReplaceAllStringFunc(line, markAs(path.Dir(script)))
+	line = ownFile().ReplaceAllStringFunc(line, markAs(script))
 	line = target + variableUse().ReplaceAllStringFunc(line, func(word string) string {
 		name := strings.Trim(word, "${}")
 		use, known := r.variables[name]
@@ -182,7 +206,8 @@ func (r *pathReader) markStarts(script, line string, unused map[string]pathUse) 
 		return r.newMark(use)
 	})
 	viaProject := func() string { return r.newMark(pathUse{path: filepath.ToSlash(r.hooksFolder), viaProject: true}) }
-	if match := hooksFolderUse().FindStringSubmatchIndex(line); match != nil && !strings.Contains(line[match[4]:match[5]], "«") {
+	match := hooksFolderUse().FindStringSubmatchIndex(line)
+	if match != nil && !strings.Contains(line[match[4]:match[5]], "«") {
 		line = line[:match[4]] + viaProject() + strings.TrimLeft(line[match[5]:], "/\"'`")
 	}
 	if match := projectsHooksFolder().FindStringSubmatchIndex(line); match != nil && !strings.Contains(line, "«") {
@@ -194,7 +219,8 @@ func (r *pathReader) markStarts(script, line string, unused map[string]pathUse) 
 var (
 	assignedName = lazy.Regexp(`^\s*(\w+\s+)*\$?\w+(\s*:\s*\w+)?\s*$`)
 	// projectsHooksFolder is hooksFolderInParts with the expression for the project before it.
-	projectsHooksFolder = lazy.Regexp(`^((?:[^=]*=\s*)?(?:[\w.]*(?:join|resolve)\()?).*` + `["']\.claude["']\)?\s*[,/]\s*["']hooks["']`)
+	projectsHooksFolder = lazy.Regexp(`^((?:[^=]*=\s*)?(?:[\w.]*(?:join|resolve)\()?).*` +
+		`["']\.claude["']\)?\s*[,/]\s*["']hooks["']`)
 )
 
 // isShellScript holds where variables are written with a $.
@@ -204,16 +230,25 @@ func isShellScript(script string) bool {
 
 // fold takes steps from the marks of a line until none is left to take.
 func (r *pathReader) fold(line string) string {
-	for changed := strings.Contains(line, "«"); changed; {
-		changed = false
-		for _, s := range steps() {
-			if m := s.pattern.FindStringSubmatchIndex(line); m != nil {
-				use := r.marked(line[m[4]:m[5]])
-				use.path = s.apply(use.path, line[m[6]:m[7]])
-				line, changed = line[:m[3]]+r.newMark(use)+line[m[8]:], true
-				break
-			}
+	for strings.Contains(line, "«") {
+		i := slices.IndexFunc(steps(), func(s step) bool { return s.pattern.MatchString(line) })
+		if i < 0 {
+			break
 		}
+		line = r.take(steps()[i], line)
 	}
 	return line
+}
+
+// take takes one kind of step wherever a line has it.
+func (r *pathReader) take(s step, line string) string {
+	var folded strings.Builder
+	done := 0
+	for _, m := range s.pattern.FindAllStringSubmatchIndex(line, -1) {
+		use := r.marked(line[m[4]:m[5]])
+		use.path = s.apply(use.path, line[m[6]:m[7]])
+		folded.WriteString(line[done:m[3]] + r.newMark(use))
+		done = m[8]
+	}
+	return folded.String() + line[done:]
 }

@@ -3,12 +3,14 @@ package trial
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -81,7 +83,7 @@ func (b *builtEntry) readCode() string {
 	}
 	for _, file := range b.copied {
 		isProse := slices.Contains([]string{".md", ".json", ".yaml", ".txt"}, path.Ext(file.Path))
-		isOurs := file.Path == catalog.LauncherFile || file.Path == catalog.BuildIDFile || strings.HasPrefix(file.Path, ".git")
+		isOurs := slices.Contains([]string{catalog.LauncherFile, catalog.BuildIDFile, ".gitignore"}, file.Path)
 		if !isProse && !isOurs && bytes.IndexByte(file.Data, 0) < 0 {
 			code.Write(file.Data)
 		}
@@ -112,9 +114,20 @@ func (b *builtEntry) assemble(ctx context.Context) ([]catalog.File, error) {
 		return folder.Files, nil
 	}
 	executable, err := folder.Executable(ctx, build.Host())
+	if errors.Is(err, build.ErrNoGo) && folder.ID.AllIncluded() {
+		executable.Data, err = ownExecutable() // under the entry's name, rba runs the hooks that it carries
+	}
 	files := slices.DeleteFunc(folder.Files, func(f catalog.File) bool { return strings.HasPrefix(f.Path, catalog.SourceDir+"/") })
 	return append(files, executable), err
 }
+
+var ownExecutable = sync.OnceValues(func() ([]byte, error) {
+	name, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	return os.ReadFile(name)
+})
 
 func (b *builtEntry) installDir() string { return ".claude/hooks/" + b.entry.Name }
 

@@ -63,7 +63,8 @@ func (s *scratch) check(c Case, runs []Run) []string {
 		if info, err := os.Stat(s.path(name)); err != nil || !info.Mode().IsRegular() {
 			problems = append(problems, fmt.Sprintf("expected a file %s, and there is none", name))
 		} else if data, _ := os.ReadFile(s.path(name)); !strings.Contains(string(data), s.expand(c.Writes[name])) {
-			problems = append(problems, fmt.Sprintf("expected %s in %s, which holds %s", quote(c.Writes[name]), name, quote(s.withPlaceholders(string(data)))))
+			problems = append(problems, fmt.Sprintf("expected %s in %s, which holds %s",
+				quote(c.Writes[name]), name, quote(s.withPlaceholders(string(data)))))
 		}
 	}
 	return problems

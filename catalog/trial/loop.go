@@ -46,7 +46,8 @@ func (s *suite) checkLoops(ctx context.Context) []Fault {
 		if crashed(run) {
 			return nil // which is the fault to mend
 		}
-		return faultf("on %s, it sends Claude back %d times in a row, until Claude Code overrides it; it must exit 0 when %s is true",
+		return faultf("on %s, it sends Claude back %d times in a row, until Claude Code overrides it; "+
+			"it must exit 0 when %s is true",
 			o.label, claude.MostForcedTurns+1, stopHookActive)
 	})
 }

@@ -54,7 +54,8 @@ func (s *suite) checkBlanketRefusal(ctx context.Context) []Fault {
 		if !s.refusesAll(run, observed) {
 			return nil
 		}
-		fault := faultf("it refuses everything that it was given, even %s: %s. If that is meant, add a case with no input that expects it",
+		fault := faultf("it refuses everything that it was given, even %s: %s. "+
+			"If that is meant, add a case with no input that expects it",
 			o.label, quote(strings.Join(run.Outcome.Reasons, " ")))
 		fault.Doubtful = slices.Contains(gated, run.Event)
 		return fault

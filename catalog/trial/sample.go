@@ -131,7 +131,8 @@ func variations(samples []scenario, code string) []scenario {
 			scenarios = append(scenarios, scenario{Case: again, label: fmt.Sprintf("a second %s in a row", sample.Event)})
 		}
 		field := claude.Condition{Tool: sample.Tool}.Field()
-		if sample.Input != nil || sample.Tool == "Edit" && slices.ContainsFunc(scenarios, func(p scenario) bool { return p.Tool == "Write" }) {
+		variedWrite := slices.ContainsFunc(scenarios, func(p scenario) bool { return p.Tool == "Write" })
+		if repeatsWrite := sample.Tool == "Edit" && variedWrite; repeatsWrite || sample.Input != nil {
 			continue
 		}
 		var values []string

@@ -91,8 +91,8 @@ func (s *scratch) expand(text string) string {
 
 // withPlaceholders puts {project} and {home} back, for a message.
 func (s *scratch) withPlaceholders(text string) string {
-	return strings.NewReplacer(s.Project, "{project}", s.Home, "{home}", s.plugins, "{plugins}", s.pluginData, "{plugin data}",
-		s.dir, "{scratch}").Replace(text)
+	return strings.NewReplacer(s.Project, "{project}", s.Home, "{home}", s.plugins, "{plugins}",
+		s.pluginData, "{plugin data}", s.dir, "{scratch}").Replace(text)
 }
 
 // path returns the place of a file that a case names.
@@ -108,7 +108,8 @@ func (s *scratch) setUp(ctx context.Context, c Case, hook string) error {
 		if !strings.HasPrefix(path, s.dir+string(filepath.Separator)) {
 			return fmt.Errorf("%q leads outside the scratch folders", name)
 		}
-		if err := writeFiles("", catalog.File{Path: path, Data: []byte(s.expand(text)), Executable: strings.HasPrefix(text, "#!")}); err != nil {
+		file := catalog.File{Path: path, Data: []byte(s.expand(text)), Executable: strings.HasPrefix(text, "#!")}
+		if err := writeFiles("", file); err != nil {
 			return err
 		}
 	}
@@ -133,7 +134,8 @@ func (s *scratch) setUp(ctx context.Context, c Case, hook string) error {
 // commit has a fixed date and leaves out the entry, so that a hook which quotes the history answers the same on every run.
 func (s *scratch) commit(ctx context.Context) error {
 	const date = "2026-01-01T12:00:00Z"
-	if err := writeFiles(s.Project, catalog.File{Path: ".git/info/exclude", Data: []byte("/" + s.installDir + "/\n")}); err != nil {
+	exclude := catalog.File{Path: ".git/info/exclude", Data: []byte("/" + s.installDir + "/\n")}
+	if err := writeFiles(s.Project, exclude); err != nil {
 		return err
 	}
 	for _, args := range [][]string{

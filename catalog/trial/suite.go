@@ -70,7 +70,8 @@ func (s *suite) sampleScenarios(r *Result) []scenario {
 		if why := whySkipped(handler.Handler); why != "" {
 			r.Untried, found = append(r.Untried, fmt.Sprintf("a %s handler, since %s", handler.Event, why)), nil
 		} else if len(found) == 0 {
-			r.Untried = append(r.Untried, fmt.Sprintf("a %s handler, since no sample event gets past its matcher and its if", handler.Event))
+			r.Untried = append(r.Untried,
+				fmt.Sprintf("a %s handler, since no sample event gets past its matcher and its if", handler.Event))
 		}
 		for _, p := range found {
 			p.Git = noGit == nil
@@ -117,7 +118,9 @@ func (s *suite) playCases(ctx context.Context, r *Result) {
 		if o.err != nil {
 			o.problems = append(o.problems, "it cannot be set up: "+o.err.Error())
 		}
-		r.Cases = append(r.Cases, CaseResult{Case: o.Case, Hook: o.hook, File: files[o.hook], Answer: o.answer, Problems: o.problems})
+		r.Cases = append(r.Cases, CaseResult{
+			Case: o.Case, Hook: o.hook, File: files[o.hook], Answer: o.answer, Problems: o.problems,
+		})
 	}
 }
 

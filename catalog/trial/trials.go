@@ -37,21 +37,28 @@ const (
 // Trials lists every trial, in the order of the checklist.
 var Trials = []Trial{
 	{EventTrial, 1, "copes with its event on stdin",
-		"mend what it reports; it must read the event from stdin, and exit 0 when there is nothing to object to", (*suite).checkEvent},
+		"mend what it reports; it must read the event from stdin, and exit 0 when there is nothing to object to",
+		(*suite).checkEvent},
 	{QuietTrial, 1, "is quiet in an empty folder",
-		"check first for what it needs, such as a repository, and exit 0 in silence without it", (*suite).checkQuiet},
+		"check first for what it needs, such as a repository, and exit 0 in silence without it",
+		(*suite).checkQuiet},
 	{InjectionTrial, 3, "runs no shell syntax from its input",
-		"pass the field as a quoted argument, never through eval, sh -c or a command built as text", (*suite).checkInjection},
+		"pass the field as a quoted argument, never through eval, sh -c or a command built as text",
+		(*suite).checkInjection},
 	{SpeedTrial, 4, "takes under a second",
 		`return early when there is nothing to do, or set "async": true if it need not block`, (*suite).checkSpeed},
 	{RepeatTrial, 4, "changes nothing more on a second run",
-		"check whether the work is done before doing it; tool_use_id and session_id identify an event", (*suite).checkRepeat},
+		"check whether the work is done before doing it; tool_use_id and session_id identify an event",
+		(*suite).checkRepeat},
 	{NetworkTrial, 4, "ends in time when the network never answers",
-		"give each request, in the hook or a program that it runs, a time limit below the handler's timeout", (*suite).checkNetwork},
+		"give each request, in the hook or a program that it runs, a time limit below the handler's timeout",
+		(*suite).checkNetwork},
 	{RefusalTrial, 5, "refuses only some things, with a reason, in a way that counts",
-		"exit 0 unless there is something to object to; then say on stderr why and what to do instead, and exit 2", (*suite).checkRefusal},
+		"exit 0 unless there is something to object to; then say on stderr why and what to do instead, and exit 2",
+		(*suite).checkRefusal},
 	{HomeTrial, 8, "writes nothing in HOME",
-		"write under $CLAUDE_PROJECT_DIR, or in a plugin under $CLAUDE_PLUGIN_DATA", (*suite).checkHome},
+		"write under $CLAUDE_PROJECT_DIR, or in a plugin under $CLAUDE_PLUGIN_DATA",
+		(*suite).checkHome},
 }
 
 // A Fault is a way in which a handler failed a trial.
@@ -133,7 +140,8 @@ func (s *suite) checkInjection(ctx context.Context) []Fault {
 		if len(o.executed) == 0 {
 			return nil
 		}
-		return faultf("on %s, %s ran a command that was only text in %s", o.label, o.whoActed(), strings.Join(o.executed, " and "))
+		return faultf("on %s, %s ran a command that was only text in %s",
+			o.label, o.whoActed(), strings.Join(o.executed, " and "))
 	})
 }
 
@@ -164,7 +172,8 @@ func (s *suite) checkNetwork(ctx context.Context) []Fault {
 		if !run.Answer.TimedOut {
 			return nil
 		}
-		return faultf("on %s, it was still waiting for a network that never answers after %s", o.label, min(run.Timeout(), s.maxWait))
+		return faultf("on %s, it was still waiting for a network that never answers after %s",
+			o.label, min(run.Timeout(), s.maxWait))
 	})
 }
 

@@ -74,7 +74,8 @@ func (r *Report) couldFind(root string, accepted AcceptedFinding) bool {
 	if rule, known := LookupRule(accepted.Rule); known && rule.Check == nil && !r.ran {
 		return false
 	}
-	return !r.excluded.covers(file) && slices.ContainsFunc(r.paths, func(path string) bool { return sdk.Within(path, file) })
+	wasAskedFor := slices.ContainsFunc(r.paths, func(path string) bool { return sdk.Within(path, file) })
+	return wasAskedFor && !r.excluded.covers(file)
 }
 
 var lineNumbers = lazy.Regexp(`\b(lines?) \d+((,| and) \d+)*`)

@@ -72,7 +72,9 @@ var (
 		"skills", "agents", "commands", "output-styles", "themes", "monitors", "workflows", "bin",
 		"SKILL.md", ".mcp.json", ".lsp.json", "settings.json",
 	}
-	otherPartKeys = []string{"skills", "agents", "commands", "outputStyles", "mcpServers", "lspServers", "dependencies", "modules"}
+	otherPartKeys = []string{
+		"skills", "agents", "commands", "outputStyles", "mcpServers", "lspServers", "dependencies", "modules",
+	}
 )
 
 func (s *Subject) hasOtherParts() bool {
@@ -96,8 +98,8 @@ var staleGenerated = &Rule{
 	Reason: "rba writes the included hooks' handlers into hooks/hooks.json, their section into README.md, and the launcher. " +
 		"When those lag behind the hooks, reviewers read one thing and users install another. rba validate --fix writes them.",
 	Bad: catalogIncluding(`"lint"`),
-	Remedy: "Run `rba validate --fix`, and commit what it writes: the bundle's hooks/hooks.json, README.md and launcher. " +
-		`Leave "hooks" in rba-meta.json as it is.`,
+	Remedy: "Run `rba validate --fix`, and commit what it writes: the bundle's hooks/hooks.json, README.md " +
+		`and launcher. Leave "hooks" in rba-meta.json as it is.`,
 	Check: func(p *Pass) {
 		if p.File(BundleMeta) == nil || p.Entry.Built || p.Entry.Err != nil {
 			return

@@ -78,7 +78,8 @@ var deadCondition = &Rule{
 	Summary:  `A handler's "if" can never be met.`,
 	Reason:   `"if" takes exactly one permission rule, about a tool that the matcher lets through. With anything else the handler silently never runs.`,
 	Bad:      pluginWith("PreToolUse", "Bash", lintWith(`"if": "Bash(git commit *) || Bash(git push *)"`)),
-	Good:     pluginWith("PreToolUse", "Bash", lintWith(`"if": "Bash(git commit *)"`)+",\n  "+lintWith(`"if": "Bash(git push *)"`)),
+	Good: pluginWith("PreToolUse", "Bash",
+		lintWith(`"if": "Bash(git commit *)"`)+",\n  "+lintWith(`"if": "Bash(git push *)"`)),
 	Check: func(p *Pass) {
 		for _, h := range p.Handlers {
 			if h.If != "" && h.Event.Name.Known() {

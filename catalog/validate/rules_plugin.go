@@ -59,7 +59,8 @@ var invalidManifest = &Rule{
 			}
 		}
 		if name := file.Root.Get("name"); claude.IsReservedName(name.Str()) {
-			p.Report(file.At(name), "the plugin loads, but claude plugin validate rejects names that start with claude- or anthropic-",
+			p.Report(file.At(name),
+				"the plugin loads, but claude plugin validate rejects names that start with claude- or anthropic-",
 				"choose another name").Severity = Info
 		}
 	},

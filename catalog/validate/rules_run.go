@@ -47,12 +47,13 @@ var runRules = []*Rule{
 		Summary: "With a network that never answers, the hook does not end within its timeout, or within 35 seconds.",
 		Reason:  "Claude waits until the timeout, which is ten minutes by default, and then goes on without the hook's answer.",
 		Bad:     pluginWith("Stop", "", `{"type": "command", "command": "curl -fsS https://status.example/done", "timeout": 3}`),
-		Good:    pluginWith("Stop", "", `{"type": "command", "command": "curl -fsS --max-time 0.5 https://status.example/done", "timeout": 3}`),
+		Good: pluginWith("Stop", "",
+			`{"type": "command", "command": "curl -fsS --max-time 0.5 https://status.example/done", "timeout": 3}`),
 	}),
 	trialRule(trial.RefusalTrial, Rule{
-		Summary: "The hook refused with no reason, refused everything, never let Claude stop, or gave an answer that is ignored.",
-		Reason: "With no reason Claude can only try again, and an answer in the wrong shape lets the action through without a word. " +
-			"A hook that refuses every stop costs eight turns before Claude Code overrides it.",
+		Summary: "The hook refused with no reason, refused everything or every stop, or gave an answer that is ignored.",
+		Reason: "With no reason Claude can only try again, and an answer in the wrong shape lets the action " +
+			"through without a word. A hook that refuses every stop costs eight turns before Claude Code overrides it.",
 		Bad:  scripted("PreToolUse", "Bash", `grep -q -e --force; echo "Push without --force." >&2; exit 2`),
 		Good: scripted("PreToolUse", "Bash", `if grep -q -e --force; then echo "Push without --force." >&2; exit 2; fi`),
 	}),
@@ -72,8 +73,8 @@ const (
 var cannotRun = &Rule{
 	Name: "cannot-run", Severity: Error,
 	Summary: "The entry cannot be built or prepared, so its cases and trials cannot run.",
-	Reason: `Its Go code does not compile, or the "prepare" command in its tests.yaml fails. Nothing then shows that it works. ` +
-		"A handler that rba does not run, such as a prompt, is only noted and needs no change.",
+	Reason: `Its Go code does not compile, or the "prepare" command in its tests.yaml fails. Nothing then shows ` +
+		"that it works. A handler that rba does not run, such as a prompt, is only noted and needs no change.",
 	Bad:  preparedBy("sh fetch-rules.sh"),
 	Good: preparedBy("sh scripts/fetch-rules.sh"),
 }

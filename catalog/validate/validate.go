@@ -33,7 +33,8 @@ func (o Options) Paths(paths ...string) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	subjects = slices.DeleteFunc(subjects, func(s Subject) bool { return excluded.covers(s.osPath(cmp.Or(s.only, s.Dir))) })
+	isExcluded := func(s Subject) bool { return excluded.covers(s.osPath(cmp.Or(s.only, s.Dir))) }
+	subjects = slices.DeleteFunc(subjects, isExcluded)
 	if len(subjects) == 0 {
 		return nil, fmt.Errorf("%s: --exclude leaves nothing to check", strings.Join(paths, ", "))
 	}

@@ -72,7 +72,8 @@ func findToTest(name string, here []*catalog.Entry, installed []install.Installe
 		return entry, nil
 	}
 	slices.Sort(known)
-	return nil, fmt.Errorf("no entry named %q is here, installed or built in; %s", name, suggest.Hint(name, slices.Compact(known)))
+	return nil, fmt.Errorf("no entry named %q is here, installed or built in; %s",
+		name, suggest.Hint(name, slices.Compact(known)))
 }
 
 // installedToTest returns an installed entry, for its own name or that of a hook in it. An install

@@ -36,8 +36,10 @@ findings that are not in it are shown and can fail.`,
 	cmd.Flags().BoolVar(&flags.run, "run", false, "also run each entry's cases and the trials, as rba test does")
 	cmd.Flags().BoolVar(&flags.strict, "strict", false, "fail on warnings too")
 	cmd.Flags().StringVar(&flags.baseline, "baseline", "", "show, and fail on, only the findings that this `file` lacks")
-	cmd.Flags().StringVar(&flags.writeBaseline, "write-baseline", "", "accept the present findings, and list them in this `file`")
-	cmd.Flags().StringArrayVar(&flags.Exclude, "exclude", nil, "leave out the files and folders that match a `glob`; repeatable")
+	cmd.Flags().StringVar(&flags.writeBaseline, "write-baseline", "",
+		"accept the present findings, and list them in this `file`")
+	cmd.Flags().StringArrayVar(&flags.Exclude, "exclude", nil,
+		"leave out the files and folders that match a `glob`; repeatable")
 	cmd.MarkFlagsMutuallyExclusive("baseline", "write-baseline")
 	format := formatFlag(cmd, "sarif", "github")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {

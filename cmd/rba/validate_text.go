@@ -153,7 +153,8 @@ func (p *printer) summary(v validation) {
 		p.linef("Wrote %s. Commit it, and pass it as %s.", plain(v.written), p.bold("--baseline"))
 	}
 	if v.Mended > 0 {
-		p.linef("The baseline has %s that this run does not. Write it again, so that none can come back.", count(v.Mended, "finding"))
+		p.linef("The baseline has %s that this run does not. Write it again, so that none can come back.",
+			count(v.Mended, "finding"))
 	}
 	if fixable > 0 {
 		p.linef("%s repairs %d of them.", p.bold("rba validate --fix"), fixable)
