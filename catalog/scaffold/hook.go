@@ -111,7 +111,7 @@ func newHandler(lang language, ex example) claude.Handler {
 	if lang.interpreter == "" {
 		h = catalog.Launch{Root: installed, Hook: ex.Name, Script: claude.Handler{Type: claude.Command, Timeout: catalog.CompiledTimeout}}.Handler(true)
 	}
-	if ex.isGuard() {
+	if ex.isGuard() && ex.Event.FailureEffect() == claude.Blocks {
 		h.OnFailure = "block"
 	}
 	return h

@@ -39,7 +39,7 @@ func selectedBy(event claude.Event, text string) (selected string, all bool, err
 		return "", false, fmt.Errorf("the matcher %q is not a JavaScript regular expression: %w", text, err)
 	}
 	known := event.MatchValues
-	if event.Name.AboutTool() {
+	if event.Name.AboutTool() && known == nil {
 		known = slices.Concat([]string{"Bash", "Write", "Edit"}, claude.Tools)
 	}
 	if text == "" && !event.Name.AboutTool() {

@@ -57,7 +57,11 @@ func TestBadExamplesBreakTheirRuleAndGoodOnesKeepIt(t *testing.T) {
 func TestAGoodExampleKeepsTheBadOnesHooks(t *testing.T) {
 	count := func(example Example) (handlers int) {
 		for _, file := range example {
-			handlers += strings.Count(file.Text, `"command":`) + strings.Count(file.Text, `"prompt":`) + strings.Count(file.Text, `"url":`)
+			for _, field := range []string{`"command":`, `"prompt":`, `"url":`} {
+				if strings.Contains(file.Path, ".json") {
+					handlers += strings.Count(file.Text, field)
+				}
+			}
 		}
 		return handlers
 	}
