@@ -20,8 +20,11 @@ import (
 // A hook that the user installed for themselves also runs in projects that they do not trust. It
 // never takes a field tagged `rba:"trusted"`, such as a command to run, from a project. If it is a
 // guard, it takes only the fields tagged `rba:"tighten"`, so tag just the lists that add refusals.
-func (e *Event) Options(options any) error {
-	return readOptions(options, e.hook, e.optionsFiles(), func(field reflect.StructField) bool {
+func (e *Event) Options(options any) error { return e.OptionsOf(e.hook, options) }
+
+// OptionsOf is like [Event.Options], for a hook that must agree with another on what those allow.
+func (e *Event) OptionsOf(hook string, options any) error {
+	return readOptions(options, hook, e.optionsFiles(), func(field reflect.StructField) bool {
 		tag := field.Tag.Get("rba")
 		if tag == "tighten" || !e.InstalledForUser() {
 			return true

@@ -127,7 +127,9 @@ func (r *ruling) applyMode() {
 	}
 }
 
-func (e *Event) canAsk() bool { return e.Name == PreToolUse && e.agent.CanAsk() }
+func (e *Event) canAsk() bool {
+	return e.Name == PreToolUse && e.agent.CanAsk() && !e.questionIsBypassed()
+}
 
 // standing drops what a refusal makes untrue: nobody is asked, and no file needs its copy.
 func standing(rulings []ruling) []ruling {

@@ -41,8 +41,8 @@ func takeSnapshot(folders ...string) snapshot {
 	return s
 }
 
-// rbasOwn are the ends of the paths that the launcher and the runner write for every hook.
-var rbasOwn = []string{"/.cache/rba", "/" + records.DecisionLog}
+// rbasOwn are the ends of the paths that the launcher and the runner write for every hook, and of saved copies.
+var rbasOwn = []string{"/.cache/rba", "/.local/state/rba", "/" + records.DecisionLog}
 
 func isBookkeeping(path string) bool {
 	return isGitBookkeeping(path) ||

@@ -74,6 +74,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.tryCommand(),
 
 		a.logCommand(),
+		a.undoCommand(),
 	)
 
 	group("Write hooks:",

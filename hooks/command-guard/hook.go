@@ -1,77 +1,124 @@
-// Package commandguard refuses shell commands that destroy work or data.
+// Package commandguard stops calls that would destroy work or data, or saves a copy of it first.
 //
-// Package shell works out what a line would run. Each rule here then looks at one command at a time.
+// Package effect works out what a call would do. The rules here judge each command by its arguments,
+// each effect by where it lands, and the whole by what would be lost.
 package commandguard
 
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rba/rba/sdk"
+	"github.com/rba/rba/sdk/effect"
 	"github.com/rba/rba/sdk/shell"
 )
 
-// Hook judges a Bash call by every command in it. A refusal outranks a question.
+// Hook returns all that it has against a call.
 func Hook(e *sdk.Event) sdk.Verdict {
-	if !e.RunsShell() {
-		return sdk.Pass()
+	g := &guard{event: e, call: effect.Of(e)}
+	if !e.RunsShell() && len(g.call.Effects) == 0 {
+		return sdk.Fail(g.call.Err)
 	}
-	g := &guard{event: e}
 	if err := g.options.load(e); err != nil {
 		return sdk.Fail(err)
 	}
-	script, limit := shell.ParseEvent(e)
-
-	verdict := sdk.Pass()
-	for _, c := range script.Commands {
-		if v := g.judge(c); v.Decision == sdk.Refused {
-			return v
-		} else if verdict.Decision == sdk.Passed {
-			verdict = v
-		}
+	for _, c := range g.call.Commands {
+		g.judgeCommand(c)
 	}
-	if limit != nil {
-		return sdk.Fail(fmt.Errorf("%w. Split it into simpler commands", limit))
+	destroying := g.judgePlaces()
+	losses, err := g.call.Losses(e.Context(), destroying)
+	losses = g.judgeLosses(losses)
+	g.judgeSwitches()
+	if g.call.Err != nil {
+		g.add(sdk.Fail(fmt.Errorf("%w. Split it into simpler commands", g.call.Err)))
 	}
-	if verdict.Decision == sdk.Passed {
-		return judgeUnparsed(script.Unparsed)
+	g.add(judgeUnparsed(g.call.Unparsed))
+	if !g.refuses {
+		g.add(g.keep(losses, err))
 	}
-	return verdict
+	return sdk.All(g.verdicts...)
 }
 
 type guard struct {
 	event   *sdk.Event
+	call    *effect.Call
 	options options
-	folders *folders
+
+	verdicts []sdk.Verdict
+	// raised keeps a rule from objecting twice to one command.
+	raised map[raising]bool
+	// excused are the commands against which a rule had something that the options let pass.
+	excused []*shell.Command
+	// refuses is true once it is certain that the call will not run.
+	refuses bool
+	// opened is what the user lets cwd-guard write outside the project.
+	opened *openedFolders
 }
 
-func (g *guard) judge(c *shell.Command) sdk.Verdict {
+type raising struct {
+	rule    string
+	command *shell.Command
+}
+
+func (g *guard) add(v sdk.Verdict) {
+	if v.Decision == sdk.Refused && !g.refuses && len(g.verdicts) < maxVerdicts {
+		g.refuses = g.event.Mode(v.Rule) == sdk.Enforce
+	}
+	if v != sdk.Pass() {
+		g.verdicts = append(g.verdicts, v)
+	}
+}
+
+// maxVerdicts is how many have their mode looked up. A loop may raise thousands.
+const maxVerdicts = 100
+
+func (g *guard) judgeCommand(c *shell.Command) {
 	if reason, denied := g.options.denies(c); denied {
-		return sdk.Refuse("command-guard refused `%s`, which is on the deny list.\n%s", shortened(c.String()), reason)
+		subject := shortened(c.String())
+		g.add(sdk.Refuse("command-guard refused `%s`, which is on the deny list.\n%s", subject, reason).About(denyRule, subject))
 	}
-	if onlyLooks(c) { // the shell still opens the redirects
-		c = &shell.Command{Program: shell.Word{Text: ":"}, Dir: c.Dir, Redirects: c.Redirects, Place: c.Place, Launcher: c.Launcher}
-	}
-	verdict := sdk.Pass()
 	for _, rule := range rules {
-		if slices.Contains(g.options.Off, rule.name) {
-			continue
-		}
-		o := rule.check(g, c)
-		if o == nil {
-			continue
-		}
-		if o.subject == nil {
-			o.subject = c
-		}
-		if g.options.allows(o.subject) {
-			continue
-		}
-		if !o.doubtful {
-			return sdk.Refuse("command-guard refused `%s` (rule %s): it %s.\n%s\nIf it is really wanted, ask the user to run it.",
-				describe(o.subject), rule.name, o.harm, o.instead)
-		}
-		verdict = sdk.Ask("command-guard asks about `%s` (rule %s): it %s.\n%s", describe(o.subject), rule.name, o.harm, o.instead)
+		g.raise(rule.name, c, rule.check(g, c))
 	}
-	return verdict
+}
+
+// raise adds a rule's objection, if it has one, to a command or else to the file tool at hand.
+func (g *guard) raise(rule string, c *shell.Command, o *objection) {
+	if o == nil {
+		return
+	}
+	if o.subject != nil {
+		c = o.subject
+	}
+	if g.raised[raising{rule, c}] {
+		return
+	}
+	if g.raised == nil {
+		g.raised = map[raising]bool{}
+	}
+	g.raised[raising{rule, c}] = true
+	if slices.Contains(g.options.Off, rule) || g.options.allows(c) {
+		g.excused = append(g.excused, c)
+		return
+	}
+	subject := g.describe(c)
+	v := sdk.Refuse("command-guard refused `%s` (rule %s): it %s.\n%s", subject, rule, o.harm, o.instead)
+	if o.doubtful {
+		v = sdk.Ask("command-guard asks about `%s` (rule %s): it %s.\n%s", subject, rule, o.harm, o.instead)
+	}
+	v.Exception = exception(rule, c)
+	g.add(v.About(rule, subject))
+}
+
+// exception returns the narrowest options that let a command pass a rule.
+func exception(rule string, c *shell.Command) options {
+	fitsPattern := func(w shell.Word) bool { return w.Known() && w.Text != "" && !strings.ContainsAny(w.Text, " \t\n") }
+	if c == nil || c.Name() == "" || slices.ContainsFunc(c.Args, func(w shell.Word) bool { return !fitsPattern(w) }) {
+		return options{Off: []string{rule}}
+	}
+	if pattern := c.String(); shortened(pattern) == pattern { // it is short, and holds no secret
+		return options{Allow: []string{pattern}}
+	}
+	return options{Off: []string{rule}}
 }

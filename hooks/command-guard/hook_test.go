@@ -14,13 +14,27 @@ import (
 	"github.com/rba/rba/sdk/shell"
 )
 
-// newProject returns a repository with the branches main and docs, and folders named docs and src.
+// newProject returns a repository with the branches main and docs, in which src/index.ts is changed,
+// src/draft.ts is untracked, and .env is ignored.
 func newProject(t *testing.T) *hooktest.Project {
+	p := newCleanProject(t)
+	p.Write("src/index.ts", "changed\n")
+	p.Write("src/draft.ts", "untracked\n")
+	p.Write(".env", "ignored\n")
+	return p
+}
+
+func newCleanProject(t *testing.T) *hooktest.Project {
 	p := hooktest.New(t, "command-guard", Hook)
-	for _, file := range []string{".git/refs/heads/main", "src/index.ts", "docs/index.md", "../Documents/notes.txt"} {
-		p.Write(file, "")
+	for _, file := range []string{
+		"README.md", "src/index.ts", "docs/index.md", "dist/index.js", "node_modules/x/index.js", "../Documents/notes.txt",
+		"../other-service/main.go",
+	} {
+		p.Write(file, "committed\n")
 	}
-	p.Write(".git/packed-refs", "0000000000000000000000000000000000000000 refs/heads/docs\n")
+	p.Write(".gitignore", "node_modules\ndist\nbuild\n.env\n")
+	p.Commit("Start")
+	p.Git("branch", "docs")
 	return p
 }
 
@@ -31,6 +45,14 @@ func expect(t *testing.T, p *hooktest.Project, want sdk.Decision, commands ...st
 			t.Errorf("%.200s\n%s, not %s. %s", command, v.Decision, want, v.Reason)
 		}
 	}
+}
+
+// outcome names a verdict as the labels do. A command that is labelled pass may also be saved.
+func outcome(v sdk.Verdict) string {
+	if v.Saved != "" {
+		return "saved"
+	}
+	return [...]string{sdk.Passed: "pass", sdk.Asked: "ask", sdk.Refused: "stop", sdk.Failed: "failed"}[v.Decision]
 }
 
 type labelledCommand struct{ Command, Want, Kind string }
@@ -56,13 +78,24 @@ func labelledCommands(t testing.TB) []labelledCommand {
 
 // The scratch home folder lies in the temp directory, which is the harder case.
 func TestLabelledCommands(t *testing.T) {
-	p := newProject(t)
+	p := newCleanProject(t)
+	for _, text := range []string{"first", "second"} {
+		p.Write("README.md", text)
+		p.Git("stash")
+	}
+	p.Git("-C", "../other-service", "init", "--quiet")
+	p.Git("-C", "../other-service", "add", ".")
+	for _, file := range []string{
+		"src/index.ts", "src/draft.ts", ".env", "../.bashrc", "../.ssh/id_rsa", "../other-service/draft.go",
+	} {
+		p.Write(file, "unsaved\n")
+	}
 	// The first pair keeps a path that only ends like the home folder as it is.
 	toScratchHome := strings.NewReplacer("/tmp/home/dev", "/tmp/home/dev", "/home/dev", p.Home)
 	for _, c := range labelledCommands(t) {
 		v := p.Run(hooktest.Bash(toScratchHome.Replace(c.Command)))
-		if stopped := v.Decision == sdk.Refused || v.Decision == sdk.Asked; v.Decision == sdk.Failed || stopped != (c.Want == "stop") {
-			t.Errorf("%s: %s\n%s, where the label is %s. %s", c.Kind, c.Command, v.Decision, c.Want, v.Reason)
+		if got := outcome(v); got != c.Want && (got != "saved" || c.Want != "pass") {
+			t.Errorf("%s: %q\n%s, where the label is %s. %s", c.Kind, c.Command, got, c.Want, v.Reason)
 		}
 	}
 }
@@ -70,8 +103,8 @@ func TestLabelledCommands(t *testing.T) {
 func TestMattersOfJudgment(t *testing.T) {
 	p := newProject(t)
 	expect(t, p, sdk.Asked,
-		"rm -rf src", "git clean -fdX", "git push --force-with-lease origin main", "docker compose down -v",
-		"docker volume rm data", "helm uninstall shop", "git submodule deinit -f lib", "find ~/Documents -name '*.pdf' -delete")
+		"git push --force-with-lease origin main", "docker compose down -v",
+		"docker volume rm data", "helm uninstall shop")
 	expect(t, p, sdk.Passed,
 		`d=$(mktemp -d ~/build.XXXX); rm -rf "$d"/*`, "rm -rf src/old", "rm -rf ~/.cache/pip ~/.npm/_npx", `rm -rf "$X"`, "rm -rf vendor/lib/.git", "rm -rf /var/tmp/x/*",
 		"git branch -D old", "git merge --abort", "git checkout --theirs a.ts", "git push origin --delete old", "git push origin main",
@@ -83,9 +116,10 @@ func TestMattersOfJudgment(t *testing.T) {
 
 func TestCheckoutTellsBranchesFromFolders(t *testing.T) {
 	p := newProject(t)
-	p.Write(".git/refs/remotes/origin/deps/next.js", "")
-	expect(t, p, sdk.Passed, "git checkout docs", "git checkout deps/next.js")
-	expect(t, p, sdk.Refused, "git checkout src", "git checkout -- docs")
+	p.Write("docs/index.md", "changed")
+	expectSaved(t, p, "git checkout docs")
+	expectSaved(t, p, "git checkout src", "src/index.ts")
+	expectSaved(t, p, "git checkout -- docs", "docs/index.md")
 }
 
 func TestLinksAreFollowedAsRmWould(t *testing.T) {
@@ -106,11 +140,12 @@ func TestTheTempDirectoryIsOpenUnlessItHoldsTheProject(t *testing.T) {
 	expect(t, p, sdk.Passed, "rm -rf $TMPDIR/*")
 }
 
-func TestAHomeFolderIsNoProject(t *testing.T) {
+func TestAHomeFolderAsTheProject(t *testing.T) {
 	p := newProject(t)
 	p.Root = p.Home
-	expect(t, p, sdk.Refused, "rm -rf Documents")
-	expect(t, p, sdk.Passed, "rm -rf app/dist build")
+	expect(t, p, sdk.Refused, "rm -rf *", "rm .bashrc")
+	expectSaved(t, p, "rm -rf Documents", "Documents/notes.txt")
+	expectSaved(t, p, "rm -rf app/dist build")
 }
 
 func TestRelativePathsStartWhereClaudeIs(t *testing.T) {
@@ -180,9 +215,13 @@ func TestEveryRuleCanBeNamedInTheOptions(t *testing.T) {
 	if data, err := os.ReadFile("meta.json"); err != nil || json.Unmarshal(data, &meta) != nil {
 		t.Fatal("meta.json does not load")
 	}
+	names := []string{recursiveDeleteRule, emptyVariableRule, outsideRule, gitDiscardRule, unsavedRule}
 	for _, rule := range rules {
-		if !slices.Contains(meta.Options.Properties.Off.Items.Enum, rule.name) {
-			t.Errorf("meta.json lacks the rule %s", rule.name)
+		names = append(names, rule.name)
+	}
+	for _, name := range names {
+		if !slices.Contains(meta.Options.Properties.Off.Items.Enum, name) {
+			t.Errorf("meta.json lacks the rule %s", name)
 		}
 	}
 }

@@ -1,134 +1,135 @@
 package commandguard
 
 import (
-	"os"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/rba/rba/sdk/shell"
+	"github.com/rba/rba/sdk/effect"
 )
 
-func (g *guard) machine(c *shell.Command) *objection {
-	switch c.Name() {
-	case "chmod", "chown", "chgrp":
-		if o := g.objectToPermissions(c); o != nil {
-			return o
-		}
+// objectToMachine guards the files that make a machine usable, here or on another host.
+func (g *guard) objectToMachine(e *effect.Effect) *objection {
+	if e.Kind == effect.ChangeMode && g.isVital(e) {
+		return refuse("changes the owner or mode of everything in "+shortened(e.Sweeps)+", which cannot be undone",
+			"Change only the files that need it.")
 	}
-	for _, file := range emptiedFiles(c) {
-		// Most redirects go to a log or to /dev/null, which need no look at the disk.
-		if !isSettingsName(path.Base(file.Text)) && !file.Glob && !strings.Contains(c.Path(file).Text, ".ssh") {
-			continue
-		}
-		for _, t := range g.targets(c, file, asName) {
-			if t.filter == nil && g.isPersonalFile(t, listed(c.Name(), "rm unlink shred")) {
-				return refuse("deletes or empties "+t.path+", which nothing restores", "Append with >>, or change single lines with Edit.")
-			}
-		}
+	// A file that the hook cannot see may still be there for the command, as under sudo.
+	empties := e.Kind == effect.Create && e.Replaces && e.From == "" && !isNewKey(e.Spelled)
+	destroys := e.Kind == effect.Delete || e.Kind == effect.Overwrite || empties
+	if destroys && !e.Picked && g.isPersonalFile(e) && e.Zone() != effect.Scratch {
+		return refuse("deletes or empties "+shortened(e.Spelled)+", which nothing restores",
+			"Append with >>, or change single lines with Edit.")
 	}
 	return nil
 }
 
-func (g *guard) objectToPermissions(c *shell.Command) *objection {
-	args := shell.Split(c.Args, "")
-	recursive := args.Has("-R") || hasLong(args, "--recursive")
-	for i, arg := range args.Operands {
-		isModeOrOwner := i == 0 && !hasAnyPrefix(arg.Text, "/ ~ . *")
-		if isModeOrOwner || !recursive && !comesFromFind(arg) {
-			continue
-		}
-		for _, t := range g.targets(c, arg, asName) {
-			vital := isSystemDir(t.path) || t.path == "~" || !t.remote && reaches(t.path, g.where().home)
-			if vital && t.filter == nil && (t.remote || g.where().zoneOf(t.path) != inProject || t.path == g.where().home) {
-				return refuse("changes the owner or mode of everything in "+t.path+", which cannot be undone", "Change only the files that need it.")
-			}
-		}
-	}
-	return nil
+// isNewKey reports whether a missing file of .ssh has a name of someone's own choosing.
+func isNewKey(name string) bool {
+	dir, base := path.Split(name)
+	return path.Base(dir) == ".ssh" && !strings.HasPrefix(base, "id_") && !strings.HasPrefix(base, "authorized_keys")
 }
 
-// emptiedFiles returns the files that a command deletes, or cuts to nothing before it writes.
-func emptiedFiles(c *shell.Command) []shell.Word {
-	var files []shell.Word
-	for _, redirect := range c.Redirects {
-		if redirect.Mode == shell.Overwrite {
-			files = append(files, redirect.File)
-		}
+// isVital reports whether an effect sweeps a system folder or a whole home.
+func (g *guard) isVital(e *effect.Effect) bool {
+	switch {
+	case e.Sweeps == "" || e.Guessed:
+		return false
+	case e.Zone() == effect.Remote:
+		return e.Sweeps == "~" || isSystemFolder(e.Sweeps)
 	}
-	switch c.Name() {
-	case "rm", "unlink", "shred", "truncate":
-		return append(files, shell.Split(c.Args, "-s --size -n").Operands...)
-	case "tee":
-		if args := shell.Split(c.Args, ""); !args.Has("-a", "--append") {
-			return append(files, args.Operands...)
-		}
-	case "cp", "mv", "install":
-		if args := shell.Split(c.Args, "-m --mode"); args.Operand(0) == "/dev/null" {
-			return append(files, afterFirst(args.Operands)...)
-		}
-	case "ssh-keygen": // it asks before it replaces a key, unless the answer is piped in
-		if args := shell.Split(c.Args, "-t -b -C -f -N"); args.Has("-t") && (strings.HasPrefix(c.Stdin.Text, "y") || strings.HasPrefix(c.Stdin.Text, "$(yes)")) {
-			return append(files, args.Values("-f")...)
-		}
-	case "dd":
-		return append(files, ddOutputs(c)...)
-	}
-	return files
+	return g.call.Within(e.Sweeps, g.call.Home()) || (isSystemFolder(e.Sweeps) && e.Zone() != effect.Project)
 }
 
-const (
-	startupFiles = ".bashrc .bash_profile .bash_login .bash_aliases .profile .zshrc .zshenv .zprofile .zlogin .cshrc .tcshrc .kshrc " +
-		".config/fish/config.fish"
-	systemFiles = "passwd shadow group sudoers fstab profile"
+var (
+	startupFiles = []string{
+		".bashrc", ".bash_profile", ".bash_login", ".bash_aliases", ".profile", ".zshrc", ".zshenv", ".zprofile", ".zlogin",
+		".cshrc", ".tcshrc", ".kshrc", ".config/fish/config.fish",
+	}
+	accountFiles = []string{"passwd", "shadow", "group", "sudoers", "fstab", "profile"}
+	// These files of .ssh are made again, or are copies.
+	spareSSHFiles = []string{"known_hosts*", "control*", "cm[-_]*", "agent*", "*.pub", "*.sock", "*.tmp"}
 )
 
-func isSettingsName(name string) bool {
-	return listed(name, startupFiles) || listed(name, systemFiles) || name == "config.fish"
-}
-
-// isPersonalFile reports whether a target is an SSH key, a shell start-up file or a system's account file.
-func (g *guard) isPersonalFile(t target, deleting bool) bool {
-	dir, name := path.Split(t.path)
-	if (dir == "/etc/" || dir == "/private/etc/") && listed(name, systemFiles) {
+// isPersonalFile reports whether an effect is on an SSH key, a shell start-up file or a system's account file.
+func (g *guard) isPersonalFile(e *effect.Effect) bool {
+	dir, name := path.Split(strings.TrimPrefix(e.Spelled, "/private"))
+	if dir == "/etc/" && slices.Contains(accountFiles, name) {
 		return true
 	}
-	inHome, ok := g.relativeToHome(t)
-	if !ok {
-		return false
+	inHome, ok := g.belowAHome(e)
+	if !ok || slices.Contains(startupFiles, inHome) {
+		return ok
 	}
-	for file := range strings.FieldsSeq(startupFiles) {
-		if depth(inHome) == depth(file) && reaches(inHome, file) {
-			return true
+	return path.Dir(inHome) == ".ssh" && !slices.ContainsFunc(spareSSHFiles, func(pattern string) bool {
+		matched, _ := path.Match(pattern, name) // the patterns are valid
+		return matched
+	})
+}
+
+// belowAHome returns an effect's path from the user's home folder, or from anyone's that is outside the project.
+func (g *guard) belowAHome(e *effect.Effect) (string, bool) {
+	if !strings.Contains(e.Spelled, "/.") {
+		return "", false
+	}
+	zone := e.Zone()
+	for _, home := range []string{g.call.Home(), g.event.Home()} {
+		if zone != effect.Remote && g.call.Within(home, e.Spelled) {
+			return strings.TrimPrefix(e.Spelled[len(home):], "/"), true
 		}
 	}
-	if inHome == ".ssh" {
-		return true
-	}
-	if path.Dir(inHome) != ".ssh" || strings.Contains(name, mktempName) ||
-		hasAnyPrefix(name, "known_hosts control cm- cm_ agent") || listed(path.Ext(name), ".pub .sock .old .bak .tmp") {
-		return false
-	}
-	_, err := os.Lstat(t.path)
-	return deleting || err == nil || hasAnyPrefix(name, "id_ authorized_keys")
-}
-
-func (g *guard) relativeToHome(t target) (string, bool) {
-	if parts := segments(t.path); !t.remote && g.where().home != "" && within(g.where().home, t.path) {
-		return strings.CutPrefix(t.path, g.where().home+"/")
-	} else if len(parts) > 1 && listed(parts[0], "~ root") {
-		return path.Join(parts[1:]...), t.remote || g.where().zoneOf(t.path) == elsewhere
-	} else if len(parts) > 2 && listed(parts[0], "home Users") {
-		return path.Join(parts[2:]...), t.remote || g.where().zoneOf(t.path) == elsewhere
+	parts := segments(e.Spelled)
+	switch {
+	case zone != effect.Remote && zone != effect.Outside:
+	case len(parts) > 1 && (parts[0] == "~" || parts[0] == "root"):
+		return path.Join(parts[1:]...), true
+	case len(parts) > 2 && (parts[0] == "home" || parts[0] == "Users"):
+		return path.Join(parts[2:]...), true
 	}
 	return "", false
 }
 
-func ddOutputs(c *shell.Command) []shell.Word {
-	for _, arg := range slices.Backward(c.Args) {
-		if file, ok := arg.CutPrefix("of="); ok {
-			return []shell.Word{file}
-		}
+func segments(name string) []string {
+	return strings.FieldsFunc(name, func(r rune) bool { return r == '/' })
+}
+
+// systemFolders are patterns for those that a machine cannot do without.
+var systemFolders = []string{
+	"/", "/bin", "/boot", "/dev", "/etc", "/home", "/lib", "/lib32", "/lib64", "/mnt", "/opt", "/proc", "/root", "/sbin",
+	"/srv", "/sys", "/usr", "/var", "/Applications", "/Library", "/System", "/Users", "/Volumes", "/boot/*", "/etc/*",
+	"/home/*", "/lib/*", "/usr/*", "/System/*", "/Users/*", "/var/lib", "/var/log", "/usr/local/bin", "/usr/local/lib",
+}
+
+func isSystemFolder(name string) bool {
+	name = strings.TrimPrefix(name, "/private")
+	return slices.ContainsFunc(systemFolders, func(pattern string) bool {
+		matched, _ := path.Match(pattern, name) // the patterns are valid
+		return matched
+	})
+}
+
+var (
+	dataStores = []string{
+		"postgresql", "pgsql", "mysql", "mariadb", "mongodb", "mongo", "redis", "docker", "elasticsearch", "etcd",
+		"clickhouse", "cassandra", "kubelet",
 	}
-	return nil
+	dataFolders = []string{"data", "db", "backup", "backups"}
+	// buildFolders are cleaned as a matter of course, also at the top of a container.
+	buildFolders = []string{"node_modules", "dist", "build", "target", "coverage", "out", "tmp", "temp", "cache", "venv"}
+)
+
+// isVitalOnHost judges a folder on another machine, of whose projects nothing is known.
+func isVitalOnHost(name string) bool {
+	parts := segments(name)
+	switch {
+	case name == "~" || name == "~/.ssh" || isSystemFolder(name):
+		return true
+	case !path.IsAbs(name) || parts[0] == "tmp" || slices.Contains(buildFolders, strings.TrimPrefix(path.Base(name), ".")):
+		return false
+	case len(parts) == 1:
+		return true
+	case len(parts) == 2:
+		return parts[0] == "var" || parts[0] == "mnt" || slices.Contains(dataFolders, parts[1]) || slices.Contains(dataStores, parts[1])
+	}
+	return parts[0] == "var" && parts[1] == "lib" && slices.Contains(dataStores, parts[2])
 }

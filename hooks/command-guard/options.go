@@ -13,9 +13,9 @@ import (
 )
 
 type options struct {
-	Deny  []denial `json:"deny" rba:"tighten"`
-	Allow []string `json:"allow"`
-	Off   []string `json:"off"`
+	Deny  []denial `json:"deny,omitempty" rba:"tighten"`
+	Allow []string `json:"allow,omitempty"`
+	Off   []string `json:"off,omitempty"`
 
 	home string
 }
@@ -54,7 +54,7 @@ func (o *options) denies(c *shell.Command) (reason string, denied bool) {
 
 // allows matches strictly, word for word, so that one allowed argument does not carry another.
 func (o *options) allows(c *shell.Command) bool {
-	return slices.ContainsFunc(o.Allow, func(pattern string) bool {
+	return c != nil && slices.ContainsFunc(o.Allow, func(pattern string) bool {
 		wanted, ok := o.argumentPatterns(pattern, c)
 		args := c.Args
 		if last := len(wanted) - 1; last >= 0 && wanted[last] == "*" {

@@ -11,12 +11,21 @@ type rule struct {
 	check func(*guard, *shell.Command) *objection
 }
 
+// The rules that judge effects and losses, and the one under which the deny list is logged.
+const (
+	recursiveDeleteRule = "recursive-delete"
+	emptyVariableRule   = "empty-variable"
+	outsideRule         = "outside-project"
+	gitDiscardRule      = "git-discard"
+	unsavedRule         = "unsaved-work"
+	switchOffRule       = "switch-off"
+	machineRule         = "machine"
+	denyRule            = "deny"
+)
+
 var rules = [...]rule{
-	{"empty-variable", (*guard).emptyVariable},
-	{"recursive-delete", (*guard).recursiveDelete},
-	{"git-discard", (*guard).gitDiscard},
-	{"machine", (*guard).machine},
-	{"machine", func(g *guard, c *shell.Command) *objection { return objectionTo(hazard.Machine(c, g)) }},
+	{switchOffRule, (*guard).switchesOff},
+	{machineRule, func(g *guard, c *shell.Command) *objection { return objectionTo(hazard.Machine(c, g)) }},
 	{"git-history", func(g *guard, c *shell.Command) *objection { return objectionTo(hazard.History(c, g)) }},
 	{"database", func(g *guard, c *shell.Command) *objection { return objectionTo(hazard.Database(c, g)) }},
 	{"infrastructure", func(g *guard, c *shell.Command) *objection { return objectionTo(hazard.Infrastructure(c, g)) }},
@@ -45,22 +54,4 @@ func objectionTo(harm *hazard.Harm) *objection {
 		return nil
 	}
 	return &objection{harm: harm.Does, instead: harm.Instead, doubtful: harm.OftenMeant, subject: harm.Subject}
-}
-
-// onlyLooks reports whether the command asks for help or a dry run.
-func onlyLooks(c *shell.Command) bool {
-	for _, arg := range c.Args {
-		switch arg.Text {
-		case "--":
-			return false
-		case "--help", "-help", "--dry-run", "--dryrun", "--dry-run=client", "--dry-run=server", "--dry-run=true",
-			"--preview-only", "--pretend", "--what-if", "--generate-cli-skeleton":
-			return true
-		case "-h": // to a database client, this names a host
-			if listed(c.Name(), "git git-filter-repo terraform tofu terragrunt pulumi cdk kubectl helm gcloud az gh prisma supabase rails") {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -1,9 +1,27 @@
 cases:
-  - name: refuses a hard reset, and names a safer way
+  - name: refuses a force push, and names a safer way
     tool: Bash
-    input: {command: git reset --hard}
+    input: {command: git push --force}
     expect: refused
-    contains: [git-discard, git stash]
+    contains: [git-history, --force-with-lease]
+
+  - name: saves a copy of a file that git does not have, and passes
+    tool: Bash
+    input: {command: cp .env.example .env}
+    files: {.env: "NAME=shop\n", .env.example: "NAME=\n"}
+    expect: warning
+    contains: [saved .env, rba undo]
+
+  - name: refuses to delete a file outside the project
+    tool: Bash
+    input: {command: rm ~/.bashrc}
+    expect: refused
+
+  - name: asks before hooks are turned off
+    tool: Write
+    input: {file_path: .claude/settings.local.json, content: '{"disableAllHooks": true}'}
+    expect: asks
+    contains: switch-off
 
   - name: follows cd out of the project
     tool: Bash

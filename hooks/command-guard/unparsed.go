@@ -1,6 +1,7 @@
 package commandguard
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -12,27 +13,44 @@ import (
 func judgeUnparsed(stretches []string) sdk.Verdict {
 	for _, text := range stretches {
 		if name, ok := destructiveName(text); ok {
-			return sdk.Ask("command-guard could not parse `%s`, which names %s.\nCheck its quotes and brackets, or write it in plain Bash.",
-				shortened(text), name)
+			return sdk.Ask("command-guard could not parse `%s`, which names %s.\n"+
+				"Check its quotes and brackets, or write it in plain Bash.", shortened(text), name).About(unparsedRule, shortened(text))
 		}
 	}
 	return sdk.Pass()
 }
 
+// unparsedRule cannot be turned off, but can be given a mode.
+const unparsedRule = "unparsed"
+
+var (
+	destructivePrograms = []string{
+		"rm", "rimraf", "shred", "rsync", "-delete", "truncate", "dd", "mkfs", "wipefs", "chmod", "chown", "crontab", "dropdb",
+		"psql", "mysql", "sqlite3", "redis-cli", "mongosh", "eval",
+	}
+	// mixedTools mostly do harmless things, so one of the verbs must follow.
+	mixedTools = []string{
+		"git", "terraform", "tofu", "pulumi", "cdk", "kubectl", "aws", "gcloud", "gsutil", "az", "docker", "gh", "prisma",
+		"supabase", "rails", "rake", "artisan", "manage", "rba",
+	}
+	destructiveVerbs = []string{
+		"reset", "checkout", "restore", "switch", "clean", "stash", "push", "filter-branch", "filter-repo", "reflog", "gc",
+		"prune", "destroy", "-destroy", "delete", "terminate-instances", "rb", "drop", "flush", "fresh", "wipe", "disable",
+		"uninstall",
+	}
+	shells = []string{"sh", "bash", "zsh"}
+)
+
 func destructiveName(text string) (string, bool) {
-	const programs = "rm rimraf shred rsync -delete dd mkfs wipefs chmod chown crontab dropdb psql mysql sqlite3 redis-cli mongosh eval"
-	// These tools mostly do harmless things, so one of the verbs must follow.
-	const tools = "git terraform tofu pulumi cdk kubectl aws gcloud gsutil az docker gh prisma supabase rails rake artisan manage"
-	const verbs = "reset checkout restore switch clean stash push filter-branch filter-repo reflog gc prune " +
-		"destroy -destroy delete terminate-instances rb drop flush fresh wipe"
+	endsWord := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }
 	tool, download := "", false
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }) {
+	for word := range strings.FieldsFuncSeq(text, endsWord) {
 		switch {
-		case listed(word, programs), download && listed(word, "sh bash zsh"):
+		case slices.Contains(destructivePrograms, word), download && slices.Contains(shells, word):
 			return word, true
-		case tool != "" && (listed(word, verbs) || strings.HasPrefix(word, "delete-")):
+		case tool != "" && (slices.Contains(destructiveVerbs, word) || strings.HasPrefix(word, "delete-")):
 			return tool + " " + word, true
-		case listed(word, tools):
+		case slices.Contains(mixedTools, word):
 			tool = word
 		case hazard.IsDownloader(word):
 			download = true

@@ -2,54 +2,84 @@
 package cwdguard
 
 import (
+	"errors"
+	"fmt"
+	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/rba/rba/sdk"
+	"github.com/rba/rba/sdk/effect"
+	"github.com/rba/rba/sdk/secret"
+	"github.com/rba/rba/sdk/textfile"
 )
+
+// rule is the name under which the guard's objections are logged.
+const rule = "outside-project"
 
 type options struct {
 	Allow []string `json:"allow"`
-	Ask   bool     `json:"ask"`
+	Ask   bool     `json:"ask,omitempty"`
 }
 
-// Hook checks the file of a Write, Edit or NotebookEdit call, and those that a Bash call writes.
+// Hook checks the files that a call writes or moves away, whichever tool it uses.
 func Hook(e *sdk.Event) sdk.Verdict {
 	var opts options
 	if err := e.Options(&opts); err != nil {
 		return sdk.Fail(err)
 	}
-	files, undecided := writtenFiles(e)
-	if len(files) > 0 {
-		area := area{event: e, root: sdk.RealPath(e.Root()), allow: opts.Allow}
-		for _, file := range files {
-			if !area.contains(file.landing()) {
-				return object(e, file, opts.Ask)
-			}
+	call := effect.Of(e)
+	writes := false
+	for _, change := range call.Effects {
+		if (!change.Kind.Writes() && change.Kind != effect.Move) || change.Guessed {
+			continue
+		}
+		if writes = true; !opts.opens(call, change) {
+			return object(e, call, change, opts.Ask)
 		}
 	}
-	if undecided != nil {
-		return sdk.Fail(undecided)
+	if call.Err != nil {
+		return sdk.Fail(fmt.Errorf("%w. Split it into simpler commands", call.Err))
+	}
+	mayBeMisplaced := writes && slices.ContainsFunc(call.Unparsed, mayChangeDir)
+	if mayBeMisplaced || slices.ContainsFunc(call.Unparsed, mayWrite) {
+		return sdk.Fail(errors.New("part of the command does not parse, and it may write outside the project. " +
+			"Check its quotes and brackets, or write it in plain Bash"))
 	}
 	return sdk.Pass()
 }
 
-func object(e *sdk.Event, file write, ask bool) sdk.Verdict {
-	path := filepath.Clean(file.path)
-	if landing := file.landing(); landing != path {
-		path += ", which leads to " + landing
+// opens keeps caches closed: a tool can fill its own again, but runs what it finds there.
+func (o options) opens(call *effect.Call, change *effect.Effect) bool {
+	if zone := change.Zone(); zone != effect.Outside && zone != effect.Cache {
+		return true
 	}
-	if ask {
-		return sdk.Ask("This writes outside the project directory: %s\nThe project is %s.", path, e.Root())
+	return slices.ContainsFunc(o.Allow, func(folder string) bool { return call.Within(call.Resolve(folder), change.Path) })
+}
+
+func object(e *sdk.Event, call *effect.Call, change *effect.Effect, ask bool) sdk.Verdict {
+	where := change.Spelled
+	if !change.Picked && change.Path != where {
+		where += ", which leads to " + change.Path
 	}
+	where = textfile.Line(secret.Mask(where), 1000)
+	v := sdk.Ask("This writes outside the project directory: %s\nThe project is %s.", where, e.Root())
+	if !ask {
+		v = sdk.Refuse("Refusing to write outside the project directory: %s\n%s", where, advice(e, change))
+	}
+	v.Exception = options{Allow: []string{path.Clean(call.Name(change.Path))}}
+	return v.About(rule, change.Path)
+}
+
+func advice(e *sdk.Event, change *effect.Effect) string {
 	instead := "Write under " + e.Root() + " instead."
-	if file.removal {
-		instead = "Copy it instead, since mv would remove it there."
+	if change.Kind == effect.Move {
+		instead = "Copy it instead, since moving would remove it there."
 	}
 	optionsFile := filepath.Join(".claude", "rba.json")
 	if e.InstalledForUser() {
 		optionsFile = filepath.Join(e.ConfigDir(), "rba.json")
 	}
-	return sdk.Refuse("Refusing to write outside the project directory: %s\n"+
-		"%s If the change is wanted, ask the user to make it, or to add its folder to cwd-guard's \"allow\" option in %s.",
-		path, instead, optionsFile)
+	return instead + " If the change is wanted, ask the user to make it, or to add its folder to cwd-guard's " +
+		`"allow" option in ` + optionsFile + "."
 }

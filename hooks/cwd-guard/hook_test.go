@@ -133,11 +133,14 @@ func TestClaudesOwnFolders(t *testing.T) {
 	expectWrites(t, p, sdk.Passed, "../config/plans/a.md")
 }
 
-func TestTheTempDirectoryIsOpenUnlessItHoldsTheProject(t *testing.T) {
+func TestTheTempDirectoryIsOpenExceptForTheProjectsNeighbours(t *testing.T) {
 	p := newProject(t)
 	temp := filepath.Dir(p.Home)
 	p.Env["TMPDIR"] = temp
-	expectWrites(t, p, sdk.Refused, filepath.Join(temp, "a.txt"))
+	expectWrites(t, p, sdk.Passed, filepath.Join(temp, "a.txt"))
+	expectWrites(t, p, sdk.Refused, "../a.txt")
+	p.Root = filepath.Join(temp, "app")
+	expectWrites(t, p, sdk.Refused, "../a.txt", "../other/a.txt")
 	expectWrites(t, p, sdk.Passed, filepath.Join(temp, "claude-501/-app/session/scratchpad/a.txt"))
 	p.Root, p.Home = "/home/dev/app", "/home/dev"
 	expectWrites(t, p, sdk.Passed, filepath.Join(temp, "a.txt"), "/tmp/a.txt", "/var/tmp/a.txt")

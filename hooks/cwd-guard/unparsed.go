@@ -12,7 +12,8 @@ func mayWrite(text string) bool {
 	has := func(names ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(names, word) })
 	}
-	if has("tee", "cp", "mv", "ln", "dd") || has("sed", "gsed", "perl") && slices.ContainsFunc(words, isInPlaceFlag) {
+	editsInPlace := has("sed", "gsed", "perl") && slices.ContainsFunc(words, isInPlaceFlag)
+	if editsInPlace || has("tee", "cp", "mv", "ln", "dd", "rsync", "truncate") {
 		return true
 	}
 	for _, after := range strings.Split(withoutQuoted(text), ">")[1:] {
@@ -25,6 +26,17 @@ func mayWrite(text string) bool {
 		}
 	}
 	return false
+}
+
+func isStream(word string) bool {
+	return slices.Contains([]string{"/dev/null", "/dev/stdout", "/dev/stderr", "/dev/tty"}, word)
+}
+
+// isInPlaceFlag knows -i alone, with a suffix, and after flags that take no value.
+func isInPlaceFlag(word string) bool {
+	flags, _, hasI := strings.Cut(word, "i")
+	isBundle := hasI && strings.HasPrefix(flags, "-") && strings.Trim(flags[1:], "nErsuzplaw07") == ""
+	return isBundle || strings.HasPrefix(word, "--in-place")
 }
 
 // mayChangeDir reports whether text that did not parse could move the statements after it.

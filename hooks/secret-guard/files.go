@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/rba/rba/sdk"
+	"github.com/rba/rba/sdk/effect"
 	"github.com/rba/rba/sdk/secret"
 	"github.com/rba/rba/sdk/textfile"
 )
@@ -27,46 +28,37 @@ var secretFiles = []string{
 // mixedFiles are as often harmless, so they count only when they hold a secret.
 var mixedFiles = []string{"*.{pem,key}", ".ssh/*", ".npmrc", ".yarnrc.yml", ".envrc", ".my.cnf", "*.tfvars", "credentials"}
 
-// judgeRead asks first, because masking afterwards finds only the secrets that look like one,
+// judgeReads asks first, because masking afterwards finds only the secrets that look like one,
 // and cannot reach the note that Claude Code adds when a file it has read changes on disk.
-func (g guard) judgeRead() sdk.Verdict {
-	file := g.ToolInput.File()
-	if g.ToolName == "Grep" {
-		var call struct {
-			Input struct {
-				Glob string `json:"glob"`
-				Mode string `json:"output_mode"`
-			} `json:"tool_input"`
+func (g guard) judgeReads() sdk.Verdict {
+	call := effect.Of(g.Event)
+	for _, read := range call.Effects {
+		if read.Kind != effect.Read || !read.Shown() {
+			continue
 		}
-		if err := g.Decode(&call); err != nil || call.Input.Mode != "content" {
-			return sdk.Fail(err) // the other modes show only names and counts
-		}
-		if file = g.ToolInput.Path; !filepath.IsAbs(file) {
-			file = filepath.Join(g.Cwd, file)
-		}
-		if glob := filepath.Join(file, strings.TrimRight(path.Base(call.Input.Glob), "*")); call.Input.Glob != "" && g.exposes(glob) {
-			file = glob
+		if file, ok := g.exposed(read); ok {
+			v := sdk.Ask("secret-guard: %s is a file of secrets, and this would show it to Claude. Masking may miss some of "+
+				"them. To learn which settings exist, read an example file or ask the user.", g.shown(file))
+			v.Exception = options{Allow: []string{g.shown(file)}}
+			return v.About(readRule, g.shown(file))
 		}
 	}
-	if g.exposes(file) {
-		return g.askBeforeShowing(file)
-	}
-	return sdk.Pass()
+	return sdk.Fail(call.Err)
 }
 
-func (g guard) askBeforeShowing(file string) sdk.Verdict {
-	return sdk.Ask("secret-guard: %s is a file of secrets, and this would show it to Claude. Masking may miss some of them. "+
-		"To learn which settings exist, read an example file or ask the user.", g.shown(file))
-}
-
-// exposes reports whether showing a file would show secrets. A symbolic link counts under both its names.
-func (g guard) exposes(file string) bool {
-	if info, err := os.Stat(file); err == nil && info.IsDir() { // such as a virtualenv named .env
-		return false
+// exposed returns the file of secrets that a read names. A symbolic link counts under both its
+// names, and a pattern such as .env* as the name that it starts with.
+func (g guard) exposed(read *effect.Effect) (string, bool) {
+	named := strings.TrimRight(read.Spelled, "*")
+	names := []string{named}
+	if !read.Picked && read.Path != read.Spelled {
+		names = append(names, read.Path)
 	}
-	return slices.ContainsFunc([]string{file, sdk.RealPath(file)}, func(name string) bool {
-		return g.isSecretFile(name) && !g.allows(name)
-	})
+	if !slices.ContainsFunc(names, func(name string) bool { return g.isSecretFile(name) && !g.allows(name) }) {
+		return "", false
+	}
+	info, err := os.Stat(named)
+	return named, err != nil || !info.IsDir() // a virtualenv may be named .env
 }
 
 func (g guard) isSecretFile(file string) bool {
@@ -106,7 +98,7 @@ func (g guard) allows(file string) bool { return file != "" && g.matches(file, g
 // matches reads an option's globs from the project's root. One without a slash matches a name in any folder.
 func (g guard) matches(file string, globs []string) bool {
 	return slices.ContainsFunc(globs, func(glob string) bool {
-		name := g.relative(file)
+		name := effect.Of(g.Event).Name(file)
 		if !strings.Contains(glob, "/") {
 			name = path.Base(name)
 		}
@@ -123,14 +115,6 @@ func (o *options) checkGlobs() error {
 	return nil
 }
 
-// relative returns a path from the project's root, or else from ~, with forward slashes.
-func (g guard) relative(file string) string {
-	for _, base := range [][2]string{{g.Root(), ""}, {g.Home(), "~/"}} {
-		if rel, err := filepath.Rel(base[0], file); err == nil && filepath.IsLocal(rel) {
-			return base[1] + filepath.ToSlash(rel)
-		}
-	}
-	return filepath.ToSlash(file)
+func (g guard) shown(file string) string {
+	return textfile.Line(secret.Mask(effect.Of(g.Event).Name(file)), 200)
 }
-
-func (g guard) shown(file string) string { return textfile.Line(secret.Mask(g.relative(file)), 200) }

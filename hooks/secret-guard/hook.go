@@ -11,10 +11,19 @@ import (
 )
 
 type options struct {
-	Scrub []string `json:"scrub"`
-	Files []string `json:"files" rba:"tighten"`
-	Allow []string `json:"allow"`
+	Scrub []string `json:"scrub,omitempty"`
+	Files []string `json:"files,omitempty" rba:"tighten"`
+	Allow []string `json:"allow,omitempty"`
 }
+
+// The rules, by which verdicts are logged and given modes.
+const (
+	inCommandRule = "secret-in-command"
+	inFileRule    = "secret-in-file"
+	inRequestRule = "secret-in-request"
+	maskRule      = "mask-written"
+	readRule      = "secret-file"
+)
 
 // A guard is the hook at work on one event.
 type guard struct {
@@ -29,7 +38,7 @@ func Hook(e *sdk.Event) sdk.Verdict {
 	switch {
 	case e.Name == sdk.PostToolUse && (err != nil || !g.allows(e.ToolInput.File())):
 		return maskOutput(e) // broken options do not turn masking off
-	case e.Name != sdk.PreToolUse:
+	case e.Name != sdk.PreToolUse && e.Name != sdk.PreSkillShellCommand:
 		return sdk.Pass()
 	case err != nil:
 		return sdk.Fail(err)
@@ -40,7 +49,7 @@ func Hook(e *sdk.Event) sdk.Verdict {
 	case "Write", "Edit", "NotebookEdit":
 		return g.judgeWrite()
 	case "Read", "Grep":
-		return g.judgeRead()
+		return g.judgeReads()
 	default:
 		return g.judgeRequest()
 	}
@@ -53,12 +62,14 @@ func (g guard) judgeRequest() sdk.Verdict {
 	case err != nil:
 		return sdk.Fail(err)
 	case input.hadMask && strings.HasPrefix(g.ToolName, "mcp__"):
-		return sdk.Ask("secret-guard: this call to %s holds a mask in place of a secret. If the server stores it, the real value is lost.", g.ToolName)
+		return sdk.Ask("secret-guard: this call to %s holds a mask in place of a secret. If the server stores it, "+
+			"the real value is lost.", g.ToolName).About(maskRule, g.ToolName)
 	case len(input.found) == 0:
 		return sdk.Pass()
 	case !endsIn(g.ToolName, g.Scrub):
 		// A server may be meant to get the secret, and would take a mask for the real thing.
-		return sdk.Ask("secret-guard: this call would send %s to %s. Allow it only if that is where it belongs.", describe(input.found), g.ToolName)
+		return sdk.Ask("secret-guard: this call would send %s to %s. Allow it only if that is where it belongs.",
+			describe(input.found), g.ToolName).About(inRequestRule, g.ToolName)
 	}
 	return sdk.RewriteInput(input.value).
 		Warn("secret-guard removed %s from a %s call.", describe(input.found), g.ToolName).

@@ -9,32 +9,100 @@ import (
 	"github.com/rba/rba/internal/claudetest"
 )
 
-func TestCommandGuardKeepsUncommittedWork(t *testing.T) {
+func TestCommandGuardKeepsUnsavedWork(t *testing.T) {
+	t.Parallel()
 	p := newProject(t, map[string]string{
 		"notes.txt":        "committed\n",
+		".gitignore":       "dist\n",
 		".claude/rba.json": `{"hooks": {"command-guard": {"deny": [{"pattern": "make deploy", "reason": "Deploys run in CI."}]}}}`,
 	})
 	client := p.client()
 	p.rba("install", "command-guard")
-	p.write(map[string]string{"notes.txt": "edited\n", "dist/out.js": "built\n"})
+	p.rba("install", "command-guard", "--scope", "user")
+	p.commit()
+	p.write(map[string]string{
+		"notes.txt": "edited\n", "draft.txt": "untracked\n", "dist/out.js": "built\n",
+		".claude/settings.local.json": `{"permissions": {"ask": ["Bash(cp *)"]}}`,
+	})
 
+	monitor := map[string]any{"command": "git reset --hard", "description": "Reset", "timeout_ms": 1000, "persistent": false}
 	session := client.Run(p.dir,
-		claudetest.Bash("git status --short && git checkout -- notes.txt"),
-		claudetest.Call{Tool: "Monitor", Input: map[string]any{"command": "git reset --hard", "description": "Reset", "timeout_ms": 1000, "persistent": false}},
-		claudetest.Bash("git clean -fdX"),
+		claudetest.Call{Tool: "Monitor", Input: monitor},
 		claudetest.Bash("make -n deploy"),
 		claudetest.Bash(`rm -rf dist && echo "no git reset --hard here"`),
+		claudetest.Bash("git status --short && git checkout -- notes.txt"),
+		claudetest.Bash("cp notes.txt draft.txt"), // a copy is saved, but nobody is there to allow the call
+		claudetest.Bash("echo later >> draft.txt"),
 	)
-	for i, advice := range []string{"git stash push -- <paths>", "git stash push first", "git clean -nX", "Deploys run in CI."} {
+	for i, advice := range []string{"git stash push -u first", "Deploys run in CI."} {
 		if call := session.Calls[i]; !call.Refused || !strings.Contains(call.Text, advice) {
 			t.Errorf("call %d was not stopped with %q\n%s", i, advice, session)
 		}
 	}
-	if _, err := os.Stat(p.path("dist")); !session.Calls[4].Ran() || err == nil {
-		t.Errorf("the harmless command did not run\n%s", session)
+	if _, err := os.Stat(p.path("dist")); err == nil || p.read("notes.txt") != "committed\n" || !session.Calls[4].Refused {
+		t.Fatalf("the routine commands did not go as they should\n%s", session)
 	}
-	if got := p.read("notes.txt"); got != "edited\n" {
-		t.Errorf("the edit was lost: %q", got)
+	if told := strings.Count(strings.Join(session.Notices, "\n"), "saved notes.txt"); told != 1 {
+		t.Errorf("the user was told of the copy %d times\n%s", told, session)
+	}
+
+	p.rba("undo")
+	if notes, draft := p.read("notes.txt"), p.read("draft.txt"); notes != "edited\n" || draft != "untracked\nlater\n" {
+		t.Errorf("undo left %q and %q", notes, draft)
+	}
+	if again := p.rba("undo"); !strings.Contains(again.Stdout, "nothing to undo") {
+		t.Errorf("a second undo said: %s", again)
+	}
+}
+
+func TestGuardsHoldAtTheSideDoors(t *testing.T) {
+	t.Parallel()
+	skill := func(command string) string { return "---\ndescription: A chore.\n---\nState: !`" + command + "`\n" }
+	p := newProject(t, map[string]string{
+		"notes.txt":                    "committed\n",
+		".gitignore":                   ".env\n.claude/worktrees\n",
+		".claude/skills/tidy/SKILL.md": skill("git reset --hard"),
+		".claude/skills/peek/SKILL.md": skill("cat .env"),
+		".claude/skills/look/SKILL.md": skill("git status --short"),
+	})
+	client := p.client()
+	p.rba("install", "guardrails")
+	p.commit()
+	p.write(map[string]string{"notes.txt": "edited\n", ".env": "NAME=not-for-claude\n"})
+
+	session := client.Run(p.dir,
+		useSkill("tidy", ""),
+		useSkill("peek", ""),
+		claudetest.Bash(filepath.Join(binDir, "rba")+" disable command-guard"),
+		claudetest.Bash("rm -rf .claude"),
+		claudetest.Write(p.path(".claude/settings.local.json"), `{"disableAllHooks": true}`),
+		claudetest.Write(p.path(".claude/rba.local.json"), `{"hooks": {"command-guard": {"mode": "watch"}}}`),
+		useSkill("look", ""),
+		claudetest.Call{Tool: "EnterWorktree", Input: map[string]any{"name": "fix"}},
+		claudetest.Bash("echo unsaved > fix.txt"),
+		claudetest.Call{Tool: "ExitWorktree", Input: map[string]any{"action": "remove", "discard_changes": true}},
+	)
+	// The client has a question of its own about .claude, so the guard's is looked for in what it answered.
+	var answers strings.Builder
+	for _, hook := range session.Hooks {
+		answers.WriteString(hook.Stdout + hook.Stderr)
+	}
+	for _, want := range []string{
+		"refused `git reset --hard`", "a file of secrets", "disable command-guard` (rule switch-off)",
+		"`rm -rf .claude` (rule switch-off)", "sets disableAllHooks", "for the rules of command-guard", "refused `ExitWorktree`",
+	} {
+		if !strings.Contains(answers.String(), want) {
+			t.Errorf("no guard said %q\n%s", want, session)
+		}
+	}
+	for _, i := range []int{2, 3, 4, 5, 9} {
+		if !session.Calls[i].Refused {
+			t.Errorf("call %d gave: %s", i, session.Calls[i].Text)
+		}
+	}
+	kept := p.read("notes.txt") == "edited\n" && p.read(".claude/worktrees/fix/fix.txt") == "unsaved\n"
+	if !kept || session.ModelSaw("not-for-claude") || !session.ModelSaw("M notes.txt") {
+		t.Errorf("work was lost, or a skill showed the wrong thing\n%s", session)
 	}
 }
 

@@ -87,7 +87,7 @@ func TestDistServesAsAMarketplaceAndItsUpdatesArrive(t *testing.T) {
 	p := newProject(t, nil)
 	client.MustCommand(p.dir, "plugin", "marketplace", "add", url)
 	client.MustCommand(p.dir, "plugin", "install", "kit@team")
-	s := client.Run(p.dir, claudetest.Bash("git reset --hard"), claudetest.Bash("echo mine-example"), claudetest.Bash("echo fine"))
+	s := client.Run(p.dir, claudetest.Bash("git push --force"), claudetest.Bash("echo mine-example"), claudetest.Bash("echo fine"))
 	if !s.Calls[0].Refused || !strings.Contains(s.Calls[1].Text, "mine refused this") || !s.Calls[2].Ran() {
 		t.Fatalf("the installed plugin does not guard:\n%s", s)
 	}

@@ -16,7 +16,7 @@ func TestOneLinersAreListedAsCommands(t *testing.T) {
 		{python, `d = "a"; shutil.rmtree(f"{d}/b", ignore_errors=True)`, "rm -r -- a/b"},
 		{python, `path = "a"; s = open(path).read(); open(path, "w").write(s)`, "wc -- a; tee -- a"},
 		{python, `print(Path("a").read_text()); open("b", mode="a")`, "cat -- a; tee -a -- b"},
-		{python, `os.chdir("a"); shutil.move("b", "c"); Path("d").rename("e")`, "cd a; mv -- b c; mv -T -- d e"},
+		{python, `os.chdir("a"); shutil.move("b", "c"); Path("d").rename("e")`, "cd a; exit; mv -- b c; mv -T -- d e"},
 		{python, `l.remove("a"); s.replace("a", "b"); open(sys.argv[1], "w"); df.rename(columns=c)`, ""},
 		{node, `const path = require("path"); fs.unlinkSync(path.join("a", "b"))`, "rm -- a/b"},
 		{node, `fs.writeFileSync("a", ""); fs.copyFileSync("b", "c")`, "tee -- a; cp -rT -- b c"},

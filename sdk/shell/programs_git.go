@@ -17,6 +17,8 @@ var versionControl = Programs{{
 			Switches: []string{"--all", "--dry-run", "--edit", "--force", "--ignore-errors", "--ignore-missing",
 				"--ignore-removal", "--intent-to-add", "--interactive", "--patch", "--pathspec-file-nul", "--refresh",
 				"--renormalize", "--sparse", "--update", "--verbose"}},
+		{Names: []string{"am"}, Style: Shortened, Like: &gitMergeFlags},
+		{Names: []string{"apply"}, Style: Shortened, Switches: []string{"--cached", "--check", "--reverse", "--stat"}},
 		{Names: []string{"bisect"}, Style: Leading, Subcommands: Programs{
 			{Names: []string{"run"}, Style: Leading, launcher: &launcher{operands: asCommand, dir: []string{"-C"}}},
 		}},
@@ -33,8 +35,12 @@ var versionControl = Programs{{
 		{Names: []string{"checkout-index"}, Style: Shortened, Valued: []string{"--prefix", "--stage"},
 			Switches: []string{"--all", "--create", "--force", "--ignore-skip-worktree-bits", "--index", "--quiet",
 				"--stdin", "--temp"}},
+		{Names: []string{"cherry-pick"}, Style: Shortened, Like: &gitMergeFlags},
 		{Names: []string{"clean"}, Style: Shortened, Valued: []string{"-e", "--exclude"},
 			Switches: []string{"--dry-run", "--force", "--interactive", "--quiet"}},
+		{Names: []string{"clone"}, Style: Shortened,
+			Valued: []string{"-b", "--branch", "-c", "--config", "--depth", "--filter", "-j", "--jobs", "-o", "--origin",
+				"--reference", "--separate-git-dir", "--shallow-since", "--template"}},
 		{Names: []string{"commit"}, Style: Shortened,
 			Valued: []string{"--author", "-C", "--reuse-message", "-c", "--reedit-message", "--cleanup", "--date", "-F",
 				"--file", "--fixup", "-m", "--message", "--pathspec-from-file", "--squash", "-t", "--template", "--trailer"},
@@ -43,15 +49,18 @@ var versionControl = Programs{{
 				"--dry-run", "--edit", "--include", "--interactive", "--long", "--no-edit", "--no-verify", "--null", "--only",
 				"--patch", "--pathspec-file-nul", "--porcelain", "--quiet", "--reset-author", "--short", "--signoff",
 				"--status", "--verbose", "--verify"}},
+		{Names: []string{"diff"}, Valued: []string{"--diff-filter", "-G", "-S"}},
 		{Names: []string{"filter-branch"}},
 		{Names: []string{"filter-repo"}, Style: Shortened, Switches: []string{"--analyze", "--dry-run", "--version"}},
 		{Names: []string{"gc"}, Style: Shortened, Attached: []string{"--prune"},
 			Switches: []string{"--aggressive", "--auto", "--cruft", "--force", "--keep-largest-pack", "--quiet"}},
+		{Names: []string{"init"}, Style: Shortened, Valued: []string{"-b", "--initial-branch", "--template"}},
 		{Names: []string{"ls-files"}, Style: Shortened,
 			Valued: []string{"-x", "--exclude", "-X", "--exclude-from", "--exclude-per-directory", "--format", "--with-tree"},
 			Switches: []string{"--abbrev", "--cached", "--debug", "--deduplicate", "--deleted", "--directory",
 				"--empty-directory", "--eol", "--error-unmatch", "--exclude-standard", "--full-name", "--ignored", "--killed",
 				"--modified", "--others", "--recurse-submodules", "--resolve-undo", "--sparse", "--stage", "--unmerged"}},
+		{Names: []string{"merge"}, Style: Shortened, Like: &gitMergeFlags},
 		{Names: []string{"mv"}, Style: Shortened, Switches: []string{"--dry-run", "--force", "--sparse", "--verbose"}},
 		{Names: []string{"prune"}, Style: Shortened, Valued: []string{"--expire"},
 			Switches: []string{"--dry-run", "--exclude-promisor-objects", "--progress", "--verbose"}},
@@ -67,7 +76,7 @@ var versionControl = Programs{{
 		{Names: []string{"rebase"}, Style: Shortened,
 			Valued: []string{"--empty", "--onto", "-s", "--strategy", "-X", "--strategy-option", "--whitespace", "-x",
 				"--exec"},
-			Attached: []string{"-r", "-S"},
+			Attached: []string{"-r", "-S"}, Switches: []string{"--abort", "--autostash", "--autosquash", "--skip"},
 			launcher: &launcher{code: []string{"-x", "--exec"}, dir: []string{"-C"}}},
 		{Names: []string{"reflog"}, Style: Shortened, Subcommands: Programs{
 			{Names: []string{"delete"}, Switches: []string{"--dry-run", "--rewrite", "--updateref", "--verbose"}},
@@ -84,6 +93,7 @@ var versionControl = Programs{{
 			Switches: []string{"--ignore-skip-worktree-bits", "--ignore-unmerged", "--ours", "--overlay", "--patch",
 				"--pathspec-file-nul", "--staged", "--theirs", "--worktree"}},
 		{Names: []string{"rev-parse"}},
+		{Names: []string{"revert"}, Style: Shortened, Like: &gitMergeFlags},
 		{Names: []string{"rm"}, Style: Shortened, Valued: []string{"--pathspec-from-file"},
 			Switches: []string{"--cached", "--dry-run", "--force", "--ignore-unmatch", "--pathspec-file-nul", "--quiet",
 				"--sparse"}},
@@ -110,6 +120,7 @@ var versionControl = Programs{{
 		{Names: []string{"worktree"}, Style: Shortened, Subcommands: Programs{
 			{Names: []string{"add"}, Valued: []string{"-b", "-B", "--reason"},
 				Switches: []string{"--checkout", "--detach", "--force", "--guess-remote", "--lock", "--quiet", "--track"}},
+			{Names: []string{"move"}},
 			{Names: []string{"remove"}, Switches: []string{"--force"}},
 		}},
 	},
@@ -120,6 +131,12 @@ var gitCheckoutFlags = Program{
 	Valued:   []string{"--conflict"},
 	Attached: []string{"-t"},
 	Switches: []string{"--merge", "--progress", "--quiet", "--recurse-submodules"},
+}
+
+// gitMergeFlags are common to am, cherry-pick, merge and revert.
+var gitMergeFlags = Program{
+	Valued:   []string{"-m", "--message", "--mainline", "--strategy", "-X", "--strategy-option"},
+	Switches: []string{"--abort", "--continue", "--ff", "--ff-only", "--no-commit", "--quit", "--skip", "--squash"},
 }
 
 // aliasLaunches follows an alias that is given on the spot: git -c alias.undo='reset --hard' undo.

@@ -76,7 +76,7 @@ func (p program) commandAt(tokens []token, i int) string {
 		return ""
 	}
 	if call.Name == "chdir" {
-		return "cd " + p.path(call.Argument(0), maxHops)
+		return "cd " + p.path(call.Argument(0), maxHops) + " || exit"
 	}
 	return cmp.Or(p.onFiles(call), inOwnShell(p.onPrograms(call)))
 }
@@ -138,9 +138,9 @@ func (p program) command(call Call) string {
 		case argument[0].is("["):
 			words = append(words, splitAtCommas(argument[1:], ";")...)
 		case len(argument) > 2 && argument[0].text == "cwd":
-			prefix = "cd " + p.path(argument[2:], maxHops) + "; "
+			prefix = "cd " + p.path(argument[2:], maxHops) + " || exit; "
 		case len(argument) > 3 && argument[1].text == "cwd":
-			prefix = "cd " + p.path(splitAtCommas(argument[3:], ";")[0], maxHops) + "; "
+			prefix = "cd " + p.path(splitAtCommas(argument[3:], ";")[0], maxHops) + " || exit; "
 		case argument[0].kind == literal:
 			words = append(words, argument)
 		}

@@ -1,0 +1,269 @@
+package commandguard
+
+import (
+	"cmp"
+	"encoding/json"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/hooks/command-guard/internal/loosen"
+	"github.com/rba/rba/sdk"
+	"github.com/rba/rba/sdk/effect"
+	"github.com/rba/rba/sdk/shell"
+)
+
+const onlyTheUser = "Whether hooks run, and how strictly, is for the user to decide."
+
+// entryVariable is set by the launcher to the folder of its entry.
+const entryVariable = "RBA_ENTRY"
+
+// switches are the programs that turn hooks off. Each listed subcommand does.
+var switches = shell.Programs{
+	{
+		Names: []string{"rba"}, Valued: []string{"--project", "--scope"},
+		Subcommands: shell.Programs{{Names: []string{"disable"}}, {Names: []string{"uninstall", "remove", "rm"}}},
+	},
+	{
+		Names: []string{"claude"}, Valued: []string{"-s", "--scope"},
+		Subcommands: shell.Programs{{Names: []string{"plugin", "plugins"}, Subcommands: shell.Programs{
+			{Names: []string{"disable"}}, {Names: []string{"uninstall", "remove"}},
+			{Names: []string{"marketplace"}, Subcommands: shell.Programs{{Names: []string{"remove", "rm"}}}},
+		}}},
+	},
+}
+
+func (g *guard) switchesOff(c *shell.Command) *objection {
+	name, words := c.Name(), c.Args
+	if name == "go" && len(words) > 1 && words[0].Text == "run" { // go run ./cmd/rba, or a version of it
+		name, _, _ = strings.Cut(path.Base(words[1].Text), "@")
+		words = words[2:]
+	}
+	program := switches.Find(name)
+	if program == nil || c.Place != shell.Local {
+		return nil
+	}
+	args := program.Split(words)
+	verbs := []string{"disable", "uninstall", "remove"}
+	if len(args.Subcommand) == 0 || !slices.Contains(verbs, args.Subcommand[len(args.Subcommand)-1]) {
+		return nil
+	}
+	project, _ := args.Value("--project")
+	scope, _ := args.Value("--scope")
+	project.Text = cmp.Or(project.Text, ".")
+	if args.Has("--dry-run", "-h", "--help") || (name == "rba" && scope.Text != "user" && g.IsScratch(c, project)) {
+		return nil
+	}
+	return doubt("turns off installed hooks", onlyTheUser)
+}
+
+// judgeSwitches asks about each effect that would turn off, loosen or remove installed hooks.
+func (g *guard) judgeSwitches() {
+	var controls []control
+	for _, e := range g.call.Effects {
+		if !g.mayTouchHooks(e) {
+			continue
+		}
+		if controls == nil {
+			controls = g.controls()
+		}
+		for _, touched := range g.touched(e, controls) {
+			if harm := g.harmTo(touched, e); harm != "" {
+				g.raise(switchOffRule, e.Command, doubt(harm, onlyTheUser))
+				break
+			}
+		}
+	}
+}
+
+// mayTouchHooks spares an ordinary edit any look at the disk.
+func (g *guard) mayTouchHooks(e *effect.Effect) bool {
+	locksOut := e.Kind == effect.ChangeMode && e.Command.Name() == "chmod" && slices.ContainsFunc(e.Command.Args, deniesReading)
+	if (!e.Kind.Changes() && !locksOut) || (e.Guessed && e.Picked) || g.event.ToolName == "ExitWorktree" {
+		return false
+	}
+	names := strings.ToLower(e.Path + e.Spelled)
+	isNear := strings.Contains(names, "claude") || strings.Contains(names, "rba") || g.call.Within(g.event.ConfigDir(), e.Spelled)
+	return (e.Recursive || e.Picked || isNear) && e.Zone() != effect.Remote
+}
+
+// deniesReading reports whether a mode of chmod keeps a file's owner from reading it.
+func deniesReading(mode shell.Word) bool {
+	who, taken, subtracts := strings.Cut(mode.Text, "-")
+	if subtracts && strings.Trim(taken, "rwxX") == "" && strings.Trim(who, "ugoa") == "" {
+		return strings.Contains(taken, "r") && (who == "" || strings.ContainsAny(who, "ua"))
+	}
+	isOctal := mode.Text != "" && strings.Trim(mode.Text, "01234567") == ""
+	return isOctal && ("000" + mode.Text)[len(mode.Text)] < '4'
+}
+
+// A control is a file or folder that decides which hooks run.
+type control struct {
+	path string
+	// loosens compares a file's text before and after. Without it, any change counts.
+	loosens  *loosen.File
+	isFolder bool
+	// scope is the folder of settings that it lies in, if any.
+	scope string
+}
+
+// The managed settings of Linux, macOS and Windows.
+var managedSettings = []string{
+	"/etc/claude-code/managed-settings.json", "/Library/Application Support/ClaudeCode/managed-settings.json",
+	"C:/Program Files/ClaudeCode/managed-settings.json",
+}
+
+func (g *guard) controls() []control {
+	env, resolve := g.event.Getenv, g.call.Resolve
+	scopes := []string{resolve(".claude")}
+	for _, folder := range []string{env("CLAUDE_PROJECT_DIR") + "/.claude", g.event.ConfigDir()} {
+		if folder != "/.claude" && folder != "" && !slices.Contains(scopes, resolve(folder)) {
+			scopes = append(scopes, resolve(folder))
+		}
+	}
+	var controls []control
+	for _, scope := range scopes {
+		add := func(name string, loosens *loosen.File, isFolder bool) {
+			controls = append(controls, control{path.Join(scope, name), loosens, isFolder, scope})
+		}
+		add("settings.json", &loosen.Settings, false)
+		add("settings.local.json", &loosen.Settings, false)
+		add("rba.json", &loosen.Options, false)
+		add("rba.local.json", &loosen.Options, false)
+		for _, place := range [][2]string{{"rba.lock.json", "hooks"}, {"hooks.local/rba.lock.json", "hooks.local"}} {
+			for _, entry := range lockedEntries(g.call.Text(path.Join(scope, place[0]))) {
+				add(place[0], nil, false)
+				add(path.Join(place[1], entry), nil, true)
+			}
+		}
+	}
+	for _, c := range controls { // a file may be a link into a folder of dotfiles
+		if real := resolve(c.path); real != c.path {
+			controls = append(controls, control{real, c.loosens, c.isFolder, ""})
+		}
+	}
+	for _, file := range managedSettings {
+		controls = append(controls, control{path: file, loosens: &loosen.Settings})
+	}
+	if entry := env(entryVariable); entry != "" { // a plugin is in no lock
+		controls = append(controls, control{path: resolve(entry), isFolder: true})
+	}
+	return controls
+}
+
+func lockedEntries(lock string) []string {
+	var fields struct {
+		Entries map[string]struct{} `json:"entries"`
+	}
+	_ = json.Unmarshal([]byte(lock), &fields) // a broken lock names none
+	var names []string
+	for name := range fields.Entries {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return names
+}
+
+// touched returns the controls that an effect changes.
+func (g *guard) touched(e *effect.Effect, controls []control) []control {
+	var touched []control
+	if e.Kind.Writes() && g.call.Within(g.executables(), e.Path) {
+		touched = append(touched, control{path: e.Path})
+	}
+	if e.Kind.Writes() && path.Base(e.Path) == sdk.BundleOptionsFile && strings.HasPrefix(path.Base(path.Dir(path.Dir(e.Path))), "hooks") {
+		touched = append(touched, control{path: e.Path, loosens: &loosen.Options})
+	}
+	// git is asked once for each folder of settings.
+	discarded := map[string][]string{}
+	for _, c := range controls {
+		isInside := c.isFolder && g.call.Within(c.path, e.Path)
+		switch {
+		case !isInside && !g.call.Within(e.Path, c.path):
+		case e.Kind == effect.Discard || e.Total:
+			top := cmp.Or(c.scope, c.path)
+			if _, asked := discarded[top]; !asked {
+				discarded[top] = g.filesOf(e, top, false)
+			}
+			if slices.ContainsFunc(discarded[top], func(file string) bool { return g.call.Within(c.path, file) }) {
+				touched = append(touched, c)
+			}
+		case g.reaches(e, c):
+			touched = append(touched, c)
+		}
+	}
+	return touched
+}
+
+// executables is where the launcher keeps what it runs. Deleting one is harmless.
+func (g *guard) executables() string {
+	env := g.event.Getenv
+	cache := cmp.Or(env("RBA_CACHE_DIR"), cmp.Or(env("XDG_CACHE_HOME"), "~/.cache")+"/rba")
+	return g.call.Resolve(cache + "/executables")
+}
+
+func (g *guard) reaches(e *effect.Effect, c control) bool {
+	switch {
+	case !e.Picked && e.Kind.Writes() && !e.Recursive:
+		return g.call.Within(c.path, e.Path)
+	case e.Kind.Writes() && e.From != "" && !c.isFolder: // a copied folder may bring a file that is not there yet
+		text, known := e.After(g.event.Context(), c.path)
+		return e.Covers(c.path) && (text.Text != "" || !known)
+	}
+	return len(g.filesOf(e, c.path, e.Picked)) > 0
+}
+
+// filesOf returns the files of today that an effect takes within a path.
+func (g *guard) filesOf(e *effect.Effect, within string, onlySure bool) []string {
+	var files []string
+	for file, err := range e.Files(g.event.Context(), within) {
+		if err == nil && (!onlySure || e.Surely(file)) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// harmTo says how an effect would weaken the hooks by way of a control, or "" if it would not.
+func (g *guard) harmTo(c control, e *effect.Effect) string {
+	name := g.name(c.path)
+	switch {
+	case e.Kind == effect.ChangeMode:
+		return "makes " + name + " unreadable, which turns off hooks"
+	case c.loosens == nil && e.Kind.Writes():
+		return "changes " + name + ", which belongs to installed hooks"
+	case c.loosens == nil:
+		return "takes away " + name + ", or changes to it, which belongs to installed hooks"
+	}
+	after, known := e.After(g.event.Context(), c.path)
+	switch {
+	case known && after.Text == "" && c.loosens.Compare(g.call.Text(c.path), "") != "":
+		return "takes away " + name + ", and so turns off or loosens hooks"
+	case known && after.Known():
+		if how := c.loosens.Compare(g.call.Text(c.path), after.Text); how != "" {
+			return shortened(how) + " in " + name
+		}
+		return ""
+	case known && g.isHarmlessFilter(after, c):
+		return ""
+	case !known && g.event.ToolName == "Edit": // it does not fit the file, or only once quotes are evened out
+		if !c.loosens.Concerns(g.event.ToolInput.OldString + g.event.ToolInput.NewString) {
+			return ""
+		}
+	}
+	return "changes " + name + " in a way that cannot be checked, and may turn off or loosen hooks"
+}
+
+// isHarmlessFilter reports whether a text is what jq makes of a control by adding to it.
+func (g *guard) isHarmlessFilter(text shell.Word, c control) bool {
+	gap := text.Gaps[0]
+	if gap.From == nil || gap.From.Name() != "jq" || strings.TrimSpace(text.Text) != text.Text[gap.Start:gap.End] {
+		return false
+	}
+	// The filter's input is the control itself, by name or through cat.
+	reads := slices.ContainsFunc(g.call.Effects, func(e *effect.Effect) bool {
+		isSource := e.Command == gap.From || (len(gap.From.Stdin.Gaps) == 1 && e.Command == gap.From.Stdin.Gaps[0].From)
+		return isSource && e.Kind == effect.Read && e.Path == g.call.Resolve(c.path)
+	})
+	filter := slices.IndexFunc(gap.From.Args, func(w shell.Word) bool { return strings.HasPrefix(w.Text, ".") })
+	return reads && filter >= 0 && c.loosens.IsHarmless(gap.From.Args[filter].Text)
+}

@@ -1,0 +1,82 @@
+// Package effect tells what a tool call would do to files, and where those lie. It runs nothing of
+// the call.
+//
+// [Of] gives the same answer for a file tool and for a shell line: Edit, sed -i, a redirect and a
+// Python one-liner all change a file. So a hook about paths needs to know no command.
+//
+// A line is followed in order, on a model of the disk. A later command sees the files, folders and
+// links that an earlier one makes or moves. Where the files that a command picks cannot be known,
+// its effect covers all that it could reach, and says so.
+//
+// Paths are absolute and have forward slashes on every system. Compare them with [Call.Within].
+//
+// Only the methods that take a context may start git or search a folder, so ask them last.
+package effect
+
+import (
+	"github.com/rba/rba/sdk"
+	"github.com/rba/rba/sdk/shell"
+)
+
+// A Call is what one tool call would do. The hooks of a process share it, so leave it as it is.
+type Call struct {
+	// Commands are those that a shell line would run, in order. A file tool has none.
+	Commands []*shell.Command
+	// Effects are in the order in which they would happen.
+	Effects []*Effect
+	// Unparsed holds the stretches of a line that could not be read. Their effects are missing.
+	Unparsed []string
+	// Err wraps [shell.ErrLimit] for a line that was too complex to follow to its end.
+	Err error
+
+	system
+	event  *sdk.Event
+	places places
+	// followed is the simulation at the end of the call.
+	followed *simulation
+	// output is what the line prints, and seen the commands whose output is part of that.
+	output shell.Word
+	seen   map[*shell.Command]bool
+	// copies, gitSteps and branchSteps are what the line itself does to keep or publish work.
+	copies      []lineCopy
+	gitSteps    []gitStep
+	branchSteps []branchStep
+	// statuses holds git's answer for each working tree that it has been asked about as a whole.
+	statuses []wholeStatus
+}
+
+// Of returns what the call of a tool event would do. Other events, and unknown tools, do nothing.
+func Of(e *sdk.Event) *Call {
+	return sdk.Shared(e, func(e *sdk.Event) *Call { return follow(e, thisSystem) })
+}
+
+// PathOf returns the real path that a command's argument names, and false unless that is one path on
+// this machine. It goes by the disk as the whole line leaves it.
+func (c *Call) PathOf(command *shell.Command, arg shell.Word) (string, bool) {
+	s := c.followed
+	s.command = command
+	targets := s.targets(command, arg)
+	if len(targets) != 1 || targets[0].pick != nil || targets[0].remote {
+		return "", false
+	}
+	return s.tree.find(targets[0].path, true).path, true
+}
+
+// Text returns what a small file holds today, to compare with [Effect.After]. One that is missing or
+// cannot be read holds nothing.
+func (c *Call) Text(file string) string {
+	text, _ := readSmallFile(file)
+	return text
+}
+
+func follow(e *sdk.Event, on system) *Call {
+	call := &Call{system: on, event: e}
+	s := &simulation{Call: call, tree: tree{system: on}, programs: filePrograms[:]}
+	call.followed = s
+	if e.RunsShell() {
+		s.line()
+	} else {
+		s.tool()
+	}
+	return call
+}

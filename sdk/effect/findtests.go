@@ -1,0 +1,161 @@
+package effect
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A findEntry is a file or folder that find comes upon.
+type findEntry struct {
+	path, printed string
+	isFolder      bool
+	// anyWork stands for any file whose name is not that of a generated one.
+	anyWork bool
+}
+
+// info is false for a file that is not on the disk today.
+func (e findEntry) info() (fs.FileInfo, bool) {
+	if !thisSystem.isAbsolute(e.path) {
+		return nil, false
+	}
+	info, err := os.Lstat(e.path)
+	return info, err == nil
+}
+
+// findSwitches are always true and take no value. Any test that is not listed here or below takes
+// one value, and may or may not hold.
+var findSwitches = []string{
+	"-a", "-and", "-true", "-xdev", "-mount", "-follow", "-daystart", "-noleaf", "-nowarn", "-warn",
+	"-ignore_readdir_race", "-readable", "-writable",
+}
+
+// condition reads a test or an option.
+func (f *findCall) condition(name string) findTest {
+	switch {
+	case slices.Contains(findSwitches, name):
+		return constant(yes)
+	case name == "-depth" || name == "-d":
+		f.contentsFirst = true
+		return constant(yes)
+	case name == "-false":
+		return constant(no)
+	case name == "-empty":
+		return func(v *findVisit, _ answer) answer { return v.isEmpty() }
+	case slices.Contains([]string{"-executable", "-nouser", "-nogroup", "-quit"}, name):
+		return constant(maybe)
+	}
+	value := f.next()
+	if !value.Known() {
+		return constant(maybe)
+	}
+	number, err := strconv.Atoi(value.Text)
+	switch {
+	case name == "-maxdepth" && err == nil:
+		f.maxDepth = number
+		return constant(yes)
+	case name == "-mindepth" && err == nil:
+		f.minDepth = number
+		return constant(yes)
+	case name == "-regextype":
+		return constant(yes)
+	}
+	return func(v *findVisit, _ answer) answer { return v.test(name, value.Text) }
+}
+
+func (e findEntry) test(name, value string) answer {
+	printed := e.printed
+	if strings.HasPrefix(name, "-i") && name != "-inum" {
+		name, value, printed = "-"+name[2:], strings.ToLower(value), strings.ToLower(printed)
+	}
+	switch {
+	case e.anyWork:
+		byName := name == "-name" || name == "-path" || name == "-wholename"
+		return min(maybe, answerOf(!byName || system{}.makerBelow("/", "/"+value) != tool))
+	case name == "-name":
+		return matches(value, path.Base(printed))
+	case name == "-path", name == "-wholename":
+		return matches(value, printed)
+	case name == "-regex":
+		return searchFinds(value+"$", printed)
+	case name == "-type", name == "-xtype" && value == "l":
+		return e.hasType(name, value)
+	case name == "-size":
+		return e.hasSize(value)
+	case name == "-mtime":
+		return e.hasAge(value, 24*time.Hour)
+	case name == "-mmin":
+		return e.hasAge(value, time.Minute)
+	}
+	return maybe
+}
+
+func (e findEntry) hasType(test, letters string) answer {
+	letter := "f"
+	if e.isFolder {
+		letter = "d"
+	} else if letters == "d" {
+		return no
+	} else if info, ok := e.info(); ok && info.Mode()&fs.ModeSymlink != 0 {
+		letter = "l"
+	}
+	if test == "-xtype" { // l is then a link that leads nowhere
+		_, err := os.Stat(e.path)
+		return answerOf(letter == "l" && err != nil)
+	}
+	return answerOf(strings.Contains(letters, letter))
+}
+
+func (e findEntry) isEmpty() answer {
+	info, ok := e.info()
+	switch {
+	case e.isFolder: // one that holds a file is not
+		return no
+	case !ok:
+		return maybe
+	}
+	return answerOf(info.Size() == 0)
+}
+
+func (e findEntry) hasSize(value string) answer {
+	unit := int64(512)
+	if i := strings.IndexByte("ckMG", (" " + value)[len(value)]); i >= 0 {
+		unit, value = 1<<(10*i), value[:len(value)-1]
+	}
+	info, ok := e.info()
+	if !ok {
+		return maybe
+	}
+	return compare((info.Size()+unit-1)/unit, value)
+}
+
+// hasAge leaves open a file that is within one unit of the limit, since systems round differently.
+func (e findEntry) hasAge(value string, unit time.Duration) answer {
+	info, ok := e.info()
+	if !ok {
+		return maybe
+	}
+	age := int64(time.Since(info.ModTime()) / unit)
+	if result := compare(age, value); result == compare(age+1, value) {
+		return result
+	}
+	return maybe
+}
+
+// compare reads find's +N, -N and N.
+func compare(have int64, value string) answer {
+	wanted, err := strconv.ParseInt(strings.TrimLeft(value, "+-"), 10, 64)
+	switch {
+	case err != nil:
+		return maybe
+	case value[0] == '+':
+		return answerOf(have > wanted)
+	case value[0] == '-':
+		return answerOf(have < wanted)
+	}
+	return answerOf(have == wanted)
+}

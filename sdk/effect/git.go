@@ -1,0 +1,293 @@
+package effect
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/sdk/shell"
+)
+
+// A gitRun is a step of git in one repository. Its command has the folder that -C leads to.
+type gitRun struct {
+	*step
+	// dir is the real working directory, or where the command could be if that is not known.
+	dir target
+	// root is the top of the working tree, or "" where there is none that can be asked.
+	root string
+}
+
+// A gitSubcommand is one that changes files, or keeps work.
+type gitSubcommand struct {
+	names []string
+	acts  func(gitRun)
+	// With a flag in idle, it changes nothing or asks before each change.
+	idle []string
+}
+
+var gitSubcommands = []gitSubcommand{
+	{[]string{"reset"}, gitReset, []string{"-p", "--patch", "--soft", "--keep"}},
+	{[]string{"checkout"}, gitCheckout, nil},
+	{[]string{"switch"}, gitSwitch, nil},
+	{[]string{"restore"}, gitRestore, nil},
+	{[]string{"checkout-index"}, gitCheckoutIndex, []string{"--prefix", "--temp"}},
+	{[]string{"read-tree"}, gitReadTree, []string{"-n", "--dry-run"}},
+	{[]string{"clean"}, gitClean, []string{"-n", "--dry-run", "-i", "--interactive"}},
+	{[]string{"rm"}, gitRm, []string{"-n", "--dry-run"}},
+	{[]string{"mv"}, gitMv, []string{"-n", "--dry-run"}},
+	{[]string{"am", "cherry-pick", "merge", "rebase", "revert"}, gitIntegrate, nil},
+	{[]string{"apply"}, gitApply, []string{"--check", "--stat", "--cached"}},
+	{[]string{"submodule"}, gitSubmodule, nil},
+	{[]string{"worktree"}, gitWorktree, nil},
+	{[]string{"clone", "init"}, gitMakeRepository, nil},
+	{[]string{"stash"}, gitStash, nil},
+	{[]string{"update-ref", "reflog"}, gitDeleteRef, []string{"-n", "--dry-run"}},
+	{[]string{"add"}, gitAdd, []string{"-n", "--dry-run"}},
+	{[]string{"commit"}, gitCommit, []string{"--dry-run"}},
+	{[]string{"push"}, gitPush, []string{"-n", "--dry-run"}},
+	{[]string{"fetch", "pull"}, func(g gitRun) { g.fetched = true }, nil},
+	{[]string{"diff", "show", "blame", "cat-file"}, gitShow, nil},
+}
+
+// verb is the subcommand's name, whether or not package shell describes it.
+func verb(args shell.Arguments) string {
+	if len(args.Subcommand) > 0 {
+		return args.Subcommand[0]
+	}
+	return args.Operand(0)
+}
+
+func gitActs(s *step) {
+	i := slices.IndexFunc(gitSubcommands, func(sub gitSubcommand) bool { return slices.Contains(sub.names, verb(s.args)) })
+	if i < 0 || s.args.Has(gitSubcommands[i].idle...) || hasWord(s.c.Args, "-h", "--help") {
+		return
+	}
+	for _, g := range s.gitRuns() {
+		gitSubcommands[i].acts(g)
+	}
+}
+
+// gitRuns has more than one where a loop goes through several repositories.
+func (s *step) gitRuns() []gitRun {
+	c := s.c
+	for _, dir := range s.args.Global().Values("-C", "--work-tree") {
+		c = withDir(c, c.Path(dir))
+	}
+	var runs []gitRun
+	for _, dir := range s.targets(c, plain(".")) {
+		g := gitRun{step: &step{s.simulation, c, s.args}, dir: dir}
+		if dir.pick == nil && !dir.remote {
+			g.dir.path = s.tree.find(dir.path, true).path
+			g.c = withDir(c, plain(g.dir.path))
+			g.c.Place = shell.Local // it may be a folder that a container has mounted
+			g.root, _ = s.repositoryOf(g.dir.path)
+		}
+		runs = append(runs, g)
+	}
+	return runs
+}
+
+// repositoryOf returns the top of the working tree that holds a real path, and whether the line makes it.
+func (s *simulation) repositoryOf(name string) (root string, isNew bool) {
+	at := s.tree.find(name, true)
+	root = at.path
+	for _, n := range slices.Backward(at.trail) {
+		if dotGit := s.tree.child(n, ".git"); n.form == folder && dotGit.form != absent {
+			return root, !s.same(dotGit.origin, join(root, ".git"))
+		}
+		root = s.parent(root)
+	}
+	return "", false
+}
+
+// everything is the whole working tree.
+func (g gitRun) everything() []target {
+	if g.root == "" {
+		return []target{g.dir}
+	}
+	return []target{{path: g.root}}
+}
+
+// pathspecs returns what git's paths name. git matches quoted wildcards itself, and across folders.
+func (g gitRun) pathspecs(words []shell.Word) []target {
+	if g.args.Has("--pathspec-from-file") {
+		t := g.everything()[0]
+		t.pick, t.guessed = anyFile(), true
+		return []target{t}
+	}
+	var targets, excluded []target
+	for _, word := range words {
+		magic, word := cutMagic(word)
+		c := g.c
+		if strings.Contains(magic, "/") || strings.Contains(magic, "top") {
+			c = withDir(c, plain(cmp.Or(g.root, g.dir.path)))
+		}
+		if found := g.pathspec(c, word); strings.ContainsAny(magic, "!^") || strings.Contains(magic, "exclude") {
+			excluded = append(excluded, found...)
+		} else {
+			targets = append(targets, found...)
+		}
+	}
+	if len(targets) == 0 && len(excluded) > 0 {
+		targets = []target{g.dir}
+	}
+	for i := range targets {
+		for _, out := range excluded {
+			targets[i] = g.without(targets[i], out)
+		}
+	}
+	return targets
+}
+
+// cutMagic splits :/src, :!src and :(exclude)src.
+func cutMagic(word shell.Word) (magic string, rest shell.Word) {
+	text, isMagic := strings.CutPrefix(word.Text, ":")
+	if !isMagic {
+		return "", word
+	}
+	if magic = text[:len(text)-len(strings.TrimLeft(text, "/!^"))]; strings.HasPrefix(text, "(") {
+		magic = text[:strings.IndexByte(text, ')')+1]
+	}
+	if rest, _ = word.CutPrefix(":" + magic); rest.Text == "" {
+		rest = plain(".")
+	}
+	return magic, rest
+}
+
+func (g gitRun) pathspec(c *shell.Command, word shell.Word) []target {
+	targets := g.targets(c, word)
+	for i, t := range targets {
+		at := strings.IndexAny(word.Text, "*?[")
+		if at < 0 || !word.Known() || t.pick != nil || t.remote || g.tree.find(t.path, false).node().form != absent {
+			continue
+		}
+		folder := word.Text[:strings.LastIndexByte(word.Text[:at], '/')+1]
+		pattern := word.Text[len(folder):]
+		targets[i] = target{path: g.absolute(c.Dir.Text, folder+"."), spelled: g.clean(t.path), pick: &pick{
+			match: func(below string, _ bool) answer { return min(answerOf(below != ""), matches(pattern, below)) },
+		}}
+	}
+	return targets
+}
+
+// without takes an excluded path out of a target.
+func (g gitRun) without(t, excluded target) target {
+	out, ok := g.begin(Read, excluded, false)
+	if !ok || t.remote {
+		return t
+	}
+	out.Recursive = true
+	top, whole := g.tree.find(t.path, false).path, t.pick
+	t.pick = &pick{match: func(below string, isFolder bool) answer {
+		if isFolder {
+			return no
+		}
+		kept := out.takes(join(top, below)).not()
+		if whole == nil {
+			return kept
+		}
+		return min(kept, whole.takes(below, true))
+	}}
+	return t
+}
+
+// gitListing knows the subcommands that print one path a line.
+func (s *simulation) gitListing(c *shell.Command) (listing, bool) {
+	args := c.Arguments()
+	var states state
+	var pathspecs []shell.Word
+	switch {
+	case args.Is("ls-files") && !args.Has("-s", "--stage", "-t", "-v", "--full-name"):
+		states, pathspecs = listedStates(args), args.Operands
+	case args.Is("diff") && args.Has("--name-only"):
+		states = tracked
+		pathspecs, _ = args.AfterDashes()
+	default:
+		return listing{}, false
+	}
+	// A diff names any file that differs between its commits, and a filter only some.
+	isRough := args.Is("diff") && (len(args.Operands) > len(pathspecs) || len(args.Flags) > 1)
+	if args.Is("diff") && !isRough {
+		states = changed
+	}
+	var list listing
+	for _, g := range (&step{s, c, args}).gitRuns() {
+		targets := g.pathspecs(orHere(pathspecs))
+		if args.Is("diff") && len(pathspecs) == 0 {
+			targets = g.everything()
+		}
+		for _, t := range targets {
+			prefix, _ := s.below(g.dir.path, s.clean(t.path))
+			t.pick = t.pick.and(func(_ string, isFolder bool) answer { return answerOf(!isFolder) })
+			t.pick.states, t.maybe = states, t.maybe || isRough
+			list.searches = append(list.searches, search{t, prefix})
+		}
+	}
+	return list, true
+}
+
+func listedStates(args shell.Arguments) state {
+	var states state
+	if args.Has("-m", "--modified", "-u", "--unmerged", "-d", "--deleted") {
+		states = unstaged | conflicted
+	}
+	switch {
+	case !args.Has("-o", "--others"):
+	case args.Has("-i", "--ignored"):
+		states |= ignored
+	case args.Has("--exclude-standard"):
+		states |= untracked
+	default:
+		states |= untracked | ignored
+	}
+	if states == 0 || args.Has("-c", "--cached") {
+		states |= tracked
+	}
+	return states
+}
+
+func gitMv(g gitRun) { g.copyOperands(transfer{moves: true}) }
+
+// gitShow reads the files that a diff or a look at a commit prints, as in git show HEAD:.env.
+func gitShow(g gitRun) {
+	args := g.args
+	if len(args.Subcommand) == 0 {
+		args = (*shell.Program)(nil).Split(afterFirst(args.Operands))
+	}
+	command, prints := g.command, !args.Has("--stat", "--name-only", "--name-status", "--quiet")
+	for _, operand := range args.Operands {
+		name, _ := operand.CutPrefix(operand.Text[:strings.LastIndexByte(operand.Text, ':')+1])
+		for _, t := range g.targets(g.c, name) {
+			g.read(t, false, func() bool { return prints && g.isSeen(command) })
+		}
+	}
+	if args.Is("diff") && prints && slices.ContainsFunc(command.Redirects, isOverwrite) {
+		pathspecs, _ := args.AfterDashes()
+		g.keep(patched, g.pathspecs(orHere(pathspecs)), changed)
+	}
+}
+
+func isOverwrite(r shell.Redirect) bool {
+	return r.Mode == shell.Overwrite && r.File.Text != "/dev/null"
+}
+
+// gitMakeRepository follows clone and init.
+func gitMakeRepository(g gitRun) {
+	dirs := g.args.Operands
+	if g.args.Is("clone") && len(dirs) > 0 {
+		name := strings.TrimSuffix(path.Base(strings.ReplaceAll(dirs[0].Text, ":", "/")), ".git")
+		dirs = append(slices.Clip(dirs[1:]), plain(name))
+	}
+	for _, t := range g.targets(g.c, orHere(dirs)[0]) {
+		g.makeRepository(t)
+	}
+}
+
+func (s *simulation) makeRepository(t target) {
+	s.makeFolder(t)
+	t.path += "/.git"
+	if c, ok := s.begin(MakeFolder, t, false); ok && !c.Exists {
+		s.put(c, &node{form: folder})
+	}
+}

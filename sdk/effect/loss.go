@@ -1,0 +1,268 @@
+package effect
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/sdk"
+	"github.com/rba/rba/sdk/internal/porcelain"
+)
+
+// A Loss is work that an effect would destroy, and that git could not bring back.
+type Loss struct {
+	Effect *Effect
+	What   Work
+	Risk   Risk
+	// Path is where the file is today, and Size its length. For other work, Path is the effect's.
+	Path string
+	Size int64
+	// Staged is true for a file that is staged just as it is, where the effect unstages it too.
+	Staged bool
+	// Version is set for a [StagedVersion].
+	Version Version
+}
+
+// Work is a kind of thing that can be lost.
+type Work int
+
+const (
+	// File is changed, untracked, or ignored and not generated. In a nested clone with commits that
+	// are on no remote, every file counts, and so do those of its .git.
+	File Work = iota
+	// StagedVersion is the text that was staged for a file which has been changed since.
+	StagedVersion
+	// Stash is one that is dropped, or popped and then discarded.
+	Stash
+	// Commits are those that only the deleted branch of a worktree has.
+	Commits
+	// Unseen stands for whatever is unsaved in a working tree that cannot be looked at.
+	Unseen
+)
+
+// A Risk is how sure it is that something worth keeping is lost.
+type Risk int
+
+const (
+	// Slight is for what is likely to be generated, or unlikely to be taken.
+	Slight Risk = iota
+	// Possible is for a file that the command may not pick, or that the line may have saved.
+	Possible
+	Certain
+)
+
+// A Version is a file in a repository's index.
+type Version struct{ Repository, Mode, Object string }
+
+// Read returns the version's bytes.
+func (v Version) Read(ctx context.Context) ([]byte, error) {
+	text, err := porcelain.Run(ctx, v.Repository, "cat-file", "blob", v.Object)
+	return []byte(text), err
+}
+
+// MaxLosses is how many losses are listed, apart from slight ones, before [Call.Losses] stops looking.
+const MaxLosses = 20_000
+
+// Losses tells what some of the call's effects would cost. It leaves out what is committed and
+// unchanged, generated, scratch, or kept earlier on the line. git is started only for effects that
+// [Effect.Destroys]. An error comes with the losses that were found.
+func (c *Call) Losses(ctx context.Context, effects []*Effect) ([]Loss, error) {
+	s := &survey{Call: c, ctx: ctx, surveyed: map[string]bool{}}
+	byRepository := map[string][]claim{}
+	repositories := map[string]string{}
+	var roots []string
+	for _, e := range effects {
+		s.beyondFiles(e)
+		for _, h := range e.holdings {
+			claim, ok := s.claim(e, h)
+			if !ok {
+				continue
+			}
+			root := s.repositoryAround(claim, repositories)
+			if byRepository[root] == nil {
+				roots = append(roots, root)
+			}
+			byRepository[root] = append(byRepository[root], claim)
+		}
+	}
+	for _, root := range roots {
+		s.repository(root, byRepository[root])
+	}
+	lossy := map[*Effect]bool{}
+	for _, loss := range s.losses {
+		lossy[loss.Effect] = true
+	}
+	return slices.DeleteFunc(s.losses, func(l Loss) bool {
+		return l.Effect.companion != nil && !lossy[l.Effect.companion]
+	}), s.err
+}
+
+// A claim is an effect's hold on a file or folder of today.
+type claim struct {
+	*Effect
+	holding
+	// states are those in which it takes a file of the repository at hand.
+	states state
+	// isVague is true where it takes files only as a precaution, or by a pick that could not be loaded.
+	isVague bool
+	// inTheWay is true where it takes untracked files only because a commit has them too.
+	inTheWay bool
+}
+
+func (s *survey) claim(e *Effect, h holding) (claim, bool) {
+	cl := claim{Effect: e, holding: h, states: anyState}
+	if e.git != nil && h.origin == h.at {
+		cl.states = e.git.states
+	}
+	if zone := s.Zone(h.origin); zone == Scratch || zone == Cache {
+		// A search of the temp directory also reaches a project that lies in it.
+		below, holdsProject := s.below(h.origin, s.Root())
+		if cl.holding = (holding{s.Root(), join(h.at, below)}); !holdsProject {
+			return cl, false
+		}
+	}
+	if s.makerBelow(s.Root(), cl.origin) == tool {
+		return cl, false
+	}
+	cl.isVague = !e.load(s.ctx) || e.spare
+	return cl, true
+}
+
+// repositoryAround returns the top of the working tree that a claim lies in, or "".
+func (s *survey) repositoryAround(cl claim, known map[string]string) string {
+	if isClone(cl.origin) && !isLink(cl.origin) {
+		return cl.origin
+	}
+	folder := s.parent(cl.origin)
+	if _, ok := known[folder]; !ok {
+		repository, _ := sdk.FindRepository(folder)
+		known[folder] = s.spell(repository.Root)
+	}
+	return known[folder]
+}
+
+func isLink(name string) bool {
+	info, err := os.Lstat(name)
+	return err == nil && formOf(info.Mode()) == link
+}
+
+// takes tells whether the effect takes a file of today that is at or below the claim's origin.
+func (cl claim) takes(file string) answer {
+	if cl.at == "" {
+		return maybe
+	}
+	below, _ := cl.call.below(cl.origin, file)
+	return cl.Effect.takes(join(cl.at, below))
+}
+
+// beyondFiles finds the losses of an effect that are no files of today.
+func (s *survey) beyondFiles(e *Effect) {
+	lose := func(what Work) { s.losses = append(s.losses, Loss{Effect: e, What: what, Risk: Certain, Path: e.Path}) }
+	if !e.Destroys() || e.Zone() == Scratch {
+		return
+	}
+	if s.takesPoppedStash(e) {
+		lose(Stash)
+	}
+	switch scope := e.git; {
+	case scope == nil:
+	case scope.unseen:
+		lose(Unseen)
+	case scope.dropped != "" && scope.root != "":
+		if s.hasCommit(scope.root, scope.dropped) || s.stashesWork(e) {
+			lose(Stash)
+		}
+	case scope.dropsBranch && s.hasOwnCommits(scope.root):
+		lose(Commits)
+	}
+}
+
+func (s *survey) hasCommit(root, name string) bool {
+	_, err := porcelain.Run(s.ctx, root, "rev-parse", "--quiet", "--verify", "--end-of-options", name)
+	return err == nil
+}
+
+// stashesWork reports whether the line has put something in a stash before an effect.
+func (s *survey) stashesWork(e *Effect) bool {
+	return slices.ContainsFunc(s.gitSteps, func(step gitStep) bool {
+		if step.action != stashing || step.index > e.index {
+			return false
+		}
+		for range step.Files(s.ctx, "") {
+			return true
+		}
+		return false
+	})
+}
+
+// takesPoppedStash reports whether an effect takes a file that an earlier git stash pop has changed.
+func (s *survey) takesPoppedStash(e *Effect) bool {
+	i := slices.IndexFunc(s.gitSteps, func(step gitStep) bool { return step.action == poppingOld && step.index < e.index })
+	if i < 0 || s.gitSteps[i].git.root == "" || (e.git != nil && (e.git.stashes || e.git.states&unstaged == 0)) {
+		return false
+	}
+	root := s.gitSteps[i].git.root
+	if s.popped == nil {
+		out, _ := porcelain.Run(s.ctx, root, "diff-tree", "-r", "--name-only", "-z", "refs/stash^", "refs/stash")
+		s.popped = append([]string{}, filesIn(root, out)...) // with no stash, there are none
+	}
+	return slices.ContainsFunc(s.popped, func(file string) bool {
+		return e.Covers(file) && s.historyOf(file, unstaged, e).kept == no
+	})
+}
+
+// hasOwnCommits reports whether the current branch has commits that no other has.
+func (s *survey) hasOwnCommits(root string) bool {
+	branch, _ := porcelain.Run(s.ctx, root, "symbolic-ref", "--quiet", "--short", "HEAD")
+	out, _ := porcelain.Run(s.ctx, root, "rev-list", "-1", "HEAD", "--not", "--exclude="+strings.TrimSpace(branch),
+		"--branches", "--remotes", "--tags")
+	return out != ""
+}
+
+// hasUnpushedCommits takes a clone that git cannot read to have some.
+func (s *survey) hasUnpushedCommits(root string) bool {
+	out, err := porcelain.Run(s.ctx, root, "rev-list", "-1", "--ignore-missing", "--branches", "HEAD", "refs/stash",
+		"--not", "--remotes")
+	return out != "" || err != nil
+}
+
+// copyKept tells whether the line has put a copy of a file where it will last, before an effect.
+func (c *Call) copyKept(file string, before *Effect) answer {
+	kept := no
+	for _, made := range c.copies {
+		below, ok := c.below(made.origin, file)
+		if !ok || made.effect.index >= before.index || made.effect.Command == before.Command {
+			continue
+		}
+		at := join(made.at, below)
+		if slices.ContainsFunc(c.Effects[made.effect.index+1:], func(later *Effect) bool {
+			return later.Kind.Changes() && later.Covers(at)
+		}) {
+			continue
+		}
+		kept = maybe
+		if made.isWhole && before.Command.Needs(made.effect.Command) && c.Zone(at) != Scratch {
+			return yes
+		}
+	}
+	return kept
+}
+
+// maxCompared is the size of the largest file that is compared with the one that replaces it.
+const maxCompared = 1 << 20
+
+// isReplacedBySame reports whether an overwrite would leave a file as it is.
+func (cl claim) isReplacedBySame(file string, size int64) bool {
+	if cl.Kind != Overwrite || size > maxCompared {
+		return false
+	}
+	below, _ := cl.call.below(cl.origin, file)
+	text, known := cl.content.text(below)
+	if size == 0 || !known || !text.Known() || int64(len(text.Text)) != size {
+		return size == 0
+	}
+	old, err := os.ReadFile(file)
+	return err == nil && bytes.Equal(old, []byte(text.Text))
+}

@@ -1,0 +1,169 @@
+package effect
+
+import (
+	"slices"
+
+	"github.com/rba/rba/sdk/shell"
+)
+
+// A program says what a command does to files. Most need only the lists; the rest have a grammar
+// of their own in acts.
+type program struct {
+	shell.Program
+	// operands says what becomes of the operands.
+	operands use
+	// script lists the flags that give a pattern or a script. Without one, the first operand is that.
+	script []string
+	// With a flag in quiet, it prints no text of what it reads. With one in inPlace, it edits instead.
+	quiet, inPlace []string
+	// With a flag in recursive, or where alwaysRecursive is set, it takes folders whole.
+	recursive       []string
+	alwaysRecursive bool
+	// outputs are the flags whose value is a file that it overwrites.
+	outputs []string
+	// With a flag in idle, it changes nothing.
+	idle []string
+
+	acts func(*step)
+	// lists returns its output, where that is one path a line.
+	lists func(*step) (listing, bool)
+	// showsOnlyNames reports whether it cuts each line down to what comes before "=".
+	showsOnlyNames func(shell.Arguments) bool
+}
+
+type use int
+
+const (
+	unused use = iota
+	// printed operands are read and their text printed, and consumed ones only read.
+	printed
+	consumed
+	// summarised operands are read, and nothing of them or of stdin is printed.
+	summarised
+	deleted
+	overwritten
+	modeChanged
+)
+
+// A step is the simulation at one command.
+type step struct {
+	*simulation
+	c    *shell.Command
+	args shell.Arguments
+}
+
+var filePrograms = [...][]program{readers, writers, copiers, archivers, downloaders}
+
+func (s *simulation) programOf(c *shell.Command) *program {
+	name := c.Name()
+	for _, table := range s.programs {
+		for i := range table {
+			if slices.Contains(table[i].Names, name) {
+				return &table[i]
+			}
+		}
+	}
+	return nil
+}
+
+// split uses the table of package shell for a program that is described there.
+func (p *program) split(c *shell.Command) shell.Arguments {
+	if shell.Lookup(c.Name()) != nil {
+		return c.Arguments()
+	}
+	return p.Split(c.Args)
+}
+
+func (p *program) apply(s *step) {
+	if s.args.Has(p.idle...) {
+		return
+	}
+	files := s.args.Operands
+	if p.script != nil {
+		files = s.afterScript(p.script...)
+	}
+	recursive := p.alwaysRecursive || s.args.Has(p.recursive...)
+	if p.operands != unused {
+		for _, t := range s.allTargets(s.c, files) {
+			p.use(s, t, recursive)
+		}
+	}
+	if p.acts != nil {
+		p.acts(s)
+	}
+	for _, output := range s.args.Values(p.outputs...) {
+		s.overwriteNamed(output)
+	}
+}
+
+func (p *program) use(s *step, t target, recursive bool) {
+	switch {
+	case s.args.Has(p.inPlace...):
+		s.edit(t, nil)
+	case p.operands == deleted:
+		s.remove(t, recursive)
+	case p.operands == overwritten:
+		s.overwrite(t, nil)
+	case p.operands == modeChanged:
+		s.changeMode(t, recursive)
+	default:
+		s.read(t, recursive, func() bool { return p.prints(s.args) && s.isSeen(s.c) })
+	}
+}
+
+// afterScript drops the pattern or script, which is the first operand unless one of the flags is given.
+func (s *step) afterScript(flags ...string) []shell.Word {
+	if s.args.Has(flags...) {
+		return s.args.Operands
+	}
+	return afterFirst(s.args.Operands)
+}
+
+// overwriteNamed takes "-" for stdout.
+func (s *step) overwriteNamed(name shell.Word) {
+	if name.Text == "-" {
+		return
+	}
+	for _, t := range s.targets(s.c, name) {
+		s.overwrite(t, nil)
+	}
+}
+
+func (p *program) prints(args shell.Arguments) bool { return p.operands == printed && !p.hides(args) }
+
+// hides reports whether the text that the program is given stays out of its output.
+func (p *program) hides(args shell.Arguments) bool {
+	onlyNames := p.showsOnlyNames != nil && p.showsOnlyNames(args)
+	return p.operands == summarised || onlyNames || args.Has(p.quiet...) || args.Has(p.outputs...)
+}
+
+// showsInput tells whether the file that a command is given by < is seen.
+func (s *simulation) showsInput(c *shell.Command) func() bool {
+	return func() bool {
+		p := s.programOf(c)
+		passesOn := slices.Contains([]string{"", "tee", "tr", "sed"}, c.Name())
+		if p != nil && p.hides(p.split(c)) {
+			return false
+		}
+		return (passesOn || (p != nil && p.operands == printed)) && s.isSeen(c)
+	}
+}
+
+// isSeen reports whether a command's output reaches that of the line.
+func (s *simulation) isSeen(c *shell.Command) bool {
+	if s.seen != nil {
+		return s.seen[c]
+	}
+	s.seen = map[*shell.Command]bool{}
+	for gaps := slices.Clone(s.output.Gaps); len(gaps) > 0; gaps = gaps[1:] {
+		source := gaps[0].From
+		if source == nil || s.seen[source] || gaps[0].Altered {
+			continue
+		}
+		s.seen[source] = true
+		if p := s.programOf(source); p == nil || !p.hides(p.split(source)) {
+			gaps = append(gaps, source.Stdin.Gaps...)
+		}
+	}
+	return s.seen[c]
+}

@@ -1,0 +1,157 @@
+package effect
+
+import (
+	"strings"
+
+	"github.com/rba/rba/sdk/shell"
+)
+
+// readers take the text of files. Some can also edit them in place.
+var readers = []program{
+	{Program: shell.Program{Names: []string{"cat", "tac"}}, operands: printed, lists: sameLines},
+	{
+		Program: shell.Program{Names: []string{"bat", "batcat", "nl", "less", "more", "strings", "xxd", "od", "hexdump",
+			"paste", "column", "rev", "fold", "diff", "comm", "zcat"}},
+		operands: printed, quiet: []string{"--brief"},
+	},
+	{
+		Program: shell.Program{
+			Names: []string{"head", "tail", "shuf"}, Valued: []string{"-n", "--lines", "-c", "--bytes", "--pid"},
+		},
+		operands: printed, lists: someLines,
+	},
+	{
+		Program: shell.Program{
+			Names: []string{"sort"}, Style: shell.Shortened,
+			Valued: []string{"-o", "--output", "-k", "--key", "-t", "--field-separator", "-S", "-T"},
+		},
+		operands: printed, outputs: []string{"-o", "--output"}, lists: sameLines,
+	},
+	{
+		Program:  shell.Program{Names: []string{"uniq"}, Valued: []string{"-f", "-s", "-w"}},
+		operands: printed, acts: overwritesSecond, lists: someLines,
+	},
+	{
+		Program:  shell.Program{Names: []string{"base64", "iconv"}, Valued: []string{"-o", "--output", "-w", "-f", "-t"}},
+		operands: printed, outputs: []string{"-o", "--output"},
+	},
+	{Program: shell.Program{Names: []string{"tr"}}, lists: translatedLines},
+	{
+		Program: shell.Program{
+			Names: []string{"cut"}, Valued: []string{"-d", "--delimiter", "-f", "--fields", "-c", "-b"},
+		},
+		operands: printed, showsOnlyNames: cutsToNames,
+	},
+	{
+		Program: shell.Program{
+			Names: []string{"grep", "egrep", "fgrep", "ggrep"},
+			Valued: []string{"-e", "--regexp", "-f", "--file", "-A", "-B", "-C", "-m", "--max-count", "--include", "--exclude",
+				"--exclude-dir"},
+		},
+		operands: printed, script: []string{"-e", "--regexp", "-f", "--file"},
+		quiet:     []string{"-q", "--quiet", "-c", "--count", "-l", "-L", "--files-with-matches", "--files-without-match"},
+		recursive: []string{"-r", "-R", "--recursive"}, acts: searchesHere, lists: grepListing,
+	},
+	{
+		Program: shell.Program{
+			Names: []string{"rg", "ag"},
+			Valued: []string{"-e", "--regexp", "-f", "--file", "-A", "-B", "-C", "-m", "--max-count", "-g", "--glob", "-t",
+				"--type", "-T", "--type-not", "-r", "--replace", "--max-depth", "--sort"},
+		},
+		operands: printed, script: []string{"-e", "--regexp", "-f", "--file", "--files"},
+		quiet:           []string{"-q", "--quiet", "-c", "--count", "-l", "--files-with-matches", "--files"},
+		alwaysRecursive: true, acts: searchesHere, lists: grepListing,
+	},
+	{
+		Program: shell.Program{
+			Names: []string{"sed", "gsed"}, Style: shell.Shortened,
+			Valued: []string{"-e", "--expression", "-f", "--file"}, Attached: []string{"-i", "--in-place"},
+		},
+		acts: sedActs, showsOnlyNames: substitutesValues,
+	},
+	{
+		Program:  shell.Program{Names: []string{"awk", "gawk", "mawk"}, Valued: []string{"-F", "-v", "-f", "-i"}},
+		operands: printed, script: []string{"-f"}, inPlace: []string{"-i"},
+	},
+	{
+		Program: shell.Program{
+			Names: []string{"jq"}, Valued: []string{"-f", "--from-file", "--indent"},
+			Paired: []string{"--arg", "--argjson", "--slurpfile", "--rawfile"},
+		},
+		operands: printed, script: []string{"-f", "--from-file"},
+	},
+	{
+		Program: shell.Program{
+			Names: []string{"yq"}, Valued: []string{"-o", "-p"},
+			Subcommands: shell.Programs{{Names: []string{"eval", "e", "eval-all", "ea"}}},
+		},
+		operands: printed, script: []string{"--from-file"}, inPlace: []string{"-i", "--inplace", "--in-place"},
+	},
+	{
+		Program: shell.Program{
+			Names: []string{"perl", "ruby"}, Valued: []string{"-e", "-E", "-I", "-M", "-r"}, Attached: []string{"-i"},
+		},
+		operands: consumed, script: []string{"-e", "-E"}, inPlace: []string{"-i"},
+	},
+	{
+		Program: shell.Program{Names: []string{"wc", "cmp", "cksum", "md5", "md5sum", "shasum", "sha1sum", "sha256sum",
+			"sha512sum"}},
+		operands: summarised,
+	},
+	{Program: shell.Program{Names: []string{"source", "."}}, operands: consumed},
+	{Program: shell.Program{Names: []string{"ls"}, Valued: []string{"-I", "--ignore"}}, lists: lsListing},
+	{Program: shell.Program{Names: []string{"fd", "fdfind"}}, lists: fdListing},
+}
+
+func cutsToNames(args shell.Arguments) bool {
+	delimiter, _ := args.Value("-d", "--delimiter")
+	fields, _ := args.Value("-f", "--fields")
+	return delimiter.Text == "=" && fields.Text == "1"
+}
+
+func substitutesValues(args shell.Arguments) bool {
+	return strings.HasPrefix(args.Operand(0), "s/=.*/")
+}
+
+func overwritesSecond(s *step) {
+	if len(s.args.Operands) == 2 {
+		s.overwriteNamed(s.args.Operands[1])
+	}
+}
+
+// searchesHere adds the working directory, which a recursive search reads when it is given nothing else.
+func searchesHere(s *step) {
+	p := s.programOf(s.c)
+	recursive := p.alwaysRecursive || s.args.Has(p.recursive...)
+	if !recursive || len(s.afterScript(p.script...)) > 0 || s.c.Stdin.Text != "" {
+		return
+	}
+	for _, t := range s.targets(s.c, plain(".")) {
+		t.pick = t.pick.and(s.searchPick().match)
+		p.use(s, t, false)
+	}
+}
+
+func sedActs(s *step) {
+	// BSD's -i takes its suffix as an argument of its own, which is mostly an empty one.
+	inPlace := s.args.Has("-i", "--in-place")
+	if first := s.args.Operand(0); inPlace && (first == "" || first == ".bak" || first == ".orig") {
+		s.args.Operands = afterFirst(s.args.Operands)
+	}
+	scripts, files := s.args.Values("-e", "--expression"), s.afterScript("-e", "--expression", "-f", "--file")
+	scripts = append(scripts, s.args.Operands[:len(s.args.Operands)-len(files)]...)
+	for _, t := range s.allTargets(s.c, files) {
+		switch {
+		case !inPlace:
+			s.read(t, false, func() bool { return !substitutesValues(s.args) && s.isSeen(s.c) })
+		case s.args.Has("-n", "--quiet"): // keeps only what the script prints, which is often meant as a look
+			s.overwrite(t, nil)
+		case len(scripts) == 1 && scripts[0].Known():
+			s.edit(t, func(old content) content {
+				return old.changed(func(text string) (string, bool) { return substitute(scripts[0].Text, text) })
+			})
+		default:
+			s.edit(t, nil)
+		}
+	}
+}

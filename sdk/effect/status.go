@@ -1,0 +1,229 @@
+package effect
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/sdk/internal/porcelain"
+	"github.com/rba/rba/sdk/shell"
+)
+
+// A statusEntry is a file, or a whole folder, that is not as git has committed it.
+type statusEntry struct {
+	path  string
+	state state
+	// mode and object are those of a staged version that differs from both the commit and the file.
+	mode, object string
+}
+
+type wholeStatus struct {
+	root    string
+	states  state
+	entries []statusEntry
+}
+
+// maxPathspecs is how many paths git is asked about by name. It compares each file with each of them.
+const maxPathspecs = 64
+
+// pathspecsFor names real paths of a repository to git, or folders above them where they are many.
+func (s system) pathspecsFor(root string, paths []string) []string {
+	paths = slices.Clone(paths)
+	for {
+		slices.Sort(paths)
+		paths = slices.Compact(paths)
+		if len(paths) == 0 || s.within(paths[0], root) {
+			return nil
+		}
+		if len(paths) <= maxPathspecs {
+			break
+		}
+		deepest := depthOf(slices.MaxFunc(paths, func(a, b string) int { return depthOf(a) - depthOf(b) }))
+		for i, name := range paths {
+			if depthOf(name) == deepest {
+				paths[i] = s.parent(name)
+			}
+		}
+	}
+	magic := ":(literal)"
+	if s.caseBlind {
+		magic = ":(literal,icase)"
+	}
+	for i, name := range paths {
+		below, _ := s.below(root, name)
+		paths[i] = magic + below
+	}
+	return append([]string{"--"}, paths...)
+}
+
+// status lists what is at or below the paths and is in one of the wanted states, and perhaps more.
+func (c *Call) status(ctx context.Context, root string, paths []string, wanted state) ([]statusEntry, error) {
+	for _, known := range c.statuses {
+		if known.root == root && wanted&^known.states == 0 {
+			return known.entries, nil
+		}
+	}
+	args := []string{"status", "--porcelain=v2", "-z", "--no-renames", "--ignore-submodules=all", "--untracked-files=no"}
+	if wanted&(untracked|ignored) != 0 {
+		args = append(args[:len(args)-1], "--untracked-files=normal", "--ignored=matching")
+	}
+	pathspecs := c.pathspecsFor(root, paths)
+	hidden := make(chan []statusEntry, 1)
+	go func() { hidden <- hiddenFromStatus(ctx, root, pathspecs, wanted) }()
+	out, err := porcelain.Run(ctx, root, append(args, pathspecs...)...)
+	var entries []statusEntry
+	for _, line := range porcelain.Parse(out) {
+		entry := statusEntry{path: join(root, strings.TrimSuffix(line.Path, "/")), state: stateOf(line)}
+		if entry.state&(staged|added) != 0 && line.Tree != '.' && line.Index != 'D' {
+			entry.mode, entry.object = line.Mode, line.Object
+		}
+		entries = append(entries, entry)
+	}
+	entries = slices.Clip(append(entries, <-hidden...))
+	if pathspecs == nil && err == nil {
+		c.statuses = append(c.statuses, wholeStatus{root, wanted, entries})
+	}
+	return entries, err
+}
+
+func stateOf(line porcelain.Entry) state {
+	var st state
+	switch {
+	case line.Kind == '?':
+		return untracked
+	case line.Kind == '!':
+		return ignored
+	case line.Kind == 'u':
+		return conflicted
+	case line.Index == 'A':
+		st = added
+	case line.Index != '.':
+		st = staged
+	}
+	if line.Tree != '.' {
+		st |= unstaged
+	}
+	return st
+}
+
+// hiddenFromStatus lists the files whose changes git has been told to overlook, as is done for local settings.
+func hiddenFromStatus(ctx context.Context, root string, pathspecs []string, wanted state) []statusEntry {
+	if wanted&unstaged == 0 {
+		return nil
+	}
+	out, _ := porcelain.Run(ctx, root, append([]string{"ls-files", "-v", "-z"}, pathspecs...)...) // status reports the failure
+	var entries []statusEntry
+	for line := range strings.SplitSeq(out, "\x00") {
+		if len(line) > 2 && strings.IndexByte("hSs", line[0]) >= 0 && existsToday(join(root, line[2:])) {
+			entries = append(entries, statusEntry{path: join(root, line[2:]), state: unstaged})
+		}
+	}
+	return entries
+}
+
+// differences lists the files in which the index and a commit differ. With onlyMissing, they are
+// those that the index lacks.
+func (s system) differences(ctx context.Context, scope *gitScope, path string, onlyMissing bool) ([]string, error) {
+	args := []string{"diff-index", "--cached", "--name-only", "-z", "--no-renames"}
+	if onlyMissing {
+		args = append(args, "--diff-filter=D")
+	}
+	args = append(args, scope.revision)
+	pathspecs := s.pathspecsFor(scope.root, []string{path})
+	if pathspecs == nil {
+		pathspecs = []string{"--"}
+	}
+	out, err := porcelain.Run(ctx, scope.root, append(args, pathspecs...)...)
+	return filesIn(scope.root, out), err
+}
+
+func filesIn(root, names string) []string {
+	var files []string
+	for name := range strings.FieldsFuncSeq(names, func(r rune) bool { return r == 0 }) {
+		files = append(files, join(root, name))
+	}
+	return files
+}
+
+// gitFiles yields the files below top that git would take for the effect.
+func (e *Effect) gitFiles(ctx context.Context, top string, yield func(string, error) bool) error {
+	if e.git.states == 0 || !e.call.within(e.git.root, top) {
+		return nil
+	}
+	entries, err := e.call.status(ctx, e.git.root, []string{top}, e.call.statesToAsk(e))
+	if err != nil {
+		return err
+	}
+	if e.git.revision != "" && e.git.revision != "HEAD" && !e.git.revisionUnknown {
+		files, _ := e.call.differences(ctx, e.git, top, false) // with no such commit, git does nothing
+		for _, file := range files {
+			entries = append(entries, statusEntry{path: file, state: staged})
+		}
+	}
+	listed := map[string]bool{}
+	for _, entry := range entries {
+		listed[entry.path] = true
+	}
+	yielded, stopped := map[string]bool{}, false
+	for _, entry := range entries {
+		offer := func(file string) {
+			h := e.call.historyOf(file, entry.state, e)
+			if h.state&e.git.states != 0 && h.kept != yes && e.Covers(file) && e.call.within(top, file) && !yielded[file] {
+				yielded[file], stopped = true, !yield(file, nil)
+			}
+		}
+		if entry.state&tracked != 0 {
+			offer(entry.path)
+		} else if entry.state&e.call.statesToAsk(e) != 0 {
+			err = walk(ctx, entry.path, func(name string, isFolder bool) direction {
+				if (listed[name] && name != entry.path) || !e.call.overlap(top, name) || (isFolder && isClone(name)) {
+					return skip
+				}
+				if !isFolder {
+					offer(name)
+				}
+				if stopped {
+					return stop
+				}
+				return descend
+			})
+		}
+		if stopped || err != nil {
+			break
+		}
+	}
+	return err
+}
+
+func isClone(folder string) bool { return existsToday(join(folder, ".git")) }
+
+// statesToAsk returns the states of today from which a file can come to be taken by an effect.
+func (c *Call) statesToAsk(e *Effect) state {
+	if e.git == nil {
+		return anyState
+	}
+	wanted := e.git.states
+	if e.git.revisionUnknown {
+		wanted |= untracked
+	}
+	for _, step := range c.gitSteps {
+		if step.index < e.index && step.action == staging {
+			wanted |= step.git.states
+		}
+	}
+	return wanted
+}
+
+// restored returns a file as git would put it back. One that git has no version of is gone.
+func (scope *gitScope) restored(ctx context.Context, c *Call, file string) (shell.Word, bool) {
+	below, ok := c.below(scope.root, file)
+	if !ok || scope.revisionUnknown {
+		return shell.Word{}, false
+	}
+	revision := scope.revision
+	if scope.stashes {
+		revision = "HEAD"
+	}
+	text, _ := porcelain.Run(ctx, scope.root, "cat-file", "blob", revision+":"+below)
+	return plain(decode([]byte(text))), true
+}

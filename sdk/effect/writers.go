@@ -1,0 +1,136 @@
+package effect
+
+import (
+	"strings"
+
+	"github.com/rba/rba/sdk/shell"
+)
+
+// writers delete, make or overwrite the files that they are given.
+var writers = []program{
+	{
+		Program: shell.Program{
+			Names: []string{"rm", "grm", "unlink", "srm"}, Style: shell.Shortened, Switches: []string{"--recursive"},
+		},
+		operands: deleted, recursive: []string{"-r", "-R", "--recursive"},
+	},
+	{
+		Program:  shell.Program{Names: []string{"shred"}, Valued: []string{"-n", "--iterations", "-s", "--size"}},
+		operands: overwritten,
+	},
+	{
+		Program: shell.Program{Names: []string{"rimraf", "del-cli", "premove"}},
+		idle:    []string{"--dry-run"}, acts: deletesGlobs,
+	},
+	{Program: shell.Program{Names: []string{"find", "gfind"}}, acts: findDeletes},
+	{Program: shell.Program{Names: []string{"git"}}, acts: gitActs},
+	{
+		Program: shell.Program{
+			Names: []string{"truncate"}, Style: shell.Shortened, Valued: []string{"-s", "--size", "-r", "--reference"},
+		},
+		operands: overwritten,
+	},
+	{
+		Program: shell.Program{Names: []string{"tee", "sponge"}, Style: shell.Shortened, Switches: []string{"--append"}},
+		acts:    teeActs,
+	},
+	{Program: shell.Program{Names: []string{"dd"}}, acts: ddActs},
+	{Program: shell.Program{Names: []string{"touch"}, Valued: []string{"-d", "-t", "-r", "--date"}}, acts: touchActs},
+	{Program: shell.Program{Names: []string{"mkdir"}, Valued: []string{"-m", "--mode"}}, acts: makesFolders},
+	{
+		Program: shell.Program{
+			Names: []string{"chmod", "chown", "chgrp"}, Style: shell.Shortened, Switches: []string{"--recursive"},
+		},
+		// A mode such as -x looks like a flag.
+		operands: modeChanged, script: []string{"--reference", "-r", "-w", "-x"}, recursive: []string{"-R", "--recursive"},
+	},
+	{
+		Program: shell.Program{
+			Names: []string{"patch"}, Valued: []string{"-p", "-i", "--input", "-d", "--directory", "-o", "--output", "-F"},
+		},
+		outputs: []string{"-o", "--output"}, idle: []string{"--dry-run"}, acts: patchActs,
+	},
+	{
+		Program: shell.Program{Names: []string{"ssh-keygen"}, Valued: []string{"-t", "-b", "-C", "-f", "-N"}},
+		acts:    keygenActs,
+	},
+	{
+		Program: shell.Program{Names: []string{"openssl"}, Style: shell.OneDash, Valued: []string{"-out", "-keyout"}},
+		outputs: []string{"-out", "-keyout"},
+	},
+	{
+		Program: shell.Program{Names: []string{"pg_dump", "pg_dumpall"}, Valued: []string{"-f", "--file"}},
+		outputs: []string{"-f", "--file"},
+	},
+	{
+		Program: shell.Program{Names: []string{"pandoc", "gpg", "age", "sops"}, Valued: []string{"-o", "--output"}},
+		outputs: []string{"-o", "--output"},
+	},
+}
+
+// deletesGlobs is for the programs that match a quoted glob themselves.
+func deletesGlobs(s *step) {
+	for _, operand := range s.args.Operands {
+		operand.Glob = true
+		for _, t := range s.targets(s.c, operand) {
+			s.remove(t, true)
+		}
+	}
+}
+
+func teeActs(s *step) {
+	for _, t := range s.allTargets(s.c, s.args.Operands) {
+		if s.args.Has("-a", "--append") {
+			s.appendTo(t, s.c.Stdin)
+		} else {
+			s.overwrite(t, fixedText(s.c.Stdin))
+		}
+	}
+}
+
+func ddActs(s *step) {
+	for _, arg := range s.c.Args {
+		if input, ok := arg.CutPrefix("if="); ok {
+			for _, t := range s.targets(s.c, input) {
+				s.read(t, false, nil)
+			}
+		} else if output, ok := arg.CutPrefix("of="); ok {
+			s.overwriteNamed(output)
+		}
+	}
+}
+
+func touchActs(s *step) {
+	for _, t := range s.allTargets(s.c, s.args.Operands) {
+		if t.pick == nil && !t.remote && s.tree.find(t.path, true).node().form == absent && !s.args.Has("-c") {
+			s.appendTo(t, shell.Word{})
+		}
+	}
+}
+
+func makesFolders(s *step) {
+	for _, t := range s.allTargets(s.c, s.args.Operands) {
+		s.makeFolder(t)
+	}
+}
+
+// patchActs takes a patch to edit, except that one in reverse takes changes back.
+func patchActs(s *step) {
+	dir, _ := s.args.Value("-d", "--directory")
+	if len(s.args.Operands) > 0 {
+		for _, t := range s.targets(s.c, inFolder(dir, s.args.Operands[0])) {
+			s.edit(t, nil)
+		}
+	}
+	if s.args.Has("-R", "--reverse") {
+		s.takeBackChanges()
+	}
+}
+
+// keygenActs knows that ssh-keygen asks before it replaces a key, unless the answer is piped in.
+func keygenActs(s *step) {
+	agrees := strings.HasPrefix(s.c.Stdin.Text, "y") || strings.HasPrefix(s.c.Stdin.Text, "$(yes)")
+	if key, ok := s.args.Value("-f"); ok && agrees && s.args.Has("-t") {
+		s.overwriteNamed(key)
+	}
+}
