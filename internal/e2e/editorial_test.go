@@ -59,8 +59,8 @@ func (p *project) standInForJudge() {
 	const name = ".claude/settings.json"
 	lines := strings.Split(p.read(name), "\n")
 	for i, line := range lines {
-		if strings.Contains(line, " content-judge\"") {
-			lines[i] = strings.Replace(line, `"command": "`, `"command": "ANTHROPIC_BASE_URL=`+api.URL+" ", 1)
+		if strings.Contains(line, " content-judge;") {
+			lines[i] = strings.Replace(line, `"command": "`, `"command": "export ANTHROPIC_BASE_URL=`+api.URL+"; ", 1)
 		}
 	}
 	if err := os.WriteFile(p.path(name), []byte(strings.Join(lines, "\n")), 0o644); err != nil {
