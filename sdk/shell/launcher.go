@@ -3,8 +3,6 @@ package shell
 import (
 	"slices"
 	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 )
 
 // A Launch is what one command starts: a program, or a shell.
@@ -146,7 +144,8 @@ func (l Launch) forEachCode(codes []Word) []Launch {
 func (l *Launch) assign(words []Word) []Word {
 	for ; len(words) > 0; words = words[1:] {
 		name, _, ok := strings.Cut(words[0].Text, "=")
-		if !ok || !syntax.ValidName(name) {
+		// Unlike a shell, env takes any name, as in npm_config_@acme:registry=URL.
+		if !ok || name == "" || strings.ContainsAny(name, " /") {
 			break
 		}
 		l.Env = append(l.Env, Assignment{name, words[0].from(len(name) + 1)})

@@ -40,8 +40,8 @@ var (
 
 var nodeFlags = Program{Valued: []string{"--ca", "--cache", "--cafile", "--cpu", "--fetch-retries", "--fetch-timeout",
 	"--globalconfig", "--https-proxy", "--libc", "--loglevel", "--network-concurrency", "--node-options", "--noproxy",
-	"--os", "--otp", "--package", "--prefix", "--proxy", "--registry", "--reporter", "--script-shell", "--tag",
-	"--userconfig"}}
+	"--os", "--otp", "--package", "--prefix", "--proxy", "--reg", "--registry", "--reporter", "--script-shell",
+	"--tag", "--userconfig"}}
 
 var npmFlags = Program{Like: &nodeFlags, Valued: []string{"--also", "--arch", "--audit-level", "--before", "-C", "-c",
 	"--call", "--depth", "--fetch-retry-maxtimeout", "--fetch-retry-mintimeout", "--include", "--install-strategy", "-L",
@@ -51,7 +51,7 @@ var npmFlags = Program{Like: &nodeFlags, Valued: []string{"--also", "--arch", "-
 var pnpmFlags = Program{Like: &nodeFlags, Valued: []string{"--allow-build", "-C", "--dir", "--child-concurrency",
 	"--depth", "-F", "--filter", "--filter-prod", "--global-dir", "--hoist-pattern", "--lockfile-dir", "--modules-dir",
 	"--node-linker", "--package-import-method", "--public-hoist-pattern", "--resolution-mode", "--save-catalog-name",
-	"--save-prefix", "--store-dir", "--virtual-store-dir", "--workspace-concurrency"}}
+	"--env-file", "--npmrc-auth-file", "--save-prefix", "--store-dir", "--virtual-store-dir", "--workspace-concurrency"}}
 
 var yarnFlags = Program{Like: &nodeFlags, Valued: []string{"--cache-folder", "--cwd", "--exclude", "--from",
 	"--global-folder", "--include", "--link-folder", "--mode", "--modules-folder", "--mutex", "--network-timeout", "-p",

@@ -5,6 +5,15 @@ import "strings"
 // pythonTools are Python's package managers, which also run programs in an environment.
 var pythonTools = Programs{
 	{
+		Names: []string{"pip"}, Style: Shortened, Like: &pythonFlags,
+		Valued: []string{"--abi", "--all-releases", "-C", "--cert", "--client-cert", "--default-timeout", "-e", "--editable",
+			"--exists-action", "-f", "--global-option", "--implementation", "--install-option", "--log", "--no-binary",
+			"--only-binary", "--only-final", "--prefix", "--progress-bar", "--proxy", "--pypi-url", "--report",
+			"--requirements-from-script", "--resume-retries", "--retries", "--root", "--root-user-action", "--src", "-t",
+			"--target", "--timeout", "--upgrade-strategy", "--uploaded-prior-to", "--use-deprecated", "--use-feature"},
+		Switches: []string{"--no-index", "--pre", "--upgrade", "--user"},
+	},
+	{
 		Names: []string{"uv"}, Like: &uvFlags,
 		Subcommands: Programs{
 			{Names: []string{"run"}, Style: Leading, Switches: []string{"-m", "--script"},
