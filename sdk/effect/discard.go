@@ -302,6 +302,8 @@ func gitIntegrate(g gitRun) {
 func gitApply(g gitRun) {
 	if g.args.Has("-R", "--reverse") {
 		softly(g.discard(g.everything(), gitScope{states: changed | untracked}))
+	} else {
+		g.applyPatch(shell.Word{}, g.args.Operands)
 	}
 }
 

@@ -124,6 +124,8 @@ func patchActs(s *step) {
 	}
 	if s.args.Has("-R", "--reverse") {
 		s.takeBackChanges()
+	} else if len(s.args.Operands) == 0 && !s.args.Has("-o", "--output") {
+		s.applyPatch(dir, s.args.Values("-i", "--input"))
 	}
 }
 
