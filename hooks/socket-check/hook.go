@@ -1,16 +1,18 @@
-// Package socketcheck checks the packages that a command would install or run, before it does.
+// Package socketcheck checks the packages that a call would install or run, before it does.
+//
+// Package arrivals finds them, plan.go decides which names may leave the machine, package lookup asks
+// the services, and verdict.go words the answer.
 package socketcheck
 
 import (
 	"fmt"
 	"time"
 
-	"github.com/rba/rba/hooks/socket-check/internal/installs"
+	"github.com/rba/rba/hooks/socket-check/internal/arrivals"
 	"github.com/rba/rba/hooks/socket-check/internal/lookup"
 	"github.com/rba/rba/hooks/socket-check/internal/pkg"
 	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/journal"
-	"github.com/rba/rba/sdk/shell"
 )
 
 const (
@@ -19,47 +21,38 @@ const (
 	cacheFile   = journal.Dir + "/socket-check.json"
 )
 
-type options struct {
-	Clean   string   `json:"clean"`
-	Private []string `json:"private"`
-	Mirrors []string `json:"mirrors"`
-}
-
 // Hook refuses malware, and holds every other new package for the user to confirm.
 func Hook(e *sdk.Event) sdk.Verdict {
-	if e.Name != sdk.PreToolUse || !e.RunsShell() {
+	if e.Name != sdk.PreToolUse {
 		return sdk.Pass()
 	}
 	e.SetDeadline(deadline)
-	script, err := shell.ParseEvent(e)
+	found, err := arrivals.Of(e)
+	if err != nil || found.Empty() {
+		return sdk.Fail(err)
+	}
+	opts, err := readOptions(e)
 	if err != nil {
 		return sdk.Fail(err)
 	}
-	found := installs.Find(script)
-	if len(found.Installs)+len(found.Addresses)+len(found.Unknown) == 0 {
-		return sdk.Pass()
-	}
-	if len(found.Installs) > maxPackages {
-		return sdk.Fail(fmt.Errorf("the command names over %d packages", maxPackages))
-	}
-	opts := options{Clean: "ask"}
-	if err := e.Options(&opts); err != nil {
-		return sdk.Fail(err)
-	}
-	plan, err := sortOut(e, found.Installs, opts)
-	if err != nil {
-		return sdk.Fail(err)
+	public, private := sortOut(found.Packages, opts)
+	if len(public) > maxPackages {
+		return sdk.Fail(fmt.Errorf("the call would fetch over %d packages", maxPackages))
 	}
 
-	added, had := plan.skipped, []lookup.Report(nil)
-	for i, report := range check(e, plan.public) {
-		if plan.has[plan.public[i]] {
-			had = append(had, report)
-		} else {
-			added = append(added, report)
-		}
+	wanted := make([]pkg.Package, len(public))
+	for i, arrival := range public {
+		wanted[i] = arrival.Package
 	}
-	return decide(added, had, found, opts.Clean == "pass")
+	a := answer{options: opts, root: e.Root()}
+	for i, report := range check(e, wanted) {
+		a.addReport(public[i], report)
+	}
+	for _, skipped := range private {
+		a.addPrivate(skipped)
+	}
+	a.addUnnamed(found)
+	return a.verdict()
 }
 
 // check looks packages up, with a cache. The verdict does not depend on the cache, so one that
@@ -74,7 +67,7 @@ func check(e *sdk.Event, packages []pkg.Package) []lookup.Report {
 		cache, err = journal.Load[lookup.Cache](file)
 	}
 	reports := lookup.Client{Getenv: e.Getenv, Cache: &cache}.Check(e.Context(), packages)
-	if err == nil && !cache.Empty() {
+	if err == nil && !cache.Empty() && !e.Trying() {
 		_ = journal.Update(file, cache.MergeInto)
 	}
 	return reports

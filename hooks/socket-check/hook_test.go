@@ -1,6 +1,7 @@
 package socketcheck
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -52,6 +53,15 @@ func TestChecksTheVersionThatWouldBeInstalled(t *testing.T) {
 		"npm i a@~1.5":                          "npm%2Fa%401.5.0",
 		"npm i a@1.x":                           "npm%2Fa%401.4.0",
 		"npm i @b/a@next":                       "npm%2F%2540b%2Fa%403.0.0-rc.1",
+		"npm i a --tag next":                    "npm%2Fa%403.0.0-rc.1",
+		"npm_config_tag=next npm i a":           "npm%2Fa%403.0.0-rc.1",
+		"npm i a@^3.0.0-rc.0":                   "npm%2Fa%403.0.0-rc.1",
+		"pip install --pre a":                   "pypi%2Fa%403.0rc1",
+		"pip install --pre 'a<3'":               "pypi%2Fa%402.0",
+		"pip install 'a>=2.0b1'":                "pypi%2Fa%403.0rc1",
+		"pip install 'a>2'":                     "pypi%2Fa%403.0rc1",
+		"uv add --prerelease if-necessary a":    "pypi%2Fa%402.0",
+		"gem install puma --pre":                "gem%2Fpuma%407.0.0.pre1",
 		"pip install Py_Yaml":                   "pypi%2Fpy-yaml%402.0",
 		"pip install 'a<2'":                     "pypi%2Fa%401.4",
 		"pip install a==1.5.0":                  "pypi%2Fa%401.5",
@@ -103,7 +113,8 @@ func TestOneServiceIsEnoughToRefuse(t *testing.T) {
 
 	w.fail("public", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	w.fail("osv", nil)
-	w.expect("npm i hijacked@1.6.1 is-odd", sdk.Refused, "MAL-2025-1", "is-odd 2.0.0: not checked: Socket did not answer in time")
+	w.expect("npm i hijacked@1.6.1 is-odd", sdk.Refused, "MAL-2025-1",
+		"is-odd 2.0.0: not checked: Socket did not answer in time")
 }
 
 func TestASilentRegistryDoesNotHideMalwareInAnother(t *testing.T) {
@@ -118,7 +129,8 @@ func TestTheTokenGoesOnlyToSocketsAPI(t *testing.T) {
 	w.Env["SOCKET_API_TOKEN"] = token
 	w.expect("npm i a b && pip install c", sdk.Asked)
 	w.expect("npm i d", sdk.Asked)
-	if sent := w.sent(); strings.Count(sent, "/api/orgs/acme/purl") != 2 || strings.Count(sent, "/api/organizations") != 1 ||
+	if sent := w.sent(); strings.Count(sent, "/api/orgs/acme/purl") != 2 || strings.Count(sent,
+		"/api/organizations") != 1 ||
 		strings.Count(sent, "Bearer "+token) != 3 || strings.Contains(sent, "/public") {
 		t.Errorf("want one call for each command and one for the organisation, got\n%s", sent)
 	}
@@ -127,7 +139,8 @@ func TestTheTokenGoesOnlyToSocketsAPI(t *testing.T) {
 	}
 
 	for cause, fault := range map[string]http.HandlerFunc{
-		"401": status(http.StatusUnauthorized), "403": status(http.StatusForbidden), "429": status(http.StatusTooManyRequests),
+		"401": status(http.StatusUnauthorized), "403": status(http.StatusForbidden),
+		"429":             status(http.StatusTooManyRequests),
 		"SOCKET_ORG_SLUG": reply(`{"organizations": {"1": {"slug": "a"}, "2": {"slug": "b"}}}`),
 	} {
 		w := newWorld(t)
@@ -154,7 +167,8 @@ func TestAnswersAreCachedForAnHour(t *testing.T) {
 		t.Error("a pending scan was cached")
 	}
 	for _, age := range []time.Duration{2 * time.Hour, -time.Hour} {
-		w.Write(cacheFile, `{"reports": {"pkg:npm/evil@2.0.0": {"value": {}, "time": "`+time.Now().Add(-age).Format(time.RFC3339)+`"}}}`)
+		then := time.Now().Add(-age).Format(time.RFC3339)
+		w.Write(cacheFile, `{"reports": {"pkg:npm/evil@2.0.0": {"value": {}, "time": "`+then+`"}}}`)
 		w.expect("npm i evil@2.0.0", sdk.Refused)
 	}
 	w.Write(cacheFile, "{damaged")
@@ -164,7 +178,8 @@ func TestAnswersAreCachedForAnHour(t *testing.T) {
 func TestOtherCommandsCostNoRequest(t *testing.T) {
 	w := newWorld(t)
 	w.Write("node_modules/.bin/tsc", "")
-	for _, command := range []string{"ls", "npm ci", "npm install", "cd web && npx tsc", "echo npm i evil", "pip install -e .", "pnpm add ui --workspace"} {
+	for _, command := range []string{"ls", "npm ci", "npm install", "cd web && npx tsc", "echo npm i evil",
+		"pip install -e .", "pnpm add ui --workspace"} {
 		if v := w.expect(command, sdk.Passed); v != sdk.Pass() || w.sent() != "" {
 			t.Errorf("%s: got %+v, or a request", command, v)
 		}
@@ -176,7 +191,11 @@ func TestOtherCommandsCostNoRequest(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	w := newWorld(t)
-	w.expect("npm i"+strings.Repeat(" p", maxPackages+1), sdk.Failed)
+	var names strings.Builder
+	for i := range maxPackages + 1 {
+		fmt.Fprintf(&names, " p%d", i)
+	}
+	w.expect("npm i"+names.String(), sdk.Failed)
 	w.expect(strings.Repeat("$(", 200)+"npm i evil"+strings.Repeat(")", 200), sdk.Failed)
 	w.SetOptions(`{"private": ["[a"]}`)
 	w.expect("npm i evil", sdk.Failed)

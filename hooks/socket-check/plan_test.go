@@ -7,28 +7,27 @@ import (
 	"github.com/rba/rba/sdk"
 )
 
-// savedAs returns a file as Unix and as Windows editors save it.
-func savedAs(text string) []string {
-	return []string{text, "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n")}
-}
-
 func TestPackagesThatTheProjectHasPass(t *testing.T) {
 	for _, c := range []struct{ file, text, has, lacks string }{
 		{"package.json", `{"devDependencies": {"a": "^1.0.0"}}`, "npm i a && cd web && npx a && npm i a@^1.0.0", "npm i a@2"},
 		{"web/package.json", `{"dependencies": {"a": "1"}}`, "npm --prefix web i a", "npm i a"},
-		{"package-lock.json", `{"packages": {"node_modules/x/node_modules/@b/a": {"version": "1.4.0"}}}`, "npm i @b/a@1.4.0", "npm i a"},
+		{"package-lock.json", `{"packages": {"node_modules/x/node_modules/@b/a": {"version": "1.4.0"}}}`,
+			"npm i @b/a@1.4.0", "npm i a"},
 		{"pnpm-lock.yaml", "packages:\n  '@b/a@1.4.0':\n    resolution: {}\n", "pnpm add @b/a@1.4.0", "pnpm add resolution"},
 		{"yarn.lock", "\"a@npm:^1.0.0\":\n  version: 1.4.0\n", "yarn add a@^1.0.0", "yarn add version"},
-		{"bun.lock", "{\n  \"a\": [\"a@1.4.0\", \"\", {}],\n}", "bun add a", "bun add a@latest"},
+		{"yarn.lock", "\"a@npm:next\":\n  version: 1.4.0\n  resolution: \"a@npm:1.4.0\"\n", "yarn add a", "yarn add next"},
+		{"bun.lock", `{"packages": {"a": ["a@1.4.0", "", {}],},}`, "bun add a", "bun add a@latest"},
 		{"requirements-dev.txt", "Py_Yaml[x]==1.4 \\\n  --hash=sha256:1\n# b\n", "pip install py-yaml==1.4", "pip install b"},
-		{"pyproject.toml", "[project]\nkeywords = [\"b\"]\ndependencies = [\n  \"c[x]>=1\", # why\n  \"a\",\n]\n", "uv add a c", "uv add b"},
+		{"pyproject.toml", "[project]\nkeywords = [\"b\"]\ndependencies = [\n  \"c[x]>=1\", # why\n  \"a\",\n]\n",
+			"uv add a c", "uv add b"},
 		{"pyproject.toml", "[tool.poetry.group.dev.dependencies]\na = \"^1.0\"\n", "poetry add a@^1.0", "poetry add b"},
 		{"uv.lock", "[[package]]\nname = \"a\"\nversion = \"1.4\"\n", "uv add a==1.4", "uv add a==2.0"},
 		{"Cargo.toml", "[dependencies.serde]\nversion = \"1\"\n", "cargo add serde", "cargo add version"},
-		{"go.mod", "module a.io/app\n\nrequire (\n\ta.io/Acme/tool v1.2.0\n)\n", "go get a.io/Acme/tool/sub", "go get a.io/Acme/tool@latest"},
+		{"go.mod", "module a.io/app\n\nrequire (\n\ta.io/Acme/tool v1.2.0\n)\n", "go get a.io/Acme/tool/sub",
+			"go get a.io/Acme/tool@latest"},
 		{"Gemfile", "gem 'puma', '~> 6'\n", "gem install puma", "gem install puma:5.6.0"},
 	} {
-		for _, text := range savedAs(c.text) {
+		for _, text := range []string{onUnix(c.text), onWindows(c.text)} {
 			w := newWorld(t)
 			w.Write(c.file, text)
 			if v := w.expect(c.has, sdk.Passed); v != sdk.Pass() {
@@ -76,60 +75,9 @@ func TestNPMsGlobalSettingsCount(t *testing.T) {
 	w.expect("npm i a", sdk.Asked, "skipped")
 }
 
-func TestPrivateNamesAreNeverSent(t *testing.T) {
-	const private = "https://me:" + "s3same@corp.example/x"
-	for _, c := range []struct{ file, text, command string }{
-		{"", "", "npm i a --registry " + private},
-		{"", "", "npm i @b/a --@b:registry=" + private},
-		{"", "", "export npm_config_registry=" + private + "; npx a"},
-		{"", "", "pip install -i " + private + " a"},
-		{"", "", "PIP_EXTRA_INDEX_URL=" + private + " python -m pip install a"},
-		{"", "", "uv add --index corp=" + private + " a"},
-		{"", "", "poetry add --source corp a"},
-		{"", "", "cargo add serde --registry corp"},
-		{"", "", "gem install a --source " + private},
-		{"", "", "GOPRIVATE=b.io,*.corp.example go get git.corp.example/a/b"},
-		{"", "", "npm config set registry " + private + " && npm i a"},
-		{"", "", "pip config set global.index-url " + private + "; pip install a"},
-		{"", "", "echo '@b:registry=" + private + "' >> ~/.npmrc; npm i @b/a"},
-		{"", "", "cp ci/npmrc .npmrc && npm i a"},
-		{"", "", "go env -w GOPRIVATE=a.io && go get a.io/Acme/tool"},
-		{"", "", "aws codeartifact login --tool pip && pip install a"},
-		{"r.txt", "--extra-index-url=" + private + "\n", "pip install -r r.txt a"},
-		{"../global", "registry=" + private + "\n", "NPM_CONFIG_GLOBALCONFIG=~/global npm i a"},
-		{".npmrc", "registry = \"" + private + "\"\n", "cd web && npm i a"},
-		{"web/.npmrc", "registry=${REGISTRY}\n", "pnpm -C web add a"},
-		{"../.npmrc", "; ours\nca[]=\"x\"\nuser=a[b\n@b:registry=" + private + "\n", "npm i @b/a"},
-		{".yarnrc", "\"@b:registry\" \"" + private + "\"\n", "yarn add @b/a"},
-		{".yarnrc.yml", "npmScopes:\n  b:\n    npmAlwaysAuth: true\n    npmRegistryServer: " + private + "\n", "yarn add @b/a"},
-		{"bunfig.toml", "[install.scopes]\nb = { token = \"t\", url = \"" + private + "\" }\n", "bun add @b/a"},
-		{"../.config/pip/pip.conf", "[global]\nextra-index-url =\n  https://pypi.org/simple\n  " + private + "\n", "pip install a"},
-		{"../.pip/pip.conf", "[global]\nindex_url: " + private + "\n", "pip install a"},
-		{"pyproject.toml", "[[tool.uv.index]]\nname = \"corp\"\nurl = \"" + private + "\"\n", "uv add a"},
-		{".cargo/config.toml", "[source.crates-io]\nreplace-with = \"corp\"\n", "cargo add serde"},
-		{"../.config/go/env", "GOPRIVATE=a.io/Acme\n", "go get a.io/Acme/tool"},
-		{"Gemfile", "source '" + private + "'\n", "bundle add a"},
-		{".claude/rba.json", `{"hooks": {"socket-check": {"clean": "pass", "private": ["@b/*", "Corp_*"]}}}`, "npm i @b/a && pip install corp.utils"},
-	} {
-		for _, text := range savedAs(c.text) {
-			w := newWorld(t)
-			if strings.HasSuffix(c.file, "pip.conf") {
-				w.Env["PIP_CONFIG_FILE"] = ""
-			}
-			if c.file != "" {
-				w.Write(c.file, text)
-			}
-			v := w.expect(c.command, sdk.Asked, "skipped")
-			if sent := w.sent(); sent != "" || strings.Contains(v.Reason, "s3same") {
-				t.Errorf("%s with %s: sent %q, said %q", c.command, c.file, sent, v.Reason)
-			}
-		}
-	}
-}
-
 func TestPublicNamesBesidePrivateOnesAreChecked(t *testing.T) {
 	w := newWorld(t)
-	w.Write(".npmrc", "registry=https://registry.npmjs.org/\n@b:registry=https://corp.example\n# registry=https://old.example")
+	w.Write(".npmrc", "registry=https://registry.npmjs.org/\n@b:registry=https://corp.example\n# registry=old")
 	w.Write(".yarnrc.yml", "npmScopes:\n  b:\n    npmRegistryServer: https://corp.example\n")
 	w.expect("npm i @b/a evil", sdk.Refused, "@b/a: not checked: skipped")
 
@@ -143,4 +91,45 @@ func TestANameThatTheRegistryLacksGoesNoFurther(t *testing.T) {
 	if sent := w.sent(); sent != "/npm/unpublished  " {
 		t.Errorf("sent %q", sent)
 	}
+}
+
+func TestANameIsKeptBackIfAnythingSaysThatItIsPrivate(t *testing.T) {
+	for _, c := range []struct{ file, text, command, cause string }{
+		{"package-lock.json",
+			`{"packages": {"node_modules/a": {"version": "1.0.0", "resolved": "https://corp.example/a.tgz"}}}`,
+			"npm i a@2", "corp.example, by package-lock.json"},
+		{"uv.lock", `package = [{name = "a", version = "1", source = {registry = "https://corp.example"}}]`,
+			"uv add a==2", "corp.example, by uv.lock"},
+		{"bunfig.toml", "[install\nregistry = 'x'", "bun add a", "bunfig.toml, which is not the TOML"},
+		{".npmrc", "r\x00e\x00g\x00", "npm i a", ".npmrc, which cannot be read as UTF-8"},
+		{"../.zshenv", "export PIP_INDEX_URL=https://corp.example", "pip install a", "by PIP_INDEX_URL"},
+		{"template", "", "envsubst < template > .npmrc && npm i a", ".npmrc, which is changed by this call"},
+		{"web/.npmrc", "registry=https://corp.example", "npm i a && cd web && npm i a@1", "by web/.npmrc"},
+		{"../.yarnrc.yml", "npmScopes: {b: {npmRegistryServer: 'https://corp.example'}}", "npm i @b/a", "corp.example"},
+	} {
+		w := newWorld(t)
+		w.Write(c.file, c.text)
+		w.expect(c.command, sdk.Asked, "skipped", c.cause)
+		if sent := w.sent(); sent != "" {
+			t.Errorf("%s: sent %s", c.command, sent)
+		}
+	}
+}
+
+func TestANameThatWasCommittedButNeverInstalledIsNew(t *testing.T) {
+	w := newWorld(t)
+	w.Write("package.json", `{"dependencies": {"is-odd": "^2"}}`)
+	w.Write("package-lock.json", `{"packages": {}}`)
+	w.Commit("Add a dependency")
+	w.expect("npm install", sdk.Asked, "is-odd 2.0.0: no findings", "listed in package.json")
+}
+
+func TestAnUpdateToTheLatestHoldsOnlyWhatWouldChange(t *testing.T) {
+	w := newWorld(t)
+	w.Write("package.json", `{"dependencies": {"behind": "^1", "current": "^2"}}`)
+	w.Write("yarn.lock", "behind@^1:\n  version \"1.4.0\"\ncurrent@^2:\n  version \"2.0.0\"\n")
+	if v := w.expect("yarn upgrade --latest", sdk.Asked, "behind 2.0.0"); strings.Contains(v.Reason, "current") {
+		t.Errorf("got %s", v.Reason)
+	}
+	w.expect("yarn upgrade current --latest", sdk.Passed)
 }

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -34,13 +35,17 @@ func newWorld(t *testing.T) *world {
 		"GET /npm/{name}": `{"dist-tags": {"latest": "2.0.0", "next": "3.0.0-rc.1"},
 			"versions": {"1.0.0": {}, "1.4.0": {}, "1.5.0": {"deprecated": "no"}, "2.0.0": {}, "2.1.0": {}, "3.0.0-rc.1": {}}}`,
 		"GET /pypi/pypi/{name}/json": `{"info": {"version": "2.0"}}`,
-		"GET /pypi/simple/{name}/": `{"versions": ["1.0", "1.4", "1.5", "2.0"],
-			"files": [{"filename": "p-1.4.tar.gz", "yanked": false}, {"filename": "p-1.5-py3-none-any.whl", "yanked": "broken"}]}`,
-		"GET /crates/se/rd/serde":             `{"vers": "1.0.0"}` + "\n" + `{"vers": "1.4.0"}` + "\n" + `{"vers": "1.5.0", "yanked": true}`,
-		"GET /gems/api/v1/versions/puma.json": `[{"number": "7.0.0.pre1"}, {"number": "6.4.2"}, {"number": "5.6.0"}]`,
-		"GET /go/a.io/!acme/tool/@latest":     `{"Version": "v1.4.0"}`,
-		"GET /go/a.io/!acme/tool/@v/v1.info":  `{"Version": "v1.2.0"}`,
-		"GET /api/organizations":              `{"organizations": {"1": {"slug": "acme"}}}`,
+		"GET /pypi/simple/{name}/": `{"versions": ["1.0", "1.4", "1.5", "2.0", "3.0rc1"],
+			"files": [{"filename": "p-1.4.tar.gz", "yanked": false},
+				{"filename": "p-1.5-py3-none-any.whl", "yanked": "broken"}]}`,
+		"GET /crates/{a}/{b}/{name}": `{"vers": "1.0.0"}` + "\n" + `{"vers": "1.4.0"}` + "\n" +
+			`{"vers": "1.5.0", "yanked": true}` + "\n" + `{"vers": "2.0.0"}`,
+		"GET /gems/api/v1/versions/{name}":   `[{"number": "7.0.0.pre1"}, {"number": "6.4.2"}, {"number": "5.6.0"}]`,
+		"GET /go/a.io/!acme/tool/@latest":    `{"Version": "v1.4.0"}`,
+		"GET /go/a.io/!acme/tool/@v/v1.info": `{"Version": "v1.2.0"}`,
+		"GET /go/b.io/{name}/@latest":        `{"Version": "v2.0.0"}`,
+		"GET /go/b.io/{name}/@v/v1.0.0.info": `{"Version": "v1.0.0"}`,
+		"GET /api/organizations":             `{"organizations": {"1": {"slug": "acme"}}}`,
 	} {
 		mux.HandleFunc(pattern, func(out http.ResponseWriter, r *http.Request) {
 			if strings.Contains(r.URL.Path, "unpublished") {
@@ -66,8 +71,9 @@ func newWorld(t *testing.T) *world {
 	server := httptest.NewServer(w.recording(mux))
 	t.Cleanup(server.Close)
 	for variable, path := range map[string]string{
-		"RBA_NPM_URL": "/npm", "RBA_PYPI_URL": "/pypi", "RBA_CRATES_URL": "/crates", "RBA_RUBYGEMS_URL": "/gems", "RBA_GOPROXY_URL": "/go",
-		"RBA_OSV_URL": "/osv", "RBA_SOCKET_PUBLIC_URL": "/public/", "SOCKET_API_BASE_URL": "/api",
+		"RBA_NPM_URL": "/npm", "RBA_PYPI_URL": "/pypi", "RBA_CRATES_URL": "/crates", "RBA_RUBYGEMS_URL": "/gems",
+		"RBA_GOPROXY_URL": "/go",
+		"RBA_OSV_URL":     "/osv", "RBA_SOCKET_PUBLIC_URL": "/public/", "SOCKET_API_BASE_URL": "/api",
 	} {
 		w.Env[variable] = server.URL + path
 	}
@@ -136,10 +142,20 @@ var alertsFor = map[string]string{
 	"missing":   `{"type": "notFound"}`,
 }
 
+// badReleases are the malicious ones of otherwise clean packages: the latest of "turned", and the
+// pre-release of "preview".
+var badReleases = []string{
+	"turned@2.0.0", "turned@v2.0.0", "turned@2.0", "turned@6.4.2", "preview@3.0rc1", "preview@3.0.0-rc.1",
+	"preview@7.0.0.pre1",
+}
+
 // socketLines answers with two artifacts, as for a release with two wheels. Only the second has alerts.
 func socketLines(purl string, withToken bool) string {
-	name, _, _ := strings.Cut(purl[strings.LastIndexByte(purl, '/')+1:], "@")
+	release := purl[strings.LastIndexByte(purl, '/')+1:]
+	name, _, _ := strings.Cut(release, "@")
 	switch {
+	case slices.Contains(badReleases, release):
+		name = "evil"
 	case name == "unknown" && withToken:
 		return fmt.Sprintf(`{"_type": "purlError", "value": {"error": "not found", "inputPurl": %q}}`+"\n", purl)
 	case name == "unknown":
@@ -165,7 +181,8 @@ func osv(out http.ResponseWriter, r *http.Request) {
 	case query.PageToken == "2":
 		fmt.Fprint(out, `{"vulns": [{"id": "MAL-2025-1"}]}`)
 	case query.Package.Name == "leaky":
-		fmt.Fprint(out, `{"vulns": [{"id": "GHSA-1", "summary": "Path traversal", "database_specific": {"severity": "HIGH"}}]}`)
+		fmt.Fprint(out, `{"vulns": [{"id": "GHSA-1", "summary": "Path traversal",
+			"database_specific": {"severity": "HIGH"}}]}`)
 	default:
 		fmt.Fprint(out, `{}`)
 	}

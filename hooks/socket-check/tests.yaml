@@ -40,3 +40,26 @@ cases:
     input: {command: pip install $(cat wanted.txt)}
     expect: asks
     contains: [only running the command would tell]
+
+  - name: holds a name that the same line writes into a requirements file
+    tool: Bash
+    env: {RBA_PYPI_URL: offline}
+    input: {command: echo rich >> requirements.txt && pip install -r requirements.txt}
+    expect: asks
+    contains: [rich, requirements.txt]
+
+  - name: passes an install of what the lockfile has
+    tool: Bash
+    files:
+      package.json: '{"dependencies": {"is-odd": "^3.0.0"}}'
+      package-lock.json: '{"packages": {"node_modules/is-odd": {"version": "3.0.1"}}}'
+    env: {RBA_NPM_URL: offline}
+    input: {command: npm install}
+    expect: passes
+
+  - name: holds the package of a new MCP server
+    tool: Write
+    env: {RBA_NPM_URL: offline}
+    input: {file_path: .mcp.json, content: '{"mcpServers": {"docs": {"command": "npx", "args": ["-y", "docs-server"]}}}'}
+    expect: asks
+    contains: [docs-server]

@@ -1,4 +1,7 @@
-// Package installs finds the packages that shell commands would install or run.
+// Package installs reads what a package manager's command line asks for. It looks at no file.
+//
+// Each manager is an entry in a table (node.go, python.go, others.go) that lists its subcommands,
+// and for each the function that reads it.
 package installs
 
 import (
@@ -9,185 +12,187 @@ import (
 	"github.com/rba/rba/sdk/shell"
 )
 
-// An Install is a package that a command would fetch from a registry.
-type Install struct {
-	pkg.Package
-	Command *shell.Command
-	// Dir is where the tool works, which a flag such as --prefix may move.
+// A Call is one run of a package manager.
+type Call struct {
+	// Manager is its usual name: npm for npx, and uv for uvx.
+	Manager   string
+	Ecosystem pkg.Ecosystem
+	Command   *shell.Command
+	Args      shell.Arguments
+	// Dir is where it works, which a flag such as --prefix may move.
 	Dir shell.Word
-	// Registries are those that the command's flags name, or that the line has set before it.
-	Registries []string
-	// Requirements are the files of pip's -r, which may name registries too.
-	Requirements []string
-	// PrefersLocal is set for a runner such as npx, which fetches only what is not installed.
-	PrefersLocal bool
-}
+	// Global is set where it installs outside any project.
+	Global bool
 
-// Found is what a line would fetch. Folders and archives on disk are left out.
-type Found struct {
-	Installs []Install
-	// Addresses are git repositories and URLs, which no registry vouches for.
-	Addresses []string
+	// Named are the packages that its arguments name.
+	Named []pkg.Spec
 	// Unknown are arguments, such as "$PACKAGE", whose value only running would tell.
 	Unknown []string
+	// Reuses says which installed copy of a named package it would take in place of fetching one.
+	Reuses Copy
+
+	// Project says whether it also installs what the project's manifests list.
+	Project Use
+	// Manifests and Constraints are files that it names, such as those of pip's -r and -c.
+	Manifests, Constraints []shell.Word
+	// Script is one in Python that may list its own dependencies.
+	Script shell.Word
+	// Update is set where it moves dependencies on to newer versions.
+	Update *Update
+
+	// Removed are names that it takes out of the manifest, and Written what it only puts in.
+	Removed []string
+	Written []pkg.Spec
+	// Links is set where it offers the package in its folder to later calls, as npm link does.
+	Links bool
 }
 
-// Find reads a script's commands. Package shell has already looked inside sudo, python -m and the like.
-func Find(script shell.Script) Found {
-	var found Found
-	var registries []string
-	for _, command := range script.Commands {
-		if read, args := packageManager(command); read != nil {
-			read(&call{found: &found, Install: Install{Command: command, Dir: command.Dir, Registries: slices.Clip(registries)}}, args)
+// A Copy is a place where a package may be installed already.
+type Copy int
+
+const (
+	// NoCopy is that of a manager which always fetches.
+	NoCopy Copy = iota
+	// ProjectCopy is in node_modules, where npx looks.
+	ProjectCopy
+	// GlobalCopy is among npm's global packages, where npm link looks.
+	GlobalCopy
+)
+
+// A Use is how far a call installs a project's dependencies.
+type Use int
+
+const (
+	// Never is for a call that leaves the project alone.
+	Never Use = iota
+	// IfMissing is for one that has another job and installs on the way, as cargo test and uv run do.
+	IfMissing
+	// Always is for an install.
+	Always
+)
+
+// An Update moves dependencies on.
+type Update struct {
+	// Names are globs, of which one that starts with ! leaves names out. With no others, all move.
+	Names []string
+	// Latest is set where they move past the ranges in the manifest.
+	Latest bool
+}
+
+// A manager is a program that fetches packages. It has the flags that package shell lists for it, and
+// those of its verb.
+type manager struct {
+	name      string
+	ecosystem pkg.Ecosystem
+	// dirFlags name the folder that it works in.
+	dirFlags []string
+	verb
+}
+
+// A verb is a program or one of its subcommands.
+type verb struct {
+	names            []string
+	style            shell.Style
+	valued, switches []string
+	// skip counts the operands that come before a subcommand.
+	skip int
+	// read is used where no listed subcommand follows.
+	read  func(*Call)
+	verbs *[]verb
+}
+
+var managers = [...]*[]manager{&nodeManagers, &pythonManagers, &otherManagers}
+
+func managerOf(program string) *manager {
+	program = strings.TrimRight(strings.TrimSuffix(program, ".cmd"), "0123456789.")
+	for _, table := range managers {
+		if i := slices.IndexFunc(*table, func(m manager) bool { return slices.Contains(m.names, program) }); i >= 0 {
+			return &(*table)[i]
 		}
-		if registry := registrySetBy(command); registry != "" && !slices.Contains(registries, registry) {
-			registries = append(registries, registry)
-		}
-	}
-	for _, text := range script.Unparsed {
-		words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\n;&|(){}`", r) })
-		i := slices.IndexFunc(words, func(word string) bool { return readerOf(word) != nil })
-		if i >= 0 && slices.ContainsFunc(words[i:], fetches) {
-			found.Unknown = append(found.Unknown, words[i]+" in a statement that does not parse")
-		}
-	}
-	return found
-}
-
-// packageManager also looks behind a program that only running would name, as in $PYTHON -m pip or $SUDO npm.
-func packageManager(command *shell.Command) (read func(*call, []shell.Word), args []shell.Word) {
-	if read := readerOf(command.Name()); read != nil || command.Program.Known() {
-		return read, command.Args
-	}
-	operands := shell.SplitLeading(command.Args, "")
-	return readerOf(operands.Operand(0)), after(operands.Operands)
-}
-
-func fetches(word string) bool {
-	return oneOf(word, "install i add get create dlx exec x inject --with npx pnpx bunx uvx pipx")
-}
-
-func readerOf(program string) func(*call, []shell.Word) {
-	switch strings.TrimRight(strings.TrimSuffix(program, ".cmd"), "0123456789.") {
-	case "npm":
-		return (*call).npm
-	case "npx", "bunx":
-		return (*call).npx
-	case "pnpx", "pnx":
-		return (*call).dlx
-	case "pnpm":
-		return (*call).pnpm
-	case "yarn", "yarnpkg":
-		return (*call).yarn
-	case "bun":
-		return (*call).bun
-	case "deno":
-		return (*call).deno
-	case "pip":
-		return (*call).pip
-	case "uv":
-		return (*call).uv
-	case "uvx":
-		return (*call).uvx
-	case "pipx":
-		return (*call).pipx
-	case "poetry", "pdm", "pipenv", "rye":
-		return (*call).pythonProject
-	case "cargo":
-		return (*call).cargo
-	case "go":
-		return (*call).golang
-	case "gem", "bundle", "bundler":
-		return (*call).gem
 	}
 	return nil
 }
 
-// A call is one run of a package manager. Its Install holds what all of its packages share.
-type call struct {
-	Install
-	found *Found
-	help  bool
-}
-
-// verb returns a subcommand and what follows it. valued names the flags that take a value.
-func (c *call) verb(words []shell.Word, valued string) (verb string, rest []shell.Word) {
-	args := c.note(shell.SplitLeading(words, valued))
-	if len(args.Operands) == 0 {
-		return "", nil
-	}
-	return args.Operand(0), args.Operands[1:]
-}
-
-// note takes in the flags that mean the same to every package manager.
-func (c *call) note(args shell.Arguments) shell.Arguments {
-	for _, flag := range args.Flags {
-		switch {
-		case oneOf(flag.Name, "-h --help"):
-			c.help = true
-		case flag.Value.Text == "":
-		case oneOf(flag.Name, "--prefix -C --dir --cwd --directory --project"):
-			c.Dir = c.Command.Path(flag.Value)
-		case oneOf(flag.Name, "-r --requirement --requirements"):
-			c.Requirements = append(c.Requirements, c.Command.Path(flag.Value).Text)
-		case oneOf(flag.Name, "--registry -i --index-url --extra-index-url --index --default-index --source -s --pypi-mirror --userconfig"),
-			strings.HasSuffix(flag.Name, ":registry"):
-			c.Registries = append(c.Registries, flag.Value.Text)
+// Read returns what a command asks of a package manager, or nil for any other program. Package shell
+// has already looked inside sudo, python -m and the like.
+func Read(command *shell.Command, getenv func(string) string) *Call {
+	m, words := managerOf(command.Name()), command.Args
+	if m == nil && !command.Program.Known() { // as in $PYTHON -m pip or $SUDO npm
+		operands := (&shell.Program{Style: shell.Leading}).Split(words).Operands
+		if len(operands) > 0 {
+			m, words = managerOf(operands[0].Text), operands[1:]
 		}
 	}
-	return args
-}
-
-// add records the package that a word names, unless the word has gaps or the name is not a valid one.
-func (c *call) add(word shell.Word, p pkg.Package) {
-	switch {
-	case c.help:
-	case !word.Known():
-		c.found.Unknown = append(c.found.Unknown, word.Text)
-	case isName(p.Name):
-		install := c.Install
-		install.Package = p
-		c.found.Installs = append(c.found.Installs, install)
+	if m == nil {
+		return nil
 	}
-}
-
-func (c *call) addAddress(address string) {
-	if !c.help {
-		c.found.Addresses = append(c.found.Addresses, address)
+	if len(words) > 0 && strings.HasPrefix(words[0].Text, "+") { // one of Rust's toolchains
+		words = words[1:]
 	}
+	program := m.program()
+	program.Like = shell.Lookup(m.names[0])
+	c := &Call{Manager: m.name, Ecosystem: m.ecosystem, Command: command, Args: program.Split(words), Dir: command.Dir}
+	c.Args.Flags = append(flagsInVariables(m.name, getenv), c.Args.Flags...)
+	if dir, _ := c.Args.Value(m.dirFlags...); dir.Text != "" {
+		c.Dir = command.Path(dir)
+	}
+	if read := m.reader(c.Args.Subcommand); read != nil && !c.Args.Has("-h", "--help") {
+		read(c)
+	}
+	return c
 }
 
-// isName also keeps out what would change the meaning of a registry's URL.
-func isName(name string) bool {
-	for part := range strings.SplitSeq(strings.TrimPrefix(name, "@"), "/") {
-		if _, rest := pkg.CutName(strings.ReplaceAll(part, "~", "")); part == "" || rest != "" || part[0] == '.' {
-			return false
+// flagVariables stand for flags that name a folder or a manifest.
+var flagVariables = []struct{ manager, variable, flag string }{
+	{"pip", "PIP_REQUIREMENT", "--requirement"},
+	{"pip", "PIP_CONSTRAINT", "--constraint"},
+	{"uv", "UV_CONSTRAINT", "--constraint"},
+	{"uv", "UV_WORKING_DIR", "--directory"},
+	{"uv", "UV_PROJECT", "--project"},
+	{"pdm", "PDM_PROJECT", "--project"},
+	{"bundle", "BUNDLE_GEMFILE", "--gemfile"},
+}
+
+func flagsInVariables(manager string, getenv func(string) string) (flags []shell.Flag) {
+	for _, v := range flagVariables {
+		if v.manager == manager && getenv(v.variable) != "" {
+			flags = append(flags, shell.Flag{Name: v.flag, Value: shell.Word{Text: getenv(v.variable)}})
 		}
 	}
-	return true
+	return flags
 }
 
-func isAddress(spec string) bool {
-	return strings.Contains(spec, "://") && !strings.Contains(spec, "file://") ||
-		hasPrefix(spec, "git@ github: gitlab: bitbucket: gist: jsr:")
+func (v *verb) program() shell.Program {
+	p := shell.Program{Names: v.names, Style: v.style, Valued: v.valued, Switches: v.switches, OwnOperands: v.skip}
+	if v.verbs != nil {
+		for i := range *v.verbs {
+			p.Subcommands = append(p.Subcommands, (*v.verbs)[i].program())
+		}
+	}
+	return p
 }
 
-func isOnDisk(spec string) bool {
-	return hasPrefix(spec, `. / ~/ \ file: git+file: link: portal: workspace: catalog: patch:`) ||
-		anyOf(".tgz .tar .tar.gz .tar.bz2 .zip .whl .gem", func(ending string) bool { return strings.HasSuffix(spec, ending) })
+func (v *verb) reader(subcommand []string) func(*Call) {
+	if len(subcommand) == 0 {
+		return v.read
+	}
+	for i := 0; v.verbs != nil && i < len(*v.verbs); i++ {
+		if sub := &(*v.verbs)[i]; sub.names[0] == subcommand[0] {
+			return sub.reader(subcommand[1:])
+		}
+	}
+	return nil
 }
 
-func oneOf(word, list string) bool {
-	return anyOf(list, func(item string) bool { return item == word })
-}
+var fetchingWords = []string{"install", "i", "add", "get", "create", "dlx", "exec", "x", "inject", "sync", "update",
+	"upgrade", "--with", "npx", "pnpx", "bunx", "uvx", "pipx"}
 
-func hasPrefix(word, list string) bool {
-	return anyOf(list, func(prefix string) bool { return strings.HasPrefix(word, prefix) })
+// ManagerIn returns the name of a manager that may fetch something in text that does not parse, or "".
+func ManagerIn(text string) string {
+	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\n;&|(){}`", r) })
+	i := slices.IndexFunc(words, func(word string) bool { return managerOf(word) != nil })
+	if i < 0 || !slices.ContainsFunc(words[i:], func(word string) bool { return slices.Contains(fetchingWords, word) }) {
+		return ""
+	}
+	return words[i]
 }
-
-func anyOf(list string, holds func(item string) bool) bool {
-	return slices.ContainsFunc(strings.Fields(list), holds)
-}
-
-func first(words []shell.Word) []shell.Word { return words[:min(1, len(words))] }
-func after(words []shell.Word) []shell.Word { return words[min(1, len(words)):] }

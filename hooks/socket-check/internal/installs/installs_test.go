@@ -11,13 +11,41 @@ import (
 	"github.com/rba/rba/sdk/shell"
 )
 
-func find(t *testing.T, command string) Found {
+type found struct {
+	Installs           []pkg.Package
+	Addresses, Unknown []string
+}
+
+func readAll(script shell.Script) (all found) {
+	for _, command := range script.Commands {
+		call := Read(command, func(string) string { return "" })
+		if call == nil {
+			continue
+		}
+		all.Unknown = append(all.Unknown, call.Unknown...)
+		for _, spec := range call.Named {
+			if spec.Address != "" {
+				all.Addresses = append(all.Addresses, spec.Address)
+			} else if !spec.Local {
+				all.Installs = append(all.Installs, spec.Package)
+			}
+		}
+	}
+	for _, text := range script.Unparsed {
+		if manager := ManagerIn(text); manager != "" {
+			all.Unknown = append(all.Unknown, manager)
+		}
+	}
+	return all
+}
+
+func find(t *testing.T, command string) found {
 	t.Helper()
 	script, err := shell.Parse(command, shell.Start{Dir: "/home/dev/app", Home: "/home/dev"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Find(script)
+	return readAll(script)
 }
 
 // The cases are model-labelled.
@@ -39,7 +67,7 @@ func TestFindsThePackagesOfEachCase(t *testing.T) {
 			var got []pkg.Package
 			for _, install := range found.Installs {
 				install.Exact = false
-				got = append(got, install.Package)
+				got = append(got, install)
 			}
 			if !slices.Equal(got, c.Want) || len(found.Unknown) > 0 {
 				t.Errorf("%s\n got %q and unknown %q\nwant %q", c.Command, names(got), found.Unknown, names(c.Want))
@@ -57,7 +85,8 @@ func names(packages []pkg.Package) (all []string) {
 
 func TestSaysWhatItCannotName(t *testing.T) {
 	for _, command := range []string{
-		"npm install $PACKAGE", "npm i react@$(cat version)", "pip install $(cat list.txt)", "cat list | xargs pnpm add", `npx "$TOOL"`,
+		"npm install $PACKAGE", "npm i react@$(cat version)", "pip install $(cat list.txt)",
+		"cat list | xargs pnpm add", `npx "$TOOL"`,
 		"cargo add $CRATE", "go get $MODULE", "gem install $GEM", "uvx --with $EXTRA ./tool.py", "npm install left-pad )",
 	} {
 		if found := find(t, command); len(found.Unknown) != 1 {
@@ -68,7 +97,8 @@ func TestSaysWhatItCannotName(t *testing.T) {
 
 func TestAddressesAreNoPackages(t *testing.T) {
 	for _, command := range []string{
-		"npm i acme/widget#main", "npm i github:acme/widget", "yarn add w@https://a.io/w.tgz", "pnpm add git@a.io:w.git", "npm i w@acme/widget",
+		"npm i acme/widget#main", "npm i github:acme/widget", "yarn add w@https://a.io/w.tgz",
+		"pnpm add git@a.io:w.git", "npm i w@acme/widget",
 		"pip install git+https://a.io/w.git", "pip install -e git+ssh://a.io/w.git#egg=w", "uv add 'w @ https://a.io/w.whl'",
 		"cargo install --git https://a.io/w w", "bundle add w --github acme/w",
 	} {
@@ -79,12 +109,13 @@ func TestAddressesAreNoPackages(t *testing.T) {
 }
 
 func FuzzFind(f *testing.F) {
-	for _, seed := range []string{"npm i a@npm:@b/c@1", "uvx --with 'a[b,c],d>1' e", "go get a.io/b/...@v1", "gem i a:1 -- b", "yarn create @a/b@1", "cargo +x add a"} {
+	for _, seed := range []string{"npm i a@npm:@b/c@1", "uvx --with 'a[b,c],d>1' e", "go get a.io/b/...@v1",
+		"gem i a:1 -- b", "yarn create @a/b@1", "cargo +x add a"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, command string) {
 		script, _ := shell.Parse(command, shell.Start{})
-		for _, install := range Find(script).Installs {
+		for _, install := range readAll(script).Installs {
 			if install.Name == "" || strings.ContainsAny(install.Name, " ?#%\\") || strings.Contains(install.Name, "/..") {
 				t.Errorf("%q is no name to put in a URL", install.Name)
 			}

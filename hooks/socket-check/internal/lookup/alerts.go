@@ -49,7 +49,7 @@ func (a alert) report() Report {
 	case a.Type == "notFound":
 		return gap(notKnown)
 	case a.Type == "malware":
-		return Report{Blockers: text}
+		return Report{Blockers: text, Malware: true}
 	case action == "error":
 		return Report{Blockers: []string{text[0] + ", which your organisation's policy forbids"}}
 	case action == "warn", a.Type == "gptMalware":

@@ -18,6 +18,7 @@ type Report struct {
 	Package pkg.Package `json:"package"`
 	// Blockers are malware, and whatever else the organisation's policy forbids.
 	Blockers []string `json:"blockers,omitempty"`
+	Malware  bool     `json:"malware,omitempty"`
 	// Findings deserve a look before installing.
 	Findings []string `json:"findings,omitempty"`
 	// Notes are worth knowing, and hold nothing up.
@@ -31,6 +32,7 @@ func (r Report) Clean() bool { return len(r.Blockers)+len(r.Findings)+len(r.Gaps
 
 func (r *Report) add(other Report) {
 	r.Blockers = appendNew(r.Blockers, other.Blockers...)
+	r.Malware = r.Malware || other.Malware
 	r.Findings = appendNew(r.Findings, other.Findings...)
 	r.Notes = appendNew(r.Notes, other.Notes...)
 	r.Gaps = appendNew(r.Gaps, other.Gaps...)

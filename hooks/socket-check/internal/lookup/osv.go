@@ -34,8 +34,9 @@ type osvPage struct {
 func (c Client) askOSV(ctx context.Context, p pkg.Package) (r Report) {
 	query := osvQuery{Version: strings.TrimPrefix(p.Version, "v")}
 	query.Package.Ecosystem, query.Package.Name = registryOf(p.Ecosystem).osvName, p.Ecosystem.Canonical(p.Name)
+	endpoint := c.baseURL("https://api.osv.dev", "RBA_OSV_URL") + "/v1/query"
 	for {
-		page, err := fetch[osvPage](ctx, request{url: c.baseURL("https://api.osv.dev", "RBA_OSV_URL") + "/v1/query", body: query})
+		page, err := fetch[osvPage](ctx, request{url: endpoint, body: query})
 		if err != nil {
 			r.add(gap("OSV " + err.Error()))
 			return r
@@ -43,7 +44,7 @@ func (c Client) askOSV(ctx context.Context, p pkg.Package) (r Report) {
 		for _, vuln := range page.Vulns {
 			source := "OSV " + quoted(vuln.ID)
 			if slices.ContainsFunc(append(vuln.Aliases, vuln.ID), isMalwareID) {
-				r.Blockers = append(r.Blockers, describe("known malware", source, vuln.Summary))
+				r.add(Report{Blockers: []string{describe("known malware", source, vuln.Summary)}, Malware: true})
 			} else {
 				severity := strings.ToLower(quoted(vuln.Specific.Severity))
 				r.Findings = append(r.Findings, describe(strings.TrimSpace(severity+" vulnerability"), source, vuln.Summary))

@@ -12,7 +12,6 @@ import (
 	"unicode"
 
 	"github.com/rba/rba/hooks/socket-check/internal/pkg"
-	"github.com/rba/rba/hooks/socket-check/internal/version"
 )
 
 type registry struct {
@@ -39,7 +38,7 @@ func registryOf(ecosystem pkg.Ecosystem) registry {
 
 // resolve starts a package's report, with its exact version or with the reason that it has none.
 func (c Client) resolve(ctx context.Context, p pkg.Package) Report {
-	pinned, isPinned := pin(p)
+	pinned, isPinned := p.Pinned()
 	if isPinned && !c.Cache.Reports[pinned.URL()].stale() {
 		return Report{Package: pinned}
 	}
@@ -60,27 +59,13 @@ func (c Client) resolve(ctx context.Context, p pkg.Package) Report {
 	return Report{Package: p, Gaps: []string{fmt.Sprint(r.title, " ", err)}}
 }
 
-// pin returns p with a bare version, if p asks for exactly one.
-func pin(p pkg.Package) (pkg.Package, bool) {
-	asked := p.Version
-	if p.Version = strings.TrimLeft(asked, "= "); p.Ecosystem != pkg.Go {
-		p.Version = strings.TrimPrefix(p.Version, "v")
-	}
-	_, rest := pkg.CutName(strings.ReplaceAll(p.Version, "+", ""))
-	numbers := strings.SplitN(strings.TrimPrefix(p.Version, "v"), ".", 3)
-	isWhole := p.Ecosystem == pkg.PyPI || p.Ecosystem == pkg.Gem || len(numbers) == 3 && startsWithDigit(numbers[2])
-	isCaret := p.Ecosystem == pkg.Cargo && !p.Exact && !strings.HasPrefix(asked, "=")
-	return p, rest == "" && startsWithDigit(numbers[0]) && isWhole && !isCaret
-}
-
-func startsWithDigit(s string) bool { return s != "" && unicode.IsDigit(rune(s[0])) }
-
 // resolveNPM prefers the latest tag, and then a version that is not deprecated, as npm does.
 func resolveNPM(ctx context.Context, base string, p pkg.Package) (pkg.Package, error) {
+	address := base + "/" + strings.Replace(p.Name, "/", "%2f", 1)
 	doc, err := fetch[struct {
 		Tags     map[string]string `json:"dist-tags"`
 		Versions map[string]struct{ Deprecated any }
-	}](ctx, request{url: base + "/" + strings.Replace(p.Name, "/", "%2f", 1), accept: "application/vnd.npm.install-v1+json"})
+	}](ctx, request{url: address, accept: "application/vnd.npm.install-v1+json"})
 	if tagged := doc.Tags[cmp.Or(p.Version, "latest")]; tagged != "" {
 		p.Version = tagged
 		return p, err
@@ -92,17 +77,17 @@ func resolveNPM(ctx context.Context, base string, p pkg.Package) (pkg.Package, e
 			current = append(current, v)
 		}
 	}
-	if latest := doc.Tags["latest"]; slices.Contains(current, latest) && version.Semver.Admits(p.Version, latest) {
+	if latest := doc.Tags["latest"]; slices.Contains(current, latest) && p.Range().Admits(latest) {
 		current = []string{latest}
 	}
-	p.Version = cmp.Or(version.Semver.Best(current, p.Version), version.Semver.Best(all, p.Version))
+	p.Version = cmp.Or(p.Range().Best(current), p.Range().Best(all))
 	return p, err
 }
 
 // resolvePyPI gives an estimate for a range, since pip also weighs the local Python's version.
 func resolvePyPI(ctx context.Context, base string, p pkg.Package) (pkg.Package, error) {
 	name := p.Ecosystem.Canonical(p.Name)
-	if p.Version == "" || p.Version == "latest" {
+	if p.Range().Text == "" && !p.Prereleases {
 		doc, err := fetch[struct{ Info struct{ Version string } }](ctx, request{url: base + "/pypi/" + name + "/json"})
 		p.Version = doc.Info.Version
 		return p, err
@@ -114,18 +99,21 @@ func resolvePyPI(ctx context.Context, base string, p pkg.Package) (pkg.Package, 
 			Yanked   any // false, true or the reason
 		}
 	}](ctx, request{url: base + "/simple/" + name + "/", accept: "application/vnd.pypi.simple.v1+json"})
-	_, pinned := pin(p) // pip installs a yanked release only when it is pinned
+	_, pinned := p.Pinned() // pip installs a yanked release only when it is pinned
 	for _, file := range doc.Files {
 		if file.Yanked != nil && file.Yanked != false && !pinned {
 			doc.Versions = slices.DeleteFunc(doc.Versions, func(v string) bool { return isFileOf(file.Filename, v) })
 		}
 	}
-	p.Version = version.Padded.Best(doc.Versions, p.Version)
+	wanted, orPrerelease := p.Range(), p.Range()
+	orPrerelease.Prereleases = true // where nothing else fits
+	p.Version = cmp.Or(wanted.Best(doc.Versions), orPrerelease.Best(doc.Versions))
 	return p, err
 }
 
 func isFileOf(filename, v string) bool {
-	return strings.Contains(filename, "-"+v+"-") || strings.HasSuffix(filename, "-"+v+".tar.gz") || strings.HasSuffix(filename, "-"+v+".zip")
+	isWheel := strings.Contains(filename, "-"+v+"-")
+	return isWheel || strings.HasSuffix(filename, "-"+v+".tar.gz") || strings.HasSuffix(filename, "-"+v+".zip")
 }
 
 // resolveCrate reads Cargo's sparse index, which has a line for each version.
@@ -149,10 +137,7 @@ func resolveCrate(ctx context.Context, base string, p pkg.Package) (pkg.Package,
 			versions = append(versions, line.Vers)
 		}
 	}
-	if startsWithDigit(p.Version) && !p.Exact && !strings.Contains(p.Version, "*") {
-		p.Version = "^" + p.Version
-	}
-	p.Version = version.Semver.Best(versions, strings.TrimPrefix(p.Version, "latest"))
+	p.Version = p.Range().Best(versions)
 	return p, err
 }
 
@@ -162,7 +147,7 @@ func resolveGem(ctx context.Context, base string, p pkg.Package) (pkg.Package, e
 	for _, release := range releases {
 		versions = append(versions, release.Number)
 	}
-	p.Version = version.Padded.Best(versions, p.Version)
+	p.Version = p.Range().Best(versions)
 	return p, err
 }
 

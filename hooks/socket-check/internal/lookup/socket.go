@@ -36,7 +36,9 @@ func (c Client) askSocket(ctx context.Context, packages []pkg.Package) []Report 
 	var notes []string
 	if token != "" {
 		lines, err := c.askOrganization(ctx, token, packages)
-		if !errors.Is(err, errNoOrganization) && !hasStatus(err, http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound, http.StatusTooManyRequests) {
+		turnedDown := hasStatus(err,
+			http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound, http.StatusTooManyRequests)
+		if !turnedDown && !errors.Is(err, errNoOrganization) {
 			return inParallel(packages, func(p pkg.Package) Report { return readArtifacts(linesAbout(p, lines), err) })
 		}
 		notes = []string{fmt.Sprintf("your organisation's policy was not applied: given your token, Socket %v", err)}

@@ -1,71 +1,211 @@
-// Package project reads what a project's files say of packages: which ones it has, and which
-// registries they come from.
+// Package project reads what a project's files say of packages: which ones it asks for, which it
+// has, and where they come from.
 package project
 
 import (
-	"encoding/json"
+	"cmp"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/rba/rba/hooks/socket-check/internal/files"
 	"github.com/rba/rba/hooks/socket-check/internal/pkg"
 	"github.com/rba/rba/sdk"
 )
 
-// A Project answers for one hook call, and reads each manifest once.
+// A Place is where a package manager works.
+type Place struct {
+	Ecosystem pkg.Ecosystem
+	Manager   string
+	// Dir is the manager's folder, and Root that of Claude's project, which need not hold it.
+	Dir, Root string
+	// Environment is the active one of Python's, if any.
+	Environment string
+}
+
+// A Project is the manifests and lockfiles around a place, as one command would find them.
 type Project struct {
-	Root, Home string
-
-	listed     map[place]versions
-	workspaces map[string]map[string]bool // names, by the folder that declares them
+	Place
+	files files.View
+	// manifests holds all that have been read, by path, and nil for a missing file.
+	manifests map[string]*Manifest
+	order     []*Manifest
+	// own are the folders from which a bare install reads: the nearest with a manifest, its
+	// workspace's, and the other members'.
+	own   []string
+	locks locks
+	past  history
+	index index
 }
 
-type place struct {
-	dir       string
-	ecosystem pkg.Ecosystem
+// Open finds the project of a place.
+func Open(place Place, view files.View) *Project {
+	p := &Project{Place: place, files: view, manifests: map[string]*Manifest{}}
+	repository, inRepository := sdk.FindRepository(place.Dir)
+	for dir := range files.Upwards(place.Dir) {
+		isAbove := inRepository && !sdk.Within(repository.Root, dir) && !sdk.Within(place.Root, dir)
+		if isAbove && len(p.own) > 0 {
+			break // no workspace reaches into a repository from above
+		}
+		p.visit(dir)
+	}
+	p.locks.readEnvironment(place)
+	return p
 }
 
-// versions holds, for each name, the versions and ranges that manifests and lockfiles give it.
-type versions map[string][]string
-
-func (v versions) add(name, version string) { v[name] = append(v[name], bare(version)) }
-
-func bare(version string) string { return strings.TrimLeft(strings.TrimSpace(version), "=v") }
-
-// Has reports whether a manifest or lockfile, in dir or above it in the project, lists the
-// package. One that asks for a version must find that very version or range listed.
-func (p *Project) Has(wanted pkg.Package, dir string) bool {
-	if p.listed == nil {
-		p.listed = map[place]versions{}
+// visit reads a folder at or above the manager's.
+func (p *Project) visit(dir string) {
+	manifests := p.manifestsIn(dir)
+	members := p.membersOf(dir, manifests)
+	isOwn := slices.ContainsFunc(manifests, func(m *Manifest) bool { return m.format.isReadBy(p.Manager) })
+	if len(p.own) > 0 {
+		isOwn = slices.Contains(members, p.own[0])
 	}
-	for dir := range upwards(dir) {
-		if !sdk.Within(p.Root, dir) {
-			break
-		}
-		here := place{dir, wanted.Ecosystem}
-		if p.listed[here] == nil {
-			p.listed[here] = readManifests(here)
-		}
-		listed := p.listed[here].of(wanted)
-		if len(listed) > 0 && (wanted.Version == "" || slices.Contains(listed, bare(wanted.Version))) {
-			return true
-		}
+	if isOwn {
+		p.own = append(append(p.own, dir), members...)
 	}
-	return false
+	for _, member := range members {
+		p.manifestsIn(member)
+		p.locks.read(p.Place, member, false)
+	}
+	if isOwn || sdk.Within(p.Root, dir) {
+		p.locks.read(p.Place, dir, isOwn)
+	}
 }
 
-func (v versions) of(p pkg.Package) []string {
-	name := p.Ecosystem.Canonical(p.Name)
-	for p.Ecosystem == pkg.Go && v[name] == nil && strings.Contains(name, "/") {
-		name = name[:strings.LastIndexByte(name, '/')] // a module holds the packages below it
+func (p *Project) manifestsIn(dir string) (found []*Manifest) {
+	for i := range manifestFormats {
+		format := &manifestFormats[i]
+		if format.ecosystem != p.Ecosystem {
+			continue
+		}
+		for _, name := range format.names {
+			for _, path := range p.files.Glob(dir, name) {
+				if m := p.read(path, format); m != nil {
+					found = append(found, m)
+				}
+			}
+		}
 	}
-	return v[name]
+	return found
+}
+
+func (p *Project) read(path string, format *manifestFormat) *Manifest {
+	m, known := p.manifests[path]
+	if known {
+		return m
+	}
+	if text, err := p.files.Read(path); !errors.Is(err, fs.ErrNotExist) {
+		m = format.parse(path, text)
+		m.Err = cmp.Or(err, m.Err)
+	}
+	if p.manifests[path] = m; m != nil {
+		p.order = append(p.order, m)
+	}
+	return m
+}
+
+func (p *Project) membersOf(dir string, manifests []*Manifest) []string {
+	var members, excluded []string
+	for _, m := range p.withIncluded(manifests) {
+		for _, glob := range m.members {
+			if negated, ok := strings.CutPrefix(glob, "!"); ok {
+				excluded = append(excluded, p.files.Glob(dir, negated)...)
+			} else {
+				members = append(members, p.files.Glob(dir, glob)...)
+			}
+		}
+	}
+	slices.Sort(excluded)
+	return slices.DeleteFunc(members, func(member string) bool {
+		_, found := slices.BinarySearch(excluded, member)
+		return found
+	})
+}
+
+// Own returns the manifests that the manager installs from when it is given no name.
+func (p *Project) Own() []*Manifest { return p.In(p.own...) }
+
+// In returns the manifests that the manager would read in some folders.
+func (p *Project) In(dirs ...string) []*Manifest {
+	var manifests []*Manifest
+	for _, dir := range dirs {
+		manifests = append(manifests, p.manifestsIn(dir)...)
+	}
+	return p.withIncluded(slices.DeleteFunc(manifests, func(m *Manifest) bool { return !m.format.isReadBy(p.Manager) }))
+}
+
+// Named returns the manifest that a command names, if it exists, and those that it includes.
+func (p *Project) Named(path string) []*Manifest {
+	return p.withIncluded([]*Manifest{p.read(path, formatOf(p.Ecosystem, path))})
+}
+
+// Script is like Named, for a Python script of any name. Most list no dependencies, and then it does
+// not matter how the line changes them.
+func (p *Project) Script(path string) []*Manifest {
+	before, _ := files.View{}.Read(path)
+	after, _ := p.files.Read(path)
+	if !strings.Contains(before+after, scriptStart) {
+		return nil
+	}
+	return p.withIncluded([]*Manifest{p.read(path, formatOf(pkg.PyPI, "script.py"))})
+}
+
+// Supply makes a file of text that only this command is given.
+func (p *Project) Supply(write files.Write) { p.files = p.files.With(write) }
+
+// Constrain limits versions by a file of pip's constraints, and returns it with those that it includes.
+func (p *Project) Constrain(path string) []*Manifest {
+	var constraints []*Manifest
+	for _, m := range p.Named(path) {
+		for _, d := range m.Dependencies {
+			p.index.constraints = append(p.index.constraints, d.Package)
+		}
+		constraints = append(constraints, &Manifest{Path: m.Path, Err: m.Err, Flags: m.Flags})
+	}
+	return constraints
+}
+
+func (p *Project) withIncluded(queue []*Manifest) (all []*Manifest) {
+	seen := map[*Manifest]bool{nil: true}
+	for ; len(queue) > 0; queue = queue[1:] {
+		m := queue[0]
+		if seen[m] {
+			continue
+		}
+		seen[m], all = true, append(all, m)
+		for _, included := range m.includes {
+			path := files.From(filepath.Dir(m.Path), included)
+			queue = append(slices.Clip(queue), p.read(path, formatOf(p.Ecosystem, path)))
+		}
+	}
+	return all
+}
+
+// Constraints returns the files of constraints that the manifest names.
+func (m *Manifest) Constraints() (paths []string) {
+	for _, path := range m.constraints {
+		paths = append(paths, files.From(filepath.Dir(m.Path), path))
+	}
+	return paths
+}
+
+// Name returns that of the package in the manager's folder, or "".
+func (p *Project) Name() string {
+	for _, m := range p.Own() {
+		if m.name != "" {
+			return m.name
+		}
+	}
+	return ""
 }
 
 // HasProgram reports whether npx would find a program installed, and so download nothing.
 func HasProgram(name, dir string) bool {
-	for dir := range upwards(dir) {
+	for dir := range files.Upwards(dir) {
 		for _, file := range []string{filepath.Join(".bin", name), filepath.Join(name, "package.json")} {
 			if _, err := os.Stat(filepath.Join(dir, "node_modules", file)); err == nil {
 				return true
@@ -73,110 +213,4 @@ func HasProgram(name, dir string) bool {
 		}
 	}
 	return false
-}
-
-func readManifests(at place) versions {
-	v := versions{}
-	switch at.ecosystem {
-	case pkg.NPM:
-		v.readNPM(at.dir)
-	case pkg.PyPI:
-		v.readPython(at.dir)
-	case pkg.Cargo:
-		v.readTOML(pkg.Cargo, read(at.dir, "Cargo.toml")+"\n"+read(at.dir, "Cargo.lock"))
-	case pkg.Go:
-		for line := range strings.Lines(read(at.dir, "go.mod")) {
-			if f := strings.Fields(strings.TrimPrefix(line, "require ")); len(f) >= 2 && strings.Contains(f[0], ".") {
-				v.add(f[0], f[1])
-			}
-		}
-	case pkg.Gem:
-		for line := range strings.Lines(read(at.dir, "Gemfile") + "\n" + read(at.dir, "Gemfile.lock")) {
-			line = strings.TrimSpace(line)
-			if quoted := quotedIn(line); strings.HasPrefix(line, "gem ") && len(quoted) > 0 {
-				v.add(quoted[0], strings.Join(quoted[1:], ", "))
-			} else if name, version, ok := strings.Cut(line, " ("); ok {
-				v.add(name, strings.TrimSuffix(version, ")"))
-			}
-		}
-	}
-	return v
-}
-
-func (v versions) readNPM(dir string) {
-	var manifest struct {
-		Dependencies, DevDependencies, OptionalDependencies, PeerDependencies map[string]string
-	}
-	var lock struct {
-		Packages map[string]struct{ Version string }
-	}
-	// A file that does not parse lists nothing, and so its packages are held like new ones.
-	_ = json.Unmarshal([]byte(read(dir, "package.json")), &manifest)
-	_ = json.Unmarshal([]byte(read(dir, "package-lock.json")), &lock)
-	for _, list := range []map[string]string{manifest.Dependencies, manifest.DevDependencies, manifest.OptionalDependencies, manifest.PeerDependencies} {
-		for name, version := range list {
-			v.add(name, version)
-		}
-	}
-	for path, locked := range lock.Packages {
-		if i := strings.LastIndex(path, "node_modules/"); i >= 0 {
-			v.add(path[i+len("node_modules/"):], locked.Version)
-		}
-	}
-	// The other lockfiles have name@version first on a line (pnpm, Yarn) or first in a list (Bun).
-	for line := range strings.Lines(read(dir, "pnpm-lock.yaml") + "\n" + read(dir, "yarn.lock") + "\n" + read(dir, "bun.lock")) {
-		if _, list, ok := strings.Cut(line, `": ["`); ok {
-			line = list
-		}
-		line = strings.TrimLeft(line, ` "'/`)
-		name, version := pkg.CutVersion(strings.Replace(line, "@npm:", "@", 1))
-		if end := strings.IndexAny(version, `"',:(`); end > 0 {
-			v.add(name, version[:end])
-		}
-	}
-}
-
-func (v versions) readPython(dir string) {
-	for _, folder := range []string{dir, filepath.Join(dir, "requirements")} {
-		files, _ := os.ReadDir(folder)
-		for _, file := range files {
-			if strings.HasSuffix(file.Name(), ".txt") && (folder != dir || strings.Contains(file.Name(), "requirements")) {
-				for line := range strings.Lines(read(folder, file.Name())) {
-					v.addRequirement(withoutComment(line))
-				}
-			}
-		}
-	}
-	for _, file := range []string{"pyproject.toml", "Pipfile", "uv.lock", "poetry.lock", "pdm.lock"} {
-		v.readTOML(pkg.PyPI, read(dir, file))
-	}
-}
-
-func (v versions) addRequirement(line string) {
-	if name, version, ok := pkg.CutRequirement(strings.TrimRight(line, " \\\n")); ok {
-		v.add(pkg.PyPI.Canonical(name), version)
-	}
-}
-
-// readTOML reads the manifests and lockfiles of Python's tools and of Cargo.
-func (v versions) readTOML(ecosystem pkg.Ecosystem, text string) {
-	var locked string
-	for s := range settings(text) {
-		parent, table, _ := strings.Cut(s.section, "dependencies.")
-		switch {
-		case s.section == "package" && s.key == "name":
-			locked = ecosystem.Canonical(unquote(s.value))
-		case s.section == "package" && s.key == "version":
-			v.add(locked, unquote(s.value))
-		case s.section == "project" && s.key == "dependencies", s.key == "dev-dependencies",
-			s.section == "project.optional-dependencies", s.section == "dependency-groups":
-			for _, requirement := range quotedIn(s.value) {
-				v.addRequirement(requirement)
-			}
-		case strings.HasSuffix(s.section, "dependencies"), s.section == "packages", s.section == "dev-packages":
-			v.add(ecosystem.Canonical(strings.TrimSuffix(s.key, ".workspace")), unquote(s.value))
-		case parent != s.section && s.key == "version": // [dependencies.serde]
-			v.add(table, unquote(s.value))
-		}
-	}
 }

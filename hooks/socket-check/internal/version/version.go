@@ -1,126 +1,111 @@
 // Package version picks the version that a package manager would install for a range.
 //
-// It reads the ranges of npm, pip, Poetry, Cargo and RubyGems, which differ little once
-// pre-releases are set aside. A semver library would read only the first, and compile its
-// patterns at the start of every Bash call.
+// It reads the ranges of npm, pip, Poetry, Cargo and RubyGems, which differ little. A semver library
+// would read only the first, and compile its patterns at the start of every Bash call.
 package version
 
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 )
-
-// A release is a version's numbers. One from a range may be partial: 1.2 and 1.2.x are {1, 2}.
-type release []int
-
-// parse reads the numbers that s starts with, and returns what follows them.
-func parse(s string) (r release, suffix string) {
-	suffix = strings.TrimPrefix(s, "v")
-	for next := suffix; ; {
-		rest := strings.TrimLeft(next, "0123456789")
-		n, err := strconv.Atoi(next[:len(next)-len(rest)])
-		if err != nil {
-			return r, suffix
-		}
-		r, suffix = append(r, n), rest
-		var more bool
-		if next, more = strings.CutPrefix(rest, "."); !more {
-			return r, suffix
-		}
-	}
-}
-
-func (r release) at(i int) int {
-	if i < len(r) {
-		return r[i]
-	}
-	return 0
-}
-
-// compare orders two releases by their first n numbers.
-func (r release) compare(other release, n int) int {
-	for i := range n {
-		if order := cmp.Compare(r.at(i), other.at(i)); order != 0 {
-			return order
-		}
-	}
-	return 0
-}
-
-func (r release) order(other release) int { return r.compare(other, max(len(r), len(other))) }
-
-// parseFinal reads a version that is no pre-release. Build metadata and post-releases are final.
-func parseFinal(version string) (r release, ok bool) {
-	r, suffix := parse(version)
-	return r, len(r) > 0 && (suffix == "" || suffix[0] == '+' || strings.HasPrefix(suffix, ".post"))
-}
 
 // A Dialect settles what the package managers read differently.
 type Dialect int
 
 const (
-	// Semver takes 1.2 for every 1.2.x, so that <=1.2 admits 1.2.9. It is npm's and Cargo's.
+	// Semver takes 1.2 for every 1.2.x, so that <=1.2 admits 1.2.9. It is npm's.
 	Semver Dialect = iota
+	// Caret is like Semver, but takes a bare 1.2 for ^1.2. It is Cargo's.
+	Caret
 	// Padded takes 1.2 for 1.2.0. It is pip's and RubyGems'.
 	Padded
 )
 
-// Best returns the highest of the versions that is in the range and is no pre-release, or "".
-func (d Dialect) Best(versions []string, versionRange string) string {
+// A Range is the versions that would do. One that cannot be read admits none.
+type Range struct {
+	Dialect Dialect
+	Text    string
+	// Prereleases admits them even where Text names none.
+	Prereleases bool
+}
+
+// Best returns the highest of the versions that is in the range, or "".
+func (r Range) Best(versions []string) string {
 	best, highest := "", release{}
-	for _, v := range versions {
-		r, _ := parseFinal(v)
-		if d.Admits(versionRange, v) && (best == "" || cmp.Or(r.order(highest), cmp.Compare(v, best)) > 0) {
-			best, highest = v, r
+	for _, text := range versions {
+		v := r.Dialect.parse(text)
+		if r.Admits(text) && (best == "" || cmp.Or(v.compare(highest), cmp.Compare(text, best)) > 0) {
+			best, highest = text, v
 		}
 	}
 	return best
 }
 
-// Admits reports whether a version is in a range. A range that cannot be read admits nothing.
-func (d Dialect) Admits(versionRange, version string) bool {
-	r, final := parseFinal(version)
-	return final && slices.ContainsFunc(strings.Split(versionRange, "||"), func(alternative string) bool {
-		if low, high, ok := strings.Cut(alternative, " - "); ok {
-			alternative = ">=" + low + " <=" + high
+// Admits reports whether a version is in the range.
+func (r Range) Admits(version string) bool {
+	v := r.Dialect.parse(version)
+	if len(v.numbers) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(strings.Split(r.Text, "||"), func(alternative string) bool {
+		bounds, ok := r.Dialect.bounds(alternative)
+		invited := r.Prereleases || slices.ContainsFunc(bounds, func(b bound) bool { return b.invites(v) })
+		if !ok || (v.isPrerelease() && !invited) {
+			return false
 		}
-		operator := ""
-		for term := range strings.FieldsSeq(strings.ReplaceAll(alternative, ",", " ")) {
-			bound := strings.TrimLeft(term, "<>=!~^")
-			if operator += term[:len(term)-len(bound)]; bound == "" {
-				continue // the operator stands apart, as in "~> 1.2"
-			}
-			if !d.satisfies(r, operator, bound) {
-				return false
-			}
-			operator = ""
-		}
-		return operator == ""
+		return !slices.ContainsFunc(bounds, func(b bound) bool { return !b.admits(v) })
 	})
 }
 
-func (d Dialect) satisfies(r release, operator, text string) bool {
-	bound, suffix := parse(text)
-	wildcard := suffix != "" && strings.Trim(suffix, ".xX*") == ""
-	if len(bound) == 0 && !wildcard {
-		return false
+// A bound is one term of a range, such as >=1.2.
+type bound struct {
+	dialect  Dialect
+	operator string
+	release
+}
+
+func (d Dialect) bounds(text string) (bounds []bound, ok bool) {
+	if low, high, ok := strings.Cut(text, " - "); ok {
+		text = ">=" + low + " <=" + high
 	}
-	order := r.order(bound)
-	if wildcard || d == Semver {
-		order = r.compare(bound, len(bound))
+	operator := ""
+	for term := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
+		version := strings.TrimLeft(term, "<>=!~^")
+		if operator += term[:len(term)-len(version)]; version == "" {
+			continue // the operator stands apart, as in "~> 1.2"
+		}
+		b := bound{d, operator, d.parse(version)}
+		if len(b.numbers) == 0 && !b.wildcard {
+			return nil, false
+		}
+		if d == Caret && operator == "" && !b.wildcard {
+			b.operator = "^"
+		}
+		bounds, operator = append(bounds, b), ""
 	}
-	if _, final := parseFinal(text); order == 0 && !final && !wildcard {
-		order = 1 // a release comes after its own pre-releases
+	return bounds, operator == ""
+}
+
+// invites reports whether the bound lets a pre-release in by naming one. In semver, that holds only
+// for those of the same release.
+func (b bound) invites(v release) bool {
+	return b.isPrerelease() && b.operator != "!=" && (b.dialect == Padded || v.compareNumbers(b.release, 3) == 0)
+}
+
+func (b bound) admits(v release) bool {
+	order, n := v.compare(b.release), len(b.numbers)
+	if isPartial := b.wildcard || (b.dialect != Padded && n < 3); isPartial {
+		order = v.compareNumbers(b.release, n)
 	}
-	switch operator {
+	shares := func(n int) bool { return v.compareNumbers(b.release, n) == 0 }
+	switch b.operator {
 	case "", "=", "==", "===":
 		return order == 0
 	case "!=":
 		return order != 0
-	case "<":
-		return order < 0
+	case "<": // <2 does not admit 2.0rc1
+		return order < 0 && (b.isPrerelease() || !shares(max(n, len(v.numbers))))
 	case "<=":
 		return order <= 0
 	case ">":
@@ -128,12 +113,12 @@ func (d Dialect) satisfies(r release, operator, text string) bool {
 	case ">=":
 		return order >= 0
 	case "~":
-		return order >= 0 && r.compare(bound, min(2, len(bound))) == 0
+		return order >= 0 && shares(min(2, n))
 	case "~=", "~>":
-		return order >= 0 && r.compare(bound, max(1, len(bound)-1)) == 0
+		return order >= 0 && shares(max(1, n-1))
 	case "^":
-		fixed := slices.IndexFunc(bound, func(n int) bool { return n > 0 }) + 1
-		return order >= 0 && r.compare(bound, cmp.Or(fixed, len(bound))) == 0
+		fixed := slices.IndexFunc(b.numbers, func(n int) bool { return n > 0 }) + 1
+		return order >= 0 && shares(cmp.Or(fixed, n))
 	}
 	return false
 }
