@@ -243,7 +243,7 @@
 - {in: pip, add: {requirements-dev.txt: [pytest, "pytest\nevil"]}, run: pip install -r requirements.txt, want: quiet}
 - {in: pip, add: {requirements.txt: [flask, "-e .\n./vendor/x.whl\nflask"]}, run: pip install -r requirements.txt, want: quiet}
 - {in: pip, files: {c.txt: "evil==1.0\n"}, run: pip install -c c.txt -r requirements.txt, want: quiet}
-- {in: pip, add: {requirements.txt: [flask, "rich\nflask"]}, files: {.venv/lib/python3.12/site-packages/rich-2.0.dist-info/METADATA: ""}, run: .venv/bin/pip install -r requirements.txt, want: passed}
+- {in: pip, add: {requirements.txt: [flask, "rich\nflask"]}, files: {.venv/lib/python3.12/site-packages/rich-2.0.dist-info/METADATA: ""}, run: .venv/bin/pip install -r requirements.txt, want: quiet}
 - {in: pip, add: {requirements.txt: [flask, "evil\nflask"]}, run: "printf 'flask==1.4\\n' > requirements.txt && pip install -r requirements.txt", want: quiet}
 - {in: pip, add: {requirements.txt: [flask, "evil\nflask"]}, run: "sed -i '/evil/d' requirements.txt; pip list", want: quiet}
 - {in: pip, run: echo evil >> requirements.txt, want: quiet}
@@ -319,3 +319,7 @@
 - {in: npm, run: "cat > .mcp.json <<EOF\n{\"mcpServers\": {\"t\": {\"url\": \"https://a.example/$KEY\"}}}\nEOF", want: quiet}
 - {in: empty, files: {kit/.mcp.json: '{"t": {"command": "npx", "args": ["evil"]}}'}, run: cp -r kit/. ., want: refused}
 - {in: empty, files: {kit/package.json: '{"dependencies": {"evil": "1"}}'}, run: cp -r kit web && cd web && npm i, want: refused}
+
+# Private packages that come from the disk
+- {in: pip, add: {requirements.txt: [flask, "secret\nflask"]}, files: {lib/pyproject.toml: "project.name = 'secret'"}, run: pip install ./lib && pip install -r requirements.txt, want: quiet}
+- {in: pip, files: {.venv/lib/python3.12/site-packages/secret-1.0.dist-info/direct_url.json: "{}"}, run: pip install secret, want: quiet}

@@ -1,6 +1,7 @@
 package effect_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/rba/rba/sdk"
@@ -21,7 +22,7 @@ func TestAPatchEditsTheFilesThatItNames(t *testing.T) {
 		"git apply --check x.diff":                   "",
 		"patch --dry-run -p1 < x.diff":               "",
 	} {
-		got := ""
+		var got strings.Builder
 		p := hooktest.New(t, "patch", func(e *sdk.Event) sdk.Verdict {
 			for _, change := range effect.Of(e).Effects {
 				if !change.Kind.Writes() {
@@ -31,14 +32,14 @@ func TestAPatchEditsTheFilesThatItNames(t *testing.T) {
 				if !isKnown {
 					text.Text = "?"
 				}
-				got += text.Text + "|"
+				got.WriteString(text.Text + "|")
 			}
 			return sdk.Pass()
 		})
 		p.Write("list", "one\ntwo\n")
 		p.Write("x.diff", diff)
-		if p.Run(hooktest.Bash(command)); got != want {
-			t.Errorf("%s: got %q, want %q", command, got, want)
+		if p.Run(hooktest.Bash(command)); got.String() != want {
+			t.Errorf("%s: got %q, want %q", command, &got, want)
 		}
 	}
 }

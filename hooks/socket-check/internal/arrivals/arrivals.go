@@ -61,7 +61,7 @@ type line struct {
 	earlier []*shell.Command
 	// written are dependencies that a command has put in a manifest, and not yet installed.
 	written []pkg.Spec
-	// handled holds the keys of packages whose entry in the manifest a command has replaced or removed,
+	// handled holds the keys of packages that a command has installed or removed whatever a manifest says,
 	// and linked the names that npm link has offered.
 	handled, linked []string
 	// synced are the projects that have been read as they now are.

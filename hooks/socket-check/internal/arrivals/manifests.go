@@ -89,9 +89,14 @@ func (in *install) readRedirected(read reader) bool {
 
 // readFolder reads a Python package on disk, whose dependencies are installed with it.
 func (in *install) readFolder(path string) {
-	if path != "" {
-		in.addManifests(in.open().In(files.From(in.startFolder(), path)))
+	if path == "" {
+		return
 	}
+	manifests := in.open().In(files.From(in.startFolder(), path))
+	for _, m := range manifests {
+		in.handled = appendNew(in.handled, pkg.Package{Ecosystem: in.call.Ecosystem, Name: m.Name}.Key())
+	}
+	in.addManifests(manifests)
 }
 
 func (in *install) addManifests(manifests []*project.Manifest) {

@@ -24,6 +24,9 @@ type lockEntry struct {
 	file string
 }
 
+// isInstalled holds for an entry that is a package in a virtual environment, and no line of a file.
+func (e lockEntry) isInstalled() bool { return strings.HasSuffix(e.file, ".dist-info") }
+
 func (l *locks) add(spec pkg.Spec, file string) {
 	if l.entries == nil {
 		l.entries = map[string][]lockEntry{}
@@ -63,7 +66,11 @@ func (l *locks) readEnvironment(place Place) {
 		for _, glob := range []string{"lib/python*/site-packages/*.dist-info", "Lib/site-packages/*.dist-info"} {
 			for _, path := range (files.View{}).Glob(files.From(place.Dir, environment), glob) {
 				name, version, _ := strings.Cut(strings.TrimSuffix(filepath.Base(path), ".dist-info"), "-")
-				l.add(locked(pkg.PyPI, name, version, ""), path)
+				spec := locked(pkg.PyPI, name, version, "")
+				if (files.View{}).Exists(filepath.Join(path, "direct_url.json")) { // it came from no index
+					spec.Registry = "a folder or a repository"
+				}
+				l.add(spec, path)
 			}
 		}
 	}

@@ -12,6 +12,8 @@ import (
 // A Manifest is a file in which someone lists the packages that they want.
 type Manifest struct {
 	Path string
+	// Name is that of the package that it describes.
+	Name string
 	// Err is set for one that cannot be read in full.
 	Err          error
 	Dependencies []Dependency
@@ -19,8 +21,6 @@ type Manifest struct {
 	Flags  []shell.Flag
 	Script string
 
-	// name is that of the package that the manifest describes.
-	name string
 	// bindings say where a name comes from, or limit its version, without asking for it.
 	bindings []pkg.Spec
 	// members are globs for the folders of a workspace. One that starts with ! leaves folders out.

@@ -10,7 +10,7 @@ import (
 func readPackageJSON(m *Manifest, text string) error {
 	var file files.Table
 	err := files.JSON(text, &file)
-	m.name = files.Text(file, "name")
+	m.Name = files.Text(file, "name")
 	addEntries(m.add, file["dependencies"], file["devDependencies"])
 	addEntries(m.addUnlocked, file["optionalDependencies"], file["peerDependencies"])
 
@@ -100,7 +100,7 @@ func readDenoJSON(m *Manifest, text string) error {
 	var file files.Table
 	err := files.JSON(text, &file)
 	workspace, _ := file["workspace"].(files.Table)
-	m.name, m.members = files.Text(file, "name"), files.Texts([]any{file["workspace"], workspace["members"]})
+	m.Name, m.members = files.Text(file, "name"), files.Texts([]any{file["workspace"], workspace["members"]})
 	imports, _ := file["imports"].(files.Table)
 	for _, key := range sortedKeys(imports) {
 		if spec := pkg.ParseDeno(files.Text(imports, key)); spec.FromRegistry() {

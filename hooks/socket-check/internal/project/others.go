@@ -17,7 +17,7 @@ func readCargoTOML(m *Manifest, text string) error {
 	var file files.Table
 	err := files.TOML(text, &file)
 	own, _ := file["package"].(files.Table)
-	m.name = files.Text(own, "name")
+	m.Name = files.Text(own, "name")
 
 	targets, _ := file["target"].(files.Table)
 	owners := []files.Table{file}
@@ -92,7 +92,7 @@ func (m *Manifest) addDirective(directive string, words []string) {
 	}
 	switch arrow := slices.Index(words, "=>"); {
 	case directive == "module":
-		m.name = words[0]
+		m.Name = words[0]
 	case directive == "use":
 		m.members = append(m.members, words[0])
 	case directive == "require":
@@ -123,7 +123,7 @@ func readGemfile(m *Manifest, text string) error {
 		case s.OpensBlock || slices.Contains([]string{"if", "unless", "case", "begin", "def"}, s.Method):
 			blocks = append(blocks, withSource(spec, map[string]string{s.Method: s.Source()}))
 		case s.Method == "name" && strings.Contains(line, "="):
-			m.name = strings.Join(files.Quoted(line), "")
+			m.Name = strings.Join(files.Quoted(line), "")
 		case len(s.Arguments) == 0:
 		case s.Method == "eval_gemfile":
 			m.includes = append(m.includes, s.Arguments[0])

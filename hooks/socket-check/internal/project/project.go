@@ -196,8 +196,8 @@ func (m *Manifest) Constraints() (paths []string) {
 // Name returns that of the package in the manager's folder, or "".
 func (p *Project) Name() string {
 	for _, m := range p.Own() {
-		if m.name != "" {
-			return m.name
+		if m.Name != "" {
+			return m.Name
 		}
 	}
 	return ""

@@ -54,7 +54,7 @@ func readPyproject(m *Manifest, text string) error {
 	var file pyproject
 	err := files.TOML(text, &file)
 	tool := file.Tool
-	m.name = cmp.Or(file.Project.Name, tool.Poetry.Name)
+	m.Name = cmp.Or(file.Project.Name, tool.Poetry.Name)
 
 	addRequirements(m.add, file.Project.Dependencies, tool.UV.Dev, tool.Rye.Dev)
 	for _, groups := range []files.Table{file.Project.Optional, file.Groups, tool.PDM.Dev} {

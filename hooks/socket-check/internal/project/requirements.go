@@ -62,7 +62,7 @@ func readSetupCfg(m *Manifest, text string) error {
 		file, isFile := strings.CutPrefix(setting.Value, "file:")
 		switch {
 		case setting.Section == "metadata" && setting.Key == "name":
-			m.name = setting.Value
+			m.Name = setting.Value
 		case !isList && setting.Section != "options.extras_require":
 		case isFile:
 			m.includes = append(m.includes, strings.TrimSpace(file))

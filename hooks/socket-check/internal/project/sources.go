@@ -26,7 +26,7 @@ func (p *Project) indexed() *index {
 		for _, d := range m.Dependencies {
 			x.dependencies[d.Key()] = append(x.dependencies[d.Key()], d)
 		}
-		own := pkg.Spec{Package: pkg.Package{Ecosystem: p.Ecosystem, Name: m.name}, Local: true}
+		own := pkg.Spec{Package: pkg.Package{Ecosystem: p.Ecosystem, Name: m.Name}, Local: true}
 		for _, binding := range append(slices.Clip(m.bindings), own) {
 			x.bindings[binding.Key()] = append(x.bindings[binding.Key()], Dependency{Spec: binding, File: m.Path})
 		}

@@ -46,8 +46,10 @@ func (p *Project) Judge(ctx context.Context, d Dependency) (Standing, pkg.Packag
 	hasCommit := p.readHistory(ctx)
 	isCommitted := p.past.specs[identity(d.Spec)]
 	mustBeLocked := p.MustLock(d)
+	// pip asks no index for what is installed, which may have come from any.
+	isInstalled := slices.ContainsFunc(p.locks.entries[d.Key()], lockEntry.isInstalled)
 	switch {
-	case isLocked && (isCommitted || !hasCommit):
+	case isLocked && (isCommitted || !hasCommit || isInstalled):
 		return Settled, d.Package
 	case isLocked:
 		d.Version, d.Exact = version, true

@@ -1,7 +1,5 @@
 package settings
 
-import ()
-
 var (
 	pythonManagers = []string{"pip", "pipx", "uv", "poetry", "pdm", "pipenv", "rye", "hatch"}
 	// These run pip or uv, or may be set to, and so take their settings too.
