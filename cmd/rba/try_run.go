@@ -58,12 +58,16 @@ func (p *printer) verdicts(run trial.TriedRun, note string) {
 			word = wordFor(run.Run)
 		}
 		p.answerLine(word, hook, note)
+		var said []string // several objections may share one reason
 		for _, v := range own {
 			label := ""
 			if v.Mode == string(sdk.Watch) {
 				label = "watched, and would be " + v.Decision + ": "
 			}
-			p.said(label, v.Reason)
+			if !slices.Contains(said, label+v.Reason) {
+				said = append(said, label+v.Reason)
+				p.said(label, v.Reason)
+			}
 		}
 	}
 }
