@@ -87,7 +87,8 @@ func (r reading) isBuilt(file source.Path) bool {
 // scripts returns the files at hand that the handler runs, each with how it does so.
 func (r reading) scripts(yield func(source.Path, *File) bool) {
 	for _, script := range r.code.Paths {
-		if script.Name != "" && script.Use != source.Named && exists(r.pass.FS, script.Name) {
+		// What holds for the repository's copy, such as its mode, need not hold for the file that runs.
+		if script.Name != "" && script.Use != source.Named && !script.Copy && exists(r.pass.FS, script.Name) {
 			if file, err := r.pass.ReadFile(script.Name); err == nil && !yield(script, file) {
 				return
 			}

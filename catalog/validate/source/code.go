@@ -153,7 +153,7 @@ type Path struct {
 	// Name is its name in the file system, or "" when it lies elsewhere. A relative path is taken
 	// from [Handler.Root].
 	Name string
-	// Copy is set, for a path in a home folder, when Name is the repository's copy of that file.
+	// Copy is set when the path leads elsewhere, or nobody knows where, and Name is the repository's copy.
 	Copy bool
 	Use  Use
 	// Language is what it is run as, if that is known.

@@ -41,7 +41,7 @@ func (m *machine) consult(file *value) *value {
 		m.consulted = append(m.consulted, spell(cleanPath(choice.asText())))
 	}
 	answer := outcome(file)
-	if isProjectFile(file) {
+	if isProjectFile(file) || file.has(ofProject) {
 		answer.origin |= ofProject
 	}
 	if m.isDownload(file.first().text) {

@@ -20,13 +20,13 @@ func IsPersonal(file string) bool {
 	return strings.HasPrefix(file, "/root/")
 }
 
-// ownCopy returns the repository's copy of a script that is named by its place in a home folder, or "".
-// That is the longest end of the path that the repository has.
+// ownCopy returns the repository's copy of a script whose path starts in a home folder, or in one that
+// is not known. That is the longest end of the path that the repository has, or "".
 func (m *machine) ownCopy(marked string) string {
-	if !IsPersonal(marked) && !strings.HasPrefix(marked, homeDir+"/.claude/") {
+	rest := strings.ReplaceAll(marked, `\`, "/")
+	if !IsPersonal(rest) && !strings.HasPrefix(rest, homeDir+"/.claude/") && !strings.HasPrefix(rest, hole+"/") {
 		return ""
 	}
-	rest := strings.ReplaceAll(marked, `\`, "/")
 	for strings.Count(rest, "/") > 1 { // a file's name alone is too weak a likeness
 		_, rest, _ = strings.Cut(rest, "/")
 		if candidate := m.root() + "/" + rest; m.hasFile(candidate) {

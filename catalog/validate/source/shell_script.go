@@ -19,14 +19,15 @@ func (sh *shell) script(file word, use Use, language Language) *unit {
 	if bare {
 		marked = file.first().asText()
 	}
-	if strings.Contains(marked, hole) || file.absent != nil {
+	copied := sh.ownCopy(marked)
+	if file.absent != nil || (strings.Contains(marked, hole) && copied == "") {
 		return nil
 	}
 	p := Path{Span: file.at, Text: spell(marked), Use: use, Language: language, Bare: bare}
 	mayBePassedOver := !file.at.InHandler() && (sh.testing > 0 || sh.flow.Conditional)
 	p.Optional = file.choices != nil || mayBePassedOver
 	p.Literal = strings.Contains(marked, "$")
-	switch copied := sh.ownCopy(marked); {
+	switch {
 	case p.Literal:
 		p.Text = spell(file.text)
 	case copied != "":
