@@ -89,7 +89,10 @@ func (s *Subject) addEvents(file *File, events *jsondoc.Node, roots []Root) {
 		events = inner // wrapped once too often
 	}
 	if limit := s.limitPassedBy(events); limit != "" {
-		file.Root, file.Doc, file.Err = nil, nil, &jsondoc.Error{Offset: events.Start, Message: "the hooks are over the limit of " + limit}
+		file.Root, file.Doc, file.Err = nil, nil, &jsondoc.Error{
+			Offset:  events.Start,
+			Message: "the hooks are over the limit of " + limit,
+		}
 		return
 	}
 	s.EventMaps = append(s.EventMaps, EventMap{File: file, Node: events})

@@ -33,14 +33,17 @@ func (d diagnosis) deadPart(part matcherPart) (matcherProblem, bool) {
 	if d.matcher.Pattern != nil {
 		return d.deadPattern(part)
 	}
-	if slices.Contains(valuesOf(d.event), part.text) || d.event.Name.AboutTool() && claude.ToolAliases[part.text] != "" {
+	isAlias := d.event.Name.AboutTool() && claude.ToolAliases[part.text] != ""
+	if isAlias || slices.Contains(valuesOf(d.event), part.text) {
 		return matcherProblem{}, false
 	}
-	if rest, isMCP := strings.CutPrefix(part.text, claude.MCPPrefix); isMCP && d.event.Name.AboutTool() && !strings.Contains(rest, " ") {
+	rest, isMCP := strings.CutPrefix(part.text, claude.MCPPrefix)
+	if isMCP && d.event.Name.AboutTool() && !strings.Contains(rest, " ") {
 		server, tool, _ := strings.Cut(rest, "__")
 		problem := matcherProblem{
-			rule: "incomplete-mcp-matcher", message: d.dead(part, "is compared with the whole name of a tool, and names only a server"),
-			hint: fmt.Sprintf(`write "mcp__%s__.*"`, server),
+			rule:    "incomplete-mcp-matcher",
+			message: d.dead(part, "is compared with the whole name of a tool, and names only a server"),
+			hint:    fmt.Sprintf(`write "mcp__%s__.*"`, server),
 		}
 		if server == "" {
 			problem.hint = `write "mcp__.*"`
@@ -59,7 +62,11 @@ func (d diagnosis) deadPattern(part matcherPart) (matcherProblem, bool) {
 	}
 	name := strings.TrimSuffix(strings.TrimPrefix(strings.Trim(part.text, "^$"), ".*"), ".*")
 	grouped := strings.ContainsAny(part.text, "([{")
-	problem := matcherProblem{rule: "unknown-matcher", message: d.dead(part, "matches no "+d.noun()), hint: suggest.Choices(valuesOf(d.event))}
+	problem := matcherProblem{
+		rule:    "unknown-matcher",
+		message: d.dead(part, "matches no "+d.noun()),
+		hint:    suggest.Choices(valuesOf(d.event)),
+	}
 	switch {
 	case !grouped && strings.ContainsAny(name, ", ") && d.selects(strings.FieldsFunc(name+",x", isListSeparator)[0]):
 		problem.hint = "join names with | alone; in a regular expression, a comma or space stands for itself"
@@ -93,7 +100,11 @@ func isListSeparator(r rune) bool { return r == ',' || r == ' ' }
 // unknownName looks at a part that holds one name, which is none of the event's values.
 func (d diagnosis) unknownName(part matcherPart, name string) (matcherProblem, bool) {
 	values := valuesOf(d.event)
-	problem := matcherProblem{rule: "unknown-matcher", message: d.dead(part, "matches no "+d.noun()), hint: suggest.Choices(values)}
+	problem := matcherProblem{
+		rule:    "unknown-matcher",
+		message: d.dead(part, "matches no "+d.noun()),
+		hint:    suggest.Choices(values),
+	}
 	if d.event.Name.AboutTool() {
 		if slices.Contains(claude.RetiredTools, name) {
 			problem.message, problem.unsure = d.dead(part, "is no longer a tool"), true
@@ -120,7 +131,8 @@ func (d diagnosis) unknownName(part matcherPart, name string) (matcherProblem, b
 			problem.hint = fmt.Sprintf("write %q", problem.fixed)
 		}
 	default:
-		problem.message, problem.unsure = d.dead(part, fmt.Sprintf("matches no %s in Claude Code %s", d.noun(), claude.Version)), true
+		problem.message = d.dead(part, fmt.Sprintf("matches no %s in Claude Code %s", d.noun(), claude.Version))
+		problem.unsure = true
 	}
 	return problem, true
 }

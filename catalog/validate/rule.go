@@ -8,6 +8,7 @@ package validate
 import (
 	"io/fs"
 	"slices"
+	"strings"
 	"testing/fstest"
 )
 
@@ -35,13 +36,16 @@ func Rules() []*Rule {
 	return slices.Concat(
 		[]*Rule{unreadableFile, invalidSyntax, duplicateKey, wrongWrapper, strayHooks, handlerWithoutGroup, malformedHooks},
 		[]*Rule{unknownEvent, unknownKey, invalidSetting, hooksDisabled},
-		[]*Rule{invalidMatcher, miscasedMatcher, unknownMatcher, permissionRuleMatcher, incompleteMCPMatcher, unscopedMCPMatcher},
+		[]*Rule{invalidMatcher, miscasedMatcher, unknownMatcher},
+		[]*Rule{permissionRuleMatcher, incompleteMCPMatcher, unscopedMCPMatcher},
 		[]*Rule{ignoredMatcher, catchAllMatcher, emptyAlternative, deadCondition, guardWithCondition},
-		[]*Rule{unsupportedType, timeoutInMilliseconds, httpWithoutTimeout, ineffectiveField, duplicateHandler, unlistedVariable},
+		[]*Rule{unsupportedType, timeoutInMilliseconds, httpWithoutTimeout},
+		[]*Rule{ineffectiveField, duplicateHandler, unlistedVariable},
 		commandRules,
 		[]*Rule{hardcodedSecret}, // it also searches the scripts that the rules before it have read
 		[]*Rule{invalidManifest, missingComponent, unloadedHooks, duplicateName},
-		[]*Rule{missingMetadata, invalidMetadata, unlistedFacet, redeclaredPrimitive, incompleteDocs, undeclaredEffect, misleadingDescription},
+		[]*Rule{missingMetadata, invalidMetadata, unlistedFacet, redeclaredPrimitive},
+		[]*Rule{incompleteDocs, undeclaredEffect, misleadingDescription},
 		[]*Rule{unknownInclude, emptyBundle, staleGenerated, staleSDK},
 		[]*Rule{invalidOptionsSchema, invalidOption, invalidTests, untestedGuard, invalidWaiver},
 		runRules,
@@ -81,10 +85,17 @@ func (e Example) FS() fs.FS {
 }
 
 // pluginWith returns a plugin with one handler, which is given as JSON, and any further files.
+// Each field gets a line of its own, since the pages are read on phones too.
 func pluginWith(event, matcher, handler string, files ...ExampleFile) Example {
 	if matcher != "" {
-		matcher = `"matcher": "` + matcher + `", `
+		matcher = `  "matcher": "` + matcher + "\",\n"
 	}
-	hooks := "{\"hooks\": {\"" + event + "\": [{" + matcher + "\"hooks\": [\n  " + handler + "\n]}]}}\n"
+	for _, key := range []string{"command", "args", "if", "async", "timeout", "url", "prompt", "headers", "onFailure"} {
+		handler = strings.ReplaceAll(handler, `, "`+key+`": `, ",\n    \""+key+`": `)
+	}
+	if _, command, _ := strings.Cut(handler, `"command": `); strings.Contains(command, "CLAUDE_P") {
+		handler = strings.Replace(handler, `"command": `, "\"command\":\n      ", 1)
+	}
+	hooks := `{"hooks": {"` + event + "\": [{\n" + matcher + "  \"hooks\": [\n   " + handler + "\n  ]\n}]}}\n"
 	return append(Example{{Path: "hooks/hooks.json", Text: hooks}}, files...)
 }

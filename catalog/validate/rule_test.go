@@ -75,3 +75,16 @@ func TestAGoodExampleKeepsTheBadOnesHooks(t *testing.T) {
 		}
 	}
 }
+
+func TestExamplesAboutCodeFitAPhone(t *testing.T) {
+	const widest = 54
+	for _, rule := range commandRules {
+		for _, file := range slices.Concat(rule.Bad, rule.Good) {
+			for line := range strings.Lines(file.Text) {
+				if len(line) > widest {
+					t.Errorf("%s has the line %s", rule.Name, line)
+				}
+			}
+		}
+	}
+}

@@ -48,7 +48,8 @@ var ignoredBlock = &Rule{
 	Summary:  "A hook blocks in a way that its event ignores.",
 	Reason:   "Many events cannot be blocked at all, and PermissionRequest takes only a decision in JSON.",
 	Bad:      guardWith("PermissionRequest", sayWhy, "exit 2"),
-	Good:     soundGuard,
+	Good: guardWith("PermissionRequest", "jq -n '{hookSpecificOutput: {", `  hookEventName: "PermissionRequest",`,
+		`  decision: {behavior: "deny",`, `    message: "Use the pipeline."}}}'`),
 	Check: eachKnownEvent(func(r reading) {
 		if r.Event.Exit2 != claude.NoEffect || r.AsyncRewake || r.code.UsesSDK {
 			return
@@ -105,13 +106,16 @@ var asyncBlock = &Rule{
 		}
 		switch {
 		case r.AsyncRewake && (r.Event.Name == sdk.PreToolUse || r.Event.Name == sdk.PermissionRequest):
-			r.pass.Report(r.Field("asyncRewake"), "this hook refuses in the background, so Claude hears of it only after the tool has started",
+			r.pass.Report(r.Field("asyncRewake"),
+				"this hook refuses in the background, so Claude hears of it only after the tool has started",
 				`remove "asyncRewake" if it is meant to block`).Severity = Warning
 		case r.AsyncRewake:
 		case r.Event.CanBlock():
-			r.pass.Report(r.Field("async"), "this hook's code blocks, but with async the action goes ahead without waiting for it", `remove "async"`)
+			r.pass.Report(r.Field("async"),
+				"this hook's code blocks, but with async the action goes ahead without waiting for it", `remove "async"`)
 		case r.Event.Exit2 == claude.Feedback:
-			r.pass.Report(r.Field("async"), "this hook's code objects, but with async Claude is told only on a later turn, if at all",
+			r.pass.Report(r.Field("async"),
+				"this hook's code objects, but with async Claude is told only on a later turn, if at all",
 				`use "asyncRewake" in place of "async"`).Severity = Warning
 		}
 	}),
@@ -122,9 +126,10 @@ var lostBlock = &Rule{
 	Severity: Error,
 	Item:     BlocksClearly,
 	Summary:  "A hook's exit 2 is discarded before Claude Code sees it.",
-	Reason:   "|| true, a pipe, a later command, go run and Python's bare except all replace the exit code, and the action goes ahead.",
-	Bad:      commandWith("PreToolUse", "Bash", `bash "${CLAUDE_PLUGIN_ROOT}/hook.sh" || true`, soundGuard[1]),
-	Good:     soundGuard,
+	Reason: "|| true, a pipe, a later command, go run and Python's bare except all replace the exit code, " +
+		"and the action goes ahead.",
+	Bad:  commandWith("PreToolUse", "Bash", `bash "$CLAUDE_PLUGIN_ROOT/hook.sh" || true`, soundGuard[1]),
+	Good: soundGuard,
 	Check: eachKnownEvent(func(r reading) {
 		if r.Event.Exit2 == claude.NoEffect || r.Async || slices.ContainsFunc(r.code.Prints, denies) {
 			return
@@ -133,7 +138,8 @@ var lostBlock = &Rule{
 			if loss.StillFails && r.failureBlocks() {
 				continue
 			}
-			f := r.report(loss.Span, loss.Text+", so the hook's exit 2 is swallowed and never blocks", "let the exit code through unchanged")
+			f := r.report(loss.Span, loss.Text+", so the hook's exit 2 is swallowed and never blocks",
+				"let the exit code through unchanged")
 			switch isMeant := loss.Meant && !loss.InHandler(); {
 			case isMeant && !r.Event.CanBlock():
 				f.Severity = Info

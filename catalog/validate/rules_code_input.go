@@ -141,7 +141,8 @@ var unmatchedTool = &Rule{
 		}
 		hasOtherCause := func(in *source.Input) bool { return in.Kind != source.Tool && in.Used }
 		guardsElsewhere := func(h *Handler) bool { return h != r.Handler && !h.code.Disarmed }
-		if slices.ContainsFunc(r.code.Absent, hasOtherCause) || slices.ContainsFunc(r.siblings(tools[0].Span), guardsElsewhere) {
+		siblings := r.siblings(tools[0].Span)
+		if slices.ContainsFunc(r.code.Absent, hasOtherCause) || slices.ContainsFunc(siblings, guardsElsewhere) {
 			return
 		}
 		f := r.report(tools[0].Span,

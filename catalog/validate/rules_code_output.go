@@ -38,9 +38,10 @@ var wrongOutputShape = &Rule{
 	Severity: Error,
 	Item:     BlocksClearly,
 	Summary:  "A hook answers in JSON that Claude Code ignores or rejects.",
-	Reason:   "A field in the wrong place is ignored in silence. A null, an unknown value or a wrong hookEventName voids the whole answer, a refusal included.",
-	Bad:      guardWith("PreToolUse", denial(`decision: "deny"`, `reason: "Use the pipeline."`)...),
-	Good:     denyingGuard,
+	Reason: "A field in the wrong place is ignored in silence. A null, an unknown value or a wrong " +
+		"hookEventName voids the whole answer, a refusal included.",
+	Bad:  guardWith("PreToolUse", denial(`decision: "deny"`, `reason: "Use the pipeline."`)...),
+	Good: denyingGuard,
 	Check: eachKnownEvent(func(r reading) {
 		for print := range r.answers {
 			r.checkTopLevel(print)
@@ -79,7 +80,8 @@ func (r reading) checkTopLevel(print *source.Print) {
 		isDecision := member.Key == "behavior" || (member.Key == "decision" && member.Members != nil)
 		switch {
 		case isDecision && r.Event.Name == sdk.PermissionRequest:
-			r.reportShape(print, member, "this decision is outside hookSpecificOutput, so it decides nothing", denyPermissionHint)
+			r.reportShape(print, member, "this decision is outside hookSpecificOutput, so it decides nothing",
+				denyPermissionHint)
 		case slices.Contains(top, member.Key):
 			r.checkValues(print, member, false)
 		case r.printsNested(meant):
@@ -121,7 +123,8 @@ func (r reading) checkMadeUpKey(print *source.Print, member *source.Member) {
 
 // blocksBeside reports whether an exit 2 follows some output.
 func (r reading) blocksBeside(print *source.Print) bool {
-	return slices.ContainsFunc(r.code.Exits, func(e source.Exit) bool { return e.Code == 2 && slices.Contains(e.Said, print) })
+	follows := func(e source.Exit) bool { return e.Code == 2 && slices.Contains(e.Prints, print) }
+	return slices.ContainsFunc(r.code.Exits, follows)
 }
 
 func isOnly(member *source.Member, json string) bool {
@@ -149,7 +152,8 @@ func isMadeUpRefusal(member *source.Member) bool {
 func (r reading) answerHint() string {
 	switch {
 	case r.Event.Name == sdk.PreToolUse:
-		return `to refuse, print {"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "…"}}`
+		return `to refuse, print {"hookSpecificOutput": {"hookEventName": "PreToolUse", ` +
+			`"permissionDecision": "deny", "permissionDecisionReason": "…"}}`
 	case r.Event.Name == sdk.PermissionRequest:
 		return "to refuse, " + denyPermissionHint
 	case r.Event.Exit2 != claude.NoEffect:
@@ -209,7 +213,8 @@ func (r reading) checkSpecificMember(print *source.Print, member *source.Member,
 	notTaken := fmt.Sprintf("%s takes no %q in hookSpecificOutput", r.Event.Name, member.Key)
 	switch {
 	case member.Key == "decision" && r.Event.Name == sdk.PermissionRequest && len(member.Choices) > 0:
-		r.reportShape(print, member, "this decision must be an object, so Claude Code rejects the whole answer", denyPermissionHint)
+		r.reportShape(print, member, "this decision must be an object, so Claude Code rejects the whole answer",
+			denyPermissionHint)
 	case slices.Contains(fields, member.Key):
 		r.checkValues(print, member, true)
 	case member.Key == "decision" || member.Key == "permissionDecision":
@@ -235,21 +240,26 @@ var unparsedAnswer = &Rule{
 	Severity: Error,
 	Item:     BlocksClearly,
 	Summary:  "A hook's JSON answer is not all of its stdout.",
-	Reason:   "Claude Code reads an answer only from a stdout that holds one JSON object and nothing else. Otherwise the action goes ahead, with no notice.",
-	Bad:      guardWith("PreToolUse", append([]string{`echo "Checking"`}, soundDenial...)...),
-	Good:     guardWith("PreToolUse", append([]string{`echo "Checking" >&2`}, soundDenial...)...),
+	Reason: "Claude Code reads an answer only from a stdout that holds one JSON object and nothing else. " +
+		"Otherwise the action goes ahead, with no notice.",
+	Bad:  guardWith("PreToolUse", append([]string{`echo "Checking"`}, soundDenial...)...),
+	Good: guardWith("PreToolUse", append([]string{`echo "Checking" >&2`}, soundDenial...)...),
 	Check: eachHandler(func(r reading) {
 		isText := func(p *source.Print) bool { return p.Stream == source.Stdout && p.IsPlain() }
-		const mixed, moveText = "this text shares stdout with the JSON answer, so Claude Code does not read that as an answer", "print the text to stderr"
+		answers := func(p *source.Print) bool { return p.Stream == source.Stdout && isAnswer(p) }
+		const mixed = "this text shares stdout with the JSON answer, so Claude Code does not read that as an answer"
+		const moveText = "print the text to stderr"
 		for _, print := range r.code.Prints {
 			switch {
-			case isText(print) && slices.ContainsFunc(print.After, func(p *source.Print) bool { return p.Stream == source.Stdout && isAnswer(p) }):
+			case isText(print) && slices.ContainsFunc(print.After, answers):
 				r.report(print.Span, mixed, moveText)
 			case !isAnswer(print):
 			case print.Stream == source.Stderr:
 				r.reportAnswerOnStderr(print)
 			case print.Unencoded:
-				r.report(print.Span, "this prints an object in the language's own notation, which is not JSON, so the answer is lost", "encode it as JSON first")
+				r.report(print.Span,
+					"this prints an object in the language's own notation, which is not JSON, so the answer is lost",
+					"encode it as JSON first")
 			default:
 				if i := slices.IndexFunc(print.After, isText); i >= 0 {
 					r.report(print.After[i].Span, mixed, moveText)
@@ -263,8 +273,9 @@ func (r reading) reportAnswerOnStderr(print *source.Print) {
 	if slices.ContainsFunc(r.code.Prints, func(p *source.Print) bool { return p.Stream == source.Stdout && isAnswer(p) }) {
 		return // a copy for the log
 	}
-	if slices.ContainsFunc(r.code.Exits, func(e source.Exit) bool { return e.Code == 2 && slices.Contains(e.Prints, print) }) {
-		r.report(print.Span, "JSON on stderr is not read as an answer, so Claude gets it as raw text", "print the reason alone, or print the JSON to stdout").Severity = Warning
+	if r.blocksBeside(print) {
+		r.report(print.Span, "JSON on stderr is not read as an answer, so Claude gets it as raw text",
+			"print the reason alone, or print the JSON to stdout").Severity = Warning
 	} else {
 		r.report(print.Span, "JSON on stderr is not read as an answer, so it has no effect", "print it to stdout")
 	}
@@ -284,7 +295,8 @@ var haltAsBlock = &Rule{
 			if r.Event.Name != sdk.PreToolUse || !halt.CanBe("false") || denies(print) || r.blocksBeside(print) {
 				continue
 			}
-			f := r.report(halt.Span, `"continue": false ends the turn but does not block, so the tool still runs`, r.answerHint())
+			f := r.report(halt.Span, `"continue": false ends the turn but does not block, so the tool still runs`,
+				r.answerHint())
 			if !r.isGuard() && !r.code.Partial && print.Matched {
 				f.Severity = Error // it is the guard's only refusal
 			}
@@ -297,22 +309,31 @@ var blanketAllow = &Rule{
 	Severity: Warning,
 	Item:     BlocksClearly,
 	Summary:  `A hook answers "allow" to whatever it does not object to.`,
-	Reason:   `"allow" skips the user's permission prompt, so the hook approves every call that its author did not think of.`,
-	Bad:      bashWith("PreToolUse", "Bash", denyingGuard[1].Text+`jq -n '{decision: "approve"}'`),
-	Good:     denyingGuard,
+	Reason: `"allow" skips the user's permission prompt, so the hook approves every call that its author ` +
+		`did not think of.`,
+	Bad:  bashWith("PreToolUse", "Bash", denyingGuard[1].Text+`jq -n '{decision: "approve"}'`),
+	Good: denyingGuard,
 	Check: eachHandler(func(r reading) {
 		for print := range r.answers {
 			specific := print.JSON.Get("hookSpecificOutput")
-			for _, verdict := range []*source.Member{specific.Get("permissionDecision"), specific.Get("decision", "behavior"), print.JSON.Get("decision")} {
-				blanket := func(c source.Choice) bool {
-					return !c.Matched && (c.JSON == `"allow"` && verdict != print.JSON.Get("decision") || c.JSON == `"approve"`)
-				}
-				if verdict != nil && slices.ContainsFunc(verdict.Choices, blanket) && (!print.Conditional || len(r.blocks()) > 0) && r.decidesOnRiskyTools() {
-					r.report(verdict.Span, "this approves every call that the hook does not object to, which skips the user's permission prompt", "print nothing when there is no objection")
-				}
+			// A conditional approval is a blanket one only as the last resort of a guard.
+			if !r.decidesOnRiskyTools() || (print.Conditional && len(r.blocks()) == 0) {
+				continue
 			}
+			r.checkApproval(specific.Get("permissionDecision"), `"allow"`)
+			r.checkApproval(specific.Get("decision", "behavior"), `"allow"`)
+			r.checkApproval(print.JSON.Get("decision"), `"approve"`)
 		}
 	}),
+}
+
+func (r reading) checkApproval(verdict *source.Member, approval string) {
+	isBlanket := func(c source.Choice) bool { return c.JSON == approval && !c.Matched }
+	if verdict != nil && slices.ContainsFunc(verdict.Choices, isBlanket) {
+		r.report(verdict.Span,
+			"this approves every call that the hook does not object to, which skips the user's permission prompt",
+			"print nothing when there is no objection")
+	}
 }
 
 func (r reading) decidesOnRiskyTools() bool {

@@ -67,7 +67,8 @@ var requireInModule = &Rule{
 	Name:     "require-in-module",
 	Severity: Error,
 	Summary:  "A script that Node loads as an ES module calls require.",
-	Reason: `A file is a module if its name ends in .mjs, or ends in .js under a package.json with "type": "module". ` +
+	Reason: `A file is a module if its name ends in .mjs, or ends in .js under a package.json with "type": ` +
+		`"module". ` +
 		"There require is not defined, so the script crashes and the action goes ahead.",
 	Bad:  nodeWith("hook.mjs"),
 	Good: nodeWith("hook.cjs"),

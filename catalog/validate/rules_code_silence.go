@@ -74,8 +74,9 @@ var stopLoop = &Rule{
 	Summary:  "A Stop hook blocks without testing stop_hook_active.",
 	Reason: "While its condition holds, Claude is sent back to work again and again, until the ninth block is " +
 		"overridden. A hook that keeps count in a file gets only a note. One that loops on purpose waives this rule.",
-	Bad:  bashWith("Stop", "", "make test >&2 || exit 2"),
-	Good: bashWith("Stop", "", `again=$(jq .stop_hook_active)`, `[ "$again" = true ] && exit 0`, "make test >&2 || exit 2"),
+	Bad: bashWith("Stop", "", "make test >&2 || exit 2"),
+	Good: bashWith("Stop", "", `again=$(jq .stop_hook_active)`, `[ "$again" = true ] && exit 0`,
+		"make test >&2 || exit 2"),
 	Check: eachKnownEvent(func(r reading) {
 		if !r.Event.Name.LoopsOnRefusal() || r.Async || r.code.TestsStopFlag || r.code.Unseen {
 			return

@@ -15,6 +15,7 @@ import (
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/validate/source"
 	"github.com/rba/rba/internal/suggest"
+	"github.com/rba/rba/sdk"
 )
 
 const runScript = `"${CLAUDE_PLUGIN_ROOT}/lint.sh"`
@@ -28,9 +29,10 @@ var missingScript = &Rule{
 	Name:     "missing-script",
 	Severity: Error,
 	Summary:  "A command names a file that is not there.",
-	Reason:   "The hook fails on every call. As a rule the action then goes ahead unchecked; python3 and sh exit 2 instead, which blocks every call.",
-	Bad:      commandWith("PostToolUse", "Edit", `"${CLAUDE_PLUGIN_ROOT}/scripts/lint.sh"`, lintScript),
-	Good:     scriptPlugin,
+	Reason: "The hook fails on every call. As a rule the action then goes ahead unchecked; python3 and sh " +
+		"exit 2 instead, which blocks every call.",
+	Bad:  commandWith("PostToolUse", "Edit", `"${CLAUDE_PLUGIN_ROOT}/bin/lint.sh"`, lintScript),
+	Good: scriptPlugin,
 	Check: eachHandler(func(r reading) {
 		for _, file := range r.code.Paths {
 			isNeeded := file.Use != source.Named && !file.Optional && !strings.ContainsAny(file.Text, "*?")
@@ -76,6 +78,8 @@ func (r reading) missingHint(file source.Path) string {
 	return "add the file, or correct the path"
 }
 
+func isScript(file source.Path) bool { return source.LanguageOfFile(file.Text) != "" }
+
 func isGo(file string) bool { return source.LanguageOfFile(file) == source.Go }
 
 // isBuilt reports whether a missing file is one that a build or a package manager makes.
@@ -106,14 +110,20 @@ var notExecutable = &Rule{
 	Check: eachHandler(func(r reading) {
 		// The launcher restores the bit, and neither Windows nor embedded files have one.
 		_, launched := catalog.ParseLaunch(r.Handler.Handler)
-		if launched || runtime.GOOS == "windows" && r.pass.root != "" || r.pass.Catalog != nil && r.pass.Catalog.IsBuiltin() {
+		onWindows := runtime.GOOS == "windows" && r.pass.root != ""
+		embedded := r.pass.Catalog != nil && r.pass.Catalog.IsBuiltin()
+		if launched || onWindows || embedded {
 			return
 		}
 		for script, file := range r.scripts {
-			if info, err := fs.Stat(r.pass.FS, script.Name); err == nil && script.Use == source.Executed && info.Mode()&0o100 == 0 {
+			info, err := fs.Stat(r.pass.FS, script.Name)
+			if err == nil && script.Use == source.Executed && info.Mode()&0o100 == 0 {
 				mode := info.Mode().Perm()
-				r.pass.Report(file.Whole(), fmt.Sprintf("%s is run directly but is not executable (mode %o), so the hook never runs", path.Base(file.Path), mode),
-					"run chmod +x on it, and commit the change").Fix = &Fix{Mode: mode | mode&0o444>>2}
+				const message = "%s is run directly but is not executable (mode %o), so the hook never runs"
+				r.pass.Report(file.Whole(), fmt.Sprintf(message, path.Base(file.Path), mode),
+					"run chmod +x on it, and commit the change").Fix = &Fix{
+					Mode: mode | mode&0o444>>2,
+				}
 			}
 		}
 	}),
@@ -123,21 +133,26 @@ var crlfScript = &Rule{
 	Name:     "crlf-script",
 	Severity: Error,
 	Summary:  "A script has Windows line endings where they break it.",
-	Reason:   "On macOS and Linux the carriage return becomes part of the interpreter's name in a #! line, and of the last word on each line of shell.",
-	Bad:      commandWith("PostToolUse", "Edit", runScript, ExampleFile{Path: "lint.sh", Text: "#!/bin/sh\r\nmake lint\r\n", Executable: true}),
-	Good:     scriptPlugin,
+	Reason: "On macOS and Linux the carriage return becomes part of the interpreter's name in a #! line, " +
+		"and of the last word on each line of shell.",
+	Bad: commandWith("PostToolUse", "Edit", runScript,
+		ExampleFile{Path: "lint.sh", Text: "#!/bin/sh\r\nmake lint\r\n", Executable: true}),
+	Good: scriptPlugin,
 	Check: eachHandler(func(r reading) {
 		for script, file := range r.scripts {
 			line, _, _ := bytes.Cut(file.Data, []byte("\n"))
-			message := "CRLF line endings put a carriage return in the #! line, so macOS and Linux find no such interpreter and the hook never runs"
+			message := "CRLF line endings put a carriage return in the #! line, " +
+				"so macOS and Linux find no such interpreter and the hook never runs"
 			if script.Language.IsShell() {
-				message = "the shell takes the carriage returns of CRLF line endings for part of each command, so this script fails on macOS and Linux"
+				message = "the shell takes the carriage returns of CRLF line endings for part of each command, " +
+					"so this script fails on macOS and Linux"
 			} else if script.Use != source.Executed || !bytes.HasPrefix(line, []byte("#!")) {
 				continue
 			}
 			if bytes.HasSuffix(line, []byte("\r")) {
-				r.pass.Report(file.Range(0, len(line)), message, "save it with LF line endings, and keep them with eol=lf in .gitattributes").Fix =
-					file.Range(0, len(file.Data)).Replace(strings.ReplaceAll(string(file.Data), "\r\n", "\n"))
+				const hint = "save it with LF line endings, and keep them with eol=lf in .gitattributes"
+				f := r.pass.Report(file.Range(0, len(line)), message, hint)
+				f.Fix = file.Range(0, len(file.Data)).Replace(strings.ReplaceAll(string(file.Data), "\r\n", "\n"))
 			}
 		}
 	}),
@@ -148,8 +163,10 @@ var missingShebang = &Rule{
 	Severity: Error,
 	Summary:  "A script that is run directly does not start with a #! line.",
 	Reason:   "It is then read by /bin/sh, whatever its language, and in exec form it may not start at all.",
-	Bad:      commandWith("Stop", "", `"${CLAUDE_PLUGIN_ROOT}/lint.py"`, ExampleFile{Path: "lint.py", Text: "import lint\n", Executable: true}),
-	Good:     commandWith("Stop", "", `python3 "${CLAUDE_PLUGIN_ROOT}/lint.py"`, ExampleFile{Path: "lint.py", Text: "import lint\n"}),
+	Bad: commandWith("Stop", "", `"${CLAUDE_PLUGIN_ROOT}/lint.py"`,
+		ExampleFile{Path: "lint.py", Text: "import lint\n", Executable: true}),
+	Good: commandWith("Stop", "", `python3 "${CLAUDE_PLUGIN_ROOT}/lint.py"`,
+		ExampleFile{Path: "lint.py", Text: "import lint\n"}),
 	Check: eachHandler(func(r reading) {
 		for script, file := range r.scripts {
 			if script.Use != source.Executed || bytes.HasPrefix(file.Data, []byte("#!")) {
@@ -157,18 +174,30 @@ var missingShebang = &Rule{
 			}
 			language := source.LanguageOfFile(file.Path)
 			line, _, _ := bytes.Cut(file.Data, []byte("\n"))
-			at, interpreter := file.Range(0, len(line)), map[source.Language]string{source.Python: "python3", source.JavaScript: "node"}[language]
-			hint := fmt.Sprintf("start it with #!/usr/bin/env %s, or name the interpreter in the command", cmp.Or(interpreter, "bash"))
+			at := file.Range(0, len(line))
+			interpreter := map[source.Language]string{source.Python: "python3", source.JavaScript: "node"}[language]
+			hint := fmt.Sprintf(
+				"start it with #!/usr/bin/env %s, or name the interpreter in the command",
+				cmp.Or(interpreter, "bash"),
+			)
 			switch lead := len(file.Data) - len(bytes.TrimLeft(file.Data, "\ufeff \t\r\n")); {
 			case bytes.HasPrefix(file.Data[lead:], []byte("#!")):
-				r.pass.Report(at, "a byte order mark or blank space comes before the #! line, so it is ignored and sh reads the script",
-					"make #! the first two bytes").Fix = file.Range(0, lead).Replace("")
+				r.pass.Report(at,
+					"a byte order mark or blank space comes before the #! line, so it is ignored and sh reads the script",
+					"make #! the first two bytes").Fix = file.Range(
+					0,
+					lead,
+				).Replace(
+					"",
+				)
 			case language == source.Go:
 				r.pass.Report(at, "this Go source is run directly, so sh reads it and fails", "compile it, and run the executable")
 			case interpreter != "":
-				r.pass.Report(at, fmt.Sprintf("this %s script is run directly but has no #! line, so sh reads it and fails", language), hint)
+				r.pass.Report(at,
+					fmt.Sprintf("this %s script is run directly but has no #! line, so sh reads it and fails", language), hint)
 			case language == source.Bash:
-				r.pass.Report(at, "this script is run directly but has no #! line, so it gets whichever shell /bin/sh is", hint).Severity = Warning
+				r.pass.Report(at, "this script is run directly but has no #! line, so it gets whichever shell /bin/sh is",
+					hint).Severity = Warning
 			}
 		}
 	}),
@@ -178,9 +207,10 @@ var relativePath = &Rule{
 	Name:     "relative-path",
 	Severity: Error,
 	Summary:  "A command finds its script by a relative path.",
-	Reason:   "Hooks start in whichever folder Claude is in. That is never a plugin's own, and stops being the project's root at the first cd.",
-	Bad:      commandWith("PostToolUse", "Edit", "./lint.sh", lintScript),
-	Good:     scriptPlugin,
+	Reason: "Hooks start in whichever folder Claude is in. That is never a plugin's own, and stops being " +
+		"the project's root at the first cd.",
+	Bad:  commandWith("PostToolUse", "Edit", "./lint.sh", lintScript),
+	Good: scriptPlugin,
 	Check: eachHandler(func(r reading) {
 		for _, file := range r.code.Paths {
 			if !file.Relative || file.Use == source.Named || r.hasArguments() {
@@ -194,13 +224,17 @@ var relativePath = &Rule{
 			case isOwn && root != claude.ProjectDir && file.Optional:
 				severity = Info // the project may be meant to have a copy
 			case isOwn && root != claude.ProjectDir:
-				message, severity = "%s is looked for in Claude's current folder and not in the hook's own, so it is not found", Error
+				message = "%s is looked for in Claude's current folder and not in the hook's own, so it is not found"
+				severity = Error
 			case !file.InHandler():
 				continue
-			case !isOwn && !strings.HasPrefix(file.Text, ".claude/") && (file.Optional || source.LanguageOfFile(file.Text) == ""):
+			case !isOwn && !strings.HasPrefix(file.Text, ".claude/") && (file.Optional || !isScript(file)):
 				root, severity = claude.ProjectDir, Info // a tool of the project, such as ./gradlew
 			case !isOwn:
 				root = claude.ProjectDir
+			}
+			if atStart := r.Event.Name == sdk.SessionStart || r.Event.Name == sdk.Setup; atStart && severity == Warning {
+				severity = Info // before the first compaction, there has been no cd
 			}
 			hint := fmt.Sprintf(`write "%s/%s"`, root, file.Text)
 			r.reportCause(message, file.Span, fmt.Sprintf(message, file.Text), hint).Severity = severity
@@ -212,15 +246,18 @@ var pathOutsideRoot = &Rule{
 	Name:     "path-outside-root",
 	Severity: Error,
 	Summary:  "A path climbs out of the plugin or hook.",
-	Reason:   "Installing copies only the entry's own folder, so a file beside it is there for the author and for nobody else.",
-	Bad:      commandWith("PostToolUse", "Edit", `"${CLAUDE_PLUGIN_ROOT}/../shared/lint.sh"`),
-	Good:     scriptPlugin,
+	Reason: "Installing copies only the entry's own folder, so a file beside it is there for the author and " +
+		"for nobody else.",
+	Bad:  commandWith("PostToolUse", "Edit", `"${CLAUDE_PLUGIN_ROOT}/../lint.sh"`),
+	Good: scriptPlugin,
 	Check: eachHandler(func(r reading) {
 		for _, file := range r.code.Paths {
 			_, root, ok := r.Locate(file.Text)
 			if ok && !file.Optional && climbsOut(strings.TrimPrefix(file.Text, root.Prefix)) {
-				f := r.report(file.Span, fmt.Sprintf("%s lies outside %s, so an installed copy does not have it", file.Text, root.Prefix), "move the file inside")
-				if r.pass.Kind == Project || file.Use == source.Named && source.LanguageOfFile(file.Text) == "" {
+				f := r.report(file.Span,
+					fmt.Sprintf("%s lies outside %s, so an installed copy does not have it", file.Text, root.Prefix),
+					"move the file inside")
+				if isData := file.Use == source.Named && !isScript(file); isData || r.pass.Kind == Project {
 					f.Severity = Warning
 				}
 			}
@@ -251,7 +288,7 @@ var personalPath = &Rule{
 			case file.Copy:
 				message := file.Text + " is there only for those who have copied it from this repository"
 				r.reportDesign(file.Span, message, hint).atMostWarning()
-			case source.LanguageOfFile(file.Text) != "":
+			case isScript(file):
 				message := file.Text + " does not come with the hook, so it fails for anyone who lacks that file"
 				r.report(file.Span, message, hint).Severity = Warning
 			}

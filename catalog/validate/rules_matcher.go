@@ -38,7 +38,8 @@ var unknownMatcher = &Rule{
 	Severity: Error,
 	Item:     NarrowMatchers,
 	Summary:  "A matcher names a tool or value that does not exist.",
-	Reason: "Each event tests its matcher against one field, such as the tool's name or how a session started, and a name must be exact. " +
+	Reason: "Each event tests its matcher against one field, such as the tool's name or how a session " +
+		"started, and a name must be exact. " +
 		"One that is no near miss gets only a warning, since new tools arrive often.",
 	Bad:   pluginWith("SessionStart", "start", lintHandler),
 	Good:  pluginWith("SessionStart", "startup", lintHandler),
@@ -50,10 +51,11 @@ var permissionRuleMatcher = &Rule{
 	Severity: Error,
 	Item:     NarrowMatchers,
 	Summary:  "A matcher is written like a permission rule.",
-	Reason:   `A matcher sees only the tool's name, so Bash(git *) matches nothing. That syntax belongs in the handler's "if".`,
-	Bad:      pluginWith("PreToolUse", "Bash(git commit *)", lintHandler),
-	Good:     pluginWith("PreToolUse", "Bash", `{"type": "command", "command": "make lint", "if": "Bash(git commit *)"}`),
-	Check:    reportMatchers,
+	Reason: `A matcher sees only the tool's name, so Bash(git *) matches nothing. That syntax belongs in ` +
+		`the handler's "if".`,
+	Bad:   pluginWith("PreToolUse", "Bash(git commit *)", lintHandler),
+	Good:  pluginWith("PreToolUse", "Bash", `{"type": "command", "command": "make lint", "if": "Bash(git commit *)"}`),
+	Check: reportMatchers,
 }
 
 var incompleteMCPMatcher = &Rule{
@@ -78,7 +80,10 @@ var emptyAlternative = &Rule{
 	Check:    reportMatchers,
 }
 
-var pluginWithServer = ExampleFile{Path: ".claude-plugin/plugin.json", Text: `{"name": "data", "mcpServers": {"db": {"command": "db-server"}}}` + "\n"}
+var pluginWithServer = ExampleFile{Path: ".claude-plugin/plugin.json", Text: `{"name": "data", "mcpServers": {
+  "db": {"command": "db-server"}
+}}
+`}
 
 var unscopedMCPMatcher = &Rule{
 	Name:     "unscoped-mcp-matcher",
@@ -95,7 +100,8 @@ var unscopedMCPMatcher = &Rule{
 			}
 			for _, server := range ownServers(p) {
 				if name := server.Key.Text; strings.Contains(g.Matcher, claude.MCPPrefix+name+"__") {
-					p.Report(g.matcherSpan(), fmt.Sprintf("this misses the tools of the plugin's own server %s, whose names have a prefix", quote(name)),
+					p.Report(g.matcherSpan(),
+						fmt.Sprintf("this misses the tools of the plugin's own server %s, whose names have a prefix", quote(name)),
 						fmt.Sprintf("write mcp__plugin_%s_%s__ in place of mcp__%[2]s__", p.Name, name))
 				}
 			}
@@ -122,12 +128,13 @@ var ignoredMatcher = &Rule{
 	Item:     NarrowMatchers,
 	Summary:  "A matcher is set on an event that takes none.",
 	Reason:   "Stop, UserPromptSubmit and a few other events ignore matchers, so the hook runs every time.",
-	Bad:      pluginWith("UserPromptSubmit", "deploy", lintHandler),
-	Good:     pluginWith("UserPromptSubmit", "", lintHandler),
+	Bad:      bashWith("UserPromptSubmit", "deploy", "cat DEPLOYING.md"),
+	Good:     bashWith("UserPromptSubmit", "", "if jq -r .prompt | grep -q deploy", "then cat DEPLOYING.md", "fi"),
 	Check: func(p *Pass) {
 		for _, g := range p.Groups {
 			if g.Event.Name.Known() && g.Event.MatchField == "" && !isCatchAll(g.Matcher) {
-				p.Report(g.matcherSpan(), fmt.Sprintf("%s ignores matchers, so this hook runs every time, not only for %s", g.Event.Name, quote(g.Matcher)),
+				p.Report(g.matcherSpan(),
+					fmt.Sprintf("%s ignores matchers, so this hook runs every time, not only for %s", g.Event.Name, quote(g.Matcher)),
 					"remove the matcher, and test the event in the hook's code")
 			}
 		}
@@ -139,7 +146,8 @@ var catchAllMatcher = &Rule{
 	Severity: Warning,
 	Item:     NarrowMatchers,
 	Summary:  "A hook runs on every tool.",
-	Reason: "Each call of each tool then waits for a process to start. A hook that needs them all, such as an audit log, waives this rule. " +
+	Reason: "Each call of each tool then waits for a process to start. A hook that needs them all, such as an " +
+		"audit log, waives this rule. " +
 		"Where RBA's standard does not apply, this is only a note.",
 	Bad:  pluginWith("PreToolUse", "*", lintHandler),
 	Good: soundPlugin,
@@ -147,7 +155,8 @@ var catchAllMatcher = &Rule{
 		narrowed := func(handler *jsondoc.Node) bool { return handler.Get("if").Str() != "" }
 		for _, g := range p.Groups {
 			handlers := g.Node.Get("hooks").Items()
-			if !g.Event.Name.AboutTool() || !isCatchAll(g.Matcher) || len(slices.DeleteFunc(slices.Clone(handlers), narrowed)) == 0 {
+			allNarrowed := len(slices.DeleteFunc(slices.Clone(handlers), narrowed)) == 0
+			if !g.Event.Name.AboutTool() || !isCatchAll(g.Matcher) || allNarrowed {
 				continue
 			}
 			f := p.Report(g.matcherSpan(), fmt.Sprintf("this %s hook runs on every tool", g.Event.Name),

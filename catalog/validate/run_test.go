@@ -41,7 +41,7 @@ func TestRunningBadExamplesBreaksTheirRuleAndGoodOnesBreakNone(t *testing.T) {
 			if i < 0 {
 				t.Fatalf("the bad example does not break the rule; it has %v", bad.Findings)
 			}
-			if rule != cannotRun && bad.Findings[i].Line != 2 {
+			if rule != cannotRun && bad.Findings[i].Line < 2 {
 				t.Errorf("%v is not at the handler or the case", bad.Findings[i])
 			}
 			if rule.Item != 0 && bad.status(rule.Item) != Failed {

@@ -154,7 +154,8 @@ func (s *Subject) peek(name string) *jsondoc.Node {
 // has reports whether there is anything, even a broken link, at a path within the subject's folder.
 func (s *Subject) has(name string) bool {
 	first, _, nested := strings.Cut(name, "/")
-	_, listed := slices.BinarySearchFunc(s.children, first, func(child fs.DirEntry, name string) int { return strings.Compare(child.Name(), name) })
+	byName := func(child fs.DirEntry, name string) int { return strings.Compare(child.Name(), name) }
+	_, listed := slices.BinarySearchFunc(s.children, first, byName)
 	return listed && (!nested || exists(s.FS, path.Join(s.Dir, name)))
 }
 

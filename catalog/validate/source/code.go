@@ -72,8 +72,6 @@ type Code struct {
 
 	// Injections run text from the event as code, and Splits leave it unquoted. Each names the means.
 	Injections, Splits []Mark
-	// FolderInjections run the event's cwd as code.
-	FolderInjections []Mark
 	// Fetches are its network calls, by the name of the client, and Waits those with no time limit.
 	Fetches, Waits []Mark
 	// RemoteCode runs a download that nothing has verified. Installers do so only where a program is missing.

@@ -197,7 +197,7 @@ func combine(values ...*value) (all test) {
 	seen := false
 	for _, v := range values {
 		switch {
-		case v == nil || !v.has(matched) && v.probe == nil:
+		case v == nil, !v.has(matched) && v.probe == nil:
 		case !seen:
 			all, seen = v.test, true
 		default:

@@ -132,8 +132,6 @@ func (m *machine) evaluate(code *value, means Mark) {
 	case m.flow.vetted:
 	case code.has(untrusted):
 		m.code.Injections = append(m.code.Injections, means)
-	case code.has(ofFolder):
-		m.code.FolderInjections = append(m.code.FolderInjections, means)
 	}
 }
 

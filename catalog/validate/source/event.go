@@ -47,7 +47,7 @@ func wholeEvent() *value {
 // clientFields are the client's own words, which say nothing of what is being done.
 var clientFields = []string{
 	"session_id", "prompt_id", "tool_use_id", "agent_id", "transcript_path", "agent_transcript_path",
-	"model", "context_window", "duration_ms",
+	"model", "context_window", "duration_ms", "cwd",
 }
 
 // kindFields say what kind of event it is, in words that the client chooses.
@@ -73,8 +73,6 @@ func (m *machine) field(of *value, key string, at Span) *value {
 		v.origin = anyTool
 	case name == "tool_input", name == "tool_response":
 		v.origin |= anyTool
-	case name == "cwd":
-		v.origin = ofFolder
 	case slices.Contains(kindFields, name):
 		v.origin = ofEvent
 	case slices.Contains(clientFields, name):
@@ -83,19 +81,27 @@ func (m *machine) field(of *value, key string, at Span) *value {
 	return v
 }
 
-var eventFields = sync.OnceValue(func() map[sdk.EventName][]string {
-	fields := map[sdk.EventName][]string{}
+// eventFields gives the fields of each event, which are worked out when they are first needed.
+var eventFields = sync.OnceValue(func() map[sdk.EventName]func() []string {
+	fields := map[sdk.EventName]func() []string{}
 	for _, event := range claude.Events {
-		fields[event.Name] = claude.Fields(event.Name)
+		fields[event.Name] = sync.OnceValue(func() []string { return claude.Fields(event.Name) })
 	}
 	return fields
 })
+
+func (m *machine) ownFields() []string {
+	if fields := eventFields()[m.handler.Event]; fields != nil {
+		return fields()
+	}
+	return nil
+}
 
 // siblingsOf returns the keys of the object that would hold a field, or nil where they are not known.
 func (m *machine) siblingsOf(field string) []string {
 	switch parent, _ := splitName(field); parent {
 	case "":
-		return eventFields()[m.handler.Event]
+		return m.ownFields()
 	case "tool_input":
 		return m.toolFields(claude.InputFields)
 	case "tool_response":
@@ -117,7 +123,7 @@ func (m *machine) toolFields(fieldsOf func(tool string) []string) (all []string)
 }
 
 func (m *machine) knownFields() []string {
-	known := slices.Clone(eventFields()[m.handler.Event])
+	known := slices.Clone(m.ownFields())
 	for _, parent := range []string{"tool_input", "tool_response"} {
 		if !slices.Contains(known, parent) {
 			continue

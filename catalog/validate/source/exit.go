@@ -3,6 +3,7 @@ package source
 import (
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // status returns an exit status, with the place and flow of each code that it can be.
@@ -78,6 +79,10 @@ func (m *machine) finish(status *value) *Code {
 	if m.asksWhichShell {
 		c.Bashisms = nil
 	}
+	c.NotOnMacOS = slices.DeleteFunc(c.NotOnMacOS, func(feature Mark) bool {
+		program, _, _ := strings.Cut(feature.Text, " ")
+		return slices.Contains(m.ported, program)
+	})
 	c.Skips, c.KeepsState = m.skips(), m.keepsState()
 	if c.KeepsState || m.marksItsChildren() {
 		c.Sessions = nil

@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"strings"
+	"unicode"
 
 	"github.com/rba/rba/catalog/validate/source/internal/tree"
 )
@@ -163,7 +164,7 @@ func (sh *shell) readPaths(stage string, input *value, at Span) (read []*value) 
 		case c == '|' || c == ';' || c == '#' || strings.HasPrefix(stage[i:], "map("):
 			sh.code.Delegates = true
 			return read
-		case c == '.' && (i == 0 || !isNameByte(stage[i-1]) && strings.IndexByte("])?", stage[i-1]) < 0):
+		case c == '.' && (i == 0 || !endsValue(stage[i-1])):
 			if v, length := sh.readPath(stage[i:], input, at); length > 0 {
 				read, i = append(read, v), i+length-1
 			}
@@ -188,6 +189,8 @@ func (sh *shell) readPath(filter string, v *value, at Span) (field *value, lengt
 	return v, length
 }
 
+func endsValue(c byte) bool { return isNameByte(c) || strings.IndexByte("])?", c) >= 0 }
+
 func isNameByte(c byte) bool {
-	return c == '_' || c >= 0x80 || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
+	return c == '_' || c >= 0x80 || unicode.IsDigit(rune(c)) || unicode.IsLetter(rune(c))
 }

@@ -32,6 +32,8 @@ type machine struct {
 	probed       []string
 	needed       map[string]bool
 	dependencies []dependency
+	// ported are the programs that it also runs in the form that macOS has.
+	ported []string
 	// asksWhichShell is set once it has tested the shell's version.
 	asksWhichShell bool
 	// waits are network calls with no limit, and abortsInTime is set if a timer aborts those that allow it.

@@ -85,7 +85,8 @@ func (v *value) isOption(pattern *value, how style) bool {
 	}
 	text := pattern.first().text
 	isOfEvent := slices.Contains(claude.Tools, text) || strings.ContainsAny(text, "./ ")
-	return strings.HasPrefix(text, "-") || how == whole && !isOfEvent
+	isMode := how == whole && !isOfEvent
+	return isMode || strings.HasPrefix(text, "-")
 }
 
 // matchTool compares tool_name with a pattern. That fails for certain if the matcher lets no such tool through.
@@ -195,7 +196,7 @@ func exceeds(size, limit *value, orEqual bool) *value {
 	left, leftErr := strconv.Atoi(size.text)
 	right, rightErr := strconv.Atoi(limit.text)
 	if leftErr == nil && rightErr == nil && (size.has(given) || limit.has(given)) {
-		return settled(left > right || orEqual && left == right, size, limit)
+		return settled(left > right || (orEqual && left == right), size, limit)
 	}
 	result := unknown(size, limit)
 	if size.has(ofEvent) && rightErr == nil && right >= 10 {
@@ -239,7 +240,8 @@ func alternatives(pattern string, how style) (list []string) {
 
 // anchorOf returns the program that a pattern names and matches only at the start of the subject, or "".
 func anchorOf(pattern string, how style) string {
-	rest, anchored := pattern, how == prefix || how == glob && strings.HasSuffix(pattern, "*")
+	isOpenGlob := how == glob && strings.HasSuffix(pattern, "*")
+	rest, anchored := pattern, how == prefix || isOpenGlob
 	if how >= regex {
 		rest, anchored = strings.CutPrefix(strings.TrimPrefix(pattern, "(?i)"), "^")
 		for _, blank := range []string{`\s*`, `[[:space:]]*`, ` *`, `\b`, "(?:", "("} {
@@ -259,7 +261,7 @@ func (m *machine) fieldsNamedBy(pattern *value, at Span) (fields []*value) {
 		if !strings.Contains(text, key+`"`) && !strings.Contains(text, key+`\"`) && key != "stop_hook_active" {
 			continue
 		}
-		if slices.Contains(eventFields()[m.handler.Event], key) {
+		if slices.Contains(m.ownFields(), key) {
 			fields = append(fields, m.field(wholeEvent(), key, at))
 		} else if m.handler.Event.AboutTool() && claude.IsInputField(key) {
 			m.code.Fields = append(m.code.Fields, Mark{at, "tool_input." + key})

@@ -12,7 +12,12 @@ func (p *program) control(n *tree.Node) *value {
 	case tree.If:
 		return p.branch(n)
 	case tree.Loop:
-		p.bind(n.Kids[0], p.element(p.eval(n.Kids[1])), true)
+		over := p.eval(n.Kids[1])
+		isEmptyLiteral := over.kind == listKind && over.branch != nil && len(over.items) == 0
+		if isEmptyLiteral && p.loops == 0 {
+			return derived(over)
+		}
+		p.bind(n.Kids[0], p.element(over), true)
 		var each *value
 		limited := p.limited
 		p.limited = limited || n.Text == "go" // nothing waits for a goroutine
@@ -52,7 +57,8 @@ func (p *program) control(n *tree.Node) *value {
 }
 
 func (p *program) evalOrNull(n *tree.Node) *value {
-	if len(n.Kids) == 0 && (n.Kind == tree.Unknown || n.Kind == tree.List && p.language == Go) {
+	isGoResults := n.Kind == tree.List && p.language == Go
+	if len(n.Kids) == 0 && (n.Kind == tree.Unknown || isGoResults) {
 		return p.lookup("undefined")
 	}
 	return p.eval(n)

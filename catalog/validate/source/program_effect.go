@@ -44,7 +44,7 @@ func (p *program) fileCall(c call) *value {
 
 func (p *program) openFile(file, mode *value, at Span) *value {
 	switch {
-	case file.text == "0" || file.text == "/dev/stdin" || file.kind == libraryKind && isStdin(file.text):
+	case file.text == "0", file.text == "/dev/stdin", file.kind == libraryKind && isStdin(file.text):
 		return library("sys.stdin")
 	case file.text == "/dev/stderr":
 		return library("sys.stderr")

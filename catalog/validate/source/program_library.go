@@ -80,11 +80,6 @@ func (p *program) libraryCall(c call, callee *value) *value {
 		reject := native(func([]*value) { p.counts.throws++ })
 		p.invoke(c.arg(0), nil, []*value{resolve, reject})
 		return either(results...)
-	case "process.on":
-		if c.arg(0).text == "uncaughtException" {
-			p.catchWith(c.arg(1), c, counts{input: 1, work: 1, refusals: 1})
-			return unknown()
-		}
 	case "argparse.ArgumentParser().add_argument":
 		isRequired := !strings.HasPrefix(c.arg(0).text, "-") && c.option("default") == nil && c.option("nargs") == nil
 		if len(p.args) == 0 && c.arg(0).exact() && isRequired {
@@ -119,7 +114,7 @@ func (p *program) inputCall(c call) *value {
 		return orElse(p.getenv(c.arg(0).text, c.at), c.arg(1))
 	}
 	switch c.name {
-	case "input", "fileinput.input":
+	case "input":
 		return p.readStdin(c.at, false)
 	case "json.load", "json.loads", "JSON.parse", "consumers.json", "stream/consumers.json":
 		return p.decode(p.contentOf(c.arg(0), c.at))

@@ -49,9 +49,9 @@ func (p *program) collectionMethod(self *value, c call) *value {
 		return p.contains(self, c.arg(0), c.at)
 	case "slice":
 		return when(len(c.args) == 1, p.slice(self, c.arg(0), c.at))
-	case "push", "append", "extend", "add":
+	case "push", "unshift", "append", "insert", "extend", "add":
 		for _, collection := range self.each() {
-			p.addItem(collection, c.arg(0))
+			p.addItem(collection, c.arg(max(0, len(c.args)-1)))
 		}
 		return unknown()
 	case "shift", "pop", "splice", "remove":
@@ -59,6 +59,7 @@ func (p *program) collectionMethod(self *value, c call) *value {
 			self.items, self.text, self.origin = []*value{derived(self.items...)}, "", self.origin&^given
 		}
 	case "update":
+		p.addItem(self, derived(c.arg(0)))
 		if self.kind == objectKind {
 			self.merge(c.arg(0))
 			self.merge(c.keywords)

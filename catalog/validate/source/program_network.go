@@ -14,11 +14,9 @@ func (p *program) networkCall(c call) *value {
 	switch {
 	case c.name == "urllib.request.urlopen", strings.HasPrefix(c.name, "http.client.HTTP") && owner == "http.client":
 		limited = limited || len(c.args) > 2
-	case c.name == "socket.create_connection":
-		limited = limited || len(c.args) > 1
 	case owner == "httpx" && isVerb:
 		limited = true // by default
-	case c.name == "fetch", c.name == "net.Dial", c.name == "axios", c.name == "urllib.request.urlretrieve":
+	case c.name == "fetch", c.name == "axios", c.name == "urllib.request.urlretrieve":
 	case isVerb && slices.Contains([]string{"requests", "axios", "http.DefaultClient"}, owner):
 	case isVerb && (owner == "http" || owner == "https"):
 		client.abortable = p.language == JavaScript

@@ -11,7 +11,7 @@ func (p *program) processCall(c call) *value {
 	throughShell := shell != nil && shell.text != "false"
 	command := c.args
 	switch c.name {
-	case "eval", "exec", "Function", "vm.runInThisContext", "vm.runInNewContext":
+	case "eval", "exec", "Function":
 		p.evaluate(c.arg(0), c.mark())
 		return outcome(c.args...)
 	case "os.system", "os.popen", "subprocess.getoutput", "subprocess.getstatusoutput",

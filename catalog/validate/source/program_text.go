@@ -35,7 +35,9 @@ func (p *program) textCall(c call) *value {
 		return c.keywords
 	case "Object.assign":
 		for _, other := range c.args[min(1, len(c.args)):] {
-			c.arg(0).merge(other)
+			if c.arg(0).kind == objectKind {
+				c.arg(0).merge(other)
+			}
 		}
 		return c.arg(0)
 	case "fmt.Sprintf", "fmt.Errorf", "util.format":
@@ -78,8 +80,6 @@ func (p *program) pathCall(c call) *value {
 	switch c.name {
 	case "os.homedir", "os.UserHomeDir", "pathlib.Path.home":
 		return text(homeDir)
-	case "os.UserConfigDir":
-		return text(homeDir + "/.config")
 	case "os.path.expanduser":
 		return c.arg(0).mapText(expandHome)
 	case "os.path.expandvars", "os.ExpandEnv":

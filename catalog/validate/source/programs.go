@@ -114,16 +114,17 @@ var cosmetic = []string{
 // verifiers are the programs that check a file against a checksum or a signature.
 var verifiers = []string{"sha256sum", "sha512sum", "shasum", "openssl", "gpg", "gpgv", "cosign", "minisign"}
 
-// notOnMacOS are the programs that stock macOS lacks or, where flags are listed, those flags.
+// notOnMacOS are the programs that stock macOS lacks or, where flags are listed, those flags. Code that also
+// uses one of the flags that macOS has instead, or Homebrew's name for the program, has allowed for it.
 var notOnMacOS = []struct {
-	program string
-	flags   []string
+	program        string
+	flags, instead []string
 }{
 	{program: "timeout"}, {program: "flock"}, {program: "tac"}, {program: "setsid"},
-	{"grep", []string{"-P", "--perl-regexp"}},
-	{"date", []string{"-d", "--date"}},
-	{"stat", []string{"-c", "--format", "--printf"}},
-	{"realpath", []string{"-m", "--relative-to"}},
+	{"grep", []string{"-P", "--perl-regexp"}, nil},
+	{"date", []string{"-d", "--date"}, []string{"-j", "-v", "-r"}},
+	{"stat", []string{"-c", "--format", "--printf"}, []string{"-f"}},
+	{"realpath", []string{"-m", "--relative-to"}, nil},
 }
 
 // standardModules come with Python or Node. They are always there, and what they do is either followed

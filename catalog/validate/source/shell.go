@@ -20,8 +20,9 @@ type shell struct {
 	functions map[string]shellFunction
 	// dir is the working folder, once a cd has made it known.
 	dir string
-	// last is $?.
-	last *value
+	// last is $?, which each of the command substitutions sets too.
+	last          *value
+	substitutions int
 	// errexit and pipefail are the options of set. testing is above 0 where a failure is only a condition.
 	errexit, pipefail bool
 	testing           int
@@ -39,6 +40,9 @@ type shell struct {
 	verifiedByErrexit bool
 }
 
+// success is the status 0. All share it, so nothing may change it.
+var success = number(0)
+
 type shellFunction struct {
 	unit *unit
 	body *syntax.Stmt
@@ -46,7 +50,7 @@ type shellFunction struct {
 
 func (m *machine) newShell(u *unit, parent *shell, args []*value) *shell {
 	sh := &shell{
-		machine: m, unit: u, name: u.path, args: args, last: number(0),
+		machine: m, unit: u, name: u.path, args: args, last: success,
 		variables: map[string]*variable{}, functions: map[string]shellFunction{},
 	}
 	if parent != nil {
@@ -63,7 +67,7 @@ func (m *machine) runShell(u *unit, parent *shell, args []*value) *value {
 	sh.ownBash = strings.HasPrefix(line, "#!/opt/") || strings.HasPrefix(line, "#!/usr/local/")
 	status := m.process(func() *value { return sh.include(u) })
 	if m.streams = streams; sh.masked {
-		return number(0)
+		return success
 	}
 	return status
 }
@@ -84,7 +88,7 @@ func (sh *shell) at(n syntax.Node) Span {
 }
 
 func (sh *shell) statements(list []*syntax.Stmt) *value {
-	status := number(0)
+	status := success
 	for i, s := range list {
 		if sh.flow.ended != notEnded {
 			break
@@ -162,7 +166,7 @@ func (sh *shell) statement(s *syntax.Stmt) *value {
 		sh.redirect(r)
 	}
 	if call, ok := s.Cmd.(*syntax.CallExpr); ok && len(call.Args) == 1 && call.Args[0].Lit() == "exec" {
-		return number(0) // its redirections stay
+		return success // its redirections stay
 	}
 	defer func() { sh.streams, sh.limited = outer, limited }()
 	switch {
@@ -170,7 +174,7 @@ func (sh *shell) statement(s *syntax.Stmt) *value {
 		sh.limited = true
 		status := sh.subshell(func() *value { return sh.command(s.Cmd) })
 		sh.discard(status, Loss{Mark: Mark{sh.at(s), "a command in the background has no exit status"}, Meant: true})
-		return number(0)
+		return success
 	case s.Negated:
 		return not(sh.condition(func() *value { return sh.command(s.Cmd) }))
 	}
@@ -226,5 +230,5 @@ func (sh *shell) command(command syntax.Command) *value {
 	case *syntax.ArithmCmd, *syntax.LetClause:
 		return sh.arithmetic(c)
 	}
-	return number(0)
+	return success
 }

@@ -10,14 +10,14 @@ import (
 
 func (sh *shell) call(c *syntax.CallExpr) *value {
 	if len(c.Args) == 0 {
-		before := sh.last
+		before := sh.substitutions
 		for _, a := range c.Assigns {
 			sh.declare(a, false)
 		}
-		if sh.last == before {
-			return number(0)
+		if sh.substitutions == before {
+			return success
 		}
-		return sh.last // that of a command substitution
+		return sh.last
 	}
 	if sh.steps += len(c.Args); len(c.Args) > mostWords {
 		sh.code.Partial = true
@@ -28,7 +28,7 @@ func (sh *shell) call(c *syntax.CallExpr) *value {
 		sh.declare(a, true)
 	}
 	if len(words) == 0 {
-		return number(0)
+		return success
 	}
 	sh.checkArguments(c, words)
 	// A variable may hold a command with its options.
@@ -136,7 +136,7 @@ func (sh *shell) builtin(words []word, at Span) *value {
 	default:
 		return sh.start(words)
 	}
-	return number(0)
+	return success
 }
 
 func asStatus(v *value) *value {

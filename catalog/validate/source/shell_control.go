@@ -40,7 +40,10 @@ func (sh *shell) andOr(c *syntax.BinaryCmd) *value {
 	}
 	call, isCall := c.X.Cmd.(*syntax.CallExpr)
 	if assignsEvent := isCall && len(call.Args) == 0 && sh.since(before).input > 0; assignsEvent && exitsWith0(c.Y) {
-		sh.code.Swallows = append(sh.code.Swallows, Swallow{Mark: Mark{sh.at(c.Y), "this fallback"}, Input: true, Verdict: true})
+		sh.code.Swallows = append(
+			sh.code.Swallows,
+			Swallow{Mark: Mark{sh.at(c.Y), "this fallback"}, Input: true, Verdict: true},
+		)
 	}
 	sh.discard(first, Loss{Mark: Mark{sh.at(c), "|| replaces the exit status of the command before it"}, Meant: true})
 	isAlternative := startsProgram(c.X) && startsProgram(c.Y)
@@ -69,7 +72,7 @@ func startsProgram(s *syntax.Stmt) (starts bool) {
 
 func (sh *shell) ifClause(c *syntax.IfClause) *value {
 	if c == nil {
-		return number(0)
+		return success
 	} else if len(c.Cond) == 0 {
 		return sh.statements(c.Then)
 	}
@@ -79,7 +82,7 @@ func (sh *shell) ifClause(c *syntax.IfClause) *value {
 
 func (sh *shell) cases(subject *value, items []*syntax.CaseItem) *value {
 	if len(items) == 0 || !sh.enter() {
-		return number(0)
+		return success
 	}
 	defer sh.leave()
 	patterns := items[0].Patterns

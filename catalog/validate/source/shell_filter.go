@@ -111,7 +111,7 @@ func (sh *shell) xargs(in invocation) *value {
 	}
 	fault := failures(status).each()[0].clone()
 	fault.text = "123" // whichever code the command fails with
-	return either(number(0), fault)
+	return either(success, fault)
 }
 
 func (sh *shell) download(in invocation) *value {

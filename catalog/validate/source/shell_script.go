@@ -161,7 +161,7 @@ func (sh *shell) interpret(language Language, in invocation) *value {
 		return sh.interpretText(language, in, "-c", in.valuesOf("-c")[0], args)
 	case language == JavaScript && in.Has("-e", "--eval", "-p", "--print"):
 		return sh.interpretText(language, in, "-e", in.valuesOf("-e", "--eval", "-p", "--print")[0], args)
-	case len(args) == 0 || args[0].text == "-" || language.IsShell() && in.Has("-s"):
+	case len(args) == 0, args[0].text == "-", language.IsShell() && in.Has("-s"):
 		return sh.interpretStdin(language, in, args)
 	case args[0].kind == fileKind:
 		sh.evaluate(args[0].value, in.mark())

@@ -77,7 +77,7 @@ func (in invocation) span() Span {
 // start walks a program with its arguments, and returns its status.
 func (sh *shell) start(words []word) *value {
 	if len(words) == 0 || !sh.enter() {
-		return number(0)
+		return success
 	}
 	defer sh.leave()
 	in := invocationOf(words)
@@ -135,7 +135,7 @@ func (sh *shell) check(in invocation, c *checker) *value {
 	}
 	fault.snapshot = &snapshot{at: in.span(), flow: sh.flow}
 	fault.snapshot.Cause = Check
-	return either(number(0), fault)
+	return either(success, fault)
 }
 
 // checkPortability notes a program or a flag that macOS lacks, unless the code has allowed for that.
@@ -147,6 +147,9 @@ func (sh *shell) checkPortability(in invocation) {
 		sh.notOnMacOS(in.mark())
 	}
 	for _, row := range notOnMacOS {
+		if in.name == "g"+row.program || (in.name == row.program && in.Has(row.instead...)) {
+			sh.ported = append(sh.ported, row.program)
+		}
 		if row.program != in.name {
 			continue
 		}

@@ -69,7 +69,7 @@ func (sh *shell) utility(in invocation) *value {
 
 func (sh *shell) output(in invocation, v *value) *value {
 	sh.print(sh.streams.out, v, in.span())
-	return number(0)
+	return success
 }
 
 // other walks a program whose work is not followed.
@@ -151,12 +151,9 @@ func (sh *shell) verify(in invocation) *value {
 
 func (sh *shell) git(in invocation) *value {
 	subcommand := append(in.Subcommand, in.Operand(0))[0]
-	has := func(text string) bool {
-		return slices.ContainsFunc(in.words, func(w word) bool { return w.text == text })
-	}
-	isSet := len(in.words) > 4 && !has("--get") // git config --global KEY VALUE
+	isGlobal := slices.ContainsFunc(in.words, func(w word) bool { return w.text == "--global" })
 	switch {
-	case subcommand == "config" && has("--global") && isSet:
+	case subcommand == "config" && isGlobal && len(in.words) > 4 && in.words[3].text != "--get":
 		sh.write(text(homeDir+"/.gitconfig"), replaces, in.span())
 	case slices.Contains(gitQueries, subcommand):
 		return sh.runUnknown(in, 0, ofProject)
@@ -183,12 +180,12 @@ func (sh *shell) lookForProgram(in invocation) *value {
 func (sh *shell) printf(in invocation) *value {
 	args := in.operands()
 	if len(args) == 0 {
-		return number(0)
+		return success
 	}
 	pattern := args[0].mapText(func(text string) string { return strings.TrimSuffix(text, `\n`) })
 	if variable, ok := in.Value("-v"); ok {
 		sh.setVariable(variable.Text, format(pattern, values(args[1:])))
-		return number(0)
+		return success
 	}
 	return sh.output(in, format(pattern, values(args[1:])))
 }

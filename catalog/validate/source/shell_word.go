@@ -34,8 +34,10 @@ func (sh *shell) plainWords(list []*syntax.Word) (words []word) {
 }
 
 // words expands arguments, of which "$@", an array or an unquoted variable may make several.
-func (sh *shell) words(list []*syntax.Word) (words []word) {
-	for _, w := range sh.plainWords(list) {
+func (sh *shell) words(list []*syntax.Word) []word {
+	words := make([]word, 0, len(list))
+	for _, written := range list {
+		w := word{sh.word(written), sh.at(written)}
 		items := []*value{w.value}
 		if w.kind == listKind {
 			items = w.items
@@ -110,12 +112,13 @@ func unescape(literal, escapable string) string {
 }
 
 func (sh *shell) substitute(statements []*syntax.Stmt) (output *value) {
+	sh.substitutions++
 	output, sh.last = sh.capture(func() *value {
 		return sh.subshell(func() *value {
 			if len(statements) == 1 && statements[0].Cmd == nil && len(statements[0].Redirs) == 1 { // $(<file)
 				file := word{sh.word(statements[0].Redirs[0].Word), sh.at(statements[0])}
 				sh.print(sh.streams.out, sh.contentOf(file), Span{})
-				return number(0)
+				return success
 			}
 			return sh.statements(statements)
 		})

@@ -118,3 +118,18 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestAFileThatIsSourcedOftenHasItsBashismsOnce(t *testing.T) {
+	code := read(`sh "${CLAUDE_PLUGIN_ROOT}/a.sh"`,
+		"a.sh", strings.Repeat(`. "$CLAUDE_PLUGIN_ROOT/b.sh"`+"\n", 50), "b.sh", "f() { [[ a ]]; [[ b ]]; }")
+	if len(code.Bashisms) != 2 {
+		t.Errorf("got %d", len(code.Bashisms))
+	}
+}
+
+func TestABareShiftDropsOneArgument(t *testing.T) {
+	code := read(runShell+" a b c d", "a.sh", `f() { return 3; }; f; shift; echo "$1"`)
+	if len(code.Prints) != 1 || code.Prints[0].Text != "b" {
+		t.Errorf("got %+v", code.Prints)
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -66,6 +67,9 @@ func (u *unit) parse() {
 	}
 }
 
+// shellParsers are used again, since a new one is larger than most of what it parses.
+var shellParsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 // parseShell reads all shell as bash, so that a bashism under sh can be named and the rest still read.
 func (u *unit) parseShell() {
 	if len(u.text) > MaxShellSize {
@@ -78,7 +82,9 @@ func (u *unit) parseShell() {
 		u.unread = &Mark{u.span(0, 0), fmt.Sprintf("it is over the limit of %d operators for shell", maxOperators)}
 		return
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(u.text), "")
+	parser := shellParsers.Get().(*syntax.Parser)
+	defer shellParsers.Put(parser)
+	file, err := parser.Parse(strings.NewReader(u.text), "")
 	if fault, ok := errors.AsType[syntax.ParseError](err); ok {
 		at := int(fault.Pos.Offset())
 		u.mistake = &Mark{u.span(at, at+1), fault.Text}

@@ -60,7 +60,6 @@ const (
 	ofEvent        origin = 1 << iota // it depends on the content of the event
 	ofEventName                       // it holds the event's name
 	ofStopFlag                        // it depends on stop_hook_active
-	ofFolder                          // it holds the name of a folder that Claude has entered
 	ofProject                         // it depends on the project's files or its git status
 	ofChecker                         // it depends on what a linter or a test suite says
 	ofPlatform                        // it depends on the operating system
@@ -214,7 +213,8 @@ func (v *value) empty() bool {
 	if v.kind == objectKind {
 		return len(v.members) == 0 && v.module == nil
 	}
-	return v.kind == nullKind || v.exact() && (v.text == "" || v.text == "null")
+	isEmptyText := v.exact() && (v.text == "" || v.text == "null")
+	return isEmptyText || v.kind == nullKind
 }
 
 // blank reports whether it is empty because an input never arrives.
@@ -299,7 +299,8 @@ func either(values ...*value) *value {
 // addChoice keeps a list of choices short. When it is full, one that is unknown stands for the rest.
 func addChoice(choices []*value, choice *value) []*value {
 	same := func(other *value) bool {
-		return other == choice || other.exact() && other.text == choice.text && other.snapshot == choice.snapshot
+		isAlike := other.text == choice.text && other.snapshot == choice.snapshot && other.exact()
+		return isAlike || other == choice
 	}
 	most := maxChoices
 	if choice.kind == numberKind && choice.snapshot != nil {

@@ -124,7 +124,8 @@ func (p *parser) binary(above int) *Node {
 			return left
 		}
 		first := p.next()
-		negated := first.is("not") && p.accept("in") || first.is("is") && p.accept("not")
+		isNotIn, isIsNot := first.is("not") && p.accept("in"), first.is("is") && p.accept("not")
+		negated := isNotIn || isIsNot
 		if left = join(Binary, op, left, p.binary(precedence)); negated {
 			left = join(Not, "", left)
 		}

@@ -75,12 +75,12 @@ func (p *parser) skipType() {
 	for more := true; more; {
 		p.accept("|", "typeof", "keyof", "readonly")
 		first := p.next()
-		for p.peek(0).is("[") && !p.peek(0).startsLine || p.peek(0).is("<") {
+		for (p.peek(0).is("[") && !p.peek(0).startsLine) || p.peek(0).is("<") {
 			if !p.accept("[") {
 				p.rest = p.rest[max(1, p.angleBrackets()):]
 			}
 		}
-		more = p.accept("|", "&", ".", "is") || first.is("(") && p.accept("=>")
+		more = p.accept("|", "&", ".", "is") || (first.is("(") && p.accept("=>"))
 	}
 }
 

@@ -143,7 +143,8 @@ func goStatement(statement ast.Stmt) *Node {
 	case *ast.BranchStmt:
 		return goNode(s, Jump, s.Tok.String())
 	case *ast.IfStmt:
-		return join(Block, "", goStatement(s.Init), goNode(s, If, "", goExpression(s.Cond), goStatement(s.Body), goStatement(s.Else)))
+		branch := goNode(s, If, "", goExpression(s.Cond), goStatement(s.Body), goStatement(s.Else))
+		return join(Block, "", goStatement(s.Init), branch)
 	case *ast.ForStmt:
 		return join(Block, "", goStatement(s.Init), join(Loop, "", nothing(), goExpression(s.Cond), goStatement(s.Body)))
 	case *ast.RangeStmt:
@@ -236,7 +237,8 @@ func goExpression(expression ast.Expr) *Node {
 		return pair(key, goExpression(e.Value))
 	case *ast.CompositeLit:
 		items := goExpressions(e.Elts)
-		if _, isList := e.Type.(*ast.ArrayType); isList || len(items) > 0 && items[0].Kind != Pair {
+		_, isList := e.Type.(*ast.ArrayType)
+		if hasNoKeys := len(items) > 0 && items[0].Kind != Pair; isList || hasNoKeys {
 			return goNode(e, List, "", items...)
 		}
 		return goNode(e, Object, goExpression(e.Type).Text, items...)

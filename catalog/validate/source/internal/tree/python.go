@@ -117,7 +117,13 @@ func (p *parser) with() *Node {
 			step = join(Assign, "=", header.expression(), step)
 		}
 		if step.Kind == Call && step.Kids[0].Text == "suppress" && len(step.Kids) > 1 {
-			catch := &Node{Kind: Catch, Text: step.Kids[1].Text, Kids: []*Node{nothing(), nothing()}, Start: step.Start, End: step.End}
+			catch := &Node{
+				Kind:  Catch,
+				Text:  step.Kids[1].Text,
+				Kids:  []*Node{nothing(), nothing()},
+				Start: step.Start,
+				End:   step.End,
+			}
 			body = join(Try, "", body, nothing(), nothing(), catch)
 		}
 		steps = append(steps, step)

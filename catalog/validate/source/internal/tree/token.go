@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 type tokenKind uint8
@@ -50,7 +51,11 @@ type lexer struct {
 
 func (l *lexer) fail(offset int, format string, args ...any) {
 	if l.err == nil {
-		l.err = &Error{Offset: offset, Message: fmt.Sprintf(format, args...), OverLimit: l.depth > MaxDepth || l.count > MaxTokens}
+		l.err = &Error{
+			Offset:    offset,
+			Message:   fmt.Sprintf(format, args...),
+			OverLimit: l.depth > MaxDepth || l.count > MaxTokens,
+		}
 	}
 	l.at = len(l.src)
 }
@@ -118,7 +123,7 @@ func (l *lexer) skipSpace() (newline bool) {
 }
 
 func isWordByte(c byte) bool {
-	return c == '_' || c == '$' || c >= 0x80 || isDigit(c) || c|0x20 >= 'a' && c|0x20 <= 'z'
+	return c == '_' || c == '$' || c >= 0x80 || isDigit(c) || unicode.IsLetter(rune(c))
 }
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
@@ -135,10 +140,10 @@ func (l *lexer) token(before []token) token {
 	case c == '(' || c == '[' || c == '{':
 		l.at++
 		return token{kind: groupToken, text: l.src[start:l.at], inner: l.tokens(")]}"[strings.IndexByte("([{", c)])}
-	case c == '"' || c == '\'' || c == '`' && !l.python:
+	case c == '"', c == '\'', c == '`' && !l.python:
 		return l.quoted("")
 	case isWordByte(c):
-		for l.at < len(l.src) && (isWordByte(l.src[l.at]) || isDigit(c) && l.src[l.at] == '.') {
+		for l.at < len(l.src) && (isWordByte(l.src[l.at]) || (isDigit(c) && l.src[l.at] == '.')) {
 			l.at++
 		}
 		word := l.src[start:l.at]
@@ -173,6 +178,7 @@ func expectsOperand(before []token) bool {
 	if last.is("(") {
 		return len(before) > 1 && before[len(before)-2].is("if", "while", "for")
 	}
-	return last.kind == operatorToken && !last.is("++", "--") ||
+	isOperator := last.kind == operatorToken && !last.is("++", "--")
+	return isOperator ||
 		last.is("{", "return", "typeof", "case", "in", "of", "else", "void", "throw", "await", "yield")
 }
