@@ -73,6 +73,7 @@ func (d diagnosis) deadPattern(part matcherPart) (matcherProblem, bool) {
 		return problem, true
 	case !grouped && (strings.ContainsAny(name, ` "'=/:,`) || strings.Contains(name, `\.`)) && d.event.Name.AboutTool():
 		problem.hint = `a matcher sees only the tool's name; test its input with "if" on the handler, as in "Bash(git *)"`
+		problem.unsure = !strings.Contains(name, " ") && d.selects(d.text) // it may be another agent's tool
 		return problem, true
 	case strings.Contains(name, "__") || strings.Contains(name, "mcp"):
 		return problem, false

@@ -184,7 +184,7 @@ func (r reading) checkReason(exit source.Exit) {
 		return denies(p) || (p.Stream == source.Stderr && counts)
 	}
 	isMisplaced := func(p *source.Print) bool {
-		isData := p.Incidental || p.JSON != nil || strings.HasPrefix(p.Text, "{")
+		isData := p.Incidental || p.JSON != nil || p.Text == "" || strings.HasPrefix(p.Text, "{")
 		return p.IsPlain() || (!isData && !r.code.Partial)
 	}
 	if slices.ContainsFunc(exit.Said, isReason) {

@@ -181,10 +181,13 @@ var stdinReadTwice = &Rule{
 	Good: bashWith("PostToolUse", "Edit", `event=$(cat)`, `get() { jq -r "$1" <<<"$event"; }`,
 		`cd "$(get .cwd)"`, `file=$(get .tool_input.file_path)`, `gofmt -w "$file"`),
 	Check: eachHandler(func(r reading) {
-		if len(r.code.Rereads) > 0 {
-			r.report(r.code.Rereads[0],
+		for _, read := range r.code.Rereads {
+			f := r.report(read.Span,
 				"stdin has been read to its end already, so this second read gets nothing of the event",
 				"read it once into a variable, and take each field from that")
+			if read.Cause == source.Other {
+				f.Severity = Warning // it may be for a mode that is not used here
+			}
 		}
 	}),
 }

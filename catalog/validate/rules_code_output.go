@@ -60,6 +60,8 @@ func (r reading) reportShape(print *source.Print, at *source.Member, message, hi
 	switch {
 	case print.Conditional && print.Cause == source.Other && slices.ContainsFunc(r.code.Prints, isSound):
 		f.Severity = Info
+	case print.OnError && !isMadeUpRefusal(at):
+		f.Severity = Info // the hook has failed anyway
 	case r.code.Partial && (at.Optional || print.Conditional), print.OnError:
 		f.Severity = Warning
 	}

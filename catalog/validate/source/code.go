@@ -39,7 +39,7 @@ type Code struct {
 
 	// ReadsStdin is set if it reads the event, and Rereads are reads that find stdin drained.
 	ReadsStdin bool
-	Rereads    []Span
+	Rereads    []Reread
 	// Fields are the fields of the event that it reads, such as tool_input.command.
 	Fields []Mark
 	// Cuts are the fields that it cuts out of the JSON with a pattern that stops at an escaped quote.
@@ -97,6 +97,12 @@ type Code struct {
 // Reads reports whether the code reads a field of the event.
 func (c *Code) Reads(field string) bool {
 	return slices.ContainsFunc(c.Fields, func(f Mark) bool { return f.Text == field })
+}
+
+// A Reread is a read of stdin that finds it drained.
+type Reread struct {
+	Span
+	Condition
 }
 
 // An Input is something that code looks for and the client never gives it.

@@ -83,6 +83,9 @@ func (b *branch) did(any deeds) bool { return b != nil && b.deeds&any != 0 }
 // note records deeds in the current branch, and in those that it lies in.
 func (m *machine) note(done deeds) {
 	for b := m.flow.branch; b != nil && b.deeds&done != done; b = b.parent {
+		if b == m.running.branch {
+			done &^= quit | failed // outside this process, its end is only a status
+		}
 		b.deeds |= done
 	}
 }

@@ -17,7 +17,7 @@ func (m *machine) readStdin(at Span, drain bool) *value {
 	// A function that reads only after some test most likely keeps what it has read.
 	keepsIt := at == m.lastRead && m.calling != nil && m.flow.branch != m.calling.branch
 	if m.flow.drained && !keepsIt {
-		m.code.Rereads = append(m.code.Rereads, at)
+		m.code.Rereads = append(m.code.Rereads, Reread{at, m.flow.Condition})
 	}
 	m.code.ReadsStdin, m.flow.drained = true, m.flow.drained || drain
 	m.lastRead = at
@@ -31,6 +31,7 @@ func (m *machine) decode(json *value) *value {
 	switch {
 	case json.has(rawEvent):
 		m.counts.input++
+		m.counts.parses++
 		return wholeEvent()
 	case json.field != "":
 		return json // a part of the event that was encoded again

@@ -57,7 +57,7 @@ type machine struct {
 }
 
 type counts struct {
-	input, work, checks, throws, exits, answers, refusals int
+	input, parses, work, checks, throws, exits, answers, refusals int
 	// turns are the steps that change what follows: exits, jumps, assignments and answers.
 	turns int
 }

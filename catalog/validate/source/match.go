@@ -93,7 +93,7 @@ func (v *value) isOption(pattern *value, how style) bool {
 func (m *machine) matchTool(subject, pattern *value, how style, at Span) *value {
 	result := &value{text: hole, origin: matched, test: test{ofTool: true}}
 	for _, choice := range pattern.each() {
-		name := when(how == whole && choice.exact() && !subject.has(recased), choice.text)
+		name := when(how == whole && choice.exact() && !subject.has(reworded), choice.text)
 		m.code.Tools = append(m.code.Tools, Mark{at, name})
 		result.tools = append(result.tools, name)
 	}

@@ -18,6 +18,8 @@ type program struct {
 	searchPath []string
 	// imported are the libraries that it has imported, apart from the language's own.
 	imported []Mark
+	// switches are the options without a value that it has declared to argparse.
+	switches []string
 	// remembered holds the results of functions that are called only once.
 	remembered map[*tree.Node]*value
 	// timing is above 0 in a function that a timer calls.
@@ -332,7 +334,7 @@ func (p *program) contains(in, part *value, at Span) *value {
 		return p.match(part, either(keys...), whole, at)
 	case in.kind == objectKind && len(in.members) > 0, in.kind == listKind:
 		return p.match(part, unknown(), whole, at)
-	case in.field == "." || in.field == ".tool_input" || in.field == ".tool_response":
+	case in.isEventObject():
 		if member := p.field(in, part.asText(), at); member.blank() {
 			return settled(false, member)
 		}
@@ -341,6 +343,10 @@ func (p *program) contains(in, part *value, at Span) *value {
 		return not(not(p.getenv(part.text, at)))
 	}
 	return p.match(in, part, anywhere, at)
+}
+
+func (v *value) isEventObject() bool {
+	return !v.has(reworded) && (v.field == "." || v.field == ".tool_input" || v.field == ".tool_response")
 }
 
 // isTest holds for a value that answers a question, as opposed to holding data.

@@ -1,6 +1,10 @@
 package source
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
 
 // argumentList returns sys.argv or its like. Only such a list is given, which fixes its length.
 func (p *program) argumentList() *value {
@@ -54,4 +58,23 @@ func (p *program) length(of *value, at Span) *value {
 		return unknown(of)
 	}
 	return p.argumentCount(p.args, len(of.items)-len(p.args), at)
+}
+
+// declareArgument walks argparse's add_argument.
+func (p *program) declareArgument(c call) {
+	name := c.arg(0)
+	isOption, hasDefault := strings.HasPrefix(name.text, "-"), c.option("default") != nil
+	switch {
+	case !name.exact() || hasDefault || c.option("dest") != nil:
+	case strings.HasPrefix(name.text, "--") && len(c.args) == 1 && either(c.option("action")).text == "store_true":
+		p.switches = append(p.switches, strings.ReplaceAll(name.text[2:], "-", "_"))
+	case !isOption && len(p.args) == 0 && c.option("nargs") == nil:
+		p.use(p.argument(nil, 1, Mark{c.at, "the argument " + name.text}))
+	}
+}
+
+// hasSwitch returns whether an option without a value was given.
+func (p *program) hasSwitch(name string) *value {
+	isIt := func(arg *value) bool { return strings.ReplaceAll(arg.text, "-", "_") == "__"+name }
+	return boolean(slices.ContainsFunc(p.args, isIt)).with(given)
 }

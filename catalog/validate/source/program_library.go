@@ -1,6 +1,7 @@
 package source
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rba/rba/sdk"
@@ -23,6 +24,8 @@ func (p *program) libraryMember(of *value, name string, at Span) *value {
 	switch qualified := of.text + "." + name; {
 	case isEnviron(of.text):
 		return p.getenv(name, at)
+	case strings.HasPrefix(of.text, "argparse.") && slices.Contains(p.switches, name):
+		return p.hasSwitch(name)
 	case isArgv(qualified):
 		return p.argumentList()
 	case qualified == "sys.platform", qualified == "process.platform", qualified == "os.name", qualified == "runtime.GOOS":
@@ -81,10 +84,7 @@ func (p *program) libraryCall(c call, callee *value) *value {
 		p.invoke(c.arg(0), nil, []*value{resolve, reject})
 		return either(results...)
 	case "argparse.ArgumentParser().add_argument":
-		isRequired := !strings.HasPrefix(c.arg(0).text, "-") && c.option("default") == nil && c.option("nargs") == nil
-		if len(p.args) == 0 && c.arg(0).exact() && isRequired {
-			p.use(p.argument(nil, 1, Mark{c.at, "the argument " + c.arg(0).text}))
-		}
+		p.declareArgument(c)
 	case "util.promisify", "asyncio.run":
 		return c.arg(0)
 	case "module.createRequire":

@@ -97,6 +97,8 @@ func encode(v *value) *value {
 		json := derived(choice)
 		if json.field, json.encodes = choice.field, choice; choice.field == "." {
 			json.field, json.origin = "", json.origin|rawEvent
+		} else if choice.isEventObject() {
+			json.origin |= reworded
 		} else if choice.kind == objectKind && len(choice.members) == 0 && !choice.open {
 			json.text = "{}"
 		}

@@ -8,7 +8,9 @@ import (
 // textCall walks the functions that make, change and compare text.
 func (p *program) textCall(c call) *value {
 	switch c.name {
-	case "str", "String", "string", "list", "tuple", "set", "frozenset", "Set", "sorted", "Object.freeze",
+	case "str", "String":
+		return c.arg(0).with(when(c.arg(0).isEventObject(), reworded))
+	case "string", "list", "tuple", "set", "frozenset", "Set", "sorted", "Object.freeze",
 		"Buffer.from", "strings.TrimSpace", "bytes.TrimSpace", "bytes.NewReader", "strings.NewReader",
 		"Promise.resolve", "textwrap.dedent", "sdk.EventName":
 		if len(c.args) == 0 {

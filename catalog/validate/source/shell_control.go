@@ -39,7 +39,7 @@ func (sh *shell) andOr(c *syntax.BinaryCmd) *value {
 		return either(skipped, second)
 	}
 	call, isCall := c.X.Cmd.(*syntax.CallExpr)
-	if assignsEvent := isCall && len(call.Args) == 0 && sh.since(before).input > 0; assignsEvent && exitsWith0(c.Y) {
+	if assignsEvent := isCall && len(call.Args) == 0 && sh.counts.parses > before.parses; assignsEvent && exitsWith0(c.Y) {
 		sh.code.Swallows = append(
 			sh.code.Swallows,
 			Swallow{Mark: Mark{sh.at(c.Y), "this fallback"}, Input: true, Verdict: true},

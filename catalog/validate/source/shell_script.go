@@ -20,7 +20,8 @@ func (sh *shell) script(file word, use Use, language Language) *unit {
 		marked = file.first().asText()
 	}
 	copied := sh.ownCopy(marked)
-	if file.absent != nil || (strings.Contains(marked, hole) && copied == "") {
+	isTemplate := strings.Contains(marked, "{{")
+	if file.absent != nil || isTemplate || (strings.Contains(marked, hole) && copied == "") {
 		return nil
 	}
 	p := Path{Span: file.at, Text: spell(marked), Use: use, Language: language, Bare: bare}

@@ -47,7 +47,7 @@ func concat(parts ...*value) *value {
 
 // inCase returns a value in upper or lower case. A field stays that field.
 func (v *value) inCase(change func(string) string) *value {
-	changed := v.with(recased)
+	changed := v.with(reworded)
 	if v.exact() && !strings.Contains(v.text, folderMark) {
 		changed.text = change(v.text)
 	} else if v.choices != nil {

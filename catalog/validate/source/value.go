@@ -72,7 +72,7 @@ const (
 	downloaded                        // it came over the network
 	digest                            // it depends on the checksum of a download
 	timed                             // it carries a deadline
-	recased                           // its letters may have changed case
+	reworded                          // it has been turned into text, or its letters have changed case
 	matched                           // it is the result of judging the event
 	failure                           // it is an error, or tells of one
 	given                             // it is fixed by the handler's event or arguments
