@@ -83,8 +83,13 @@ func isProject(fsys fs.FS, config string) bool {
 }
 
 func isPlugin(fsys fs.FS, dir string) bool {
-	return exists(fsys, path.Join(dir, catalog.PluginFile)) || exists(fsys, path.Join(dir, catalog.BundleMetaFile)) ||
-		path.Base(dir) != configDir && isClaudes(fsys, path.Join(dir, catalog.PluginHooksFile))
+	has := func(name string) bool { return exists(fsys, path.Join(dir, name)) }
+	if has(catalog.PluginFile) || has(catalog.BundleMetaFile) {
+		return true
+	}
+	// Other agents' plugins keep their hooks in the same place, and in much the same form.
+	isOtherAgents := slices.ContainsFunc([]string{".codex-plugin", ".cursor-plugin", "gemini-extension.json"}, has)
+	return path.Base(dir) != configDir && !isOtherAgents && isClaudes(fsys, path.Join(dir, catalog.PluginHooksFile))
 }
 
 func isHook(fsys fs.FS, dir string) bool {

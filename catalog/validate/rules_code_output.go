@@ -258,7 +258,7 @@ var unparsedAnswer = &Rule{
 			case !isAnswer(print):
 			case print.Stream == source.Stderr:
 				r.reportAnswerOnStderr(print)
-			case print.Unencoded:
+			case print.Unencoded && print.Cause != source.Other: // after a test of its type, it is no object
 				r.report(print.Span,
 					"this prints an object in the language's own notation, which is not JSON, so the answer is lost",
 					"encode it as JSON first")

@@ -57,6 +57,8 @@ func (r reading) isWholePoint(print *source.Print) bool {
 		return false
 	case print.Report:
 		return !r.isGuard()
+	case print.AfterWork && print.Cause != source.Match && print.Cause != source.Check:
+		return false
 	case print.Cause == source.Always:
 		return !r.code.Partial && !r.code.Delegates
 	}

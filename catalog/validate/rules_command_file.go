@@ -285,7 +285,7 @@ var personalPath = &Rule{
 			case source.IsPersonal(file.Text):
 				r.report(file.Span, file.Text+" is in one person's home folder, so the hook fails on every other machine", hint)
 			case !strings.HasPrefix(file.Text, "${HOME}/") || !file.InHandler() || file.Use == source.Named:
-			case file.Copy:
+			case file.Copy && strings.HasPrefix(file.Text, "${HOME}/.claude/"):
 				message := file.Text + " is there only for those who have copied it from this repository"
 				r.reportDesign(file.Span, message, hint).atMostWarning()
 			case isScript(file):

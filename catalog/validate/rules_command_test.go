@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -106,5 +107,48 @@ func TestCodePastTheLimitsIsNotVouchedFor(t *testing.T) {
 		if status := report.Results[0].Checklist()[0].Status; !noted || status != NotRun {
 			t.Errorf("%s: the first item is %q, with %v", name, status, report.Findings())
 		}
+	}
+}
+
+func TestAnotherAgentsPluginIsNotChecked(t *testing.T) {
+	plugin := commandWith("Stop", "", `sh "${PLUGIN_ROOT}/stop.sh"`, ExampleFile{Path: ".codex-plugin/plugin.json", Text: "{}"})
+	if _, err := FS(plugin.FS()); !errors.Is(err, ErrNothing) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestOneCauseIsOneFindingWithAllItsRepairs(t *testing.T) {
+	handlers := `{"type": "command", "command": "$CLAUDE_PLUGIN_ROOT/lint.sh a"}`
+	handlers += ",\n" + strings.Replace(handlers, " a", " b", 1)
+	dir := onDisk(t, pluginWith("Stop", "", handlers, lintScript))
+	found := mustCheck(t, dir).Findings()
+	if len(found) != 1 || len(found[0].Repeats) != 1 || !strings.Contains(found[0].Hint, "likewise on line") {
+		t.Fatalf("got %+v", found)
+	}
+	if _, left, err := (Options{}).Repair(dir); err != nil || len(left.Findings()) > 0 {
+		t.Errorf("left %v, error %v", left.Findings(), err)
+	}
+}
+
+func TestDesignRulesBindOnlyTheStandardsOwnEntries(t *testing.T) {
+	const command = `date >>\"$HOME/.claude/stops\"; make 2>/dev/null || true`
+	others := findingsIn(t, pluginWith("Stop", "", `{"type": "command", "command": "`+command+`"}`))
+	if len(others) != 2 || verdict(others) != "" {
+		t.Errorf("another's plugin has %v", others)
+	}
+	own := hookRunning(strings.ReplaceAll(command, `\"`, `"`), `{"writes": ["~/.claude/stops"]}`)
+	const want = "warning write-outside-project, warning swallowed-error"
+	if got := verdict(findingsIn(t, own)); !strings.Contains(got, want) {
+		t.Errorf("a hook of a catalog has %q", got)
+	}
+}
+
+func TestAnExitThatMayBeARefusalEarnsNoTick(t *testing.T) {
+	report, err := FS(bashWith("PreToolUse", "Bash", `policy "$(cat)" || { echo "No." >&2; exit 1; }`).FS())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if status := report.Results[0].Checklist()[BlocksClearly-1].Status; status != NotRun {
+		t.Errorf("got %q, with %v", status, report.Findings())
 	}
 }

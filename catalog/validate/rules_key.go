@@ -129,6 +129,8 @@ func unknownMembers(object *jsondoc.Node, known []string) []*jsondoc.Node {
 // isNote holds for keys that plainly are for people or for other tools.
 func isNote(key string) bool {
 	switch key {
+	case "commandWindows", "additionalContextLimit": // Codex reads the same file
+		return true
 	case "id", "name", "title", "description", "comment", "note", "notes", "version", "author", "license":
 		return true
 	}

@@ -80,6 +80,13 @@ const (
 
 func (b *branch) did(any deeds) bool { return b != nil && b.deeds&any != 0 }
 
+func (b *branch) liesIn(outer *branch) bool {
+	for b != nil && b != outer {
+		b = b.parent
+	}
+	return b != nil
+}
+
 // note records deeds in the current branch, and in those that it lies in.
 func (m *machine) note(done deeds) {
 	for b := m.flow.branch; b != nil && b.deeds&done != done; b = b.parent {

@@ -159,7 +159,7 @@ func (m *machine) skips() (skipped []Mark) {
 			continue
 		}
 		quitsBeforeRefusal := missing.did(quit) && m.counts.refusals > d.refusals
-		if quitsBeforeRefusal || d.present.did(refused) {
+		if quitsBeforeRefusal || m.lastRefusal.liesIn(d.present) {
 			skipped = append(skipped, d.Mark)
 		}
 	}

@@ -42,6 +42,8 @@ type machine struct {
 	// blocks are all exits with code 2, in whichever process, and lostBy what may discard one.
 	blocks []*snapshot
 	lostBy Loss
+	// all is the branch that all others lie in, and lastRefusal the one that refused last.
+	all, lastRefusal *branch
 	// lastRead is where stdin was last read.
 	lastRead Span
 	// opened are the pieces of code that it has come to, and cutShort is set once a limit kept it from some.
@@ -68,7 +70,8 @@ func newMachine(r *Reader, h Handler) *machine {
 		exported: map[string]*value{}, everExported: map[string]bool{}, needed: map[string]bool{},
 		streams: streams{out: &sink{stream: Stdout}, err: &sink{stream: Stderr}},
 	}
-	m.flow.branch, m.flow.tools = &branch{}, h.Tools
+	m.all = &branch{}
+	m.flow.branch, m.flow.tools = m.all, h.Tools
 	return m
 }
 

@@ -36,9 +36,11 @@ func (m *machine) match(subject, pattern *value, how style, at Span) *value {
 	asksIfSet := pattern.empty() || pattern.kind == booleanKind || pattern.kind == numberKind
 	if !asksIfSet {
 		m.noteMatch(subject, pattern, how)
+	} else if pattern.kind == numberKind && subject.absent != nil && subject.absent.Kind == Field {
+		m.use(subject) // as with an exit code
 	}
 	if result, known := compare(subject, pattern, how); known {
-		return settled(result, subject)
+		return settled(result, subject).with(when(subject.isOneOfArguments(), given))
 	}
 	result := unknown(subject, pattern)
 	switch {
@@ -120,6 +122,13 @@ func hasWildcard(pattern *value) bool { return strings.ContainsAny(pattern.text,
 
 // compare returns whether a subject matches, if both are known well enough.
 func compare(subject, pattern *value, how style) (result, known bool) {
+	if subject.choices != nil && (how == whole || subject.isOneOfArguments()) {
+		mayMatch := func(choice *value) bool {
+			result, known := compare(choice, pattern, how)
+			return result || !known
+		}
+		return false, !slices.ContainsFunc(subject.choices, mayMatch)
+	}
 	if subject.blank() && !pattern.first().exact() {
 		return false, how != whole || pattern.field == "" // nobody looks for an empty text that way
 	}
@@ -137,6 +146,11 @@ func compare(subject, pattern *value, how style) (result, known bool) {
 		known = known && (ok || subject.blank())
 	}
 	return false, known
+}
+
+// isOneOfArguments holds for any one of several given values, as in a loop over the arguments.
+func (v *value) isOneOfArguments() bool {
+	return v.choices != nil && !slices.ContainsFunc(v.choices, func(c *value) bool { return !c.has(given) })
 }
 
 func (v *value) isComparable() bool {

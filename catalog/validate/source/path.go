@@ -24,7 +24,7 @@ func IsPersonal(file string) bool {
 // is not known. That is the longest end of the path that the repository has, or "".
 func (m *machine) ownCopy(marked string) string {
 	rest := strings.ReplaceAll(marked, `\`, "/")
-	if !IsPersonal(rest) && !strings.HasPrefix(rest, homeDir+"/.claude/") && !strings.HasPrefix(rest, hole+"/") {
+	if !IsPersonal(rest) && !strings.HasPrefix(rest, homeDir+"/") && !strings.HasPrefix(rest, hole+"/") {
 		return ""
 	}
 	for strings.Count(rest, "/") > 1 { // a file's name alone is too weak a likeness

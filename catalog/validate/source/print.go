@@ -31,6 +31,8 @@ type Print struct {
 	Incidental, Report bool
 	// After is the output that is certain to come before it.
 	After []*Print
+	// AfterWork is set if a program may have been run before it, on which it may report.
+	AfterWork bool
 	// Accompanied is set if the handler may go on to say something that is shown, or to fail.
 	Accompanied bool
 	Condition
@@ -186,6 +188,7 @@ func (m *machine) isShown(p *Print) bool {
 
 func (m *machine) noteRefusal() {
 	m.counts.refusals++
+	m.lastRefusal = m.flow.branch
 	m.note(answered | refused)
 }
 
@@ -217,6 +220,7 @@ func (m *machine) mayPrint(to *sink, v *value, at Span) {
 
 func (m *machine) addPrint(p *Print, certain bool) {
 	p.After, p.Condition, p.order = m.flow.printed, m.flow.Condition, len(m.code.Prints)
+	p.AfterWork = m.all.did(ran)
 	m.code.Prints = append(m.code.Prints, p)
 	list := &m.flow.maybe
 	if certain {

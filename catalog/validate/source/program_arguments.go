@@ -12,6 +12,9 @@ func (p *program) argumentList() *value {
 	if p.language == JavaScript && p.scope.unit.path != "" {
 		leading = []*value{text("node"), p.ownPath()}
 	}
+	for i, name := range leading {
+		leading[i] = name.with(when(name.exact(), given))
+	}
 	all := list(append(leading, p.args...)...)
 	all.origin, all.text = given, "arguments"
 	return all
@@ -22,7 +25,7 @@ func (v *value) isArguments() bool { return v.kind == listKind && v.text == "arg
 func (p *program) nthArgument(of, index *value, at Span) *value {
 	i, err := strconv.Atoi(index.text)
 	if err != nil || i < 0 {
-		return derived(of.items...)
+		return either(of.items...)
 	}
 	n := len(p.args) - len(of.items) + i + 1
 	if i < len(of.items) {

@@ -18,14 +18,12 @@ func (p *program) processCall(c call) *value {
 		"asyncio.create_subprocess_shell", "child_process.exec", "child_process.execSync":
 		throughShell, command = true, []*value{c.arg(0)}
 	case "subprocess.run", "subprocess.call", "subprocess.check_call", "subprocess.check_output", "subprocess.Popen":
-		if command = []*value{c.arg(0)}; c.arg(0).kind == listKind {
-			command = c.arg(0).items
-		}
+		command = itemsOf(c.arg(0))
 		if throughShell {
 			command = command[:min(1, len(command))]
 		}
 	case "child_process.spawn", "child_process.spawnSync", "child_process.execFile", "child_process.execFileSync":
-		command = append([]*value{c.arg(0)}, c.arg(1).items...)
+		command = append([]*value{c.arg(0)}, itemsOf(c.arg(1))...)
 	case "exec.Command":
 	case "exec.CommandContext":
 		command = command[min(1, len(command)):]
@@ -40,6 +38,17 @@ func (p *program) processCall(c call) *value {
 	output := p.spawn(command, c)
 	p.callBack(c.args, unknown(), output)
 	return output
+}
+
+// itemsOf returns the arguments that a value holds. Anything but one known list stands for some that are not known.
+func itemsOf(v *value) []*value {
+	switch v.kind {
+	case listKind:
+		return v.items
+	case objectKind, nullKind, functionKind: // these are options or a callback, which come after no arguments
+		return nil
+	}
+	return []*value{v}
 }
 
 // spawn walks another program for what it does to the world. Its output and status go to this one.
@@ -60,10 +69,10 @@ func (p *program) spawn(command []*value, c call) *value {
 	}
 	p.streams.in, p.streams.err = either(c.option("input")), &sink{}
 	// What it does is a deed of this program's, but its refusals are not.
-	here, own, refusals := p.flow.branch, &branch{}, p.counts.refusals
+	here, own, refusals, lastRefusal := p.flow.branch, &branch{}, p.counts.refusals, p.lastRefusal
 	p.flow.branch = own
 	output, status := p.capture(func() *value { return p.process(func() *value { return sh.start(words) }) })
-	p.flow.branch, p.counts.refusals = here, refusals
+	p.flow.branch, p.counts.refusals, p.lastRefusal = here, refusals, lastRefusal
 	p.note(own.deeds&(wrote|ran|checked) | when(len(p.code.Files) > len(code.Files) || len(words) == 0, ran))
 	p.streams, p.blocks, p.exported = streams, p.blocks[:blocks], exported
 	// Its folder, quoting and dialect are set by options that are not followed.

@@ -2,6 +2,7 @@ package source
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -66,6 +67,10 @@ func (sh *shell) unaryTest(operator string, operand *value) *value {
 }
 
 func (sh *shell) binaryTest(left *value, operator string, right word, equality style) *value {
+	// A status or a flag is compared with a number, however that is written.
+	if _, err := strconv.Atoi(right.text); err == nil && left.field == "" && !left.exact() {
+		right.value = asStatus(right.value)
+	}
 	switch operator {
 	case "=", "==", "-eq":
 		return sh.match(left, right.value, equality, right.at)

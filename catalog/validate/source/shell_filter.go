@@ -67,7 +67,11 @@ func (sh *shell) edit(in invocation) *value {
 	}
 	input := sh.input(files, in.words[0].at)
 	script := joinWith(" ", values(append(in.valuesOf("-F"), scripts...)))
-	sh.mayPrint(sh.streams.out, sh.cut(input, script, scripts[0].at), in.span())
+	output := sh.cut(input, script, scripts[0].at)
+	if strings.Contains(script.text, `s/"/`) || strings.Contains(script.text, `s/'/`) {
+		output.origin &^= untrusted // an attempt at quoting
+	}
+	sh.mayPrint(sh.streams.out, output, in.span())
 	return unknown(input)
 }
 
@@ -80,7 +84,7 @@ func (sh *shell) filter(in invocation) *value {
 	output := derived(input)
 	encodes := in.name == "base64" && !input.has(downloaded)
 	switch {
-	case in.name == "wc", encodes, in.name == "tr" && in.Has("-c", "-C"):
+	case in.name == "wc", encodes, in.name == "tr" && (in.Has("-c", "-C") || strings.ContainsAny(in.Operand(0), `'"`)):
 		output = unknown(input)
 	case in.name != "head" && in.name != "tr":
 		output.origin &^= rawEvent | anyTool // some field has been cut out of it

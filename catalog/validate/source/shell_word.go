@@ -163,6 +163,8 @@ func (sh *shell) parameter(p *syntax.ParamExp) *value {
 	switch {
 	case p.Length, p.Excl:
 		return unknown(v)
+	case p.Repl != nil && strings.ContainsAny(sh.word(p.Repl.Orig).text, `'"^`):
+		return unknown(v) // an attempt at quoting, which is not ours to judge
 	case p.Slice != nil, p.Repl != nil:
 		return derived(v)
 	case p.Exp == nil:

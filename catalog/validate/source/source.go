@@ -61,18 +61,18 @@ func (r *Reader) Read(h Handler) *Code {
 		r.units = map[unitKey]*unit{}
 	}
 	actual := newMachine(r, h)
-	code, deeds := actual.walk()
+	code := actual.walk()
 	if len(code.Absent) == 0 {
 		return code
 	}
 	// A second walk, on which the absent inputs arrive, shows what their absence costs.
 	supposed := newMachine(r, h)
 	supposed.supposing, supposed.code.Absent = true, slices.Clone(code.Absent)
-	supposedCode, supposedDeeds := supposed.walk()
+	supposedCode := supposed.walk()
 	if !code.Unseen && !code.Delegates {
 		const anything = wrote | ran | checked | answered
-		code.Disarmed = supposedCode.refusesOnMatch() && !deeds.did(refused) && !code.refusesOnMatch()
-		code.Idle = supposedDeeds.did(anything) && !deeds.did(anything)
+		code.Disarmed = supposedCode.refusesOnMatch() && !actual.all.did(refused) && !code.refusesOnMatch()
+		code.Idle = supposed.all.did(anything) && !actual.all.did(anything)
 	}
 	return code
 }
@@ -83,16 +83,15 @@ func (c *Code) refusesOnMatch() bool {
 		slices.ContainsFunc(c.Exits, func(e Exit) bool { return e.Code > 0 && e.IsVerdict() && e.Cause != Always })
 }
 
-// walk follows the handler to its end, and returns the facts, and the branch that all others lie in.
-func (m *machine) walk() (*Code, *branch) {
-	all := m.flow.branch
+// walk follows the handler to its end, and returns the facts.
+func (m *machine) walk() *Code {
 	status := m.process(m.runHandler)
 	if m.cutShort || m.exhausted() {
 		m.code.Unseen = true
 		m.code.Unread = append(m.code.Unread, Mark{m.commandSpan(), "it is too large to follow to its end"})
 	}
 	m.reader.steps += m.steps
-	return m.finish(status), all
+	return m.finish(status)
 }
 
 func (m *machine) commandSpan() Span { return Span{End: len(m.handler.Command)} }
