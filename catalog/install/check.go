@@ -57,8 +57,13 @@ func checkEntry(entry *catalog.Entry) (warnings []string, err error) {
 }
 
 func refuses(f validate.Finding) bool {
-	listed := slices.Contains(unloadable, f.Rule) || slices.Contains(unsafe, f.Rule)
-	return f.DropsFile || (listed && f.Severity == validate.Error)
+	doesNotLoad := f.Severity == validate.Error && slices.Contains(unloadable, f.Rule)
+	return f.DropsFile || doesNotLoad || IsUnsafe(f)
+}
+
+// IsUnsafe reports whether a finding makes an entry too unsafe to install.
+func IsUnsafe(f validate.Finding) bool {
+	return f.Severity == validate.Error && slices.Contains(unsafe, f.Rule)
 }
 
 // isHarmless reports whether a finding in an entry's source would not reach the installed entry, or

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/catalog/install"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/catalog/validate"
 )
@@ -148,7 +149,7 @@ func (im *importer) add(d *draft) (Imported, error) {
 			return result, err
 		}
 		entry := inFolder(path.Join("hooks", name), append(described, files...))
-		if result.Notes = brokenPaths(entry); len(result.Notes) > 0 {
+		if result.Notes = whyUnusable(entry); len(result.Notes) > 0 {
 			result.Status = Refused
 			return result, nil
 		}
@@ -186,8 +187,8 @@ func (im *importer) filesOf(d *draft) (*movingFiles, error) {
 // pathRules are those of rba validate by which an entry cannot find its own files.
 var pathRules = []string{"missing-script", "path-outside-root", "wrong-placeholder"}
 
-// brokenPaths says why an entry's handlers would not reach their scripts.
-func brokenPaths(entry []catalog.File) []string {
+// whyUnusable says why an entry's handlers would not reach their scripts, or rba install would find it unsafe.
+func whyUnusable(entry []catalog.File) []string {
 	files := fstest.MapFS{}
 	for _, file := range entry {
 		files[file.Path] = &fstest.MapFile{Data: file.Data, Mode: file.Mode()}
@@ -200,9 +201,19 @@ func brokenPaths(entry []catalog.File) []string {
 	for _, f := range report.Findings() {
 		if f.Severity == validate.Error && slices.Contains(pathRules, f.Rule) {
 			causes = append(causes, f.Message)
+		} else if install.IsUnsafe(f) {
+			causes = append(causes, fmt.Sprintf("%s; %s, and import again [%s]", placed(f), f.Hint, f.Rule))
 		}
 	}
 	return slices.Compact(causes)
+}
+
+// placed puts a finding's script and line, which its copy has kept, before its message.
+func placed(f validate.Finding) string {
+	if name := path.Base(f.File); name != catalog.HooksFile {
+		return fmt.Sprintf("%s:%d: %s", name, f.Line, f.Message)
+	}
+	return f.Message
 }
 
 func numbered(name string, n int) string {

@@ -262,7 +262,8 @@ func TestAHookWhoseCopyWouldNotWorkIsRefusedWithItsCause(t *testing.T) {
 		".claude/hooks/lib/queue.py": "from pathlib import Path\n\nLOCK = Path(__file__).parents[3] / 'data' / 'lock'\n",
 		".claude/hooks/app.js":       "require('../../src/app')\n", "src/app.js": "",
 		".claude/hooks/schema.js": "import { z } from 'zod'\n", ".claude/hooks/package.json": `{"dependencies": {"zod": "3"}}`,
-		"check.sh": "#!/bin/sh\ncd \"$(dirname \"$0\")\" && make\n",
+		".claude/hooks/evals.sh": "#!/bin/sh\neval \"$(jq -r .tool_input.command)\"\n",
+		"check.sh":               "#!/bin/sh\ncd \"$(dirname \"$0\")\" && make\n",
 	}
 	for command, cause := range map[string]string{
 		inHooksFolder + "up.sh":                     "up.sh:2 reaches the project's top",
@@ -272,6 +273,7 @@ func TestAHookWhoseCopyWouldNotWorkIsRefusedWithItsCause(t *testing.T) {
 		"uv run " + inHooksFolder + "stop.py":       "lib/queue.py:3 reaches data/lock",
 		"node " + inHooksFolder + "app.js":          "imports src/app.js",
 		"npx tsx " + inHooksFolder + "schema.js":    "imports the package zod",
+		inHooksFolder + "evals.sh":                  "evals.sh:2: text from the event is run as code",
 		"./check.sh":                                "check.sh:2 reaches the project's top",
 		inHooksFolder + "gone.sh":                   ".claude/hooks/gone.sh, which does not exist",
 		"python3 scripts/gone.py":                   "scripts/gone.py, which does not exist",

@@ -90,7 +90,26 @@ func unfinishedWork(sample scenario, code string) []scenario {
 	if len(names) > 0 {
 		scenarios = append(scenarios, with("the files that its code names", names[:min(len(names), mostTogether)]...))
 	}
+	if joined := inFolders(names); len(joined) > 0 {
+		scenarios = append(scenarios, with("files in the folders that its code names", joined...))
+	}
 	return scenarios
+}
+
+// inFolders puts each name in each of the names that look like a folder, since code often keeps one in a variable.
+func inFolders(names []string) []string {
+	const mostFolders, mostNames = 5, 40
+	folders := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		hasExtension := strings.Contains(path.Base(name)[1:], ".")
+		return hasExtension || !strings.ContainsAny(name, "./")
+	})
+	var joined []string
+	for _, folder := range folders[:min(len(folders), mostFolders)] {
+		for _, name := range names[:min(len(names), mostNames)] {
+			joined = append(joined, path.Join(folder, name))
+		}
+	}
+	return joined
 }
 
 var (

@@ -87,6 +87,8 @@ func TestTrialsCatchFaultyHooksAndPassTheirNearMisses(t *testing.T) {
 		{name: "loops while a file exists", on: "Stop", script: "if [ -f TODO ]; then " + goOn + "; fi", want: "trial-refusal failed"},
 		{name: "loops on a file in a variable", on: "SubagentStop", want: "trial-refusal failed",
 			script: `f="$CLAUDE_PROJECT_DIR/.claude/pending"; [ -f .skip ] && exit 0; if [ -s "$f" ]; then ` + goOn + "; fi"},
+		{name: "loops on a file in a folder's variable", on: "Stop", want: "trial-refusal failed",
+			script: `d="$CLAUDE_PROJECT_DIR/.claude/state"; f="$d/dirty"; if [ -f "$f" ]; then ` + goOn + "; fi"},
 		{name: "loops on changes", on: "Stop", want: "trial-refusal failed",
 			script: `if git status --porcelain 2>/dev/null | grep -q .; then ` + goOn + "; fi"},
 		{name: "loops in a case's state", on: "Stop", want: "trial-refusal failed",

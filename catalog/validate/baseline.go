@@ -20,6 +20,8 @@ const (
 	baselineVersion = 1
 )
 
+var mildestFirst = []Severity{Info, Warning, Error}
+
 // A Baseline is the findings that a team has accepted for now, so that only new ones fail.
 type Baseline struct {
 	Format   string            `json:"format"`
@@ -137,9 +139,8 @@ func (b *Baseline) Compare(r *Report) Comparison {
 	}
 	isAccepted := func(f Finding) bool {
 		// A finding that has become milder is still accepted, and one that has become graver is not.
-		severities := []Severity{Info, Warning, Error}
 		id := accept(root, f).identity()
-		for _, id.Severity = range severities[slices.Index(severities, f.Severity):] {
+		for _, id.Severity = range mildestFirst[slices.Index(mildestFirst, f.Severity):] {
 			if left[id] > 0 {
 				left[id]--
 				return true

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/jsondoc"
@@ -57,9 +58,12 @@ func parseBaseline(data []byte) (*Baseline, error) {
 		return damaged(doc.Errorf(doc.Root, `a baseline needs "version": %d and a list of "findings"`, baselineVersion))
 	}
 	for i, f := range b.Findings {
-		if f.File == "" || f.Rule == "" || f.Severity == "" || f.Fingerprint == "" || f.Count < 1 {
-			at := cmp.Or(doc.Root.Find(fmt.Sprint("/findings/", i)), doc.Root)
-			return damaged(doc.Errorf(at, "a finding needs a file, a rule, a severity, a fingerprint and a count above 0"))
+		at := cmp.Or(doc.Root.Find(fmt.Sprint("/findings/", i)), doc.Root)
+		if !slices.Contains(mildestFirst, f.Severity) {
+			return damaged(doc.Errorf(at, "the severity of a finding must be info, warning or error"))
+		}
+		if f.File == "" || f.Rule == "" || f.Fingerprint == "" || f.Count < 1 {
+			return damaged(doc.Errorf(at, "a finding needs a file, a rule, a fingerprint and a count above 0"))
 		}
 	}
 	return &b, nil

@@ -78,6 +78,18 @@ func TestOnlyNewFindingsGetPastABaseline(t *testing.T) {
 	}
 }
 
+func TestEachPlaceOfAMergedFindingIsAcceptedOnItsOwn(t *testing.T) {
+	slower, slowest := strings.Replace(otherHandler, "5000", "7000", 1), strings.Replace(slowHandler, `lint", "timeout": 5`, `all", "timeout": 9`, 1)
+	name := filepath.Join(t.TempDir(), "baseline.json")
+	writeBaseline(t, name, onDisk(t, legacyPlugin("true\n", slowHandler, slower)))
+	if c := compareWith(t, name, onDisk(t, legacyPlugin("true\n", slower))); len(c.New) > 0 || c.Mended != 1 {
+		t.Errorf("with the first mended, got %+v", c)
+	}
+	if c := compareWith(t, name, onDisk(t, legacyPlugin("true\n", slowHandler, slowest, slower))); len(c.New) != 1 || c.New[0].Line != 3 {
+		t.Errorf("with one more between them, got %v", c.New)
+	}
+}
+
 func TestAFindingThatBecomesGraverIsNew(t *testing.T) {
 	dir, name := onDisk(t, legacyPlugin("true\n", slowHandler)), filepath.Join(t.TempDir(), "baseline.json")
 	written := writeBaseline(t, name, dir)
@@ -123,6 +135,7 @@ func TestABadBaselineIsNamedAndOnlyADamagedOneIsWrittenOver(t *testing.T) {
 		{text: strings.Replace(sound, "\n    {", "\n<<<<<<< HEAD\n    {", 1), cause: "merge markers"},
 		{text: strings.Replace(sound, `"count": 1`, `"count": "1"`, 1), cause: `"count" has the wrong type`},
 		{text: strings.Replace(sound, `"count": 1`, `"count": 0`, 1), cause: "a count above 0"},
+		{text: strings.Replace(sound, `"error"`, `"Error"`, 1), cause: "info, warning or error"},
 		{text: `{"format": "rba-baseline"}`, cause: `needs "version": 1`},
 		{text: `{"format": "rba-baseline", "version": 2, "findings": {}}`, cause: "upgrade rba", kept: true},
 		{text: `{"name": "my-package"}`, cause: "not a baseline", kept: true},

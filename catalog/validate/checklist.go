@@ -1,6 +1,10 @@
 package validate
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/rba/rba/catalog/trial"
+)
 
 // An Item is a number on the standard's checklist.
 type Item int
@@ -35,15 +39,15 @@ func (i Item) Label() string { return items[i].label }
 func (i Item) Title() string { return items[i].title }
 
 // A Status is how a subject fared on an item.
-type Status string
+type Status = trial.Status
 
-// The statuses. An item that nothing has checked is NotRun, never Passed.
+// The statuses.
 const (
-	Passed Status = "passed"
-	NotRun Status = "not run"
-	Waived Status = "waived"
-	Warned Status = "warned"
-	Failed Status = "failed"
+	Passed = trial.Passed
+	NotRun = trial.NotRun
+	Waived = trial.Waived
+	Warned = trial.Warned
+	Failed = trial.Failed
 )
 
 func worse(a, b Status) Status {
