@@ -234,7 +234,7 @@ func TestWhatIsNotTheHooksOwnStaysWhereItIs(t *testing.T) {
 		". ~/.nvm/nvm.sh":                                       "",
 		"cat >> " + inHooksFolder + "out.txt":                   "",
 		"tee -a " + inHooksFolder + "out.txt":                   "",
-		"sh <(cat) $(pwd)/a.sh":                                 "",
+		"sh <(date) $(pwd)/a.sh":                                "",
 	} {
 		dir := t.TempDir()
 		hook := importInto(t, dir, originWith(t, settingsWith(commandHandler(command)), files))[0]
