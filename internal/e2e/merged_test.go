@@ -40,7 +40,7 @@ func TestHooksThatShareAHandlerEachSeeTheirOwnTools(t *testing.T) {
 		t.Helper()
 		s := client.Run(p.dir, calls...)
 		for i, call := range s.Calls {
-			said := strings.Join(regexp.MustCompile("<\\w+ saw \\w+>").FindAllString(fmt.Sprint(call.Context), -1), "")
+			said := strings.Join(regexp.MustCompile(`<\w+ saw \w+>`).FindAllString(fmt.Sprint(call.Context), -1), "")
 			if said != want[i] {
 				t.Errorf("on %s the hooks said %q, want %q\n%s", call.Tool, said, want[i], s)
 			}

@@ -65,10 +65,10 @@ func npmTarballs(t *testing.T, dir string) []string {
 	return tarballs
 }
 
-func (p *project) npm(args ...string) claudetest.Output {
+func (p *project) npm(args ...string) {
 	p.t.Helper()
 	args = append([]string{"--offline", "--no-audit", "--no-fund", "--ignore-scripts"}, args...)
-	return p.succeeded("npm", args, p.run("npm", args...))
+	p.succeeded("npm", args, p.run("npm", args...))
 }
 
 func TestWithOnlyTheNpmPackageAFreshCloneIsGuarded(t *testing.T) {
