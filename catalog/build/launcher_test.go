@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/buildid"
 	"github.com/rba/rba/catalog/cache"
 	"github.com/rba/rba/internal/claudetest"
 )
@@ -101,6 +102,21 @@ func TestCallsWaitForABuildForAsLongAsItLives(t *testing.T) {
 	m.expectOneBuild(slices.Repeat([]string{m.installInProject(guardFolder(t))}, 3))
 }
 
+func TestAStandInServesWhileSomethingBetterIsPrepared(t *testing.T) {
+	f := guardFolder(t)
+	eachShell(t, func(m *machine) {
+		m.quickGo(`until [ -f "$HOME/go on" ]; do sleep 0.1; done`)
+		name := CachedName(f.ID)
+		standIn := catalog.File{Path: cache.StandIn("project", name), Data: []byte("#!/bin/sh\necho stood in\n"), Executable: true}
+		check(m.T, writeBetweenForks(m.cache()+"/executables", standIn))
+		command := m.installInProject(f)
+		m.expect(command, "stood in\n")
+		m.writeEarlier(m.home+"/go on", "")
+		m.expect(m.install("user", f, buildid.Origin{})[0], "ran x\n") // it waits, for the project's stand-in is not for it
+		m.expect(command, "ran x\n")
+	})
+}
+
 func TestEachShellBuildsAndThenFindsTheExecutable(t *testing.T) {
 	f := guardFolder(t)
 	eachShell(t, func(m *machine) {
@@ -145,6 +161,9 @@ func TestACacheThatCannotServeIsPassedOver(t *testing.T) {
 		"unwritable":  {func(m *machine) { m.writeEarlier(m.home+"/.cache", "") }, "tmp/rba-user"},
 		"noexec":      {func(m *machine) { noexec(m, "*/.cache/*") }, "tmp/rba-user"},
 		"both noexec": {func(m *machine) { noexec(m, "*/.cache/* | */tmp/rba-*") }, "my project/.git/rba"},
+		"full": {func(m *machine) {
+			m.program("df", `case $2 in */.cache/*) echo "my disk 9000 8000 1000  89% /" ;; esac`)
+		}, "tmp/rba-user"},
 		"a planted link": {func(m *machine) {
 			m.env = append(m.env, "HOME=")
 			planted := catalog.File{Path: CachedName(f.ID), Data: []byte("#!/bin/sh\necho planted\n"), Executable: true}

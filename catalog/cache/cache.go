@@ -164,7 +164,7 @@ func Notes(dir, name string) string { return filepath.Join(dir, "notes", name) }
 
 // A Failure is one way of getting an executable that did not work when the launcher last tried it.
 type Failure struct {
-	// Step is download, compile, ask_rba or copy_prebuilt.
+	// Step is download, compile, use_rba or copy_prebuilt.
 	Step string
 	// Cause is the launcher's own account, and Log the file with what the programs said.
 	Cause, Log string

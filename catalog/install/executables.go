@@ -120,8 +120,9 @@ func (in *Installer) executableOf(ctx context.Context, folder *build.Folder, p b
 // fillCache comes before any change to the scope, so that no handler is registered which this machine cannot run.
 func (in *Installer) fillCache(ctx context.Context, missing []*cachedExecutable) error {
 	for _, e := range missing {
+		name := build.CachedName(e.id)
 		if e.byRBA {
-			if err := in.StandIn.Put(ctx, in.Scope.Cache(), string(in.Scope.Name), e.id); err != nil {
+			if err := in.StandIn.Put(ctx, in.Scope.Cache(), string(in.Scope.Name), name, e.id); err != nil {
 				return err
 			}
 			continue
@@ -130,7 +131,7 @@ func (in *Installer) fillCache(ctx context.Context, missing []*cachedExecutable)
 		if err != nil {
 			return err
 		}
-		if _, err := in.Scope.Cache().Put(build.CachedName(e.id), file.Data); err != nil {
+		if _, err := in.Scope.Cache().Put(name, file.Data); err != nil {
 			return err
 		}
 	}

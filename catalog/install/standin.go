@@ -22,7 +22,7 @@ type StandIn struct {
 
 // Put copies rba into the cache, where an entry's launcher starts it with no search and no wrapper. If it has
 // the entry's own code it takes the executable's place for good, and otherwise serves one scope for a while.
-func (s StandIn) Put(ctx context.Context, c cache.Cache, scope string, id buildid.ID) error {
+func (s StandIn) Put(ctx context.Context, c cache.Cache, scope, name string, id buildid.ID) error {
 	if !slices.ContainsFunc(id.Included, func(hook string) bool { return standin.Has(s.Hooks, hook) }) {
 		return fmt.Errorf("rba %s carries none of the hooks of %s", s.Version, id.Entry)
 	}
@@ -34,7 +34,6 @@ func (s StandIn) Put(ctx context.Context, c cache.Cache, scope string, id buildi
 	if err != nil {
 		return err
 	}
-	name := build.CachedName(id)
 	if build.IsOwnCode(ctx, id) {
 		_, err := c.Put(name, program)
 		return err

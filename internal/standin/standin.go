@@ -7,7 +7,6 @@ import (
 	"hash/crc32"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,10 +35,8 @@ const leaseTime = 10 * time.Minute
 
 // Requested returns the hooks that this process was started to run. There are none when it was started as rba.
 func Requested() []string {
-	program := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
-	key, forHere := strings.CutSuffix(program, "-"+runtime.GOOS+"-"+runtime.GOARCH)
-	key = key[strings.LastIndex(key, "-")+1:]
-	if !forHere || len(key) != buildid.DigestLength || len(os.Args) < 2 {
+	words := strings.Split(filepath.Base(os.Args[0]), "-") // [SCOPE-]KEY-OS-ARCH
+	if len(words) < 3 || len(words[len(words)-3]) != buildid.DigestLength || len(os.Args) < 2 {
 		return nil
 	}
 	return strings.Split(os.Args[1], ",")
