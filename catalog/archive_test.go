@@ -18,7 +18,8 @@ func packed(t testing.TB, files ...File) []byte {
 }
 
 func TestAnArchiveGivesItsFilesBack(t *testing.T) {
-	files := []File{{Path: "src/empty", Data: []byte{}}, {Path: strings.Repeat("long/", 60) + "ü.go", Data: []byte("a\r\n")}}
+	files := []File{{Path: "src/empty", Data: []byte{}},
+		{Path: strings.Repeat("long/", 60) + "ü.go", Data: []byte("a\r\n")}}
 	if got, err := Unpack(packed(t, files...)); err != nil || !reflect.DeepEqual(got, files) {
 		t.Errorf("got %v (%v)", got, err)
 	}

@@ -32,7 +32,8 @@ func TestEveryWayToNameAScriptRunsFromAnAwkwardFolder(t *testing.T) {
 		c := openCatalog(t, scriptHook("x", command, "guard.sh", guardScript), map[string]string{"plugins/kit/rba-meta.json": `{"hooks": ["x"]}`})
 		for _, entry := range []string{"x", "kit"} {
 			installed := place(t, assemble(t, c, entry), claudetest.Dir(t, "it's $a `b` \"c\""))
-			if got := fire(t, installed); strings.Join(strings.Fields(got.Stdout), " ") != strings.Join(strings.Fields(want), " ") || got.ExitCode != 0 {
+			if got := fire(t, installed); strings.Join(strings.Fields(got.Stdout), " ") != strings.Join(strings.Fields(want),
+				" ") || got.ExitCode != 0 {
 				t.Errorf("%s in %s became\n%s\nand gave %v, want %q", command, entry, installed, got, want)
 			}
 		}
@@ -61,8 +62,9 @@ func TestExecFormBecomesACommandLineWhereItNeedsTheLauncher(t *testing.T) {
 	const viaBash = `"command": "bash", "args": ["${CLAUDE_PLUGIN_ROOT}/say.sh", "$5 *"]`
 	for why, tt := range map[string]struct{ command, script, root string }{
 		"only a shell knows HOME": {viaBash, guardScript, "${HOME}/p"},
-		"it may lose its bit":     {`"command": "${CLAUDE_PLUGIN_ROOT}/say.sh", "args": ["$5 *"]`, guardScript, claude.ProjectDir + "/p"},
-		"it reads the variable":   {viaBash, `test -d "$CLAUDE_PLUGIN_ROOT" && echo "ran $*"`, claude.ProjectDir + "/p"},
+		"it may lose its bit": {`"command": "${CLAUDE_PLUGIN_ROOT}/say.sh", "args": ["$5 *"]`, guardScript,
+			claude.ProjectDir + "/p"},
+		"it reads the variable": {viaBash, `test -d "$CLAUDE_PLUGIN_ROOT" && echo "ran $*"`, claude.ProjectDir + "/p"},
 	} {
 		f, home := execFormPlugin(t, tt.command, tt.script), claudetest.Dir(t, "my home")
 		check(t, WriteFiles(filepath.Join(home, "p"), f.Files...))

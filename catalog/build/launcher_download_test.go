@@ -29,7 +29,8 @@ func (m *machine) publish(f *Folder, executable string) buildid.Origin {
 	})
 	commit := m.shell(`cd ../team; git init -q; git config uploadpack.allowFilter true
 		git add .; git commit -qm one; git rev-parse HEAD; git rm -rq plugins; git commit -qm two`)
-	pins := []string{"plan9/mips=sha256:00", Host().String() + "=" + buildid.Pin([]byte(standInExecutable)), "z/z=sha256:00"}
+	pins := []string{"plan9/mips=sha256:00", Host().String() + "=" + buildid.Pin([]byte(standInExecutable)),
+		"z/z=sha256:00"}
 	return buildid.Origin{URL: "../team", Commit: commit, Folder: "plugins/x", Pins: pins}
 }
 

@@ -91,7 +91,8 @@ func TestAnAgentThatCannotAskIsRefused(t *testing.T) {
 		got := m.fire("sh .claude/hooks/x/run x"+tt.flags, tt.stdin, "CLAUDE_PROJECT_DIR=")
 		doc, err := jsondoc.Parse([]byte(got.Stdout))
 		check(t, err)
-		decision, blocks := doc.Root.Find("/hookSpecificOutput/permissionDecision").Str(), doc.Root.Get("decision").Str() == "block"
+		decision := doc.Root.Find("/hookSpecificOutput/permissionDecision").Str()
+		blocks := doc.Root.Get("decision").Str() == "block"
 		if got.ExitCode != 0 || decision != tt.want || blocks != (tt.want == "deny") {
 			t.Errorf("%s: got %v", agent, got)
 		}

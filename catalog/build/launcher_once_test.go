@@ -67,7 +67,8 @@ func TestAGoHookThatCannotStartKeepsNoOtherCopyFromActing(t *testing.T) {
 	t.Parallel()
 	say, _, _, _ := copies(t)
 	m := newMachine(t)
-	both := []string{m.installInProject(assemble(t, openCatalog(t, goHook("say", "", `"no"`)), "say")), m.inScopes(say, "user")[0]}
+	both := []string{m.installInProject(assemble(t, openCatalog(t, goHook("say", "", `"no"`)), "say")),
+		m.inScopes(say, "user")[0]}
 	m.quickGo("echo 'requires go >= 1.26' >&2; exit 1")
 	if got := m.together(both); got[1] != ran {
 		t.Errorf("beside an old Go, the copies gave %q", got)

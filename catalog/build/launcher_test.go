@@ -68,8 +68,9 @@ func TestTwentyCallsMakeOneBuild(t *testing.T) {
 	t.Parallel()
 	f, now := guardFolder(t), time.Now().Unix()
 	for name, locks := range map[string]map[string]string{
-		"no lock":             nil,
-		"a killed builder's":  {"lock-1": fmt.Sprintln(now - 60), "lock-2": fmt.Sprintln(now - 30), "work-7-compile/junk": ""},
+		"no lock": nil,
+		"a killed builder's": {"lock-1": fmt.Sprintln(now - 60), "lock-2": fmt.Sprintln(now - 30),
+			"work-7-compile/junk": ""},
 		"one from the future": {"lock-1": fmt.Sprintln(now + 3600)},
 		"a damaged rest file": {"compile.rest": "\x00"},
 		"an empty executable": {"../../executables/" + CachedName(f.ID): ""},
@@ -107,7 +108,8 @@ func TestAStandInServesWhileSomethingBetterIsPrepared(t *testing.T) {
 	eachShell(t, func(m *machine) {
 		m.quickGo(`until [ -f "$HOME/go on" ]; do sleep 0.1; done`)
 		name := CachedName(f.ID)
-		standIn := catalog.File{Path: cache.StandIn("project", name), Data: []byte("#!/bin/sh\necho stood in\n"), Executable: true}
+		standIn := catalog.File{Path: cache.StandIn("project", name), Data: []byte("#!/bin/sh\necho stood in\n"),
+			Executable: true}
 		check(m.T, writeBetweenForks(m.cache()+"/executables", standIn))
 		command := m.installInProject(f)
 		m.expect(command, "stood in\n")

@@ -170,7 +170,8 @@ func (m *machine) writeEarlier(path, text string) {
 	check(m.T, os.Chtimes(path, time.Time{}, time.Now().Add(-time.Minute)))
 }
 
-// writeBetweenForks keeps a parallel test's child from inheriting a script while it is open, which would make it "busy".
+// writeBetweenForks keeps a parallel test's child from inheriting a script while it is open, which would make
+// it "busy".
 func writeBetweenForks(dir string, files ...catalog.File) error {
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()

@@ -23,11 +23,13 @@ func TestTheFoldersAreTheLaunchers(t *testing.T) {
 		"HOME=/h RBA_CACHE_DIR=relative":             nil,
 		"":                                           nil,
 	} {
-		for variable := range strings.FieldsSeq("HOME= XDG_CACHE_HOME= RBA_CACHE_DIR= USER=dev TMPDIR=" + temp + " " + variables) {
+		usual := []string{"HOME=", "XDG_CACHE_HOME=", "RBA_CACHE_DIR=", "USER=dev", "TMPDIR=" + temp}
+		for _, variable := range append(usual, strings.Fields(variables)...) {
 			name, value, _ := strings.Cut(variable, "=")
 			t.Setenv(name, value)
 		}
-		if got := Locate(project); !slices.Equal(got, slices.Concat(first, later)) || slices.Contains(got.Outside(project), later[1]) {
+		got := Locate(project)
+		if !slices.Equal(got, slices.Concat(first, later)) || slices.Contains(got.Outside(project), later[1]) {
 			t.Errorf("with %q: got %q", variables, got)
 		}
 	}

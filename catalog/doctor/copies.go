@@ -90,7 +90,8 @@ func (c *checkup) compare(first, second *handler, certain bool) {
 	}
 	if sameHook && first.built.id.Launcher != second.built.id.Launcher {
 		c.report(second.start, validate.Warning, "fires-twice",
-			fmt.Sprintf("the copies of %s in %s and %s have different launchers, so both fire", first.hook, first.source, second.source),
+			fmt.Sprintf("the copies of %s in %s and %s have different launchers, so both fire",
+				first.hook, first.source, second.source),
 			fmt.Sprintf("update the older one, with %s or %s", first.command("update"), second.command("update")))
 		return
 	}

@@ -68,8 +68,9 @@ func (c *checkup) againstGo(ctx context.Context, h *handler, failures []cache.Fa
 }
 
 func (c *checkup) againstGit(h *handler, failures []cache.Failure) string {
+	isForHost := func(pin string) bool { return strings.HasPrefix(pin, build.Host().String()+"=") }
 	switch {
-	case !slices.ContainsFunc(h.built.id.Pins, func(pin string) bool { return strings.HasPrefix(pin, build.Host().String()+"=") }):
+	case !slices.ContainsFunc(h.built.id.Pins, isForHost):
 		return "its catalog has no build for this platform"
 	case !c.onPath("git"):
 		return "git is not on the PATH"

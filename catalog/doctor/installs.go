@@ -84,7 +84,8 @@ func (c *checkup) checkDrift(scope *install.Scope, drift []install.Drift) {
 		case install.StrayFile:
 			fault("stray-file", "delete it", "the lock does not list this file, yet it would run as part of %s", d.Entry)
 		case install.MissingHandler:
-			fault("missing-handler", restore+", or "+scope.Command("disable", strings.Join(d.Hooks, " "))+" if it is meant to be off",
+			disable := scope.Command("disable", strings.Join(d.Hooks, " "))
+			fault("missing-handler", restore+", or "+disable+" if it is meant to be off",
 				"the handler of %s on %s is missing, so nothing fires there", hooks, d.Event)
 		case install.EditedHandler:
 			fault("edited-handler", discard, "this handler of %s is not what the lock records", hooks)

@@ -60,7 +60,8 @@ type interruption struct {
 var (
 	compiled = []interruption{
 		{Project, func(w *world) { w.offerGuards("cwd-guard", "command-guard") }, "install guards"},
-		{Project, func(w *world) { w.installGuards(); w.offerGuards("cwd-guard", "secret-guard", "command-guard") }, "update"},
+		{Project, func(w *world) { w.installGuards(); w.offerGuards("cwd-guard", "secret-guard", "command-guard") },
+			"update"},
 		{Project, func(w *world) { w.installGuards() }, "disable cwd-guard"},
 		{Project, func(w *world) { w.installGuards() }, "uninstall guards"},
 	}

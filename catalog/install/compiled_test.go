@@ -46,7 +46,8 @@ func (w *world) cacheExecutable(c *catalog.Catalog, name string) {
 	must(w.t, err)
 	w.fires = func(command, hooks string) {
 		cmd := exec.Command("sh", "-c", command)
-		cmd.Env = []string{"PATH=/usr/bin:/bin", "CLAUDE_PROJECT_DIR=" + w.scope.Site.Project, "RBA_CACHE_DIR=" + w.scope.Cache()[0]}
+		cmd.Env = []string{"PATH=/usr/bin:/bin", "CLAUDE_PROJECT_DIR=" + w.scope.Site.Project,
+			"RBA_CACHE_DIR=" + w.scope.Cache()[0]}
 		if got, err := cmd.CombinedOutput(); err != nil || string(got) != "ran "+hooks+"\n" {
 			w.t.Fatalf("%s gave %q (%v)", command, got, err)
 		}
@@ -73,7 +74,8 @@ func TestHooksComeAndGoInTheHandlerThatTheyShare(t *testing.T) {
 	w.offerGuards("secret-guard", "cwd-guard", "command-guard")
 	w.cacheExecutable(catalog.Builtin(), "cwd-guard")
 	w.run("install guards alpha")
-	w.replace("settings.json", "]\n      }\n    ],", "]\n      }, {\"hooks\": [{\"type\": \"command\", \"command\": \"true\"}]}\n    ],")
+	w.replace("settings.json", "]\n      }\n    ],",
+		"]\n      }, {\"hooks\": [{\"type\": \"command\", \"command\": \"true\"}]}\n    ],")
 	whole := w.tree()
 	for _, step := range []struct {
 		command string
@@ -89,7 +91,8 @@ func TestHooksComeAndGoInTheHandlerThatTheyShare(t *testing.T) {
 		if w.run(step.command); !slices.Equal(w.before(), step.want) {
 			t.Fatalf("after %s the handlers run %q, want %q", step.command, w.before(), step.want)
 		}
-		if narrow := slices.Contains(step.want, "command-guard"); narrow == strings.Contains(w.get("settings.json"), "mcp__") {
+		narrow := slices.Contains(step.want, "command-guard")
+		if narrow == strings.Contains(w.get("settings.json"), "mcp__") {
 			t.Errorf("after %s the settings are\n%s", step.command, w.get("settings.json"))
 		}
 	}
@@ -155,7 +158,8 @@ func TestReformattedJSONAndARecompressedArchiveAreNoEdit(t *testing.T) {
 	w.replace("hooks/guards/rba-meta.json", "test", "mine")
 	w.refuses("update", "rba-meta.json")
 	w.replace("hooks/guards/rba-meta.json", "mine", "test")
-	w.put("hooks/guards/"+catalog.ArchiveFile, string(catalog.Compress(bytes.Replace(archive, []byte("Refuse"), []byte("Warn  "), 1))))
+	w.put("hooks/guards/"+catalog.ArchiveFile,
+		string(catalog.Compress(bytes.Replace(archive, []byte("Refuse"), []byte("Warn  "), 1))))
 	w.refuses("update", catalog.ArchiveFile)
 }
 
@@ -171,7 +175,8 @@ func TestAnUpdateShowsWhatChangesInTheArchive(t *testing.T) {
 			diff = file.Diff
 		}
 	}
-	if !strings.Contains(diff, "+++ b/hooks/guards/src/hooks/skill-log/hook.go") || strings.Contains(diff, "b/hooks/guards/src/hooks/cwd-guard/") {
+	if !strings.Contains(diff, "+++ b/hooks/guards/src/hooks/skill-log/hook.go") ||
+		strings.Contains(diff, "b/hooks/guards/src/hooks/cwd-guard/") {
 		t.Errorf("the diff is\n%.3000s", diff)
 	}
 }
@@ -183,7 +188,8 @@ func TestAnInstalledEntryCanBeReadAndInstalledFrom(t *testing.T) {
 	must(t, err)
 	hooks, err := c.Entries[0].Hooks()
 	must(t, err)
-	if len(hooks) != 2 || hooks[0].Meta.Options == nil || len(hooks[0].Handlers) == 0 || catalog.HookOf(hooks[0].Handlers[0].Handler) != "cwd-guard" {
+	if len(hooks) != 2 || hooks[0].Meta.Options == nil || len(hooks[0].Handlers) == 0 ||
+		catalog.HookOf(hooks[0].Handlers[0].Handler) != "cwd-guard" {
 		t.Errorf("it reads back as %+v", hooks)
 	}
 	plan, err := (&Installer{Scope: newWorld(t, Project).scope}).Install(background, nil, Options{From: c.Dir})

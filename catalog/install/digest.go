@@ -54,11 +54,11 @@ func (r *Record) digestOf(file catalog.File) string {
 
 // matches reports whether a file is one of those that a lock has these digests for.
 func matches(name string, data []byte, digests ...string) bool {
-	if slices.Contains(digests, contentDigest(name, data)) {
+	if slices.Contains(digests, contentDigest(name, data)) || slices.Contains(digests, digest(data)) {
 		return true
 	}
-	// The digest may be of the bytes, and then JSON that rba generated can be laid out as it was.
+	// Launcher 1 has digests of bytes, but the JSON that rba generated can be laid out as it was.
 	var indented bytes.Buffer
 	isJSON := path.Ext(name) == ".json" && json.Indent(&indented, bytes.TrimSpace(data), "", "  ") == nil
-	return slices.Contains(digests, digest(data)) || (isJSON && slices.Contains(digests, digest(append(indented.Bytes(), '\n'))))
+	return isJSON && slices.Contains(digests, digest(append(indented.Bytes(), '\n')))
 }

@@ -55,7 +55,8 @@ func (in *Installer) addExecutables(ctx context.Context, p *payload, folder *bui
 	}
 	add := func(platform build.Platform, committed bool) {
 		name := path.Join(in.Scope.folder(p.name), build.ExecutablePath(p.id, platform))
-		p.executables = append(p.executables, &executable{folder: folder, platform: platform, path: name, committed: committed})
+		e := &executable{folder: folder, platform: platform, path: name, committed: committed}
+		p.executables = append(p.executables, e)
 	}
 	p.record.Prebuilt = nil
 	for _, platform := range prebuilt {

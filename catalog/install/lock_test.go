@@ -9,7 +9,8 @@ import (
 
 // Users have stored locks like these. Never change one: add a file for a new format.
 func TestEveryFormatOpensWhole(t *testing.T) {
-	for stored, rewritten := range map[string]string{"format-1.json": "format-1-as-2.json", "format-2.json": "format-2.json"} {
+	for stored, rewritten := range map[string]string{"format-1.json": "format-1-as-2.json",
+		"format-2.json": "format-2.json"} {
 		data, err := os.ReadFile(filepath.Join("testdata", stored))
 		must(t, err)
 		want, err := os.ReadFile(filepath.Join("testdata", rewritten))

@@ -31,7 +31,8 @@ func (w *world) putCompiled(folder string) {
 	id, err := os.ReadFile(filepath.Join(w.dir, folder, catalog.BuildIDFile))
 	must(w.t, err)
 	name := build.ExecutablePath(buildid.Parse(id), build.Host())
-	must(w.t, build.WriteFiles(filepath.Join(w.dir, folder), catalog.File{Path: name, Data: []byte(echoing), Executable: true}))
+	must(w.t, build.WriteFiles(filepath.Join(w.dir, folder),
+		catalog.File{Path: name, Data: []byte(echoing), Executable: true}))
 }
 
 func (w *world) isBackToItsOriginal() {
@@ -56,7 +57,8 @@ var unmerged = []string{"", "command-guard", "secret-guard", "secret-guard"}
 func TestWhatTheFirstReleaseInstalledIsLeftAsItIs(t *testing.T) {
 	w := releasedWorld(t)
 	before := w.tree()
-	if w.run("restore", "disable cwd-guard", "enable command-guard"); !slices.Equal(slices.Sorted(slices.Values(w.before())), unmerged) {
+	w.run("restore", "disable cwd-guard", "enable command-guard")
+	if !slices.Equal(slices.Sorted(slices.Values(w.before())), unmerged) {
 		t.Errorf("the handlers run %q", w.before())
 	}
 	w.equals(before)
@@ -68,7 +70,8 @@ func TestWhatTheFirstReleaseInstalledIsLeftAsItIs(t *testing.T) {
 func TestItsHooksShareNoHandlerUntilTheyAreUpdated(t *testing.T) {
 	w := releasedWorld(t)
 	w.run("install alpha", "enable cwd-guard", "disable secret-guard")
-	if got := slices.Sorted(slices.Values(w.before())); !slices.Equal(got, []string{"", "alpha", "command-guard", "cwd-guard"}) {
+	got := slices.Sorted(slices.Values(w.before()))
+	if !slices.Equal(got, []string{"", "alpha", "command-guard", "cwd-guard"}) {
 		t.Errorf("the handlers run %q", got)
 	}
 	w.run("uninstall guardrails alpha greeter")
@@ -81,11 +84,13 @@ func TestAnUpdateMovesItToTheNewLayout(t *testing.T) {
 	w.run("update")
 	lock, err := w.scope.ReadLock()
 	must(t, err)
-	if !slices.Equal(w.before(), []string{"", "command-guard,secret-guard"}) || !lock.IsDisabled("cwd-guard") || w.get("rba.json") != options {
+	if !slices.Equal(w.before(), []string{"", "command-guard,secret-guard"}) || !lock.IsDisabled("cwd-guard") ||
+		w.get("rba.json") != options {
 		t.Errorf("the handlers run %q, and %q are disabled", w.before(), lock.Disabled)
 	}
 	for name := range w.tree() {
-		if strings.Contains(name, "guardrails/src") || strings.Contains(name, "guardrails/libexec") || strings.Contains(name, "guardrails/hooks") {
+		if strings.Contains(name, "guardrails/src") || strings.Contains(name, "guardrails/libexec") ||
+			strings.Contains(name, "guardrails/hooks") {
 			t.Errorf("%s is still there", name)
 		}
 	}
@@ -131,7 +136,8 @@ func TestACatalogThatItBuiltStillInstalls(t *testing.T) {
 	must(t, err)
 	must(t, plan.Apply(background))
 	got := w.before()
-	if !slices.Contains(got, "one") || !slices.Contains(got, "two") || !strings.Contains(strings.Join(plan.Warnings, ""), "build its catalog again") {
+	if !slices.Contains(got, "one") || !slices.Contains(got, "two") ||
+		!strings.Contains(strings.Join(plan.Warnings, ""), "build its catalog again") {
 		t.Errorf("the handlers run %q, with the warnings %q", got, plan.Warnings)
 	}
 	want := w.tree()

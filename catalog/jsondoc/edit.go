@@ -35,7 +35,8 @@ func (d *Doc) Append(container *Node, key string, value any) (*Doc, error) {
 	return d.InsertAfter(container.Children[len(container.Children)-1], key, value)
 }
 
-// InsertAfter adds an item, or under key a member, behind another and laid out like it. [Doc.Remove] restores the bytes.
+// InsertAfter adds an item, or under key a member, behind another and laid out like it. [Doc.Remove] restores
+// the bytes.
 func (d *Doc) InsertAfter(sibling *Node, key string, value any) (*Doc, error) {
 	text, gap, err := d.besides(sibling, key, value)
 	if err != nil {

@@ -37,7 +37,8 @@ func MarshalTidy(value any) ([]byte, error) {
 }
 
 func (d *Doc) onOneLine(n *Node) (line []byte, fits bool) {
-	if !n.Is(Array) || slices.ContainsFunc(n.Children, func(item *Node) bool { return item.Is(Array) || item.Is(Object) }) {
+	isNested := func(item *Node) bool { return item.Is(Array) || item.Is(Object) }
+	if !n.Is(Array) || slices.ContainsFunc(n.Children, isNested) {
 		return nil, false
 	}
 	var items [][]byte

@@ -32,8 +32,8 @@ func (l *lab) releasedRBA() (string, error) {
 		return filepath.Abs(l.released)
 	}
 	source, rba := filepath.Join(l.dir, "released"), filepath.Join(l.dir, "rba-released")
-	return rba, prepare("sh", "-c", `mkdir "$1" && git archive "$2" | tar -x -C "$1" && go build -C "$1" -o "$3" ./cmd/rba`,
-		"sh", source, releasedCommit, rba)
+	const script = `mkdir "$1" && git archive "$2" | tar -x -C "$1" && go build -C "$1" -o "$3" ./cmd/rba`
+	return rba, prepare("sh", "-c", script, "sh", source, releasedCommit, rba)
 }
 
 // measureClient finds what guardrails adds to each Bash call in the real client, before and after it together.

@@ -43,7 +43,8 @@ func (l *lab) installed(rba, entry string, env ...string) (project string, handl
 	if project, err = l.folder(); err != nil {
 		return "", nil, err
 	}
-	if _, err = l.once(job{args: []string{rba, "install", entry, "--project", project}, dir: project, env: env}); err != nil {
+	_, err = l.once(job{args: []string{rba, "install", entry, "--project", project}, dir: project, env: env})
+	if err != nil {
 		return "", nil, err
 	}
 	data, err := os.ReadFile(filepath.Join(project, ".claude", "settings.json"))
@@ -65,7 +66,7 @@ func (l *lab) firstCall(entry string, event sdk.EventName, env ...string) (job, 
 	}
 	handlers = slices.DeleteFunc(handlers, func(h claude.Loaded) bool { return event != "" && h.Event != event })
 	if event != "" && len(handlers) != 1 {
-		return job{}, fmt.Errorf("%s has %d handlers on %s, so this would not time all of its work", entry, len(handlers), event)
+		return job{}, fmt.Errorf("%s has %d handlers on %s, and this times one", entry, len(handlers), event)
 	}
 	stdin, err := l.event(handlers[0].Registration, project)
 	return job{args: []string{"sh", "-c", handlers[0].Handler.Command}, dir: project, stdin: stdin, env: env}, err

@@ -28,7 +28,8 @@ func TestHooksThatShareAHandlerEachSeeTheirOwnTools(t *testing.T) {
 	t.Parallel()
 	team, p := newFolder(t), newProject(t, map[string]string{"a.txt": "a"})
 	client := p.client()
-	for name, matcher := range map[string]string{"shell": "Bash", "watcher": "Monitor", "reader": "Read", "remote": "mcp__.*"} {
+	for name, matcher := range map[string]string{"shell": "Bash", "watcher": "Monitor", "reader": "Read",
+		"remote": "mcp__.*"} {
 		team.write(speakingHook(name, matcher))
 	}
 	team.write(map[string]string{"plugins/kit/rba-meta.json": `{"hooks": ["shell", "watcher", "reader", "remote"]}`})
@@ -75,7 +76,8 @@ func TestTheUsersOwnGuardHoldsWhateverTheProjectsCopyDoes(t *testing.T) {
 	}
 	expectBothGuards()
 	tried := p.rba("try", "Bash", "git push --force").Stdout
-	for _, line := range []string{"refused   command-guard  user", "passes    command-guard  project", "watched, and would be refused"} {
+	for _, line := range []string{"refused   command-guard  user", "passes    command-guard  project",
+		"watched, and would be refused"} {
 		if !strings.Contains(tried, line) {
 			t.Errorf("rba try does not say %q:\n%s", line, tried)
 		}

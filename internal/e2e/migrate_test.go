@@ -28,7 +28,8 @@ func TestAProjectOfTheFirstReleaseFiresBeforeAndAfterItsUpdate(t *testing.T) {
 	expectItsChoices := func(p *project, client *claudetest.Client) {
 		t.Helper()
 		p.rba("doctor", "--strict")
-		s := client.Run(p.dir, claudetest.Bash("git push --force origin main"), claudetest.Bash("git push --force origin scratch"),
+		s := client.Run(p.dir, claudetest.Bash("git push --force origin main"),
+			claudetest.Bash("git push --force origin scratch"),
 			claudetest.Write(filepath.Join(p.home, rand.Text()), "cwd-guard is disabled"))
 		if !s.Calls[0].Refused || s.Calls[1].Refused || !s.Calls[2].Ran() || timesGreeted(s) != 1 {
 			t.Errorf("a guard, its option, the disabled hook or the script is not as it was:\n%s", s)
@@ -41,7 +42,8 @@ func TestAProjectOfTheFirstReleaseFiresBeforeAndAfterItsUpdate(t *testing.T) {
 
 	p.withoutGo().rba("update")
 	p.commit()
-	if files := p.git("ls-files", "--cached", "--others", ".claude/hooks/guardrails").Stdout; strings.Count(files, "\n") > 9 {
+	files := p.git("ls-files", "--cached", "--others", ".claude/hooks/guardrails").Stdout
+	if strings.Count(files, "\n") > 9 {
 		t.Errorf("the entry holds\n%s", files)
 	}
 	expectItsChoices(p, p.clientWithoutGo())

@@ -38,7 +38,8 @@ func expectGuarded(t *testing.T, client *claudetest.Client, dir string) *claudet
 	return s
 }
 
-// npmTarballs packs rba into a folder, with any file standing for it on other platforms, and returns the main package first.
+// npmTarballs packs rba into a folder, with any file standing for it on other platforms, and returns the main
+// package first.
 func npmTarballs(t *testing.T, dir string) []string {
 	if _, err := exec.LookPath("npm"); err != nil {
 		claudetest.Skip(t, "npm is not on the PATH")
@@ -77,7 +78,8 @@ func TestWithOnlyTheNpmPackageAFreshCloneIsGuarded(t *testing.T) {
 	origin := newProject(t, map[string]string{"package.json": "{}\n", ".gitignore": "node_modules\n"}).withoutGo()
 	tarballs := npmTarballs(t, origin.path("vendor"))
 	origin.npm("install", "--save-dev", tarballs[0])
-	if got := origin.run("node_modules/.bin/rba", "list"); got.ExitCode != 2 || !strings.Contains(got.Stderr, "optional dependency") {
+	got := origin.run("node_modules/.bin/rba", "list")
+	if got.ExitCode != 2 || !strings.Contains(got.Stderr, "optional dependency") {
 		t.Errorf("without its platform's package, rba gave %v", got)
 	}
 	origin.npm(append([]string{"install", "--save-optional"}, tarballs[1:]...)...)
@@ -88,7 +90,8 @@ func TestWithOnlyTheNpmPackageAFreshCloneIsGuarded(t *testing.T) {
 	origin.commit()
 
 	clone := cloneOf(origin).withoutGo()
-	if call := clone.clientWithoutGo().Run(clone.dir, claudetest.Bash("echo fine")).Calls[0]; !strings.Contains(call.Text, "npm install") {
+	call := clone.clientWithoutGo().Run(clone.dir, claudetest.Bash("echo fine")).Calls[0]
+	if !strings.Contains(call.Text, "npm install") {
 		t.Errorf("before the packages are installed, a call gave %+v", call)
 	}
 	clone.npm("ci")
@@ -113,7 +116,9 @@ func TestWithOnlyGitAndABuiltCatalogAFreshCloneIsGuarded(t *testing.T) {
 	t.Parallel()
 	claudetest.New(t)
 	team := teamCatalog(t)
-	team.write(map[string]string{"plugins/kit/rba-meta.json": `{"tags": ["test"], "hooks": ["word-guard", "greeter", "command-guard"]}`})
+	team.write(map[string]string{
+		"plugins/kit/rba-meta.json": `{"tags": ["test"], "hooks": ["word-guard", "greeter", "command-guard"]}`,
+	})
 	published := newProject(t, nil)
 	published.git("switch", "--quiet", "--create", "marketplace")
 	published.git("config", "uploadpack.allowFilter", "true")
@@ -128,7 +133,8 @@ func TestWithOnlyGitAndABuiltCatalogAFreshCloneIsGuarded(t *testing.T) {
 		return p.withoutGo()
 	}
 	origin := withAccess(newProject(t, nil))
-	if got := origin.rba("install", "kit", "--from", url+"#marketplace").Stdout; !strings.Contains(got, "can read "+url+" with git") {
+	got := origin.rba("install", "kit", "--from", url+"#marketplace").Stdout
+	if !strings.Contains(got, "can read "+url+" with git") {
 		t.Errorf("it does not say whom it covers:\n%s", got)
 	}
 	origin.commit()
@@ -142,7 +148,8 @@ func TestWithOnlyGitAndABuiltCatalogAFreshCloneIsGuarded(t *testing.T) {
 	expectGuarded(t, clone.clientWithoutGo(), clone.dir)
 	expectKitWorks(t, clone.clientWithoutGo(), clone.dir)
 
-	if got := origin.rba("update", "--dry-run").Stdout; !strings.Contains(got, `+	if strings.Contains(e.ToolInput.Command, "taboo")`) {
+	got = origin.rba("update", "--dry-run").Stdout
+	if !strings.Contains(got, `+	if strings.Contains(e.ToolInput.Command, "taboo")`) {
 		t.Errorf("a dry run does not show the source's diff:\n%s", got)
 	}
 	origin.rba("update")
@@ -153,8 +160,10 @@ func TestWithOnlyGitAndABuiltCatalogAFreshCloneIsGuarded(t *testing.T) {
 	// With rba and no access, the included hook still judges, and the team's own asks.
 	outsider := cloneOf(origin).withoutGo()
 	outsider.git("config", "--global", "url."+outsider.path("nowhere")+".insteadOf", url)
-	s := outsider.clientWithoutGo(binDir).Run(outsider.dir, claudetest.Bash("git push --force"), claudetest.Bash("echo fine"))
-	if !strings.Contains(s.Calls[0].Text, "command-guard refused") || !strings.Contains(s.Calls[1].Text, "word-guard could not check") {
+	s := outsider.clientWithoutGo(binDir).Run(outsider.dir, claudetest.Bash("git push --force"),
+		claudetest.Bash("echo fine"))
+	if !strings.Contains(s.Calls[0].Text, "command-guard refused") ||
+		!strings.Contains(s.Calls[1].Text, "word-guard could not check") {
 		t.Errorf("with rba alone:\n%s", s)
 	}
 }
@@ -172,8 +181,10 @@ func TestRbaAloneInstallsAndRunsEveryIncludedEntry(t *testing.T) {
 	}
 	p.rba("doctor", "--strict")
 	// rba try fails when a handler does. The socket check leaves a command that installs nothing alone.
-	for _, call := range [][]string{{"Bash", "echo fine"}, {"SessionStart"}, {"Stop"}, {"Edit", "a.txt", "--event=PostToolUse"}} {
-		if got := p.rba(append([]string{"try"}, call...)...).Stdout; strings.Contains(got, "cannot run") || strings.Contains(got, "could not") {
+	for _, call := range [][]string{{"Bash", "echo fine"}, {"SessionStart"}, {"Stop"},
+		{"Edit", "a.txt", "--event=PostToolUse"}} {
+		got := p.rba(append([]string{"try"}, call...)...).Stdout
+		if strings.Contains(got, "cannot run") || strings.Contains(got, "could not") {
 			t.Errorf("rba try %s gave\n%s", call, got)
 		}
 	}
@@ -186,7 +197,8 @@ func TestRbaAloneInstallsAndRunsEveryIncludedEntry(t *testing.T) {
 	// A hook can start its executable again, and a guard's call does not wait for the slowest of rba's libraries.
 	cmd := exec.CommandContext(t.Context(), copies[0], "command-guard")
 	cmd.Dir, cmd.Env = p.dir, append(p.env, "GODEBUG=inittrace=1")
-	cmd.Stdin = strings.NewReader(`{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "git push -f"}}`)
+	cmd.Stdin = strings.NewReader(`{"hook_event_name": "PreToolUse", "tool_name": "Bash",
+		"tool_input": {"command": "git push -f"}}`)
 	if got := claudetest.Capture(t, cmd); got.ExitCode != 2 || strings.Contains(got.Stderr, "jsonschema") {
 		t.Errorf("run directly, it gave exit %d:\n%s", got.ExitCode, got)
 	}

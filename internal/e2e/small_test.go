@@ -53,7 +53,8 @@ func TestAProjectsLintersFindNothingInWhatIsInstalled(t *testing.T) {
 		t.Errorf("the project holds\n%s", found)
 	}
 	entries := strings.Fields(p.git("ls-files", ".claude/hooks").Stdout)
-	if marks := p.git(append([]string{"check-attr", "linguist-vendored"}, entries...)...).Stdout; strings.Contains(marks, "unspecified") {
+	marks := p.git(append([]string{"check-attr", "linguist-vendored"}, entries...)...).Stdout
+	if strings.Contains(marks, "unspecified") {
 		t.Errorf("some count as the project's own code:\n%s", marks)
 	}
 

@@ -18,6 +18,7 @@ func TestRbaCarriesEveryIncludedHook(t *testing.T) {
 		got = append(got, hook.Name)
 	}
 	if slices.Sort(got); !slices.Equal(got, want) {
-		t.Errorf("rba carries %q, and the catalog has %q; list a new hook in package offline, or here if it imports net", got, want)
+		t.Errorf("rba carries %q, and the catalog has %q; list a new hook in package offline, or here if it imports net",
+			got, want)
 	}
 }
