@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rba/rba/hooks/internal/wildcard"
 	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/shell"
 )
@@ -41,7 +42,7 @@ func (o *options) denies(c *shell.Command) (reason string, denied bool) {
 	for _, d := range o.Deny {
 		wanted, ok := o.argumentPatterns(d.Pattern, c)
 		for _, arg := range c.Args {
-			if len(wanted) > 0 && matches(wanted[0], arg.Text) {
+			if len(wanted) > 0 && wildcard.Match(wanted[0], arg.Text) {
 				wanted = wanted[1:]
 			}
 		}
@@ -64,7 +65,7 @@ func (o *options) allows(c *shell.Command) bool {
 			if strings.Contains(arg.Text, "..") {
 				arg.Text = path.Clean(arg.Text)
 			}
-			return matches(pattern, arg.Text) && !slices.ContainsFunc(arg.Gaps, func(g shell.Gap) bool { return g.Unset })
+			return wildcard.Match(pattern, arg.Text) && !slices.ContainsFunc(arg.Gaps, func(g shell.Gap) bool { return g.Unset })
 		})
 	})
 }
@@ -72,7 +73,7 @@ func (o *options) allows(c *shell.Command) bool {
 // argumentPatterns returns the words after a pattern's first, and whether that names c's program.
 func (o *options) argumentPatterns(pattern string, c *shell.Command) ([]string, bool) {
 	words := strings.Fields(pattern)
-	if len(words) == 0 || c.Name() == "" || !matches(path.Base(words[0]), c.Name()) {
+	if len(words) == 0 || c.Name() == "" || !wildcard.Match(path.Base(words[0]), c.Name()) {
 		return nil, false
 	}
 	for i, word := range words {
@@ -81,19 +82,4 @@ func (o *options) argumentPatterns(pattern string, c *shell.Command) ([]string, 
 		}
 	}
 	return words[1:], true
-}
-
-// matches reports whether text fits a pattern in which * stands for anything.
-func matches(pattern, text string) bool {
-	pieces := strings.Split(pattern, "*")
-	if len(pieces) == 1 {
-		return pattern == text
-	}
-	text, ok := strings.CutPrefix(text, pieces[0])
-	for _, piece := range pieces[1 : len(pieces)-1] {
-		if ok {
-			_, text, ok = strings.Cut(text, piece)
-		}
-	}
-	return ok && strings.HasSuffix(text, pieces[len(pieces)-1])
 }

@@ -14,8 +14,10 @@ type Branch struct {
 	// Name is short, such as main. It has gaps where the line does not say it.
 	Name shell.Word
 	// Pushed is true for a push, which includes deleting the branch, and false for a commit or a merge.
-	Pushed  bool
-	Command *shell.Command
+	Pushed bool
+	// Repository is the top of the working tree, or "" where that is not known or does not exist yet.
+	Repository string
+	Command    *shell.Command
 }
 
 // A branchStep switches to a branch, commits, or pushes.
@@ -67,7 +69,7 @@ func (c *Call) Branches(ctx context.Context) []Branch {
 		}
 		for _, name := range names {
 			if name.Text != "" {
-				branches = append(branches, Branch{name, step.pushes, step.command})
+				branches = append(branches, Branch{name, step.pushes, step.run.root, step.command})
 			}
 		}
 	}

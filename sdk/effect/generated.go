@@ -49,6 +49,10 @@ func maker(name string) madeBy {
 	return person
 }
 
+// Generated reports whether a real path lies, going by its names, in what tools make and make again:
+// node_modules, dist, a cache.
+func (c *Call) Generated(path string) bool { return c.makerBelow(c.Root(), path) != person }
+
 // makerBelow judges a path by all its names below a folder.
 func (s system) makerBelow(top, name string) madeBy {
 	rest, ok := s.below(top, name)

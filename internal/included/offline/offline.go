@@ -12,6 +12,7 @@ import (
 	commandguard "github.com/rba/rba/hooks/command-guard"
 	cwdguard "github.com/rba/rba/hooks/cwd-guard"
 	frontmatterguard "github.com/rba/rba/hooks/frontmatter-guard"
+	houserules "github.com/rba/rba/hooks/house-rules"
 	runonedit "github.com/rba/rba/hooks/run-on-edit"
 	secretguard "github.com/rba/rba/hooks/secret-guard"
 	sessionlogcheck "github.com/rba/rba/hooks/session-log-check"
@@ -27,6 +28,7 @@ var Hooks = []standin.Hook{
 	{Name: "command-guard", Func: commandguard.Hook},
 	{Name: "cwd-guard", Func: cwdguard.Hook},
 	{Name: "frontmatter-guard", Func: frontmatterguard.Hook},
+	{Name: "house-rules", Func: houserules.Hook},
 	{Name: "run-on-edit", Func: runonedit.Hook},
 	{Name: "secret-guard", Func: secretguard.Hook},
 	{Name: "session-log-check", Func: sessionlogcheck.Hook},

@@ -1,0 +1,54 @@
+package houserules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/hooks/internal/wildcard"
+	"github.com/rba/rba/sdk"
+	"github.com/rba/rba/sdk/effect"
+	"github.com/rba/rba/sdk/shell"
+)
+
+func (j judge) branches(r rule) []breach {
+	if len(r.Push)+len(r.Commit) == 0 {
+		return nil
+	}
+	// Finding the branches starts git, so it is done once for all rules.
+	all := sdk.Shared(j.event, func(e *sdk.Event) []effect.Branch { return j.call.Branches(e.Context()) })
+	var breaches []breach
+	for _, branch := range all {
+		deed, patterns := "commit to", r.Commit
+		if branch.Pushed {
+			deed, patterns = "push to", r.Push
+		}
+		fits := func(pattern string) bool { return mayFit(pattern, branch.Name) }
+		if slices.ContainsFunc(patterns, fits) && j.isProjects(branch) && !j.excepts(r, branch.Name.Text) {
+			breaches = append(breaches, breach{deed: deed, subject: branch.Name.Text, unsure: !branch.Name.Known()})
+		}
+	}
+	return breaches
+}
+
+// mayFit holds a name with gaps to its start alone: feature/$TOPIC cannot be main, but $BRANCH can.
+func mayFit(pattern string, name shell.Word) bool {
+	if name.Known() {
+		return wildcard.Match(pattern, name.Text)
+	}
+	known := name.Text[:name.Gaps[0].Start]
+	fixed, _, open := strings.Cut(pattern, "*")
+	return strings.HasPrefix(fixed, known) || (open && strings.HasPrefix(known, fixed))
+}
+
+// isProjects is false for a branch of some other repository, such as a test's in a temp folder.
+func (j judge) isProjects(branch effect.Branch) bool {
+	if branch.Repository == "" {
+		return j.call.Zone(branch.Command.Dir.Text) == effect.Project || !branch.Command.Dir.Known()
+	}
+	theirs, _ := sdk.FindRepository(branch.Repository)
+	ours, inRepository := sdk.FindRepository(j.event.Root())
+	if !inRepository { // the project is a folder of several repositories
+		return j.call.Zone(branch.Repository) == effect.Project
+	}
+	return theirs.SharesHistory(ours)
+}

@@ -1,0 +1,202 @@
+package houserules
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/rba/rba/sdk"
+	"github.com/rba/rba/sdk/hooktest"
+)
+
+const policy = `"rules": [
+	{"name": "use-pnpm", "run": ["npm install", "npm ci", "yarn"], "say": "Use pnpm."},
+	{"name": "no-deploy", "run": ["kubectl apply", "aws s3 rm", "make deploy", "pip install requests", "cargo publish"]},
+	{"name": "flags", "run": ["git commit --no-verify", "rm -rf *.db", "pnpm add -g", "helm --kube-context=prod"]},
+	{"name": "generated", "change": ["**/*.gen.ts", "pnpm-lock.yaml"], "say": "Run pnpm codegen."},
+	{"name": "applied", "change": ["db/migrations/**"], "existing": true},
+	{"name": "exports", "read": ["exports/**", "~/.private"], "verdict": "ask"},
+	{"name": "protected", "push": ["main", "release/*"], "commit": ["main"]}]`
+
+func newProject(t *testing.T) *hooktest.Project {
+	p := hooktest.New(t, "house-rules", Hook)
+	p.SetOptions("{" + policy + "}")
+	for _, name := range []string{"README.md", "pnpm-lock.yaml", "src/api.gen.ts", "src/app.ts", "docs/a.md",
+		"db/migrations/001.sql", "db/seed.sql", "exports/users.csv", "../.private/key", "../other/x.gen.ts"} {
+		p.Write(name, "text\n")
+	}
+	p.Write(".gitignore", "node_modules\ndist\n")
+	if err := os.Symlink("src/api.gen.ts", p.Path("alias.ts")); err != nil {
+		t.Skip(err)
+	}
+	p.Commit("Start")
+	p.Git("branch", "feature")
+	p.Write("node_modules/x/y.gen.ts", "")
+	p.Write("dist/api.gen.ts", "")
+	return p
+}
+
+// outcome is "passed", or the decision and its rule.
+func outcome(v sdk.Verdict) string { return strings.TrimSpace(v.Decision.String() + " " + v.Rule) }
+
+func check(t *testing.T, p *hooktest.Project, cases map[string][]string) {
+	t.Helper()
+	for want, lines := range cases {
+		for _, line := range lines {
+			if v := p.Run(hooktest.Bash(line)); outcome(v) != want {
+				t.Errorf("%s\n\t%s, want %s: %s", line, outcome(v), want, v.Reason)
+			}
+		}
+	}
+}
+
+func TestCommandRules(t *testing.T) {
+	check(t, newProject(t), map[string][]string{
+		"refused use-pnpm": {
+			"npm install", "npm i -D vitest", "npm add x", "cd web && npm ci", "npm --prefix web install", "yarn", "yarn add x",
+			"sudo /usr/bin/npm install -g x", "CI=1 timeout 60 npm ci", `bash -c "npm install"`, "npm -s install",
+			"x=$(npm install)", "ls | xargs -n1 npm install", "npx yarn install", "npm.cmd install", "test -d x || npm ci",
+		},
+		"refused no-deploy": {
+			"kubectl -n prod apply -f x.yaml", "aws --profile prod s3 rm s3://b/k", "make build deploy", "cargo +nightly publish",
+			"python3 -m pip install flask requests==2.0", "pip3 install requests", "ssh host kubectl apply -f x",
+		},
+		"refused flags": {
+			"git switch feature && git commit -m x --no-verify", "git switch feature && git commit --no-verif", "rm -fr a b.db",
+			"rm -r -f ./b.db", "pnpm add x -g", "helm list --kube-context=prod", "helm --kube-context prod list",
+		},
+		"passed": {
+			"pnpm install", "npm run install", "npm -s run install", "npm uninstall x", "npm view install", "npm test",
+			"echo npm install", "grep -n 'npm install' README.md", "which yarn", "cat yarn.lock", "command -v yarn",
+			"cat >notes.md <<'EOF'\nnpm install\nEOF", "# npm install\nls", "npm install --help", "yarn-deduplicate",
+			`git switch feature && git commit -m "Drop npm install and --no-verify"`, "kubectl get apply", "kubectl -n apply get pods",
+			"aws s3 ls", "make deploy-docs", "pip install requests-mock", "cargo search publish", "rm -f b.db", "rm -rf b.txt",
+			"pnpm add x", "helm --kube-context=dev list", "helm list",
+		},
+	})
+}
+
+func TestPathRules(t *testing.T) {
+	p := newProject(t)
+	p.Write("src/api.gen.ts", "changed\n")
+	check(t, p, map[string][]string{
+		"refused generated": {
+			"sed -i s/a/b/ src/api.gen.ts", "echo x >> pnpm-lock.yaml", "cd src && rm api.gen.ts", "rm -rf src", "rm src/*.ts",
+			"mv src/api.gen.ts /tmp", "cp README.md src/new.gen.ts", "echo x | tee src/../pnpm-lock.yaml", "echo x > alias.ts",
+			"find . -name '*.ts' -delete", `python3 -c "open('pnpm-lock.yaml','w')"`, "git rm pnpm-lock.yaml", "perl -pi -e s/a/b/ src/*",
+			"git checkout feature -- src/api.gen.ts", "for f in src/*.ts; do sed -i s/a/b/ $f; done", "truncate -s0 pnpm-lock.yaml",
+		},
+		"refused applied": {
+			"echo x > db/migrations/001.sql", "rm -r db", "rm -r db/migrations", "sed -i s/a/b/ db/migrations/*.sql",
+			"mv db/migrations/001.sql db/migrations/002.sql",
+		},
+		"asked exports": {
+			"cat exports/users.csv", "head exports/*", "grep -rn alice .", "cp -r exports /tmp/x", "wc -l < exports/users.csv",
+			"cd exports && sort users.csv", "tar czf /tmp/all.tgz .", "mv exports/users.csv u.csv", "cat ~/.private/key",
+			`python3 -c "print(open('exports/users.csv').read())"`,
+		},
+		"passed": {
+			"cat src/api.gen.ts", "sed s/a/b/ src/api.gen.ts", "sed -i s/a/b/ src/app.ts", "rm -rf docs", "rm -rf node_modules dist",
+			"cp src/api.gen.ts /tmp/api.gen.ts", "echo x > docs/pnpm-lock.yaml", "find . -name '*.md' -delete", "git stash", "git add -A",
+			"echo x > db/migrations/002.sql", "mkdir -p db/migrations", "rm db/seed.sql", "cat db/migrations/001.sql", "pnpm codegen",
+			"ls exports", "grep -rn alice src", "grep -rl alice .", "echo exports/users.csv",
+			"cat README.md", `cat "$FILE"`, "rm -rf ../other", "echo x > exports/new.csv",
+		},
+	})
+}
+
+func TestPathRulesHoldForTheFileTools(t *testing.T) {
+	p := newProject(t)
+	file := func(tool, name string) hooktest.Payload {
+		return hooktest.Tool(tool, sdk.ToolInput{FilePath: p.Path(name)})
+	}
+	grep := func(name string) hooktest.Payload {
+		return hooktest.Tool("Grep", hooktest.Payload{"pattern": "a", "path": p.Path(name), "output_mode": "content"})
+	}
+	for _, step := range []struct {
+		call hooktest.Payload
+		want string
+	}{
+		{file("Edit", "src/api.gen.ts"), "refused generated"},
+		{file("Write", "src/new.gen.ts"), "refused generated"},
+		{file("Read", "src/api.gen.ts"), "passed"},
+		{file("Read", "exports/users.csv"), "asked exports"},
+		{grep("exports"), "asked exports"},
+		{grep("src"), "passed"},
+		{file("Edit", "db/migrations/001.sql"), "refused applied"},
+		{file("Write", "db/migrations/002.sql"), "passed"},
+	} {
+		if got := outcome(p.Run(step.call)); got != step.want {
+			t.Errorf("%v: %s, want %s", step.call, got, step.want)
+		}
+	}
+	p.Write("db/migrations/002.sql", "new\n")
+	edit := file("Edit", "db/migrations/002.sql")
+	if now, later := outcome(p.Run(edit)), outcome(p.Run(edit.With("session_id", "next"))); now != "passed" || later != "refused applied" {
+		t.Errorf("the added migration got %s, and in the next conversation %s", now, later)
+	}
+}
+
+func TestBranchRules(t *testing.T) {
+	p := newProject(t)
+	p.Git("init", "--quiet", "--initial-branch=main", p.Path("../other"))
+	check(t, p, map[string][]string{
+		"refused protected": {
+			"git push", "git push origin HEAD", "git push -u origin main", "git push origin feature:main", "git commit -am x",
+			"git push origin HEAD:refs/heads/release/1/2", "git push --all", "git push origin :main", "git merge feature",
+			"cd src && git push", `git push origin "$(git branch --show-current)"`, "git switch -c x; git switch main && git commit",
+		},
+		"passed": {
+			"git push origin feature", "git push origin main:feature", "git push --tags", "git push --dry-run", "git pull", "git log main",
+			"git switch -c fix && git commit -m x && git push -u origin HEAD", "git -C ../other commit -m x", "echo git push",
+			"cd $(mktemp -d) && git init -b main && git commit -m x",
+		},
+	})
+	p.Git("switch", "--quiet", "feature")
+	check(t, p, map[string][]string{
+		"refused protected": {"git push origin HEAD:main", "git checkout main && git merge feature", "git push origin +main"},
+		"asked protected":   {`git push origin "$BRANCH"`},
+		"passed": {
+			"git push", "git push origin HEAD", `git commit -m "git push origin main"`, "git merge main", "git push origin maintenance",
+			`git push origin "fix/$TOPIC"`,
+		},
+	})
+}
+
+func TestARefusalsExceptionLetsJustThatThrough(t *testing.T) {
+	for line, other := range map[string]string{
+		"npm install -g pnpm":          "npm install",
+		"sed -i s/a/b/ src/api.gen.ts": "rm pnpm-lock.yaml",
+		"git push origin release/1":    "git push origin release/2",
+	} {
+		p := newProject(t)
+		exception, err := json.Marshal(p.Run(hooktest.Bash(line)).Exception)
+		if err != nil {
+			t.Fatal(err)
+		}
+		p.Write(".claude/rba.local.json", `{"hooks": {"house-rules": `+string(exception)+`}}`)
+		if this, that := p.Run(hooktest.Bash(line)), p.Run(hooktest.Bash(other)); this != sdk.Pass() || that.Decision != sdk.Refused {
+			t.Errorf("with %s, got %s and %s", exception, outcome(this), outcome(that))
+		}
+		p.ForUser = true
+		if v := p.Run(hooktest.Bash(line)); v.Decision != sdk.Refused {
+			t.Errorf("a project made an exception to the user's own hook: %s", outcome(v))
+		}
+	}
+}
+
+func TestAWatchedRuleDoesNotHideAnother(t *testing.T) {
+	p := newProject(t)
+	p.SetOptions(`{"modes": {"use-pnpm": "watch"}, ` + policy + "}")
+	check(t, p, map[string][]string{"passed": {"npm ci"}, "refused protected": {"npm ci && git push"}})
+}
+
+func TestWhatCannotBeReadIsNotWavedThrough(t *testing.T) {
+	p := newProject(t)
+	check(t, p, map[string][]string{"asked use-pnpm": {"npm install ((("}, "passed": {"ls ((("}})
+	p.SetOptions(`{"rules": [{"name": "bad", "change": ["src/[a"]}]}`)
+	if v := p.Run(hooktest.Bash("ls")); v.Decision != sdk.Failed || !strings.Contains(v.Reason, "rule bad") {
+		t.Errorf("got %+v", v)
+	}
+}

@@ -1,0 +1,150 @@
+package houserules
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/rba/rba/sdk/edited"
+	"github.com/rba/rba/sdk/effect"
+)
+
+func (j judge) changes(r rule) ([]breach, error) {
+	return j.pathBreaches(r, "change", r.Change, func(e *effect.Effect) bool {
+		// Putting a whole tree back, as git stash does, is not aimed at any one file.
+		wholeTree := e.Kind == effect.Discard && j.call.Within(e.Path, j.call.Root()) && e.Sweeps != ""
+		return e.Kind.Changes() && !wholeTree
+	})
+}
+
+func (j judge) reads(r rule) ([]breach, error) {
+	r.Existing = false
+	return j.pathBreaches(r, "read", r.Read, func(e *effect.Effect) bool {
+		// A file that is moved can be read under its new name.
+		return e.Kind == effect.Read || e.Kind == effect.Move
+	})
+}
+
+// pathBreaches gives one breach for each effect that counts and that reaches a path of the rule's.
+func (j judge) pathBreaches(r rule, deed string, globs []string, counts func(*effect.Effect) bool) ([]breach, error) {
+	if _, err := edited.Match("", globs...); err != nil {
+		return nil, err
+	}
+	var breaches []breach
+	for _, e := range j.call.Effects {
+		if len(globs) == 0 || !counts(e) {
+			continue
+		}
+		for _, glob := range globs {
+			name, err := j.reached(r, e, fromRoot(glob))
+			if err != nil {
+				return breaches, err
+			}
+			if name != "" {
+				breaches = append(breaches, breach{deed: deed, subject: name, unsure: e.Guessed})
+				break
+			}
+		}
+	}
+	return breaches, nil
+}
+
+// fromRoot puts a glob in the form of [effect.Call.Name].
+func fromRoot(glob string) string {
+	return strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/"), "/")
+}
+
+// reached returns the name of a file of the glob's that an effect takes, or "".
+func (j judge) reached(r rule, e *effect.Effect, glob string) (string, error) {
+	if e.Zone() == effect.Remote {
+		return "", nil
+	}
+	takesSeveral := e.Picked || e.Recursive || e.Guessed
+	// Behind a link a file has two names, and the glob may use either.
+	for _, name := range []string{j.call.Name(e.Path), j.call.Name(e.Spelled)} {
+		if !covers(glob, name) || j.excepts(r, name) {
+			continue
+		}
+		switch {
+		case r.Existing && !e.Exists:
+			j.noteAdded(e.Path)
+		case r.Existing && takesSeveral && e.Sweeps == "": // only its files can tell
+		case r.Existing && (e.Made || j.wasAdded(e.Path)):
+		default:
+			return name, nil
+		}
+	}
+	// What a guess could reach is the whole project, so it would break every rule.
+	if !takesSeveral || e.Guessed || j.isQuietSearch(e) {
+		return "", nil
+	}
+	return j.reachedBelow(r, e, glob)
+}
+
+// isQuietSearch holds for a search of a folder that shows no file's text, such as grep -rl.
+func (j judge) isQuietSearch(e *effect.Effect) bool {
+	isCopied := slices.ContainsFunc(j.call.Effects, func(other *effect.Effect) bool {
+		return other.Command == e.Command && other.Kind.Writes()
+	})
+	return e.Kind == effect.Read && !e.Shown() && !isCopied
+}
+
+// reachedBelow searches the files of today, in the part of the effect's folder that the glob can match.
+func (j judge) reachedBelow(r rule, e *effect.Effect, glob string) (string, error) {
+	base, _ := doublestar.SplitPattern(glob)
+	area := j.areaOf(e, base)
+	anywhere := base == "."
+	if area == "" || (anywhere && j.call.Generated(e.Path)) {
+		return "", nil
+	}
+	for file, err := range e.Files(j.event.Context(), area) {
+		if err != nil {
+			return "", err
+		}
+		name := j.call.Name(file)
+		if !covers(glob, name) || j.excepts(r, name) || (anywhere && j.call.Generated(path.Dir(file))) {
+			continue
+		}
+		if !r.Existing || !j.wasAdded(file) {
+			return name, nil
+		}
+	}
+	return "", nil
+}
+
+// areaOf returns the folder in which an effect and a glob with this fixed start overlap, or "".
+func (j judge) areaOf(e *effect.Effect, base string) string {
+	name := j.call.Name(e.Path)
+	inProject := e.Zone() == effect.Project
+	switch {
+	case inProject && name == ".":
+		return path.Join(e.Path, base)
+	case inProject && base == ".", isBelow(name, base):
+		return e.Path
+	case isBelow(base, name):
+		return path.Join(e.Path, strings.TrimPrefix(base, name))
+	case j.call.Within(e.Path, j.call.Resolve(base)): // a folder above the project
+		return j.call.Resolve(base)
+	}
+	return ""
+}
+
+func isBelow(name, folder string) bool { return strings.HasPrefix(name+"/", folder+"/") }
+
+// covers reports whether a glob matches a path or a folder above it. Only a glob that starts with ~
+// reaches outside the project.
+func covers(glob, name string) bool {
+	outside := strings.HasPrefix(name, "~") || path.IsAbs(name) || strings.HasPrefix(name[min(1, len(name)):], ":/")
+	if outside && !strings.HasPrefix(glob, "~") {
+		return false
+	}
+	folders := []string{name}
+	for i := range name {
+		if name[i] == '/' {
+			folders = append(folders, name[:i])
+		}
+	}
+	return slices.ContainsFunc(folders, func(folder string) bool { return doublestar.MatchUnvalidated(glob, folder) })
+}
