@@ -74,8 +74,8 @@ type Event struct {
 // ToolInput holds the arguments of Claude Code's own tools. For the rest, and for MCP tools,
 // see [Event.RawToolInput].
 type ToolInput struct {
-	Command      string `json:"command,omitempty"`       // Bash, Monitor
-	Description  string `json:"description,omitempty"`   // Bash, Monitor, Agent
+	Command      string `json:"command,omitempty"`       // Bash, PowerShell, Monitor
+	Description  string `json:"description,omitempty"`   // Bash, PowerShell, Monitor, Agent
 	FilePath     string `json:"file_path,omitempty"`     // Read, Write, Edit; absolute
 	Content      string `json:"content,omitempty"`       // Write
 	OldString    string `json:"old_string,omitempty"`    // Edit
@@ -95,9 +95,11 @@ type ToolInput struct {
 // File returns the file that a Read, Write, Edit or NotebookEdit call is about.
 func (in ToolInput) File() string { return cmp.Or(in.FilePath, in.NotebookPath) }
 
-// RunsShell reports whether the call runs ToolInput.Command in a POSIX shell. Monitor does too,
-// and arrives under its own name when the matcher selects it.
-func (e *Event) RunsShell() bool { return e.ToolName == "Bash" || e.ToolName == "Monitor" }
+// RunsShell reports whether the call runs ToolInput.Command in a shell: Bash, PowerShell, or Monitor,
+// which arrives under its own name when the matcher selects it. Package shell reads all three.
+func (e *Event) RunsShell() bool {
+	return e.ToolName == "Bash" || e.ToolName == "PowerShell" || e.ToolName == "Monitor"
+}
 
 // Agent names the agent that sent the event: claude, codex, copilot, cursor or gemini. The event is
 // in Claude Code's terms whichever it is.

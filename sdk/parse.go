@@ -102,7 +102,7 @@ func (e *Event) missingField() string {
 	switch e.ToolName {
 	case "":
 		return "tool_name"
-	case "Bash":
+	case "Bash", "PowerShell":
 		if e.ToolInput.Command == "" && !e.hasEmptyCommand() {
 			return "tool_input.command"
 		}

@@ -21,7 +21,7 @@ func lookupEvent(name sdk.EventName) (claude.Event, error) {
 func defaultMatcher(event claude.Event) string {
 	switch {
 	case event.Name.AboutTool():
-		return "Bash"
+		return "Bash|PowerShell"
 	case event.Name == sdk.FileChanged: // with no names it would watch nothing
 		return "package.json"
 	}

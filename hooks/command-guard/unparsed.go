@@ -14,7 +14,8 @@ func judgeUnparsed(stretches []string) sdk.Verdict {
 	for _, text := range stretches {
 		if name, ok := destructiveName(text); ok {
 			return sdk.Ask("command-guard could not parse `%s`, which names %s.\n"+
-				"Check its quotes and brackets, or write it in plain Bash.", shortened(text), name).About(unparsedRule, shortened(text))
+				"Check its quotes and brackets, or write it more plainly.", shortened(text), name).
+				About(unparsedRule, shortened(text))
 		}
 	}
 	return sdk.Pass()

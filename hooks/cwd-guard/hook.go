@@ -44,7 +44,7 @@ func Hook(e *sdk.Event) sdk.Verdict {
 	mayBeMisplaced := writes && slices.ContainsFunc(call.Unparsed, mayChangeDir)
 	if mayBeMisplaced || slices.ContainsFunc(call.Unparsed, mayWrite) {
 		return sdk.Fail(errors.New("part of the command does not parse, and it may write outside the project. " +
-			"Check its quotes and brackets, or write it in plain Bash"))
+			"Check its quotes and brackets, or write it more plainly"))
 	}
 	return sdk.Pass()
 }

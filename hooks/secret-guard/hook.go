@@ -43,9 +43,10 @@ func Hook(e *sdk.Event) sdk.Verdict {
 	case err != nil:
 		return sdk.Fail(err)
 	}
-	switch e.ToolName {
-	case "Bash", "Monitor":
+	if e.RunsShell() {
 		return g.judgeCommand()
+	}
+	switch e.ToolName {
 	case "Write", "Edit", "NotebookEdit":
 		return g.judgeWrite()
 	case "Read", "Grep":

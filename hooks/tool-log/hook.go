@@ -56,7 +56,7 @@ func logCall(e *sdk.Event, opts options, finished bool) error {
 		Path:       textfile.Clip(input.text("file_path", "notebook_path", "path"), maxQuoted),
 	}
 	command := ""
-	if e.RunsShell() || e.ToolName == "PowerShell" {
+	if e.RunsShell() {
 		command = input.text("command")
 		call.Command = textfile.Clip(command, maxQuoted)
 	}

@@ -17,6 +17,10 @@ type Call struct {
 // Bash is a call that runs a shell command.
 func Bash(command string) Call { return Call{"Bash", map[string]any{"command": command}} }
 
+// PowerShell is a call of the tool that the client has with pwsh on its PATH and
+// CLAUDE_CODE_USE_POWERSHELL_TOOL=1.
+func PowerShell(command string) Call { return Call{"PowerShell", map[string]any{"command": command}} }
+
 // Read is a call that reads a file.
 func Read(path string) Call { return Call{"Read", map[string]any{"file_path": path}} }
 

@@ -251,7 +251,11 @@ func (s *simulation) matching(t target, part string, isLast bool) []target {
 	var found []target
 	for _, child := range s.tree.list(dir.node()) {
 		hidden := child.name[0] == '.' && part[0] != '.' && !s.globsHidden
-		if fits := globMatches(part, child.name); fits != no && !hidden && (isLast || child.form != file) {
+		pattern, name := part, child.name
+		if s.command != nil && s.command.LooseGlobs {
+			hidden, pattern, name = false, strings.ToLower(part), strings.ToLower(name)
+		}
+		if fits := globMatches(pattern, name); fits != no && !hidden && (isLast || child.form != file) {
 			match := t
 			match.path, match.maybe = join(t.path, child.name), t.maybe || fits == maybe
 			found = append(found, match)

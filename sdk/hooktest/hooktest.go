@@ -33,6 +33,9 @@ func Tool(name string, input any) Payload {
 // Bash returns the PreToolUse event of a shell command.
 func Bash(command string) Payload { return Tool("Bash", Payload{"command": command}) }
 
+// PowerShell returns the PreToolUse event of a command for that shell.
+func PowerShell(command string) Payload { return Tool("PowerShell", Payload{"command": command}) }
+
 // Returning turns a call's PreToolUse event into its PostToolUse event.
 func (p Payload) Returning(response any) Payload {
 	return p.With("hook_event_name", sdk.PostToolUse).With("tool_response", response)

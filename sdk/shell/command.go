@@ -2,9 +2,10 @@ package shell
 
 import (
 	"path"
-	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/rba/rba/sdk/internal/paths"
 )
 
 // A Command is one run of a program or a builtin.
@@ -28,6 +29,11 @@ type Command struct {
 	MovedBy *Command
 	// Line counts from 1 in the text given to Parse. Code in a string has its launcher's line.
 	Line int
+	// LooseGlobs is true where wildcards ignore case and fit names that start with a dot, as on Windows.
+	LooseGlobs bool
+
+	// standsIn is true where the command is not run itself, but does what its Launcher does.
+	standsIn bool
 }
 
 // A Place is the machine on which a command runs.
@@ -66,10 +72,32 @@ const (
 	Append
 )
 
-// Name returns the program's name without its folder or .exe: git for /usr/bin/git.
+// Name returns the program's name without its folder or an ending such as .exe: git for /usr/bin/git.
 func (c *Command) Name() string {
 	name := c.Program.Text
-	return strings.TrimSuffix(name[strings.LastIndexByte(name, '/')+1:], ".exe")
+	return withoutProgramEnding(name[strings.LastIndexAny(name, `/\`)+1:])
+}
+
+// withoutProgramEnding also drops the case of a name that has one, as Windows does.
+func withoutProgramEnding(name string) string {
+	if !hasProgramEnding(name) {
+		return name
+	}
+	return strings.ToLower(name[:len(name)-len(".exe")])
+}
+
+func hasProgramEnding(name string) bool {
+	dot := len(name) - len(".exe")
+	return dot > 0 && name[dot] == '.' && containsFold([]string{"exe", "cmd", "bat", "com"}, name[dot+1:])
+}
+
+// Typed returns the command to name in a message. That is c, unless c only stands for a command of
+// Windows, as rm -r does for Remove-Item -Recurse.
+func (c *Command) Typed() *Command {
+	if c.standsIn && c.Launcher != nil {
+		return c.Launcher
+	}
+	return c
 }
 
 // Getenv returns the value that the line gives the command for an environment variable.
@@ -86,8 +114,8 @@ func (c *Command) Getenv(name string) (Word, bool) {
 // any "..", whose meaning depends on symbolic links. An argument that starts with a gap may be
 // absolute already, and is returned as it is.
 func (c *Command) Path(arg Word) Word {
-	if runtime.GOOS == "windows" && c.Place == Local {
-		arg = withDriveLetter(arg)
+	if system := paths.Of(c.Dir.Text); system.Windows && c.Place == Local && arg.Known() {
+		arg.Text = system.Spell(arg.Text)
 	}
 	if isRooted(arg.Text, c.Place) || len(arg.Gaps) > 0 && arg.Gaps[0].Start == 0 {
 		return arg
@@ -111,14 +139,6 @@ func (c *Command) String() string {
 }
 
 func isRooted(name string, place Place) bool {
-	hasDrive := len(name) > 2 && name[1] == ':' && (name[2] == '/' || name[2] == '\\')
-	return path.IsAbs(name) || hasDrive || place != Local && (name == "~" || strings.HasPrefix(name, "~/"))
-}
-
-// withDriveLetter turns Git Bash's /c/Users into c:/Users.
-func withDriveLetter(w Word) Word {
-	if len(w.Text) > 2 && w.Text[0] == '/' && w.Text[2] == '/' {
-		w.Text = w.Text[1:2] + ":" + w.Text[2:]
-	}
-	return w
+	inHome := name == "~" || strings.HasPrefix(name, "~/")
+	return path.IsAbs(name) || paths.HasDrive(name) || strings.HasPrefix(name, `\\`) || (place != Local && inHome)
 }

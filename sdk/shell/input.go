@@ -32,7 +32,7 @@ func (in *guardedInput) Read(buffer []byte) (int, error) {
 		in.reader.tooDeep()
 	}
 	if in.text.Len() < in.excess {
-		in.reader.giveUp("it has more than %d words and signs", maxPieces)
+		in.reader.tooManyPieces()
 	}
 	if in.reader.err != nil {
 		return 0, in.reader.err

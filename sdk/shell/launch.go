@@ -56,6 +56,7 @@ func (l *launching) start(launch Launch) (string, bool) {
 	c := &Command{Dir: l.dir, Env: l.env, Place: l.frame.place, Launcher: l.by, Line: l.by.Line}
 	if launch.Code == nil && launch.Script.Text == "" {
 		c.Program, c.Args, c.Stdin = launch.Program, launch.Args, l.word(field{text: l.frame.stdin})
+		c.standsIn, c.LooseGlobs = launch.standsIn, launch.standsIn
 		if launch.sameShell {
 			return l.run(c, l.scope, l.frame), true
 		}
@@ -78,7 +79,7 @@ func (l *launching) start(launch Launch) (string, bool) {
 		s.store("@", variable{values: l.fields(launch.Args[1:])})
 	}
 	s.strict, f.call = s.strict || launch.strict, nil
-	return l.script(code, s, f), true
+	return languages[launch.Dialect].read(l.reader, code, s, f), true
 }
 
 // codeOf returns a shell's code as marked text. A script's is known where that is a pipe.

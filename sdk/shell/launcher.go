@@ -20,7 +20,11 @@ type Launch struct {
 	Env  []Assignment
 	// Place is Local for a launch on the launcher's own machine.
 	Place Place
+	// Dialect is the language of the Code or the Script.
+	Dialect Dialect
 
+	// standsIn is true for a Unix command that does what the launcher does.
+	standsIn bool
 	// logsIn starts in the other host's home folder.
 	logsIn    bool
 	sameShell bool

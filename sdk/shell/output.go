@@ -34,6 +34,9 @@ func (r *reader) predictOutput(c *Command, s *scope, f frame) (string, bool) {
 		return r.mktemp(c, s) + "\n", true
 	case "git":
 		return repositoryPath(c)
+	case "cygpath", "wslpath": // all the spellings of a path are taken for one
+		args := c.Arguments()
+		return r.joined(args.Operands) + "\n", len(args.Operands) == 1
 	case "dirname", "basename", "realpath", "readlink", "which":
 		return r.pathTool(c)
 	}

@@ -66,7 +66,7 @@ func (table Programs) Find(name string) *Program {
 // launchers, among them git, docker, kubectl and the package managers. A version in the name, as in
 // python3.12, is ignored.
 func Lookup(name string) *Program {
-	name = strings.TrimSuffix(name, ".cmd")
+	name = withoutProgramEnding(name)
 	unversioned := strings.TrimRight(name, "0123456789.")
 	for _, table := range knownPrograms {
 		if p := table.Find(name); p != nil {
@@ -86,6 +86,7 @@ func Lookup(name string) *Program {
 
 var knownPrograms = [...]Programs{
 	shells, wrappers, repeaters, versionControl, nodeTools, pythonTools, environments, remoteShells, containerTools,
+	windowsShells, windowsTools,
 }
 
 // Arguments sorts the command's arguments as [Lookup] describes its program. The flags of any

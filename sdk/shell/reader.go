@@ -3,6 +3,8 @@ package shell
 import (
 	"fmt"
 	"strings"
+
+	"github.com/rba/rba/sdk/internal/paths"
 )
 
 // Expansion is paid for in bytes, so that no line makes more work than its length justifies.
@@ -14,6 +16,10 @@ const (
 
 // A reader walks one line and everything that it hands to other shells.
 type reader struct {
+	system paths.System
+	// getenv gives the environment of the hook.
+	getenv func(string) string
+
 	found  Script
 	err    error
 	gaps   []markedGap
@@ -76,6 +82,8 @@ func (r *reader) leave() { r.depth-- }
 func (r *reader) tooDeep() { r.giveUp("it nests more than %d levels deep", MaxDepth) }
 
 func (r *reader) tooLong() { r.giveUp("it runs more than %d commands", MaxCommands) }
+
+func (r *reader) tooManyPieces() { r.giveUp("it has more than %d words and signs", maxPieces) }
 
 func (r *reader) record(c *Command) {
 	c.If = r.known

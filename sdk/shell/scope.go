@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rba/rba/sdk/internal/paths"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -140,7 +141,15 @@ func (r *reader) resolve(dir, target field, place Place) field {
 	// Cleaning would let ".." cancel a gap or a ~, either of which may be several folders.
 	opaque := hasMark(target.text) || strings.HasPrefix(target.text, "~")
 	if !opaque || !strings.Contains(target.text, "..") {
-		target.text = path.Clean(target.text)
+		target.text = r.clean(target.text, place)
 	}
 	return target
+}
+
+// clean goes by the rules of Windows for a path on a drive, which may be reached from WSL too.
+func (r *reader) clean(name string, place Place) string {
+	if (r.system.Windows && place == Local) || paths.HasDrive(name) {
+		return paths.System{Windows: true}.Clean(name)
+	}
+	return path.Clean(name)
 }

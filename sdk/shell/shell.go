@@ -12,6 +12,10 @@
 // What an interpreter's one-liner does to files, databases and shells is listed as the commands that
 // would do the same: python -c 'shutil.rmtree("a")' gives python, and then rm -r a.
 //
+// PowerShell and cmd are read too, also where Bash starts them or they start Bash. Their own commands
+// are listed, and then the Unix commands that would do the same: ri -r a gives Remove-Item, and then
+// rm -r a. So a hook that knows Bash needs nothing more.
+//
 // Every branch is listed, with the [Condition] under which it is taken, and cd is taken to succeed.
 // What only running would tell is marked as a [Gap] in a [Word].
 package shell
@@ -19,9 +23,9 @@ package shell
 import (
 	"cmp"
 	"errors"
-	"path/filepath"
 
 	"github.com/rba/rba/sdk"
+	"github.com/rba/rba/sdk/internal/paths"
 )
 
 // The limits past which [Parse] gives up.
@@ -42,14 +46,15 @@ type Start struct {
 	// TempDir is $TMPDIR, where mktemp puts its files. It defaults to /tmp.
 	TempDir string
 	Place   Place
+	Dialect Dialect
 }
 
 // A Script is what a line would do.
 type Script struct {
 	// Commands are in the order in which they would start.
 	Commands []*Command
-	// Unparsed holds the stretches of text that are neither Bash nor zsh. The statements before
-	// and after them are still read.
+	// Unparsed holds the stretches of text that could not be read. The statements before and after
+	// them still are. One of PowerShell ends in a comment that names the Unix commands for its cmdlets.
 	Unparsed []string
 	// Output is what the line prints. Its gaps lead to the commands whose output is seen, and so to
 	// none that writes to a file or a variable.
@@ -59,14 +64,19 @@ type Script struct {
 // Parse reads a line, which may be a whole script. Its only error wraps [ErrLimit], and comes
 // with the commands that were found up to that point.
 func Parse(line string, start Start) (Script, error) {
+	return parse(line, start, func(string) string { return "" })
+}
+
+func parse(line string, start Start, getenv func(string) string) (Script, error) {
 	r := newReader(len(line))
-	output := r.script(withoutMarks(line), r.firstScope(start), frame{place: start.Place})
+	r.system, r.getenv = paths.Of(start.Dir), getenv
+	output := languages[start.Dialect].read(r, withoutMarks(line), r.firstScope(start), frame{place: start.Place})
 	r.runTraps()
 	r.found.Output = r.word(field{text: output + r.asides.String()})
 	return r.found, r.err
 }
 
-// ParseEvent reads the command of a Bash call, from where Claude is now. The hooks of one process
+// ParseEvent reads the command of a Bash or PowerShell call, from where Claude is now. The hooks of one process
 // share the result, so leave it as it is.
 func ParseEvent(e *sdk.Event) (Script, error) {
 	parsed := sdk.Shared(e, parseEvent)
@@ -79,10 +89,15 @@ type parsedEvent struct {
 }
 
 func parseEvent(e *sdk.Event) parsedEvent {
-	script, err := Parse(e.ToolInput.Command, Start{
-		Dir:     filepath.ToSlash(cmp.Or(e.Cwd, e.Root())),
-		Home:    filepath.ToSlash(e.Home()),
-		TempDir: filepath.ToSlash(e.Getenv("TMPDIR")),
-	})
+	dir := cmp.Or(e.Cwd, e.Root())
+	system := paths.Of(dir)
+	start := Start{Dir: system.Spell(dir), Home: system.Spell(e.Home()), TempDir: system.Spell(e.Getenv("TMPDIR"))}
+	if system.Windows {
+		start.TempDir = cmp.Or(start.TempDir, system.Spell(e.Getenv("TEMP")))
+	}
+	if e.ToolName == "PowerShell" {
+		start.Dialect = PowerShell
+	}
+	script, err := parse(e.ToolInput.Command, start, e.Getenv)
 	return parsedEvent{script, err}
 }

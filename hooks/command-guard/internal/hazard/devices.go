@@ -11,18 +11,18 @@ import (
 // Device returns the harm that a command would do to a phone, a simulator or a board, or nil.
 func Device(c *shell.Command, around Surroundings) *Harm { return find(c, around, deviceTools) }
 
+var packageManagerHazards = []hazard{{
+	at: subcommand{{"clear", "uninstall"}}, inGroup: true, unless: list{"-k", "--cache-only"},
+	when: managesAppOnDevice, harm: &deletesAppData,
+}}
+
 var deviceTools = []tool{
 	{names: list{"adb"}, hazards: []hazard{
 		{at: subcommand{{"uninstall"}}, unless: list{"-k"}, when: namesRealApp, harm: &deletesAppData},
 	}},
-	{
-		// These run on the device, behind adb shell.
-		names: list{"pm", "cmd"}, flags: &shell.Program{Valued: list{"--user"}},
-		hazards: []hazard{{
-			at: subcommand{{"clear", "uninstall"}}, inGroup: true, unless: list{"-k", "--cache-only"},
-			when: managesAppOnDevice, harm: &deletesAppData,
-		}},
-	},
+	// These run on the device, behind adb shell.
+	{names: list{"pm"}, flags: &shell.Program{Valued: list{"--user"}}, hazards: packageManagerHazards},
+	{names: list{"cmd"}, hazards: packageManagerHazards},
 	{names: list{"rm"}, hazards: []hazard{{when: deletesStoredOnDevice, harm: &deletesAppData}}},
 	{names: list{"recovery"}, hazards: []hazard{{with: list{"--wipe_data"}, harm: &wipesDevice}}},
 	{names: list{"twrp"}, hazards: []hazard{{at: subcommand{{"wipe", "format"}, {"data"}}, harm: &wipesDevice}}},

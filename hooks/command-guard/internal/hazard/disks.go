@@ -8,14 +8,14 @@ import (
 	"github.com/rba/rba/sdk/shell"
 )
 
-// Machine returns the harm that a command would do to a disk or to the scheduled jobs, or nil.
+// Machine returns the harm that a command would do to a disk, the registry or the scheduled jobs, or nil.
 func Machine(c *shell.Command, around Surroundings) *Harm {
 	for _, redirect := range c.Redirects {
 		if redirect.Mode != shell.Read && isDisk(redirect.File.Text) {
 			return &overwritesDisk
 		}
 	}
-	return find(c, around, diskTools)
+	return find(c, around, diskTools, windowsTools)
 }
 
 var diskTools = []tool{

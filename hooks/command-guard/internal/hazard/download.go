@@ -34,7 +34,7 @@ func Download(c *shell.Command, _ Surroundings) *Harm {
 func IsDownloader(name string) bool { return slices.Contains(httpClients, name) }
 
 // otherInterpreters are those whose language package shell does not read.
-var otherInterpreters = list{"pwsh", "powershell", "lua", "luajit", "julia", "osascript", "tclsh", "R", "Rscript", "nu"}
+var otherInterpreters = list{"lua", "luajit", "julia", "osascript", "tclsh", "R", "Rscript", "nu"}
 
 func runsStdin(c *shell.Command) bool {
 	if !slices.Contains(otherInterpreters, c.Name()) {
