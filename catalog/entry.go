@@ -144,7 +144,15 @@ func (e *Entry) parse(file string) *jsondoc.Doc {
 	}
 	doc, err := jsondoc.Parse(data)
 	e.fail(file, err)
+	if keeper, ok := e.Catalog.FS.(docKeeper); ok && err == nil {
+		keeper.KeepDoc(path.Join(e.Dir, file), doc)
+	}
 	return doc
+}
+
+// A docKeeper is a file system whose user will need the entries' JSON files too, and so need not parse them again.
+type docKeeper interface {
+	KeepDoc(name string, doc *jsondoc.Doc)
 }
 
 func (e *Entry) decode(file string, into any) {

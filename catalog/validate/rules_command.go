@@ -53,14 +53,15 @@ func eachKnownEvent(check func(r reading)) func(*Pass) {
 
 // readHandlers reads all of a subject's handlers together, as they often share files.
 func readHandlers(s *Subject) {
+	if s.codeIsRead {
+		return
+	}
+	s.codeIsRead = true
 	reader := source.Reader{FS: s.FS, ReadFile: func(name string) ([]byte, error) {
 		file, err := s.ReadFile(name)
 		return file.Data, err
 	}}
 	for _, h := range s.Handlers {
-		if h.code != nil {
-			return
-		}
 		isCommand := h.Type == claude.Command || h.Type == ""
 		if !isCommand || h.Command == "" || h.Shell == "powershell" {
 			continue

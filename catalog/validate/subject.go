@@ -60,6 +60,8 @@ type Subject struct {
 	// children lists Dir, which spares asking for each file that a subject might have.
 	children []fs.DirEntry
 	tests    parsedTests
+	// codeIsRead is set once the handlers have been followed to their code.
+	codeIsRead bool
 	// hookValues counts the values in EventMaps.
 	hookValues int
 }
@@ -121,6 +123,9 @@ func (s *Subject) load(name string, role Role) *File {
 	if s.read[name] == nil && !present {
 		return &File{Path: name}
 	}
+	if doc := takeDoc(s.FS, name); doc != nil && s.read[name] == nil {
+		s.remember(&File{Path: name, Data: doc.Data, Doc: doc, Root: doc.Root})
+	}
 	file, err := s.ReadFile(name)
 	if file.Role != OtherFile {
 		return &File{Path: name}
@@ -131,7 +136,7 @@ func (s *Subject) load(name string, role Role) *File {
 	if mayBeBlank := role == OptionsFile || role == SettingsFile; mayBeBlank && err == nil && claude.IsBlank(file.Data) {
 		return file
 	}
-	if err == nil {
+	if err == nil && (file.Doc == nil || role == SettingsFile) {
 		if file.Doc, file.Err = jsondoc.ParseLoose(file.Data); file.Err == nil {
 			file.Root = file.Doc.Root
 		}

@@ -8,7 +8,10 @@ import (
 	"path"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"syscall"
+
+	"github.com/rba/rba/catalog/jsondoc"
 )
 
 // A tree is a catalog's folder for the length of one run. Like an [os.Root], it lets no link lead
@@ -18,6 +21,9 @@ type tree struct {
 	dir  string
 	root fs.FS
 	seen sync.Map // of names to a *sight
+	// docs holds files that the catalog has parsed, by name, until their subject takes them.
+	docs sync.Map
+	kept atomic.Int32
 }
 
 // A sight is what Lstat said of a name. It is direct when no link leads to it.
@@ -96,4 +102,22 @@ func (t *tree) ReadFile(name string) ([]byte, error) {
 	data := make([]byte, s.info.Size())
 	_, err = io.ReadFull(file, data)
 	return data, err
+}
+
+// KeepDoc keeps a parsed file. Past a number of them, the memory would cost more than parsing again.
+func (t *tree) KeepDoc(name string, doc *jsondoc.Doc) {
+	const mostDocs, largest = 2000, 16 << 10
+	if len(doc.Data) <= largest && t.kept.Add(1) <= mostDocs {
+		t.docs.Store(name, doc)
+	}
+}
+
+// takeDoc returns a file that has been parsed already, or nil.
+func takeDoc(fsys fs.FS, name string) *jsondoc.Doc {
+	if t, ok := fsys.(*tree); ok {
+		if doc, kept := t.docs.LoadAndDelete(name); kept {
+			return doc.(*jsondoc.Doc)
+		}
+	}
+	return nil
 }

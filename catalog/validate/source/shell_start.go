@@ -23,6 +23,9 @@ const wordMark = "\ufffa"
 
 func invocationOf(words []word) invocation {
 	in := invocation{name: path.Base(words[0].first().asText()), words: words}
+	if in.name == "echo" {
+		return in // the commonest of all has no flags to sort
+	}
 	in.command.Program.Text, in.command.Args = in.name, make([]sdkshell.Word, len(words)-1)
 	for i, w := range words[1:] {
 		if in.command.Args[i].Text = w.asText(); !w.exact() || w.absent != nil {

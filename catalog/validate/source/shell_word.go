@@ -68,32 +68,38 @@ func (sh *shell) parts(parts []syntax.WordPart, escapable string) *value {
 		return unknown()
 	}
 	defer sh.leave()
+	if len(parts) == 1 {
+		return sh.weigh(sh.part(parts[0], escapable))
+	}
 	list := make([]*value, len(parts))
 	for i, part := range parts {
-		switch p := part.(type) {
-		case *syntax.Lit:
-			list[i] = text(unescape(p.Value, escapable))
-		case *syntax.SglQuoted:
-			list[i] = text(p.Value)
-		case *syntax.DblQuoted:
-			list[i] = sh.parts(p.Parts, "$`\"\\")
-		case *syntax.ParamExp:
-			list[i] = sh.parameter(p)
-		case *syntax.CmdSubst:
-			list[i] = sh.substitute(p.Stmts)
-		case *syntax.ProcSubst:
-			in := sh.streams.in
-			if p.Op == syntax.CmdOut {
-				sh.streams.in = unknown() // it reads what the command writes
-			}
-			list[i] = derived(sh.substitute(p.Stmts))
-			sh.streams.in = in
-			list[i].kind = fileKind
-		default:
-			list[i] = sh.arithmetic(p)
-		}
+		list[i] = sh.part(part, escapable)
 	}
 	return sh.weigh(concat(list...))
+}
+
+func (sh *shell) part(part syntax.WordPart, escapable string) *value {
+	switch p := part.(type) {
+	case *syntax.Lit:
+		return text(unescape(p.Value, escapable))
+	case *syntax.SglQuoted:
+		return text(p.Value)
+	case *syntax.DblQuoted:
+		return sh.parts(p.Parts, "$`\"\\")
+	case *syntax.ParamExp:
+		return sh.parameter(p)
+	case *syntax.CmdSubst:
+		return sh.substitute(p.Stmts)
+	case *syntax.ProcSubst:
+		defer func(in *value) { sh.streams.in = in }(sh.streams.in)
+		if p.Op == syntax.CmdOut {
+			sh.streams.in = unknown() // it reads what the command writes
+		}
+		file := derived(sh.substitute(p.Stmts))
+		file.kind = fileKind
+		return file
+	}
+	return sh.arithmetic(part)
 }
 
 func unescape(literal, escapable string) string {
