@@ -85,7 +85,8 @@ func TestEachPlaceOfAMergedFindingIsAcceptedOnItsOwn(t *testing.T) {
 	if c := compareWith(t, name, onDisk(t, legacyPlugin("true\n", slower))); len(c.New) > 0 || c.Mended != 1 {
 		t.Errorf("with the first mended, got %+v", c)
 	}
-	if c := compareWith(t, name, onDisk(t, legacyPlugin("true\n", slowHandler, slowest, slower))); len(c.New) != 1 || c.New[0].Line != 3 {
+	c := compareWith(t, name, onDisk(t, legacyPlugin("true\n", slowHandler, slowest, slower)))
+	if len(c.New) != 1 || !strings.Contains(c.New[0].Code, "9000") {
 		t.Errorf("with one more between them, got %v", c.New)
 	}
 }
