@@ -33,9 +33,15 @@ type Catalog struct {
 	Entries []*Entry
 	// Waivers are a marketplace's reasons, by rule, which hold for each of its entries.
 	Waivers map[string]string
+	// Remote are the plugins that a marketplace lists and keeps elsewhere.
+	Remote []Listing
 	// Err is what is wrong with catalog.json or marketplace.json.
 	Err error
 
+	// otherNames leads from a name that an entry is listed under, or once was, towards its own.
+	otherNames map[string]string
+	// looseSkills is set on a folder of skills with no manifest.
+	looseSkills  bool
 	repositories repositories
 }
 
@@ -44,6 +50,15 @@ var Builtin = sync.OnceValue(func() *Catalog { return read(rba.Files, "") })
 
 // Open loads the catalog in a folder. No path or symbolic link can lead out of that folder.
 func Open(dir string) (*Catalog, error) {
+	c, err := OpenAny(dir)
+	if err == nil && c.isEmpty() {
+		return nil, fmt.Errorf("%s: %w", c.Dir, ErrNoCatalog)
+	}
+	return c, err
+}
+
+// OpenAny is [Open] for a folder that need not hold any entry.
+func OpenAny(dir string) (*Catalog, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
@@ -52,11 +67,11 @@ func Open(dir string) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := read(Unpacked(root.FS()), dir)
-	if len(c.Entries) == 0 && c.Err == nil && !IsCatalog(c.FS) {
-		return nil, fmt.Errorf("%s: %w", dir, ErrNoCatalog)
-	}
-	return c, nil
+	return read(Unpacked(root.FS()), dir), nil
+}
+
+func (c *Catalog) isEmpty() bool {
+	return len(c.Entries)+len(c.Remote) == 0 && c.Err == nil && !IsCatalog(c.FS)
 }
 
 // Load reads the catalog at the top of a file system.
@@ -109,14 +124,18 @@ func (c *Catalog) ReadHook(dir string) *Entry { return readHook(c, dir) }
 
 // ReadPlugin reads a folder of the catalog's file system as a plugin, listed or not.
 func (c *Catalog) ReadPlugin(dir string) *Entry {
-	return readPlugin(c, dir, filepath.Base(filepath.Join(cmp.Or(c.Dir, "plugin"), dir)))
+	name := filepath.Base(filepath.Join(cmp.Or(c.Dir, "plugin"), dir))
+	return readPlugin(c, pluginPlace{dir: dir, listing: Listing{Name: name}})
 }
 
 // Find returns the entry with this name. Its error suggests another name.
 func (c *Catalog) Find(name string) (*Entry, error) {
+	if listing, ok := c.RemoteNamed(name); ok {
+		return nil, fmt.Errorf("%s only lists %s, which comes from %s", c, name, listing.Remote())
+	}
 	switch found := c.Named(name); len(found) {
 	case 0:
-		return nil, fmt.Errorf("%s has no entry named %q; %s", c, name, suggest.Hint(name, c.Names()))
+		return nil, fmt.Errorf("%s has no entry named %q; %s", c, name, suggest.Hint(name, c.Offers()))
 	case 1:
 		return found[0], nil
 	default:
@@ -198,29 +217,58 @@ func read(fsys fs.FS, dir string) *Catalog {
 	c := &Catalog{FS: fsys, Dir: dir}
 	top := &Entry{Catalog: c, Dir: "."}
 	top.decode(InfoFile, &c.Info)
-	var market Marketplace
-	top.decode(MarketplaceFile, &market)
+	market := top.readMarketplace()
 	c.Info.Name = cmp.Or(c.Info.Name, market.Name)
 	c.Info.Owner = cmp.Or(c.Info.Owner, market.Owner.Name)
 	c.Err, c.Waivers = top.Err, readMarketplaceWaivers(c)
 
-	listed := market.localPlugins()
-	if IsPlugin(fsys, ".") {
-		listed["."] = cmp.Or(listed["."], filepath.Base(dir))
-	} else {
+	if !IsPlugin(fsys, ".") {
 		folders := slices.DeleteFunc(subfolders(fsys, "hooks"), func(folder string) bool { return !IsHook(fsys, folder) })
 		c.Entries = parallel.Map(folders, c.ReadHook)
 	}
-	for _, folder := range subfolders(fsys, "plugins") {
-		if _, err := fs.Stat(fsys, folder); err != nil || IsPlugin(fsys, folder) || exists(fsys, path.Join(folder, "skills")) {
-			listed[folder] = cmp.Or(listed[folder], path.Base(folder))
+	plugins := parallel.Map(c.pluginPlaces(market), func(place pluginPlace) *Entry { return readPlugin(c, place) })
+	c.Entries, c.otherNames = append(c.Entries, plugins...), map[string]string{}
+	maps.Copy(c.otherNames, market.Renames)
+	for _, e := range plugins {
+		if listed := e.ListedAs(); listed != "" && listed != e.Name {
+			c.otherNames[listed] = e.Name
 		}
+		e.narrowSkills()
 	}
-	c.Entries = append(c.Entries, parallel.Map(slices.Collect(maps.Keys(listed)), func(folder string) *Entry {
-		return readPlugin(c, folder, listed[folder])
-	})...)
 	slices.SortFunc(c.Entries, func(a, b *Entry) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Dir, b.Dir)) })
 	return c
+}
+
+// pluginPlaces returns the plugins that the marketplace lists, and any others at the top or in plugins/.
+// It notes the remote ones.
+func (c *Catalog) pluginPlaces(market Marketplace) []pluginPlace {
+	var places []pluginPlace
+	listings, names := map[string]int{}, map[string]bool{}
+	for _, listing := range market.Plugins {
+		dir, local := market.folderOf(listing)
+		if !local {
+			c.Remote = append(c.Remote, listing)
+			continue
+		}
+		places = append(places, pluginPlace{dir: dir, listing: listing})
+		listings[dir]++
+		names[listing.Name] = true
+	}
+	for i, place := range places {
+		places[i].keepsName = listings[place.dir] > 1
+	}
+	if IsPlugin(c.FS, ".") && listings["."] == 0 {
+		places = append(places, pluginPlace{dir: ".", listing: Listing{Name: filepath.Base(c.Dir)}})
+	}
+	for _, dir := range subfolders(c.FS, "plugins") {
+		_, err := fs.Stat(c.FS, dir)
+		// Skills under the name of a listed plugin are its copy for another agent.
+		hasSkills := exists(c.FS, path.Join(dir, "skills")) && !names[path.Base(dir)]
+		if isPlugin := err != nil || IsPlugin(c.FS, dir) || hasSkills; isPlugin && listings[dir] == 0 {
+			places = append(places, pluginPlace{dir: dir, listing: Listing{Name: path.Base(dir)}})
+		}
+	}
+	return places
 }
 
 func subfolders(fsys fs.FS, dir string) []string {

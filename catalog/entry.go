@@ -40,6 +40,14 @@ type Entry struct {
 	Includes []string
 	// Err is the first fault that keeps the entry from loading. The other fields hold what could be read.
 	Err error
+
+	// manifest is a plugin's plugin.json, and listing its place in a marketplace. It may have neither.
+	manifest *jsondoc.Node
+	listing  Listing
+	// skills, if set, are the only places of a plugin's skills.
+	skills []string
+	// isOneSkill is set where a folder such as agents/ is no part of the entry, or is the skill's own.
+	isOneSkill bool
 }
 
 // Hooks returns the standalone hooks that the entry brings: itself, or those that a bundle includes.

@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"path"
@@ -28,44 +27,17 @@ type Person struct {
 	Name string `json:"name"`
 }
 
-// Marketplace is the part of a marketplace.json that rba reads and writes.
-type Marketplace struct {
-	Name     string `json:"name"`
-	Owner    Person `json:"owner"`
-	Metadata struct {
-		Description string `json:"description,omitempty"`
-		// PluginRoot is the folder that relative sources start from.
-		PluginRoot string `json:"pluginRoot,omitempty"`
-	} `json:"metadata,omitzero"`
-	Plugins []Listing `json:"plugins"`
+// A pluginPlace is a folder to read as a plugin. One that no marketplace lists has only a name for its listing.
+type pluginPlace struct {
+	dir     string
+	listing Listing
+	// keepsName is set where the listing names the entry, rather than its manifest.
+	keepsName bool
 }
 
-// A Listing is one plugin of a marketplace.
-type Listing struct {
-	Name string `json:"name"`
-	// Source is a path, as a string, or an object that names a remote source.
-	Source      json.RawMessage `json:"source"`
-	Description string          `json:"description,omitempty"`
-}
-
-// localPlugins maps the folder of each plugin that is on disk to its name.
-func (m Marketplace) localPlugins() map[string]string {
-	folders := map[string]string{}
-	for _, listing := range m.Plugins {
-		var source string
-		if json.Unmarshal(listing.Source, &source) != nil {
-			continue
-		}
-		if path.Base(source) == source && source != "." {
-			source = path.Join(m.Metadata.PluginRoot, source)
-		}
-		folders[path.Clean(source)] = listing.Name
-	}
-	return folders
-}
-
-func readPlugin(c *Catalog, dir, name string) *Entry {
-	e := &Entry{Catalog: c, Dir: dir, Name: name, Kind: Bundle}
+func readPlugin(c *Catalog, place pluginPlace) *Entry {
+	dir, name := place.dir, place.listing.Name
+	e := &Entry{Catalog: c, Dir: dir, Name: name, Kind: Bundle, listing: place.listing}
 	if !fs.ValidPath(dir) {
 		e.Err = fmt.Errorf("the source of %s, %s, leads outside %s", name, dir, c)
 		return e
@@ -77,15 +49,22 @@ func readPlugin(c *Catalog, dir, name string) *Entry {
 	var bundle BundleMeta
 	plugin, manifest := e.readManifest()
 	e.decode(BundleMetaFile, &bundle)
-	e.Name, e.Includes, e.Built = cmp.Or(plugin.Name, name), bundle.Hooks, e.Has(BuildIDFile) && e.Has(LauncherFile)
+	if !place.keepsName {
+		e.Name = cmp.Or(plugin.Name, name)
+	}
+	e.Includes, e.Built = bundle.Hooks, e.Has(BuildIDFile) && e.Has(LauncherFile)
 	e.Meta = Meta{
-		Name: e.Name, Version: plugin.Version, Description: plugin.Description,
-		Primitive: bundle.Primitive, Facets: bundle.Facets, Waivers: bundle.Waivers,
+		Name: e.Name, Version: cmp.Or(plugin.Version, e.listing.Version()),
+		Description: cmp.Or(plugin.Description, e.listing.Description),
+		Primitive:   bundle.Primitive, Facets: bundle.Facets, Waivers: bundle.Waivers,
 	}
 	if manifest != nil {
+		e.manifest = manifest.Root
 		e.addWaivers(manifest.Root.Get("metadata"))
 	}
-	e.readPluginHooks(manifest)
+	e.readWrapped(PluginHooksFile)
+	e.readDeclaredHooks(PluginFile, manifest, e.manifest)
+	e.readDeclaredHooks(MarketplaceFile, e.listing.doc, e.listing.node)
 	e.checkName()
 	if e.Built && slices.Equal(e.Includes, []string{e.Name}) {
 		e.Kind, e.Includes = Hook, nil
@@ -112,19 +91,14 @@ func (e *Entry) readManifest() (Plugin, *jsondoc.Doc) {
 	return Plugin{Name: text("name"), Version: text("version"), Description: text("description")}, doc
 }
 
-// readPluginHooks reads hooks/hooks.json, and the further files or inline event maps that
-// plugin.json names.
-func (e *Entry) readPluginHooks(manifest *jsondoc.Doc) {
-	e.readWrapped(PluginHooksFile)
-	if manifest == nil {
-		return
-	}
-	for _, source := range manifest.Root.Get("hooks").OneOrMany() {
+// readDeclaredHooks reads the further files or inline event maps that a manifest or a listing names.
+func (e *Entry) readDeclaredHooks(name string, doc *jsondoc.Doc, holder *jsondoc.Node) {
+	for _, source := range holder.Get("hooks").OneOrMany() {
 		switch file := path.Clean(source.Str()); {
 		case !source.Is(jsondoc.String):
-			e.readEventMap(PluginFile, manifest, source)
+			e.readEventMap(name, doc, source)
 		case !fs.ValidPath(file) || !e.Has(file):
-			e.fail(PluginFile, manifest.Errorf(source, "the plugin has no file %s", source.Text))
+			e.fail(name, doc.Errorf(source, "the plugin has no file %s", source.Text))
 		case file != PluginHooksFile:
 			e.readWrapped(file)
 		}

@@ -68,6 +68,9 @@ func (f *Folder) writeManifest() error {
 		doc, err = doc.Remove(doc.Root.Get("hooks")) // those handlers are now in hooks/hooks.json
 	}
 	if err == nil {
+		doc, err = f.entry.CompleteManifest(doc, catalog.TreeOf(f.Files))
+	}
+	if err == nil {
 		f.set(catalog.PluginFile, doc.Data)
 		sortFiles(f.Files)
 		release, _, _ := strings.Cut(f.Version, "+")

@@ -31,6 +31,8 @@ type Folder struct {
 	Handlers []claude.Registration
 	// Warnings name the files of the entry that were left out.
 	Warnings []string
+	// Unused are the files of a plugin that nothing in it uses, which were left out too.
+	Unused []string
 
 	entry *catalog.Entry
 	// source is the Go module, sorted, and packed the paths of the files that the archive holds besides.

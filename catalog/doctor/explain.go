@@ -12,6 +12,7 @@ func Explanations() []Explanation {
 	const reinstall, discard = "Run rba install.", "Make the change in the catalog and update, or discard it with rba install --force."
 	return []Explanation{
 		{"converted-file", "An installed file's line endings were changed, most often by git.", reinstall},
+		{"dead-reference", "An installed entry says plugin:skill, a name that only a plugin has.", "Run rba update."},
 		{"disabled-by-variable", "RBA_DISABLE turns the hook off.", "Unset the variable."},
 		{"disabled-hook", "The hook is installed, but disabled in the lock.", "Run rba enable NAME."},
 		{"edited-file", "An installed file differs from what the lock records.", discard},
@@ -34,5 +35,6 @@ func Explanations() []Explanation {
 		{"unlocked-entry", "A handler runs an entry that the lock does not record.", "Restore the lock from git, or install the entry again."},
 		{"unread-file", "Hooks stand in a file that Claude Code does not read.", "Move them to settings.json."},
 		{"unreadable-lock", "The lock is damaged, or comes from a newer rba.", "Resolve the merge, or upgrade rba, as the message says."},
+		{"wrong-module-type", "The project's package.json makes Node misread an installed script.", "Run rba update."},
 	}
 }

@@ -30,6 +30,7 @@ func (c *checkup) checkInstall(ctx context.Context, scope *install.Scope) {
 	}
 	c.checkDrift(scope, scope.Drift(lock))
 	c.checkUnlocked(scope, lock)
+	c.checkFit(scope, lock)
 	for _, hook := range lock.Disabled {
 		c.report(place{file: scope.LockPath()}, validate.Info, "disabled-hook", hook+" is installed but disabled", scope.Command("enable", hook)+" turns it on")
 	}

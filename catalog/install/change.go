@@ -157,5 +157,6 @@ func (r *Record) Components() []string {
 }
 
 func isComponent(file string) bool {
-	return slices.ContainsFunc(components, func(c component) bool { return inFolder(c.folder, file) })
+	holds := func(kind claude.ComponentKind) bool { return inFolder(kind.Folder, file) }
+	return slices.ContainsFunc(claude.ComponentKinds, holds)
 }

@@ -5,16 +5,22 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/internal/git"
 )
 
-// checkOut fetches one commit into a temporary folder.
+// A checkout is one commit of a repository, in a temporary folder.
+type checkout struct{ dir, commit string }
+
+// checkOut fetches one commit into a temporary folder, once for all the entries that lie in it.
 func (in *Installer) checkOut(ctx context.Context, remote string, source Source) (dir, commit string, err error) {
+	if done, ok := in.checkouts[source]; ok {
+		return done.dir, done.commit, nil
+	}
 	if in.Fetching != nil {
 		in.Fetching(source)
 	}
@@ -23,24 +29,38 @@ func (in *Installer) checkOut(ctx context.Context, remote string, source Source)
 		return "", "", err
 	}
 	in.temporary = append(in.temporary, temp)
-	// A plugin with no manifest is named after its folder.
-	name := strings.TrimSuffix(path.Base(cmp.Or(source.URL, source.Path)), ".git")
-	if !catalog.IsSafeName(name) {
-		name = "catalog"
-	}
-	dir = filepath.Join(temp, name)
-	if _, err = git.Run(ctx, temp, nil, "init", "--quiet", "--template=", name); err == nil {
+	// git's own files lie outside the tree, where no symbolic link in it can lead.
+	dir = filepath.Join(temp, "files", folderFor(cmp.Or(source.URL, source.Path)))
+	_, err = git.Run(ctx, temp, nil, "init", "--quiet", "--template=", "--separate-git-dir=git", dir)
+	if err == nil {
 		commit, err = fetch(ctx, dir, remote, cmp.Or(source.Commit, source.Ref, "HEAD"))
+	}
+	if err == nil && !strings.HasPrefix(commit, source.Commit) { // a branch may be named like a commit
+		err = fmt.Errorf("the repository gave the commit %.10s in its place", commit)
 	}
 	if err == nil {
 		// The files must be the same on every machine, whatever its line endings.
 		_, err = git.Run(ctx, dir, nil, "-c", "core.autocrlf=false", "-c", "core.eol=lf", "-c", "core.hooksPath="+os.DevNull,
-			"checkout", "--quiet", "--detach", commit)
+			"checkout", "--quiet", "--no-recurse-submodules", "--detach", commit)
 	}
 	if err != nil {
 		return "", "", fmt.Errorf("cannot fetch %s: %s", source, catalog.Redact(err.Error(), remote))
 	}
+	if in.checkouts == nil {
+		in.checkouts = map[Source]checkout{}
+	}
+	in.checkouts[source] = checkout{dir, commit}
 	return dir, commit, nil
+}
+
+// folderFor returns the last two parts of a repository's address, after which a plugin with no manifest is named.
+func folderFor(address string) string {
+	parts := strings.FieldsFunc(strings.TrimSuffix(strings.TrimRight(address, "/"), ".git"), func(r rune) bool {
+		return strings.ContainsRune(`/\:`, r)
+	})
+	parts = slices.DeleteFunc(parts, func(part string) bool { return !catalog.IsSafeName(part) })
+	parts = append([]string{"git", "catalog"}, parts...)
+	return filepath.Join(parts[len(parts)-2:]...)
 }
 
 func fetch(ctx context.Context, dir, remote, ref string) (commit string, err error) {

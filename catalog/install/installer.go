@@ -29,6 +29,8 @@ type Installer struct {
 	Disk Disk
 
 	opened    map[Source]origin
+	checkouts map[Source]checkout
+	prepared  map[string]*Record
 	temporary []string
 }
 
@@ -73,6 +75,7 @@ func (in *Installer) Install(ctx context.Context, names []string, o Options) (*P
 		if err != nil {
 			return nil, err
 		}
+		name = from.catalog.CurrentName(name)
 		return in.prepare(ctx, from, name, o.platformsFor(lock.Entries[name]))
 	})
 }
@@ -89,7 +92,7 @@ func (in *Installer) impliedNames(ctx context.Context, lock *Lock, o Options) ([
 	if err != nil {
 		return nil, err
 	}
-	names := from.catalog.Names()
+	names := from.catalog.Offers()
 	if len(names) != 1 {
 		return nil, fmt.Errorf("name the entries to install from %s; %s", from.source, suggest.Choices(names))
 	}
@@ -103,7 +106,7 @@ func (in *Installer) originOf(ctx context.Context, name string, installed *Recor
 	known := catalog.Builtin().Names()
 	if o.Nearby != "" {
 		nearby, err := in.openGiven(ctx, o.Nearby)
-		if err != nil || slices.Contains(nearby.catalog.Names(), name) {
+		if err != nil || nearby.offers(name) {
 			return nearby, err
 		}
 		known = sortedSet(slices.Concat(known, nearby.catalog.Names()))
@@ -144,16 +147,18 @@ func (in *Installer) Update(ctx context.Context, names []string, o Options) (*Pl
 	}
 	return in.planEach(names, func(name string) (p *payload, err error) {
 		var from origin
-		latest := lock.Entries[name].Source
-		if latest.Commit = ""; o.From == "" {
-			from, err = in.open(ctx, latest, "")
+		if o.From == "" {
+			from, err = in.open(ctx, lock.Entries[name].Source.latest(), "")
 		} else {
 			from, err = in.openGiven(ctx, o.From)
 		}
 		if err != nil {
 			return nil, err
 		}
-		if len(from.catalog.Named(name)) == 0 && from.catalog.Err == nil {
+		if now := from.catalog.CurrentName(name); now != name {
+			return nil, fmt.Errorf("%s now calls %s %s; uninstall the one and install the other", from.source, name, now)
+		}
+		if !from.offers(name) && from.catalog.Err == nil {
 			return nil, fmt.Errorf("%s does not have %s; name the entries to update, or remove this one with %s", from.source, name, in.Scope.Command("uninstall", name))
 		}
 		return in.prepare(ctx, from, name, o.platformsFor(lock.Entries[name]))
@@ -239,15 +244,11 @@ func (in *Installer) notInstalled(name string, choices []string) error {
 }
 
 func (in *Installer) planEach(names []string, prepare func(name string) (*payload, error)) (*Plan, error) {
-	var r request
-	for _, name := range sortedSet(names) {
-		p, err := prepare(name)
-		if err != nil {
-			return nil, err
-		}
-		r.add = append(r.add, p)
+	payloads, err := in.prepareAll(sortedSet(names), prepare)
+	if err != nil {
+		return nil, err
 	}
-	return in.plan(r)
+	return in.plan(request{add: payloads})
 }
 
 func (in *Installer) plan(r request) (*Plan, error) {

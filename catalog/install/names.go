@@ -7,7 +7,11 @@ import (
 	"strings"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/catalog/layout"
 )
+
+const skillFile = claude.SkillFile
 
 // claimNames checks that no new skill, command or agent goes by the name of one in another file,
 // which the client would then drop without a word.
@@ -50,10 +54,7 @@ func calledAs(file string, data []byte) string {
 	case dir == "commands":
 		return "/" + strings.TrimSuffix(base, ".md")
 	case inFolder("agents", file):
-		header, _, _ := strings.Cut(string(data), "\n---")
-		_, rest, _ := strings.Cut(header, "\nname:")
-		name, _, _ := strings.Cut(rest, "\n")
-		return strings.Trim(name, " \t\r\"'")
+		return layout.ParsePage(string(data)).Get("name")
 	}
 	return ""
 }

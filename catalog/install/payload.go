@@ -31,7 +31,7 @@ type payload struct {
 
 // prepare checks an entry and lays it out. With no platforms, its executable is this machine's alone.
 func (in *Installer) prepare(ctx context.Context, from origin, name string, prebuilt []build.Platform) (*payload, error) {
-	entry, err := from.find(name)
+	entry, from, err := in.find(ctx, from, name)
 	if err != nil {
 		return nil, err
 	}
@@ -43,18 +43,19 @@ func (in *Installer) prepare(ctx context.Context, from origin, name string, preb
 	if err != nil {
 		return nil, from.explain(err)
 	}
-	plugin := readPlugin(entry, folder.Files)
-	if err := plugin.checkPortable(entry, from); err != nil {
+	plugin := in.Scope.readPlugin(entry, folder, in.peers())
+	if err := plugin.checkPortable(from); err != nil {
 		return nil, err
 	}
-	p := &payload{name: name, warnings: slices.Concat(findings, plugin.limits(), folder.Warnings), record: Record{
+	folder.Handlers = plugin.flatHandlers()
+	p := &payload{name: name, warnings: slices.Concat(findings, plugin.warnings(from)), record: Record{
 		Version: folder.Version, Source: from.source, Digest: folder.Digest, Launcher: folder.ID.Launcher,
 		Hooks: in.Scope.hooksOf(entry, folder),
 	}}
 	if from.source.Type == Folder && isBuiltinCopy(entry) {
 		p.record.Source = Source{Type: Builtin}
 	}
-	builder, err := builderOf(entry, folder, p.record.Source)
+	builder, err := builderOf(entry, folder, p.record.Source.ofFiles())
 	if err != nil {
 		return nil, from.explain(err)
 	}
@@ -65,9 +66,10 @@ func (in *Installer) prepare(ctx context.Context, from origin, name string, preb
 		p.warnings = append(p.warnings, name+" was built by rba 0.1.0, so its source is committed as a folder and "+
 			"clones cannot fetch its executable; build its catalog again, then update")
 	}
-	if p.files, err = plugin.flatten(in.Scope); err != nil {
+	if p.files, err = plugin.components(); err != nil {
 		return nil, err
 	}
+	own = plugin.ownFiles(own)
 	if in.Scope.Name != Local {
 		own = append(slices.Clone(own), entryIgnoreFile(own, len(p.record.Prebuilt) > 0))
 	}

@@ -1,15 +1,66 @@
 package install
 
 import (
+	"fmt"
+	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/rba/rba/catalog/claude"
 )
 
 const manifest = ".claude-plugin/plugin.json"
 
 func markdown(name, body string) string {
 	return "---\nname: " + name + "\ndescription: Does something.\n---\n" + body
+}
+
+// pluginHooks returns a hooks.json with one handler.
+func pluginHooks(event, matcher, command string) string {
+	const form = `{"hooks": {%q: [{"matcher": %q, "hooks": [{"type": "command", "command": %q}]}]}}`
+	return fmt.Sprintf(form, event, matcher, command)
+}
+
+// withPlugin returns a world whose project has the plugin "third" installed.
+func withPlugin(t *testing.T, plugin, project files) *world {
+	w := newWorld(t, Project)
+	w.write("my project", project)
+	w.write("catalog/plugins/third", merged(files{manifest: `{"name": "third"}`}, plugin))
+	w.run("install third")
+	return w
+}
+
+// shell runs a command in the project as the client would run a hook, and returns what it printed.
+func (w *world) shell(command, input string) string {
+	w.t.Helper()
+	cmd := exec.Command("sh", "-c", command)
+	cmd.Dir, cmd.Stdin = w.scope.Site.Project, strings.NewReader(input)
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + w.scope.Site.Home, "CLAUDE_PROJECT_DIR=" + cmd.Dir}
+	output, _ := cmd.CombinedOutput() // a failure shows in the output
+	return strings.TrimSpace(string(output))
+}
+
+func (w *world) handlersOf(entry string) []claude.Registration {
+	w.t.Helper()
+	lock, err := w.scope.ReadLock()
+	must(w.t, err)
+	return lock.Entries[entry].allHandlers()
+}
+
+// fire runs the first handler of the plugin "third".
+func (w *world) fire(event string) string {
+	return w.shell(w.handlersOf("third")[0].Handler.Command, event)
+}
+
+func (w *world) holds(name string, parts ...string) {
+	w.t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(w.get(name), part) {
+			w.t.Fatalf("%s has no %q:\n%s", name, part, w.get(name))
+		}
+	}
 }
 
 func TestAPluginIsInstalledFlat(t *testing.T) {
@@ -26,6 +77,15 @@ func TestAPluginIsInstalledFlat(t *testing.T) {
 			"skills/a/SKILL.md": markdown("a", ""), "more/e/SKILL.md": markdown("e", ""), "one/SKILL.md": markdown("one", ""),
 			"team/b.md": markdown("b", ""), "cmds/c.md": "Go.",
 		}, []string{"agents/b", "commands/c", "skills/a", "skills/e", "skills/one"}},
+		"names that the client has, or that the plugin has twice": {files{
+			manifest: `{"name": "third"}`, "commands/help.md": "Help.", "skills/status/SKILL.md": markdown("status", ""),
+			"skills/a/SKILL.md": markdown("a", ""), "commands/a.md": "Use the skill.",
+			"skills/plan/SKILL.md": markdown("plan", ""),
+		}, []string{"commands/third/a", "commands/third/help", "skills/a", "skills/plan", "skills/third-status"}},
+		"an empty list of servers, and settings that the client ignores": {files{
+			manifest: `{"name": "third"}`, ".mcp.json": `{"mcpServers": {}}`, "settings.json": `{"theme": "dark"}`,
+			"commands/c.md": "Go.",
+		}, []string{"commands/c"}},
 		"a plugin that is one skill": {files{manifest: `{"name": "third"}`, "SKILL.md": markdown("third", "")}, []string{"skills/third"}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -64,12 +124,19 @@ func TestThePluginRootNamesTheEntrysFolder(t *testing.T) {
 
 func TestPartsThatCannotTravelAreRefused(t *testing.T) {
 	for what, plugin := range map[string]files{
-		"MCP servers":        {".mcp.json": `{"mcpServers": {"notes": {"command": "notes"}}}`},
-		"LSP servers":        {manifest: `{"name": "third", "lspServers": {"go": {"command": "gopls"}}}`},
-		"userConfig":         {manifest: `{"name": "third", "userConfig": {"token": {"type": "string", "title": "T", "description": "T"}}}`},
-		"dependencies":       {manifest: `{"name": "third", "dependencies": ["kit"]}`},
-		"mods":               {"hooks/hooks.json": `{"modules": ["./register.ts"]}`, "hooks/register.ts": ""},
-		"CLAUDE_PLUGIN_DATA": {"hooks/hooks.json": `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "touch \"${CLAUDE_PLUGIN_DATA}/x\""}]}]}}`},
+		"MCP servers":  {".mcp.json": `{"mcpServers": {"notes": {"command": "notes"}}}`},
+		"LSP servers":  {manifest: `{"name": "third", "lspServers": {"go": {"command": "gopls"}}}`},
+		"userConfig":   {manifest: `{"name": "third", "userConfig": {"token": {"type": "string", "title": "T", "description": "T"}}}`},
+		"dependencies": {manifest: `{"name": "third", "dependencies": ["kit"]}`},
+		"mods":         {"hooks/hooks.json": `{"modules": ["./register.ts"]}`, "hooks/register.ts": ""},
+		"CLAUDE_PLUGIN_DATA": {"hooks/hooks.json": `{"hooks": {"Stop": [{"hooks": [
+			{"type": "command", "command": "touch", "args": ["${CLAUDE_PLUGIN_DATA}/x"]}]}]}}`},
+		"the setting agent": {"settings.json": `{"agent": "b"}`, "agents/b.md": markdown("b", "")},
+		"guard.js imports left-pad": {
+			"hooks/hooks.json": pluginHooks("Stop", "", `node "${CLAUDE_PLUGIN_ROOT}/guard.js"`),
+			"guard.js":         `require("left-pad");`,
+			"package.json":     `{"dependencies": {"left-pad": "1"}}`, "package-lock.json": "{}",
+		},
 	} {
 		w := newWorld(t, Project)
 		w.write("catalog/plugins/third", merged(files{manifest: `{"name": "third"}`}, plugin))
@@ -81,10 +148,10 @@ func TestPartsThatCannotTravelAreRefused(t *testing.T) {
 
 func TestWhatWorksDifferentlyIsSaid(t *testing.T) {
 	w := newWorld(t, Project)
-	w.write("catalog/plugins/kit", files{"bin/tool": "#!/bin/sh\nls \"$CLAUDE_PLUGIN_DATA\"\n"})
+	w.write("catalog/plugins/kit", files{"bin/tool": "#!/bin/sh\nls\n"})
 	plan, err := w.plan("install kit")
 	must(t, err)
-	if said := strings.Join(plan.Warnings, "\n"); !strings.Contains(said, "PATH") || !strings.Contains(said, "CLAUDE_PLUGIN_DATA") {
+	if said := strings.Join(plan.Warnings, "\n"); !strings.Contains(said, "PATH") {
 		t.Errorf("the warnings are %q", said)
 	}
 }

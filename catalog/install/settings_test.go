@@ -36,15 +36,15 @@ func TestUninstallRestoresWhatWasEmpty(t *testing.T) {
 	}
 }
 
-// layout draws JSON text the way that people and their editors write it.
-type layout struct {
+// jsonStyle draws JSON text the way that people and their editors write it.
+type jsonStyle struct {
 	t               *rapid.T
 	newline, indent string
 	colon           string
 }
 
-func drawLayout(t *rapid.T) layout {
-	return layout{t: t,
+func drawStyle(t *rapid.T) jsonStyle {
+	return jsonStyle{t: t,
 		newline: rapid.SampledFrom([]string{"\n", "\r\n", "", " "}).Draw(t, "newline"),
 		indent:  rapid.SampledFrom([]string{"  ", "\t", "    ", ""}).Draw(t, "indent"),
 		colon:   rapid.SampledFrom([]string{": ", ":", " : "}).Draw(t, "colon"),
@@ -52,7 +52,7 @@ func drawLayout(t *rapid.T) layout {
 }
 
 // container returns some of the members, in any order, between brackets.
-func (l layout) container(brackets string, depth int, members ...string) string {
+func (l jsonStyle) container(brackets string, depth int, members ...string) string {
 	members = rapid.Permutation(members).Draw(l.t, "order")[:rapid.IntRange(0, len(members)).Draw(l.t, "count")]
 	outer := l.newline + strings.Repeat(l.indent, depth)
 	if len(members) == 0 {
@@ -62,7 +62,7 @@ func (l layout) container(brackets string, depth int, members ...string) string 
 	return brackets[:1] + outer + l.indent + strings.Join(members, comma+outer+l.indent) + outer + brackets[1:]
 }
 
-func (l layout) settings() string {
+func (l jsonStyle) settings() string {
 	var events []string
 	for _, event := range []string{"PreToolUse", "Stop", "SessionStart"} {
 		group := func(command string) string {
@@ -94,7 +94,7 @@ var testEntries = []string{"alpha", "gamma", "kit"}
 func TestInstallThenUninstallIsTheIdentity(t *testing.T) {
 	check(t, func(t *rapid.T, w *world) {
 		if rapid.IntRange(0, 9).Draw(t, "has settings") > 0 {
-			w.put(w.scope.settings, drawLayout(t).settings())
+			w.put(w.scope.settings, drawStyle(t).settings())
 			must(t, os.Chmod(w.scope.SettingsPath(), rapid.SampledFrom([]os.FileMode{0o644, 0o600, 0o664}).Draw(t, "mode")))
 		}
 		before := w.tree()
@@ -142,7 +142,7 @@ func TestEditsInBetweenSurvive(t *testing.T) {
 	}
 	check(t, func(t *rapid.T, w *world) {
 		if rapid.IntRange(0, 4).Draw(t, "has settings") > 0 {
-			w.put(w.scope.settings, drawLayout(t).settings())
+			w.put(w.scope.settings, drawStyle(t).settings())
 		}
 		w.run("install gamma kit")
 		for _, name := range rapid.SliceOfN(rapid.SampledFrom(sortedKeys(edits)), 1, 3).Draw(t, "edits") {

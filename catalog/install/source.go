@@ -15,7 +15,7 @@ import (
 
 	"github.com/rba/rba"
 	"github.com/rba/rba/catalog"
-	"github.com/rba/rba/internal/suggest"
+	"github.com/rba/rba/internal/lazy"
 	"github.com/rba/rba/sdk"
 )
 
@@ -38,12 +38,32 @@ type Source struct {
 	// Ref is the branch, tag or commit that updates follow. With none they follow the default branch.
 	Ref    string `json:"ref,omitempty"`
 	Commit string `json:"commit,omitempty"`
+	// Plugin is set where the source is a marketplace that keeps the entry in another repository.
+	Plugin Repository `json:"plugin,omitzero"`
+}
+
+// ofFiles returns the source that holds the entry's files, rather than one that only lists it.
+func (s Source) ofFiles() Source {
+	if s.Plugin != (Repository{}) {
+		return s.Plugin.source()
+	}
+	return s
+}
+
+// latest returns the source without its pins, as an update opens it.
+func (s Source) latest() Source {
+	s.Commit, s.Plugin = "", Repository{}
+	return s
 }
 
 // String names the source in a message.
 func (s Source) String() string {
 	if s.Type == Builtin {
 		return "the built-in catalog"
+	}
+	if plugin := s.Plugin; plugin != (Repository{}) {
+		s.Plugin = Repository{}
+		return fmt.Sprintf("%s, listed in %s", plugin, s.String())
 	}
 	text := cmp.Or(s.URL, s.Path)
 	if s.Ref != "" {
@@ -61,37 +81,42 @@ func (s Source) check() error {
 		return fmt.Errorf("%q is not a type of source", s.Type)
 	case s.Type != Builtin && s.Path == "" && (s.URL == "" || s.Type == Folder):
 		return fmt.Errorf("a %s source has no location", s.Type)
-	case strings.HasPrefix(s.URL, "-") || strings.Contains(s.URL, "::") && !strings.Contains(s.URL, "["):
+	case strings.HasPrefix(s.URL, "-") || remoteHelper().MatchString(s.URL):
 		return errors.New("a git URL cannot start with a dash or name a remote helper")
 	case strings.HasPrefix(s.Ref, "-") || strings.HasPrefix(s.Ref, "+") || strings.ContainsAny(s.Ref, ":*?[\\ \t\r\n"):
 		return fmt.Errorf("%q is not the name of a branch, tag or commit", s.Ref)
 	case strings.Trim(s.Commit, "0123456789abcdef") != "":
 		return fmt.Errorf("%q is not a commit", s.Commit)
+	case s.Plugin != Repository{}:
+		return s.Plugin.check(s)
 	}
 	return nil
 }
+
+// remoteHelper matches an address for which git would start a program of that name.
+var remoteHelper = lazy.Regexp(`^[^/\[]*::`)
 
 // An origin is a source that has been opened.
 type origin struct {
 	source  Source
 	catalog *catalog.Catalog
+	// fetchedTo is the temporary folder that holds the entries' files, if they came by git.
+	fetchedTo string
 }
 
-// find returns an entry, or an error that names the source as the user knows it.
-func (o origin) find(name string) (*catalog.Entry, error) {
-	if names := o.catalog.Names(); !slices.Contains(names, name) {
-		return nil, cmp.Or(o.explain(o.catalog.Err), fmt.Errorf("%s has no entry named %q; %s", o.source, name, suggest.Hint(name, names)))
-	}
-	entry, err := o.catalog.Find(name)
-	return entry, o.explain(err)
-}
-
-// explain takes the temporary folder of a git source out of the paths in an error.
+// explain takes the temporary folder out of the paths in an error.
 func (o origin) explain(err error) error {
-	if err == nil || o.source.Type != Git {
+	if err == nil || o.fetchedTo == "" {
 		return err
 	}
-	return fmt.Errorf("%s: %s", o.source, strings.ReplaceAll(err.Error(), o.catalog.Dir+string(filepath.Separator), ""))
+	return fmt.Errorf("%s: %s", o.source, o.shorten(err.Error()))
+}
+
+func (o origin) shorten(message string) string {
+	if o.fetchedTo == "" {
+		return message
+	}
+	return strings.NewReplacer(o.fetchedTo+string(filepath.Separator), "", o.fetchedTo, ".").Replace(message)
 }
 
 // openGiven opens what a user typed: a folder, or a git URL or repository with an optional #ref.
@@ -114,11 +139,14 @@ func (in *Installer) openGiven(ctx context.Context, from string) (origin, error)
 
 // open opens a source, at its commit if it has one. A URL to fetch from may stand in for the source's.
 func (in *Installer) open(ctx context.Context, source Source, url string) (origin, error) {
-	if opened, ok := in.opened[source]; ok {
-		return opened, nil
-	}
 	if err := source.check(); err != nil {
 		return origin{}, err
+	}
+	if source.Plugin != (Repository{}) {
+		return in.openPinned(ctx, source), nil
+	}
+	if opened, ok := in.opened[source]; ok {
+		return opened, nil
 	}
 	o := origin{source: source, catalog: catalog.Builtin()}
 	dir := filepath.FromSlash(source.Path)
@@ -137,17 +165,29 @@ func (in *Installer) open(ctx context.Context, source Source, url string) (origi
 		if dir, o.source.Commit, err = in.checkOut(ctx, cmp.Or(url, source.URL, dir), source); err != nil {
 			return origin{}, err
 		}
+		o.fetchedTo = dir
 	}
-	if o.catalog, err = catalog.Open(dir); errors.Is(err, catalog.ErrNoCatalog) && source.Type == Git {
-		return origin{}, fmt.Errorf("%s: %w", source, catalog.ErrNoCatalog)
-	} else if err != nil {
-		return origin{}, err
+	if o.catalog, err = catalog.OpenSource(dir); err != nil {
+		return origin{}, o.explain(err)
 	}
 	if in.opened == nil {
 		in.opened = map[Source]origin{}
 	}
 	in.opened[source] = o
 	return o, nil
+}
+
+// openPinned opens the marketplace of a plugin whose own commit is known. It can do without one that
+// is out of reach, since most listings add nothing to their plugin, and the lock's digest tells.
+func (in *Installer) openPinned(ctx context.Context, source Source) origin {
+	marketplace := source
+	marketplace.Plugin = Repository{}
+	o, err := in.open(ctx, marketplace, "")
+	if err != nil {
+		o = origin{catalog: &catalog.Catalog{}}
+	}
+	o.source = source
+	return o
 }
 
 // sourcePath spells a folder for the lock. A project's lock is shared, so there it is relative.

@@ -54,6 +54,14 @@ func Link(c *catalog.Catalog) []*Entry {
 	return entries
 }
 
+// LinkOne is [Link] for one entry, which need not be among those of its catalog.
+func LinkOne(entry *catalog.Entry) *Entry {
+	if i := slices.Index(entry.Catalog.Entries, entry); i >= 0 {
+		return Link(entry.Catalog)[i]
+	}
+	return Link(&catalog.Catalog{Entries: []*catalog.Entry{entry}})[0]
+}
+
 // Listed returns the entries that are the catalog's own: the bundles, where most people start, then the hooks.
 func Listed(entries []*Entry) []*Entry {
 	listed := slices.DeleteFunc(slices.Clone(entries), func(e *Entry) bool { return e.Borrowed })

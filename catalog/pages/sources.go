@@ -33,7 +33,8 @@ func (e *Entry) sources() ([]source, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, err := e.Files(e.isNotSource)
+	contents, err := e.UsedContents(e.isNotSource)
+	files := contents.Files
 	slices.SortStableFunc(files, func(a, b catalog.File) int { return cmp.Compare(readingOrder(a.Path), readingOrder(b.Path)) })
 	sources, room := make([]source, len(files)), maxShownPage
 	for i, file := range files {

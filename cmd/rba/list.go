@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,7 +18,9 @@ import (
 // A listing is an entry with the places where it is installed.
 type listing struct {
 	pages.Record
-	Installed []installation `json:"installed"`
+	// Remote is set for a plugin that a marketplace keeps elsewhere, of which it tells little.
+	Remote    *catalog.Remote `json:"remote,omitempty"`
+	Installed []installation  `json:"installed"`
 }
 
 // An installation is one copy of an entry.
@@ -34,19 +37,23 @@ func (a *app) listCommand() *cobra.Command {
 		Use:     "list [QUERY]",
 		Aliases: []string{"ls", "search"},
 		Short:   "Browse the hooks and bundles, and see which are installed",
-		Long: `List the entries of the catalog that you are in, or else of the built-in one. An entry must have
-every word of the query, and one of the values given for each filter.`,
+		Long: `List the entries of the catalog that you are in, or else of the built-in one, or those of a
+folder or git repository. An entry must have every word of the query, and one of the values given
+for each filter.`,
 		Example: `  rba list
   rba list secret
   rba list --event PreToolUse --discipline security
-  rba list --installed`,
+  rba list --installed
+  rba list --from https://example.com/team/marketplace.git`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	filters := filterFlags(cmd)
 	onlyInstalled := cmd.Flags().Bool("installed", false, "only what is installed, from any catalog")
-	project, format := projectFlag(cmd), formatFlag(cmd)
+	from, project, format := fromFlag(cmd), projectFlag(cmd), formatFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, words []string) error {
-		c, err := catalogOrBuiltin()
+		browser := install.NewBrowser(a.fetching)
+		defer browser.Close()
+		c, err := browse(cmd.Context(), browser, *from)
 		if err != nil {
 			return err
 		}
@@ -54,7 +61,7 @@ every word of the query, and one of the values given for each filter.`,
 		if err != nil {
 			return err
 		}
-		entries, query := pages.Link(c), pages.Query{Words: strings.Join(words, " "), Filters: map[string][]string{}}
+		entries, query := withRemote(c), pages.Query{Words: strings.Join(words, " "), Filters: map[string][]string{}}
 		for name, values := range filters {
 			if len(*values) > 0 {
 				query.Filters[name] = *values
@@ -65,12 +72,12 @@ every word of the query, and one of the values given for each filter.`,
 			if e.Fault != nil {
 				a.err.warning(e.Fault.Error())
 			}
-			if l := (listing{e.Record(), installationsOf(e.Name, installed)}); !*onlyInstalled || len(l.Installed) > 0 {
+			if l := listingOf(e, *from, installed); !*onlyInstalled || len(l.Installed) > 0 {
 				listings = append(listings, l)
 			}
 		}
 		others := []install.Installed{}
-		if names := c.Names(); len(query.Filters) == 0 {
+		if names := c.Offers(); len(query.Filters) == 0 && (*from == "" || *onlyInstalled) {
 			others = append(others, slices.DeleteFunc(installed, func(i install.Installed) bool {
 				return slices.Contains(names, i.Name) || !strings.Contains(i.Name, strings.ToLower(query.Words))
 			})...)
@@ -84,7 +91,7 @@ every word of the query, and one of the values given for each filter.`,
 		a.out.listings(listings, others)
 		switch {
 		case len(listings)+len(others) > 0:
-			a.out.footnote(listings, c)
+			a.out.footnote(listings, c, *from)
 		case *onlyInstalled:
 			a.err.linef("No such entry is installed. Add one with rba install NAME.")
 		default:
@@ -94,6 +101,43 @@ every word of the query, and one of the values given for each filter.`,
 	}
 	return cmd
 }
+
+// fromFlag adds --from to a command that only looks at a source.
+func fromFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().String("from", "", "a catalog's or a marketplace's folder, or its git URL, as the `source`")
+}
+
+// browse opens the source that the user named, or else the enclosing or the built-in catalog.
+func browse(ctx context.Context, browser *install.Installer, from string) (*catalog.Catalog, error) {
+	if from == "" {
+		return catalogOrBuiltin()
+	}
+	return browser.Browse(ctx, from)
+}
+
+// withRemote returns a catalog's entries, and an outline of each plugin that it only lists. None is fetched.
+func withRemote(c *catalog.Catalog) []*pages.Entry {
+	entries := pages.Link(c)
+	for _, remote := range c.Remote {
+		entries = append(entries, &pages.Entry{Entry: c.Outline(remote)})
+	}
+	slices.SortStableFunc(entries, func(a, b *pages.Entry) int { return strings.Compare(a.Name, b.Name) })
+	return entries
+}
+
+func listingOf(e *pages.Entry, from string, installed []install.Installed) listing {
+	l := listing{Record: e.Record(), Installed: installationsOf(e.Name, installed)}
+	if from != "" {
+		l.Install = e.InstallFrom(publicSource(from))
+	}
+	if listed, ok := e.Catalog.RemoteNamed(e.Name); ok {
+		remote := listed.Remote()
+		remote.Address, l.Remote = catalog.WithoutCredentials(remote.Address), &remote
+	}
+	return l
+}
+
+func publicSource(from string) string { return catalog.Info{Source: from}.PublicSource() }
 
 // filterFlags adds a flag for each filter, which completes the values that the catalog uses.
 func filterFlags(cmd *cobra.Command) map[string]*[]string {
@@ -156,7 +200,7 @@ func nothingFound(c *catalog.Catalog, entries []*pages.Entry, query pages.Query)
 			}
 		}
 	}
-	if name, near := suggest.Closest(query.Words, c.Names()); near && name != query.Words {
+	if name, near := suggest.Closest(query.Words, c.Offers()); near && name != query.Words {
 		return fmt.Sprintf("Nothing in %s matches; did you mean %q?", c, name)
 	}
 	return "Nothing in " + c.String() + " matches."
@@ -171,11 +215,17 @@ func (p *printer) listings(listings []listing, others []install.Installed) {
 		if l.Primitive {
 			kind += "*"
 		}
-		rows = append(rows, [4]string{p.bold(l.Name), p.faint(kind), p.installationMark(l.Installed), plain(oneLine(l.Description))})
+		if l.Remote != nil && l.Remote.IsGit() {
+			kind = "git"
+		} else if l.Remote != nil {
+			kind = plain(oneLine(l.Remote.Kind))
+		}
+		name, description := plain(oneLine(l.Name)), plain(oneLine(l.Description))
+		rows = append(rows, [4]string{p.bold(name), p.faint(kind), p.installationMark(l.Installed), description})
 	}
 	for _, i := range others {
 		mark := p.installationMark(installationsOf(i.Name, []install.Installed{i}))
-		rows = append(rows, [4]string{p.bold(i.Name), "", mark, p.faint("from " + i.Source.String())})
+		rows = append(rows, [4]string{p.bold(i.Name), "", mark, p.faint(plain("from " + i.Source.String()))})
 	}
 	var widths [3]int
 	for _, row := range rows {
@@ -199,11 +249,14 @@ func (p *printer) listings(listings []listing, others []install.Installed) {
 }
 
 // footnote is for someone at a terminal. A pipe gets the entries alone.
-func (p *printer) footnote(listings []listing, c *catalog.Catalog) {
+func (p *printer) footnote(listings []listing, c *catalog.Catalog, from string) {
 	if p.width == 0 {
 		return
 	}
 	text := "From " + c.String() + ". For more, run rba show NAME."
+	if from != "" {
+		text = "For more, run rba show NAME --from " + plain(publicSource(from))
+	}
 	if slices.ContainsFunc(listings, func(l listing) bool { return l.Primitive }) {
 		text = "* marks a primitive. " + text
 	}

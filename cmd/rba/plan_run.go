@@ -61,7 +61,7 @@ func (a *app) runPlan(cmd *cobra.Command, plan func(in *install.Installer, names
 }
 
 func (a *app) fetching(source install.Source) {
-	a.err.linef("%s", a.err.faint("fetching "+source.String()+"..."))
+	a.err.linef("%s", a.err.faint("fetching "+plain(source.String())+"..."))
 }
 
 func (a *app) settling(wait time.Duration) {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,20 +24,21 @@ func (a *app) showCommand() *cobra.Command {
 		Short:   "Describe a hook or a bundle, or explain a rule",
 		Long: `Describe an entry of the catalog that you are in or of the built-in one, or explain a rule of
 rba validate or a finding of rba doctor. For a rule that has the same name as an entry,
-write rules/NAME.`,
+write rules/NAME. A plugin that a marketplace keeps in another git repository is fetched.`,
 		Example: `  rba show command-guard
-  rba show miscased-matcher`,
+  rba show miscased-matcher
+  rba show code-review --from https://example.com/team/marketplace.git`,
 		Args:              oneName,
 		ValidArgsFunction: completeEntriesAndRules,
 	}
-	project, format := projectFlag(cmd), formatFlag(cmd)
+	from, project, format := fromFlag(cmd), projectFlag(cmd), formatFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		name := args[0]
 		c, err := catalogOrBuiltin()
 		if err != nil {
 			return err
 		}
-		if !slices.Contains(c.Names(), name) {
+		if *from == "" && !slices.Contains(c.Offers(), name) {
 			if rule, ok := validate.LookupRule(strings.TrimPrefix(name, "rules/")); ok {
 				return a.showRule(pages.Rule{Rule: rule}, *format)
 			}
@@ -49,6 +52,9 @@ write rules/NAME.`,
 		if err != nil {
 			return err
 		}
+		if _, isRemote := c.RemoteNamed(name); isRemote || *from != "" {
+			return a.showFetched(cmd.Context(), name, cmp.Or(*from, c.Dir), installed, *format)
+		}
 		return a.showEntry(name, c, installed, *format)
 	}
 	return cmd
@@ -58,6 +64,7 @@ write rules/NAME.`,
 func (a *app) showEntry(name string, c *catalog.Catalog, installed []install.Installed, format string) error {
 	holder := slices.IndexFunc(installed, func(i install.Installed) bool { return i.Name == name || slices.Contains(i.Hooks, name) })
 	var installedAs string
+	var source *install.Source
 	switch {
 	case slices.Contains(c.Names(), name):
 		if _, err := c.Find(name); err != nil {
@@ -70,7 +77,7 @@ func (a *app) showEntry(name string, c *catalog.Catalog, installed []install.Ins
 		if c, err = catalog.Open(installed[holder].Dir); err != nil {
 			return err
 		}
-		installedAs = installed[holder].Name
+		installedAs, source = installed[holder].Name, &installed[holder].Source
 	}
 	entries := pages.Link(c)
 	i := slices.IndexFunc(entries, func(e *pages.Entry) bool { return e.Name == name })
@@ -81,12 +88,31 @@ func (a *app) showEntry(name string, c *catalog.Catalog, installed []install.Ins
 	if e.Fault != nil {
 		return e.Fault
 	}
-	shown := shownEntry{listing{e.Record(), installationsOf(name, installed)}, validate.Entry(e.Entry).Checklist()}
+	shown := describe(e, listingOf(e, "", installed), source)
 	if installedAs != "" {
 		shown.Install = "rba install " + installedAs // the lock knows its source
 	} else if e.LacksSource() {
 		shown.Install = e.InstallFrom(c.Dir)
 	}
+	return a.printEntry(e, shown, format)
+}
+
+// showFetched describes an entry of a source, which may have to be fetched, as may the entry itself.
+func (a *app) showFetched(ctx context.Context, name, from string, installed []install.Installed, format string) error {
+	browser := install.NewBrowser(a.fetching)
+	defer browser.Close()
+	entry, source, err := browser.Fetch(ctx, from, name)
+	if err != nil {
+		return err
+	}
+	e := pages.LinkOne(entry)
+	if e.Fault != nil {
+		return e.Fault
+	}
+	return a.printEntry(e, describe(e, listingOf(e, from, installed), &source), format)
+}
+
+func (a *app) printEntry(e *pages.Entry, shown shownEntry, format string) error {
 	if format == "json" {
 		return a.out.json(shown)
 	}
@@ -96,11 +122,19 @@ func (a *app) showEntry(name string, c *catalog.Catalog, installed []install.Ins
 
 type shownEntry struct {
 	listing
-	Checklist []validate.Check `json:"checklist"`
+	// Source is set for an entry that is not the enclosing or the built-in catalog's own.
+	Source     *install.Source  `json:"source,omitempty"`
+	Components []string         `json:"components,omitempty"`
+	Checklist  []validate.Check `json:"checklist"`
+}
+
+func describe(e *pages.Entry, l listing, source *install.Source) shownEntry {
+	checklist := validate.Entry(e.Entry).Checklist()
+	return shownEntry{listing: l, Source: source, Components: e.ComponentNames(), Checklist: checklist}
 }
 
 func unknownName(c *catalog.Catalog, name string) error {
-	names := slices.Concat(c.Names(), catalog.Builtin().Names())
+	names := slices.Concat(c.Offers(), catalog.Builtin().Names())
 	for _, rule := range validate.Rules() {
 		names = append(names, rule.Name)
 	}

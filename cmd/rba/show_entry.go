@@ -31,6 +31,9 @@ func (p *printer) entry(e *pages.Entry, shown shownEntry) {
 	for _, hook := range e.Members {
 		p.definition(p.accent(hook.Name), plain(oneLine(hook.Meta.Description)))
 	}
+	if len(shown.Components) > 0 {
+		p.section("Also brings", plain(oneLine(strings.Join(shown.Components, ", "))))
+	}
 	p.triggers(e)
 	p.examples(e)
 	p.options(e)
@@ -49,6 +52,9 @@ func (p *printer) entry(e *pages.Entry, shown shownEntry) {
 	p.checklist(e, shown.Checklist)
 
 	p.linef("")
+	if shown.Source != nil {
+		p.hanging(padded(p.faint("from"), 13), plain(shown.Source.String()))
+	}
 	if len(e.Bundles) > 0 {
 		p.hanging(padded(p.faint("included in"), 13), plain(strings.Join(shown.Bundles, ", ")))
 	}
