@@ -12,11 +12,11 @@ package saved
 
 import (
 	"cmp"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -127,11 +127,18 @@ func (p Path) MarshalText() ([]byte, error) {
 	return text, nil
 }
 
-// UnmarshalText implements [encoding.TextUnmarshaler].
+// UnmarshalText implements [encoding.TextUnmarshaler]. Package net/url could do this, but slows every hook's start.
 func (p *Path) UnmarshalText(text []byte) error {
-	name, err := url.PathUnescape(string(text))
-	*p = Path(name)
-	return err
+	parts := strings.Split(string(text), "%")
+	for i, part := range parts[1:] {
+		escaped, err := hex.DecodeString(part[:min(2, len(part))])
+		if err != nil || len(escaped) == 0 {
+			return fmt.Errorf("%q has a percent sign with no two hex digits after it", text)
+		}
+		parts[i+1] = string(escaped) + part[2:]
+	}
+	*p = Path(strings.Join(parts, ""))
+	return nil
 }
 
 // Folder returns where a copy is kept.

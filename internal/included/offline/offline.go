@@ -1,8 +1,8 @@
-// Package offline lists the included hooks that do not import package net.
+// Package offline lists the included hooks that import neither package net nor net/url.
 //
-// Go initialises the packages of a program in the order of their paths, as far as their imports allow, and net
-// comes last. rba's slowest library, the validator of JSON schemas, needs net. So this package is reached
-// before it, and an rba that was started to run only these hooks runs them from here.
+// Go initialises the packages of a program in the order of their paths, as far as their imports allow, and those
+// two come last. rba's slowest library, the validator of JSON schemas, needs them. So this package is
+// reached before it, and an rba that was started to run only these hooks runs them from here.
 package offline
 
 import (
