@@ -3,7 +3,7 @@
 // Command bench prints rba's speed as ratios, each between things that it measures side by side
 // in one run. Run it from the top of the checkout, on an idle machine:
 //
-//	go run ./internal/bench [-released RBA] [guard] [client] [rival] [stand-in] [hooks] [validate] [scale] [install]
+//	go run ./internal/bench [-released RBA] [guard] [losses] [client] [rival] [stand-in] [hooks] [validate] [scale] [install]
 //
 // It fetches the programs that it compares with from npm, into a scratch folder, and builds rba 0.1.0
 // from git's history unless -released names it.
@@ -32,6 +32,7 @@ var sections = []struct {
 	measure func(*lab) ([]ratio, error)
 }{
 	{"guard", measureGuard},
+	{"losses", measureLosses},
 	{"client", measureClient},
 	{"rival", measureRival},
 	{"stand-in", measureStandIn},

@@ -83,6 +83,15 @@ func (s *simulation) holdings(c change) []holding {
 	return held
 }
 
+// isFolder is false where the line has put a folder in the place of today's file, since that may have failed.
+func (p spot) isFolder() bool {
+	if n := p.node(); n.form != folder || n.made || n.origin == p.path {
+		return n.form == folder
+	}
+	info, err := os.Lstat(p.path)
+	return err != nil || info.IsDir()
+}
+
 func existsToday(name string) bool {
 	_, err := os.Lstat(name)
 	return err == nil
@@ -125,7 +134,7 @@ func (s *simulation) appendTo(t target, text shell.Word) {
 // overwrite writes a file through any link, whatever it holds.
 func (s *simulation) overwrite(t target, text content) {
 	c, ok := s.begin(Overwrite, t, true)
-	if !ok || s.isIdle(t) || (c.node().form == folder && !c.Picked) {
+	if !ok || s.isIdle(t) || (c.isFolder() && !c.Picked) {
 		return
 	}
 	c.content = text
@@ -141,6 +150,10 @@ func (s *simulation) replace(c change, n *node) {
 	if !c.Picked && !c.remote && (!c.Exists || s.isKnownMissing(c.Path)) {
 		c.Kind, c.Exists = Create, false
 	}
+	// Where the line has failed to take a folder away, the file lands in that.
+	if info, err := os.Lstat(c.Path); c.Destroys() && !c.Picked && c.From != "" && err == nil && info.IsDir() {
+		c.Recursive, c.maybe = true, true
+	}
 	c.Replaces, c.spare = true, c.spare || c.Guessed
 	s.record(c.Effect)
 	s.put(c, n)
@@ -148,7 +161,7 @@ func (s *simulation) replace(c change, n *node) {
 
 func (s *simulation) remove(t target, recursive bool) {
 	c, ok := s.begin(Delete, t, false)
-	isFolder := c.Effect != nil && c.node().form == folder && !c.Picked
+	isFolder := ok && c.isFolder() && !c.Picked
 	if !ok || s.isIdle(t) || (isFolder && !recursive) {
 		return
 	}
@@ -157,7 +170,7 @@ func (s *simulation) remove(t target, recursive bool) {
 	if c.Picked && c.pick.states != 0 { // what git has listed
 		root, _ := s.repositoryOf(c.Path)
 		c.git = &gitScope{root: root, states: c.pick.states, entersClones: recursive}
-		c.Total, c.Sweeps = s.isTotal(c.Sweeps, root), ""
+		c.Total, c.Sweeps = s.isTotal(c.Sweeps, root, c.pick.states), ""
 	}
 	s.record(c.Effect)
 	if !t.maybe {

@@ -71,11 +71,11 @@ func (g gitRun) settle(c change) bool {
 		scope.unseen, scope.entersSubmodules, scope.entersClones = c.Total, true, true
 	case isNew: // git will know none of the files that are there today
 		scope.root, scope.states, scope.dropsIndex, c.maybe = "", anyState, false, true
-	case g.root == "":
-		scope.unseen = takesWork && !c.Made && g.isMissing(g.dir)
+	case g.root == "": // a missing folder outside the project counts, as it does for rm -r
+		scope.unseen = takesWork && !c.Made && g.isMissing(g.dir) && c.Zone() == Outside
 		return scope.unseen
 	default:
-		c.Total = takesWork && g.isTotal(c.Sweeps, g.root)
+		c.Total = takesWork && g.isTotal(c.Sweeps, g.root, scope.states)
 	}
 	if (takesWork || scope.dropsIndex) && !scope.stashes {
 		c.holdings = g.holdings(c)
@@ -86,8 +86,9 @@ func (g gitRun) settle(c change) bool {
 	return true
 }
 
-func (s *simulation) isTotal(swept, root string) bool {
-	return s.within(swept, root) || s.within(swept, s.Root())
+// isTotal is false for a command that takes ignored files alone, which is mostly meant as cleaning.
+func (s *simulation) isTotal(swept, root string, states state) bool {
+	return states != ignored && (s.within(swept, root) || s.within(swept, s.Root()))
 }
 
 // from returns a scope that puts a commit's files in place.

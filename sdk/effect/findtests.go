@@ -63,8 +63,22 @@ func (f *findCall) condition(name string) findTest {
 		return constant(yes)
 	case name == "-regextype":
 		return constant(yes)
+	case name == "-regex":
+		return regexTest(value.Text)
 	}
 	return func(v *findVisit, _ answer) answer { return v.test(name, value.Text) }
+}
+
+// regexTest is sure only where the basic and the extended reading agree, since each find has its own default.
+func regexTest(expression string) findTest {
+	basic, extended := searching(`^\(`+expression+`\)$`, true), searching("^("+expression+")$", false)
+	isMixed := strings.ContainsAny(expression, "+?") && strings.Contains(expression, `\(`)
+	return func(v *findVisit, _ answer) answer {
+		if result := basic(v.printed); result == extended(v.printed) && !isMixed && !v.anyWork {
+			return result
+		}
+		return maybe
+	}
 }
 
 func (e findEntry) test(name, value string) answer {
@@ -80,8 +94,6 @@ func (e findEntry) test(name, value string) answer {
 		return matches(value, path.Base(printed))
 	case name == "-path", name == "-wholename":
 		return matches(value, printed)
-	case name == "-regex":
-		return searchFinds(value+"$", printed)
 	case name == "-type", name == "-xtype" && value == "l":
 		return e.hasType(name, value)
 	case name == "-size":

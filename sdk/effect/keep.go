@@ -47,7 +47,7 @@ const (
 	// popping takes the latest stash off, be it one of the line's own. poppingOld takes an older one.
 	popping
 	poppingOld
-	// patched is a diff that is written to a file.
+	// patched keeps text in a form that is not to be relied on, such as a diff in a file.
 	patched
 )
 
@@ -130,6 +130,7 @@ func (g gitRun) pushStash() {
 	if len(g.args.Operands) > 0 && !g.args.Is("stash", "save") { // for save, they are the message
 		targets = g.pathspecs(g.args.Operands)
 	}
+	g.keep(patched, g.everything(), staged|added) // a stash has the whole index, though it is awkward to get at
 	for _, e := range g.discard(targets, scope) {
 		g.gitSteps = append(g.gitSteps, gitStep{stashing, e})
 	}
@@ -222,11 +223,10 @@ func (c *Call) historyOf(file string, today state, before *Effect) history {
 		}
 		next, keeps := step.apply(meant)
 		switch {
-		case keeps && h.kept == no:
+		case keeps && (!isSure || step.action == patched) && h.kept == no:
+			h.kept, keptBy = maybe, step.Command
+		case keeps && isSure && step.action != patched && takes > h.kept:
 			h.kept, keptBy = takes, step.Command
-			if !isSure || step.action == patched {
-				h.kept = maybe
-			}
 		case next != meant && takes == yes && isSure:
 			meant, h.state = next, next
 		case next != meant:

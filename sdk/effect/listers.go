@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -67,36 +68,41 @@ func grepListing(s *step) (listing, bool) {
 		patterns = s.args.Operands[:min(1, len(s.args.Operands))]
 	}
 	list, ok := sameLines(&step{s.simulation, s.c, shell.Arguments{Operands: files}})
+	var tests []func(string) answer
+	for _, pattern := range patterns {
+		tests = append(tests, s.grepTest(pattern))
+	}
+	inverts := s.args.Has("-v", "--invert-match")
 	return list.filtered(func(line string) answer {
 		found := no
-		for _, pattern := range patterns {
-			found = max(found, s.grepFinds(pattern, line))
+		for _, test := range tests {
+			found = max(found, test(line))
 		}
-		if s.args.Has("-v", "--invert-match") {
-			return found.not()
+		if inverts {
+			found = found.not()
+		}
+		if s.args.Has("-m", "--max-count") {
+			return min(found, maybe)
 		}
 		return found
 	}), ok
 }
 
-func (s *step) grepFinds(pattern shell.Word, line string) answer {
-	if s.args.Has("-i", "--ignore-case") {
-		pattern.Text, line = strings.ToLower(pattern.Text), strings.ToLower(line)
+func (s *step) grepTest(pattern shell.Word) func(line string) answer {
+	if !pattern.Known() || s.args.Has("-f", "--file", "-w", "-x", "-S") || strings.Contains(pattern.Text, "\n") {
+		return func(string) answer { return maybe }
 	}
-	found := searchFinds(pattern.Text, line)
+	expression, isBasic := pattern.Text, s.c.Name() == "grep" && !s.args.Has("-E", "-P", "--extended-regexp")
 	if s.args.Has("-F", "--fixed-strings") || s.c.Name() == "fgrep" {
-		found = answerOf(strings.Contains(line, pattern.Text))
+		expression, isBasic = regexp.QuoteMeta(expression), false
 	}
-	// Without -E, a bar or a bracket is plain text.
-	extended := s.args.Has("-E", "-P", "--extended-regexp") || s.c.Name() != "grep"
-	escaped := strings.Contains(pattern.Text, `\|`) || strings.Contains(pattern.Text, `\(`)
-	switch {
-	case !pattern.Known(), s.args.Has("-f", "--file"), strings.ContainsAny(pattern.Text, "|(") && extended == escaped:
-		return maybe
-	case s.args.Has("-x", "-w", "-m"):
-		return min(found, maybe)
+	if !s.args.Has("-i", "--ignore-case") {
+		return searching(expression, isBasic)
 	}
-	return found
+	if isBasic {
+		return searching(`\(\?i\)`+expression, true)
+	}
+	return searching("(?i)"+expression, false)
 }
 
 // searchedFiles lists the files in which a search may find something.
@@ -145,6 +151,7 @@ func fdListing(s *step) (listing, bool) {
 	kind, _ := args.Value("-t", "--type")
 	narrowed := args.Has("--changed-before", "--changed-within", "-S", "--size", "-d", "--max-depth", "-p", "--full-path")
 	p := &pick{generated: len(extensions) == 1 && maker("."+extensions[0].Text) == tool}
+	finds := searching("(?i)"+pattern, false)
 	p.match = func(below string, isFolder bool) answer {
 		name := strings.ToLower(below[strings.LastIndexByte(below, '/')+1:])
 		hasExtension := func(w shell.Word) bool { return strings.HasSuffix(name, strings.ToLower(w.Text)) }
@@ -159,7 +166,7 @@ func fdListing(s *step) (listing, bool) {
 		case args.Has("-g", "--glob"):
 			return matches(strings.ToLower(pattern), name)
 		}
-		return searchFinds(strings.ToLower(pattern), name)
+		return finds(name)
 	}
 	var list listing
 	for _, operand := range orHere(append(args.Values("--search-path"), afterFirst(args.Operands)...)) {

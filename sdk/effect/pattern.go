@@ -2,6 +2,7 @@ package effect
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -78,53 +79,26 @@ func plainText(expression string) (string, bool) {
 	return text.String(), true
 }
 
-// searchFinds tells whether a regular expression is found in a line. It reads the plain ones that
-// names are picked with, such as \.(png|jpg)$, and leaves any other open. That spares every hook
-// the start-up of a library.
-func searchFinds(expression, line string) answer {
-	expression = strings.NewReplacer(`\|`, "|", `\(`, "(", `\)`, ")").Replace(expression)
-	before, group, hasGroup := strings.Cut(expression, "(")
-	group, after, _ := strings.Cut(group, ")")
-	if !hasGroup {
-		before, group = "", expression
-	}
-	found := no
-	for alternative := range strings.SplitSeq(group, "|") {
-		pattern, ok := asPattern(before + alternative + after)
-		if !ok {
-			return maybe
+// searching returns a test for a regular expression, which leaves open what Go cannot read. In a
+// basic one, brackets and bars have their meaning only after a backslash.
+func searching(expression string, isBasic bool) func(line string) answer {
+	var extended strings.Builder
+	for i := 0; i < len(expression); i++ {
+		escaped := expression[i] == '\\' && i+1 < len(expression)
+		if escaped {
+			i++
 		}
-		found = max(found, matches(pattern, line))
-	}
-	return found
-}
-
-// asPattern turns a regular expression of text, anchors and dots into a pattern for a whole line.
-func asPattern(expression string) (string, bool) {
-	pattern, end := "*", "*"
-	if rest, ok := strings.CutPrefix(expression, "^"); ok {
-		pattern, expression = "", rest
-	}
-	if rest, ok := strings.CutSuffix(expression, "$"); ok {
-		end, expression = "", rest
-	}
-	for expression != "" {
-		size := 1
-		switch {
-		case strings.HasPrefix(expression, ".*"):
-			pattern, expression = pattern+"*", expression[2:]
-			continue
-		case expression[0] == '.':
-			pattern, expression = pattern+"?", expression[1:]
-			continue
-		case expression[0] == '\\':
-			size = min(2, len(expression))
+		if isBasic && strings.IndexByte("(){}|+?", expression[i]) >= 0 {
+			escaped = !escaped
 		}
-		text, ok := plainText(expression[:size])
-		if !ok {
-			return "", false
+		if escaped {
+			extended.WriteByte('\\')
 		}
-		pattern, expression = pattern+escapeWildcards(text), expression[size:]
+		extended.WriteByte(expression[i])
 	}
-	return pattern + end, true
+	compiled, err := regexp.Compile(extended.String())
+	if err != nil || strings.Contains(expression, `\<`) || strings.Contains(expression, `\>`) {
+		return func(string) answer { return maybe }
+	}
+	return func(line string) answer { return answerOf(compiled.MatchString(line)) }
 }

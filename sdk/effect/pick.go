@@ -91,5 +91,5 @@ func (p *pick) takesAnyName(recursive bool) bool {
 	if p.match == nil {
 		return true
 	}
-	return p.takes(anyName, recursive) == yes
+	return p.takes(anyName+"/"+anyName, recursive) == yes
 }

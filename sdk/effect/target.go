@@ -139,6 +139,10 @@ func (s *simulation) openTargets(c *shell.Command, word shell.Word) []target {
 		return []target{t}
 	}
 	t.path, t.guessed, t.unset = s.reach(c), true, word.Gaps[0].Inherited
+	relative, top := t.pick.match, t.path
+	t.pick.match = func(below string, isFolder bool) answer { // the unknown start may be all of a folder's path
+		return max(relative(below, isFolder), min(answerOf(below != ""), relative(join(top, below), isFolder)))
+	}
 	targets := []target{t}
 	// What a program makes of a listing, as awk or dirname do, is likely to lie where that does.
 	for _, origin := range s.listedBehind(word.Gaps[0].From) {

@@ -3,6 +3,7 @@ package effect
 import (
 	"context"
 	"path"
+	"slices"
 	"strings"
 	"time"
 )
@@ -24,7 +25,10 @@ type transfer struct {
 }
 
 func (s *simulation) transfer(how transfer, sources, destinations []target) {
-	sources = s.eachOf(sources, how.moves || how.recursive)
+	each := s.eachOf(sources, how.moves || how.recursive)
+	if !s.isFoundAgain(sources, each, destinations) {
+		sources = each
+	}
 	for _, destination := range destinations {
 		into := s.takesFiles(how, destination)
 		for _, source := range sources {
@@ -41,6 +45,17 @@ func (s *simulation) transfer(how transfer, sources, destinations []target) {
 	}
 }
 
+// isFoundAgain reports whether a search puts folders where it is yet to look, so that it may pick more than is listed.
+func (s *simulation) isFoundAgain(searches, found, destinations []target) bool {
+	for _, search := range searches {
+		holds := func(t target) bool { return s.within(s.clean(search.path), s.clean(t.path)) }
+		if search.pick != nil && slices.ContainsFunc(destinations, holds) {
+			return slices.ContainsFunc(found, s.mayBeFolder)
+		}
+	}
+	return false
+}
+
 func (s *simulation) takesFiles(how transfer, destination target) bool {
 	switch {
 	case how.onto || destination.pick != nil:
@@ -48,7 +63,7 @@ func (s *simulation) takesFiles(how transfer, destination target) bool {
 	case how.intoFolder || strings.HasSuffix(destination.path, "/"):
 		return true
 	}
-	return !destination.remote && s.tree.find(destination.path, true).node().form == folder
+	return !destination.remote && s.tree.find(destination.path, true).isFolder()
 }
 
 // inside returns what a source becomes in a folder.
@@ -117,7 +132,7 @@ func (s *simulation) transferOne(how transfer, source, to target, isKnown bool) 
 		return
 	}
 	from.Recursive = from.node().form != file && (how.moves || how.recursive)
-	if from.node().form == folder && !from.Recursive && !from.Picked {
+	if from.isFolder() && !from.Recursive && !from.Picked {
 		return
 	}
 	dest, isKept := s.begin(Overwrite, to, how.throughLinks)
@@ -160,14 +175,14 @@ func (s *simulation) place(how transfer, from, dest change, held []holding, isKn
 		}
 	}
 	dest.content, dest.Recursive = s.tree.textOf(n), n.form == folder && !dest.Picked
-	merges := n.form == folder && dest.node().form == folder && !dest.Picked
+	merges := n.form == folder && dest.isFolder() && !dest.Picked
 	switch {
 	case dest.Picked:
 		dest.pick, dest.content = orNamedIn(dest.pick, path.Base(from.Path)), nil
 	case merges:
 		dest.pick, dest.Picked, dest.Recursive = s.filesOf(n, how.excluded), true, false
 		dest.spare = n.origin == ""
-	case dest.node().form == folder:
+	case dest.isFolder():
 		return // no program puts a file in the place of a folder
 	}
 	if merges && how.keeps {

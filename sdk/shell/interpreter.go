@@ -104,12 +104,20 @@ func (c *Command) Code() (Word, bool) {
 
 // followCode lists what an interpreter's code does as commands, and returns what those print.
 func (r *reader) followCode(c *Command, s *scope, f frame) string {
-	code, ok := c.Code()
-	if !ok || !r.spend(len(code.Text)) {
+	code, isGiven := c.Code()
+	text, ok := r.marked(code), isGiven
+	if !isGiven && code.Text != "" { // it is the name of a file
+		text, ok = r.writtenScript(c, code)
+	}
+	if !ok || !r.spend(len(text)) {
 		return ""
 	}
 	defer r.leave()
-	commands := snippet.AsShell(r.marked(code), c.interpreter().language)
+	var args []string
+	for _, arg := range c.Args {
+		args = append(args, arg.Text)
+	}
+	commands := snippet.AsShell(text, c.interpreter().language, args)
 	if !r.enter() || len(commands) == 0 {
 		return ""
 	}

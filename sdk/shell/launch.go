@@ -82,7 +82,7 @@ func (l *launching) start(launch Launch) (string, bool) {
 	return languages[launch.Dialect].read(l.reader, code, s, f), true
 }
 
-// codeOf returns a shell's code as marked text. A script's is known where that is a pipe.
+// codeOf returns a shell's code as marked text. A script's is known where that is a pipe, or the line has written it.
 func (l *launching) codeOf(launch Launch) (string, bool) {
 	switch launch.Script.Text {
 	case "":
@@ -92,5 +92,5 @@ func (l *launching) codeOf(launch Launch) (string, bool) {
 	case processLabel:
 		return l.pipedText(launch.Script)
 	}
-	return "", false
+	return l.writtenScript(l.by, launch.Script)
 }

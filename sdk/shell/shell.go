@@ -3,7 +3,7 @@
 //
 // It looks inside lists, pipes, loops, substitutions, traps and called functions, follows cd,
 // variables, braces and ~, and reads code that is handed to a shell (sh -c, eval, a pipe, ssh).
-// Text that is only printed or written to a file yields no command.
+// Text that is only printed or written to a file yields no command, unless the line then runs that file.
 //
 // A launcher is listed, and then the command that it launches: sudo npx rimraf dist gives sudo,
 // npx and rimraf, and python -m pip gives python and pip. So a hook looks only for the programs

@@ -56,6 +56,7 @@ var plainLines = []struct{ line, want string }{
 	{`trap 'x $T' EXIT; T=late; x first`, "x first; x late"},
 	{`C='x a'; eval "$C b"; $C`, "x a b; x a"},
 	{`A=1; export B=2; C=3 bash -c 'x ${A:-none} $B $C $1' _ d`, "x none 2 3 d"},
+	{"echo 'x $1' >s; sh s a; printf '#!/bin/sh\\nx b' >t; chmod +x t; ./t; echo x c >u", "x a; x b"},
 	{`echo 'x a' | sh; bash <<< 'x b'`, "x a; x b"},
 	{`printf 'a\nb\n' | while read -r l; do x $l; done`, "x a; x b"},
 	{`echo a b | xargs x; printf 'c\nd\n' | xargs -I% x %.txt`, "x a b; x c.txt; x d.txt"},

@@ -55,6 +55,9 @@ func (r *reader) run(c *Command, s *scope, f frame) string {
 	if output, ok := r.predictOutput(c, s, f); ok {
 		return output
 	}
+	if output, ok := r.followWritten(c, s, f); ok {
+		return output
+	}
 	if output, ok := r.follow(c, s, f); ok {
 		return output
 	}

@@ -62,6 +62,7 @@ func (r *reader) statement(statement *syntax.Stmt, s *scope, f frame) string {
 	}
 	if stdout != nil {
 		stdout.Text = r.word(field{text: output})
+		r.noteWritten(c, stdout, output)
 		return ""
 	}
 	return output

@@ -79,7 +79,7 @@ func (p program) onFiles(call Call) string {
 	if p.language == Ruby && call.Name == "open" && call.receiver == "" {
 		return p.perlOpen(call)
 	}
-	i := slices.IndexFunc(fileFunctions, func(f fileFunction) bool { return f.covers(call, p.language) })
+	i := slices.IndexFunc(fileFunctions, func(f fileFunction) bool { return p.calls(call, f) })
 	if i < 0 {
 		return ""
 	}
@@ -102,22 +102,49 @@ func (p program) onFiles(call Call) string {
 	return p.run(f.command, words...)
 }
 
-func (f fileFunction) covers(call Call, language Language) bool {
-	if f.language != language || !slices.Contains(f.names, call.Name) {
+func (p program) calls(call Call, f fileFunction) bool {
+	if f.language != p.language || !slices.Contains(f.names, call.Name) {
 		return false
 	}
 	if f.ofPath && call.receiver == "" {
 		return false
 	}
-	return f.receivers == nil || slices.Contains(f.receivers, call.receiver)
+	isImported := call.receiver == "" && len(f.receivers) == 1 && slices.Contains(p.imported, f.receivers[0])
+	return f.receivers == nil || isImported || slices.Contains(f.receivers, call.receiver)
 }
 
-// run leaves out a call of which no path is known at all, unless it deletes. Code that computes
-// where it reads and writes is a script like any other, and many a method has such a name.
+// overwritesSomething stands for a write to a path of which nothing is known.
+const overwritesSomething = overwrites + " -- " + unknown
+
+// maxMentioned is how many of a program's strings are taken for the files that it may write.
+const maxMentioned = 64
+
+// overwritesMentioned returns a command that may overwrite each file which the program names
+// anywhere, since a path that it computes mostly comes from a list or a function's argument.
+func overwritesMentioned(tokens []token, args []string) string {
+	for _, t := range tokens {
+		if t.kind == literal {
+			args = append(args, t.text)
+		}
+	}
+	var words []string
+	for _, text := range args {
+		isPath := len(text) > 1 && len(text) < 256 && strings.ContainsAny(text, "./") && !strings.ContainsAny(text, " \n:;(){}<>=")
+		word := unknown + quote(strings.TrimPrefix(text, "./"))
+		if isPath && !strings.Contains(text, "..") && !slices.Contains(words, word) && len(words) < maxMentioned {
+			words = append(words, word)
+		}
+	}
+	return overwrites + " -- " + strings.Join(words, " ")
+}
+
+// run leaves out a read or a move to a path of which nothing is known, since many a method has such a name.
 func (p program) run(command string, words ...string) string {
-	isUnknown := func(word string) bool { return word == "" || word == unknown }
-	deletes := strings.HasPrefix(command, "rm")
-	if !deletes && (len(words) == 0 || isUnknown(words[len(words)-1])) {
+	isUnknown := len(words) == 0 || words[len(words)-1] == "" || words[len(words)-1] == unknown
+	switch {
+	case isUnknown && (command == overwrites || strings.HasPrefix(command, "cp")):
+		return overwritesSomething
+	case isUnknown && !strings.HasPrefix(command, "rm"):
 		return ""
 	}
 	if command == reads && !p.prints {

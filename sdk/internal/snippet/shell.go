@@ -7,7 +7,8 @@ import (
 )
 
 // AsShell returns shell commands that would do what the code does to files, databases and shells.
-func AsShell(code string, language Language) []string {
+// It is given the interpreter's arguments too, among which may be files.
+func AsShell(code string, language Language, args []string) []string {
 	has := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(code, word) })
 	}
@@ -15,12 +16,17 @@ func AsShell(code string, language Language) []string {
 		language:    language,
 		variables:   map[string]Expression{},
 		spawns:      has("child_process"),
-		importsRun:  has("from subprocess import"),
 		rimraf:      has("rimraf"),
 		hasDatabase: !has(":memory:"),
 		prints:      has("print", "console.", "stdout", "puts", "echo", "readfile"),
 	}
+	for _, module := range []string{"os", "shutil", "subprocess"} {
+		if has("from " + module + " import") {
+			p.imported = append(p.imported, module)
+		}
+	}
 	var commands []string
+	computesPaths := false
 	tokens := tokenize(code, language)
 	for i := range tokens { // a loop's variable may be used first, as in [remove(f) for f in files]
 		if name, values, ok := loopAt(tokens, i); ok && p.variables[name] == nil {
@@ -32,17 +38,24 @@ func AsShell(code string, language Language) []string {
 			p.variables[name] = values
 		} else if isAssignment(tokens, i) {
 			p.variables[t.text] = splitAtCommas(tokens[i+2:], ";\n")[0]
-		} else if command := p.commandAt(tokens, i); command != "" {
+		} else if command := p.commandAt(tokens, i); command == overwritesSomething {
+			computesPaths = true
+		} else if command != "" {
 			commands = append(commands, command)
 		}
+	}
+	if computesPaths {
+		commands = append(commands, overwritesMentioned(tokens, args))
 	}
 	return commands
 }
 
 type program struct {
-	language                                        Language
-	variables                                       map[string]Expression
-	spawns, importsRun, hasDatabase, rimraf, prints bool
+	language                            Language
+	variables                           map[string]Expression
+	spawns, hasDatabase, rimraf, prints bool
+	// imported are Python's modules whose functions may be called without their name.
+	imported []string
 }
 
 // loopAt reads "name in values" and "name of values" after a for.
@@ -101,7 +114,7 @@ func (p program) onPrograms(call Call) string {
 	case "system", "popen", "shell_exec", "passthru", "execSync", "execFileSync", "spawnSync":
 		return p.command(call)
 	case "run", "call", "check_call", "check_output", "Popen", "getoutput":
-		if call.receiver == "subprocess" || call.receiver == "sp" || (call.receiver == "" && p.importsRun) {
+		if call.receiver == "subprocess" || call.receiver == "sp" || (call.receiver == "" && slices.Contains(p.imported, "subprocess")) {
 			return p.command(call)
 		}
 	case "exec", "execFile", "spawn":
