@@ -253,11 +253,11 @@ func TestCallsAtTheSameTime(t *testing.T) {
 		}
 	}
 	group.Wait()
-	var lines string
+	n := 0
 	for range 2 * calls {
-		lines += <-told
+		n += strings.Count(<-told, "rba undo")
 	}
-	if n := strings.Count(lines, "rba undo"); n != calls || len(f.undo.Copies()) != calls {
+	if n != calls || len(f.undo.Copies()) != calls {
 		t.Errorf("%d calls gave %d lines and %d copies", calls, n, len(f.undo.Copies()))
 	}
 	for i := range calls {

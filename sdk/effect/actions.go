@@ -19,7 +19,7 @@ type change struct {
 // begin returns the effect of acting on a target, and false where that holds no file.
 func (s *simulation) begin(kind Kind, t target, followLast bool) (change, bool) {
 	e := &Effect{
-		Kind: kind, Path: t.path, Spelled: t.spelled, Picked: t.pick != nil, Guessed: t.guessed || s.supposing.stayed,
+		Kind: kind, Path: t.path, Spelled: t.spelled, Picked: t.pick != nil, Guessed: t.guessed || s.supposing.isAstray(),
 		IfEmpty: s.supposing.empty, Command: s.command, call: s.Call, remote: t.remote, pick: t.pick, maybe: t.maybe,
 	}
 	if e.Spelled == "" {
@@ -42,7 +42,7 @@ func (s *simulation) record(e *Effect) {
 	if s.supposing.empty != "" && e.Kind != Delete {
 		return
 	}
-	if s.supposing.stayed && !e.Destroys() {
+	if s.supposing.isAstray() && !e.Destroys() {
 		return
 	}
 	for _, usual := range s.supposing.usual {

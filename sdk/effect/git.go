@@ -70,7 +70,7 @@ func gitActs(s *step) {
 
 // gitRuns has more than one where a loop goes through several repositories.
 func (s *step) gitRuns() []gitRun {
-	c := s.c
+	c := withDir(s.c, s.dirOf(s.c))
 	for _, dir := range s.args.Global().Values("-C", "--work-tree") {
 		c = withDir(c, c.Path(dir))
 	}

@@ -255,7 +255,7 @@ const maxCompared = 1 << 20
 
 // isReplacedBySame reports whether an overwrite would leave a file as it is.
 func (cl claim) isReplacedBySame(file string, size int64) bool {
-	if cl.Kind != Overwrite || size > maxCompared {
+	if cl.Kind != Overwrite || size > maxCompared || cl.From == cl.Path { // a link can lead to itself
 		return false
 	}
 	below, _ := cl.call.below(cl.origin, file)

@@ -40,13 +40,24 @@ type simulation struct {
 type supposition struct {
 	// empty is a variable that the line never sets.
 	empty string
-	// stayed is true if a cd has failed.
-	stayed bool
+	// meant is the folder that a cd was to lead to, and actual the one that the shell is in instead.
+	meant  string
+	actual shell.Word
 	// usual are the effects that the command has without the supposition.
 	usual []*Effect
 }
 
-func (s supposition) holds() bool { return s.empty != "" || s.stayed }
+func (s supposition) holds() bool { return s.empty != "" || s.isAstray() }
+
+func (s supposition) isAstray() bool { return s.actual.Text != "" }
+
+// dirOf returns a command's folder under the supposition at hand.
+func (s *simulation) dirOf(c *shell.Command) shell.Word {
+	if s.supposing.isAstray() && c.Dir.Text == s.supposing.meant {
+		return s.fill(c, s.supposing.actual)
+	}
+	return s.fill(c, c.Dir)
+}
 
 func (s *simulation) line() {
 	script, err := shell.ParseEvent(s.event)
@@ -75,13 +86,13 @@ func (s *simulation) suppose(c *shell.Command) {
 	before := len(s.Effects)
 	s.run(c)
 	usual := s.Effects[before:]
-	if cd := s.failedCd(c); cd != nil {
-		s.supposing = supposition{stayed: true, usual: usual}
-		s.run(withDir(c, cd.Dir))
+	for _, dir := range s.otherDirs(c) {
+		s.supposing = supposition{meant: c.Dir.Text, actual: dir, usual: usual}
+		s.run(c)
 	}
 	if name := s.unsetVariable(c); name != "" {
 		s.supposing = supposition{empty: name, usual: usual}
-		if cd := movedBy(c); cd != nil && s.fill(c, c.Dir).Text == "" {
+		if cd := inShell(c).MovedBy; cd != nil && s.fill(c, c.Dir).Text == "" {
 			c = withDir(c, cd.Dir) // cd "" goes nowhere
 		}
 		s.run(c)
@@ -95,21 +106,43 @@ func withDir(c *shell.Command, dir shell.Word) *shell.Command {
 	return &moved
 }
 
-// movedBy returns the cd that led to a command's folder, also where the command has a launcher.
-func movedBy(c *shell.Command) *shell.Command {
+// inShell returns the command of the line's own shell that has this one's folder: itself, or a launcher.
+func inShell(c *shell.Command) *shell.Command {
 	for c.MovedBy == nil && c.Launcher != nil && c.Launcher.Dir.Text == c.Dir.Text {
 		c = c.Launcher
 	}
-	return c.MovedBy
+	return c
 }
 
-// failedCd returns the first of the cds before a command that go nowhere without stopping it, or nil.
-func (s *simulation) failedCd(c *shell.Command) *shell.Command {
-	var first *shell.Command
-	for cd := movedBy(c); s.failedCds[cd] && s.mayGoOn() && !c.Needs(cd); cd = movedBy(cd) {
-		first = cd
+// maxOtherDirs is how many cds in a row are supposed to have failed.
+const maxOtherDirs = 4
+
+// otherDirs returns where a command runs if the cds before it fail, or are skipped, without stopping it.
+func (s *simulation) otherDirs(c *shell.Command) []shell.Word {
+	var dirs []shell.Word
+	if other := inShell(c).OtherDir; other.Text != "" {
+		dirs = append(dirs, other)
 	}
-	return first
+	for cd := inShell(c).MovedBy; cd != nil && len(dirs) < maxOtherDirs; cd = inShell(cd).MovedBy {
+		if s.hasWorked(cd, c) {
+			break
+		}
+		dirs = append(dirs, cd.Dir)
+	}
+	return dirs
+}
+
+// hasWorked reports whether a cd has led to its folder whenever a later command runs.
+func (s *simulation) hasWorked(cd, c *shell.Command) bool {
+	for condition := c.If; condition != nil && s.mayGoOn(); condition = condition.Earlier {
+		if condition.Command == cd {
+			return condition.Succeeded
+		}
+		if condition == cd.If {
+			return !s.failedCds[cd]
+		}
+	}
+	return cd.If == nil && !s.failedCds[cd]
 }
 
 // unsetVariable returns the first that a command uses, or the find that feeds it.

@@ -45,7 +45,7 @@ func (s *simulation) targets(c *shell.Command, arg shell.Word) []target {
 	}
 	word := arg
 	if !startsWithGap(arg) && !s.isRooted(c, arg.Text) {
-		word = concat(s.fill(c, c.Dir), plain("/"), arg)
+		word = concat(s.dirOf(c), plain("/"), arg)
 	}
 	switch c.Place {
 	case shell.Remote:
@@ -156,7 +156,7 @@ func (s *simulation) openTargets(c *shell.Command, word shell.Word) []target {
 
 // reach returns the folder in which a command that names no place is taken to act.
 func (s *simulation) reach(c *shell.Command) string {
-	dir := s.fill(c, c.Dir)
+	dir := s.dirOf(c)
 	if !dir.Known() || dir.Glob {
 		return s.Root()
 	}

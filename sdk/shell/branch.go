@@ -11,7 +11,14 @@ import (
 // and an assignment gives a variable a second choice.
 func (r *reader) fallback(statement *syntax.Stmt, s *scope, f frame) {
 	branch := s.subshell()
+	if r.known != nil && r.known.Command == s.movedBy && !r.known.Succeeded { // it runs because the cd has failed
+		branch.dir, branch.movedBy = s.previousDir, s.movedBy.MovedBy
+	}
+	movedBy := branch.movedBy
 	r.aside(r.statement(statement, branch, f), f)
+	if branch.movedBy != movedBy && !r.last.leaves {
+		s.otherDir = branch.dir
+	}
 	for name, v := range branch.variables {
 		if old, set := s.lookup(name); set {
 			s.store(name, variable{old.values, old.exported, [][]field{old.values, v.values}})

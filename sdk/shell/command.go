@@ -27,6 +27,8 @@ type Command struct {
 	If *Condition
 	// MovedBy is the cd that led to Dir, or nil. If that fails, the shell stays in the cd's own Dir.
 	MovedBy *Command
+	// OtherDir is where a cd on the right of || would have led, as in cd web || cd app. It is mostly empty.
+	OtherDir Word
 	// Line counts from 1 in the text given to Parse. Code in a string has its launcher's line.
 	Line int
 	// LooseGlobs is true where wildcards ignore case and fit names that start with a dot, as on Windows.

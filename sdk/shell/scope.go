@@ -22,6 +22,7 @@ type scope struct {
 
 	dir, previousDir field
 	pushedDirs       []field
+	otherDir         field
 	movedBy          *Command
 	// stopsOnError is set -e, under which a command that fails ends the shell.
 	stopsOnError bool

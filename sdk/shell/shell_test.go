@@ -97,6 +97,7 @@ func TestDirectories(t *testing.T) {
 		`(cd /a; x); cd /b | cat; cd /c & x`:        "/a; /home/dev/app",
 		`cd /a; cd /b; cd -; x`:                     "/a",
 		`pushd /a; x; popd; x`:                      "/a; /home/dev/app",
+		`cd /a || x`:                                "/home/dev/app",
 		`cd /a || cd /b; x`:                         "/a",
 		`if t; then cd /a; else x; fi; x`:           "/home/dev/app; /a",
 		`if t; then cd /a; else cd /b; fi; x`:       "$PWD",

@@ -30,7 +30,7 @@ func (r *reader) simple(c *Command, call *syntax.CallExpr, s *scope, f frame) st
 	words := r.words(fields)
 	c.Program, c.Args = words[0], words[1:]
 	c.Dir, c.Env, c.Stdin = r.word(s.dir), own.exported, r.word(field{text: f.stdin})
-	c.MovedBy = s.movedBy
+	c.MovedBy, c.OtherDir = s.movedBy, r.word(s.otherDir)
 	if body := s.function(c.Program.Text); body != nil {
 		r.recordRedirects(&Command{Redirects: c.Redirects, Place: c.Place, Launcher: c.Launcher, Line: c.Line}, s)
 		output := r.callFunction(body, fields[1:], own.variables, s, f)
@@ -207,7 +207,7 @@ func (r *reader) changeDir(c *Command, s *scope) {
 		s.pushedDirs = append(s.pushedDirs, s.dir)
 	}
 	s.previousDir, s.dir = s.dir, r.resolve(s.dir, target, c.Place)
-	s.movedBy = c
+	s.movedBy, s.otherDir = c, field{}
 }
 
 func (r *reader) read(names []Word, s *scope, f frame) {

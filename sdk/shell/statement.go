@@ -70,7 +70,7 @@ func (r *reader) statement(statement *syntax.Stmt, s *scope, f frame) string {
 
 func (r *reader) recordRedirects(c *Command, s *scope) {
 	if len(c.Redirects) > 0 {
-		c.Dir, c.MovedBy = r.word(s.dir), s.movedBy
+		c.Dir, c.MovedBy, c.OtherDir = r.word(s.dir), s.movedBy, r.word(s.otherDir)
 		r.record(c)
 	}
 }
