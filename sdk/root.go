@@ -5,8 +5,9 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
+
+	"github.com/rba/rba/sdk/internal/paths"
 )
 
 // Root returns the project's root folder. It stays put when Claude runs cd, and follows Claude
@@ -34,7 +35,7 @@ func (e *Event) Root() string {
 func (e *Event) settingsRoot() string {
 	owner := e.entryProject()
 	// Codex names no folder, and its cwd is wherever the model chose to run the call.
-	started, _ := filepath.Abs(cmp.Or(e.Getenv("CLAUDE_PROJECT_DIR"), owner, e.Cwd, "."))
+	started := absolute(cmp.Or(e.Getenv("CLAUDE_PROJECT_DIR"), owner, e.Cwd, "."))
 	if Within(owner, started) {
 		return owner
 	}
@@ -48,10 +49,19 @@ func (e *Event) settingsRoot() string {
 	return started
 }
 
+// absolute also takes a folder of Windows in any spelling, such as Git Bash's /c/work.
+func absolute(folder string) string {
+	if system := paths.Of(folder); system.Windows && system.IsAbsolute(folder) {
+		return filepath.FromSlash(system.Clean(folder))
+	}
+	folder, _ = filepath.Abs(folder) // it fails only without a working directory
+	return folder
+}
+
 // Home returns the user's home folder, or "" when the environment names none.
 func (e *Event) Home() string {
-	if runtime.GOOS == "windows" {
-		return cmp.Or(e.Getenv("USERPROFILE"), e.Getenv("HOME"))
+	if system := paths.Of(e.Cwd); system.Windows {
+		return filepath.FromSlash(system.Spell(cmp.Or(e.Getenv("USERPROFILE"), e.Getenv("HOME"))))
 	}
 	return e.Getenv("HOME")
 }

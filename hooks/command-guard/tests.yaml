@@ -74,3 +74,14 @@ cases:
     input: {command: npx supabase db reset}
     options: {allow: [supabase db reset]}
     expect: passes
+
+  - name: refuses a recursive delete of the home folder in PowerShell
+    tool: PowerShell
+    input: {command: Remove-Item $HOME -Recurse -Force}
+    expect: refused
+    contains: [Remove-Item, home folder]
+
+  - name: passes the same with -WhatIf
+    tool: PowerShell
+    input: {command: Remove-Item $HOME -Recurse -Force -WhatIf}
+    expect: passes

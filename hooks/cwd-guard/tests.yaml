@@ -32,3 +32,8 @@ cases:
     input: {file_path: "{home}/notes.txt", content: hello}
     options: {ask: true}
     expect: asks
+
+  - name: refuses a write outside the project in PowerShell
+    tool: PowerShell
+    input: {command: 'Set-Content C:\Windows\rba-test.txt x'}
+    expect: refused

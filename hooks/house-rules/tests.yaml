@@ -40,3 +40,10 @@ cases:
     git: true
     options: *rules
     expect: passes
+
+  - name: refuses a change by PowerShell
+    tool: PowerShell
+    input: {command: '"x" | Out-File .\src\api.gen.ts'}
+    options: *rules
+    expect: refused
+    contains: Run pnpm codegen.

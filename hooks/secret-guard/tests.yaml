@@ -66,3 +66,9 @@ cases:
     expect: rewritten
     contains: ["masked:github-token"]
     lacks: [x7Kq]
+
+  - name: asks before PowerShell prints a file of secrets
+    tool: PowerShell
+    input: {command: Get-Content .env | Select-String DB}
+    expect: asks
+    contains: .env

@@ -63,3 +63,10 @@ cases:
     input: {file_path: .mcp.json, content: '{"mcpServers": {"docs": {"command": "npx", "args": ["-y", "docs-server"]}}}'}
     expect: asks
     contains: [docs-server]
+
+  - name: holds a new package in PowerShell
+    tool: PowerShell
+    env: {RBA_NPM_URL: offline}
+    input: {command: "Set-Location web; 'is-odd' | ForEach-Object { npm.cmd install $_ }"}
+    expect: asks
+    contains: [is-odd, not checked]
