@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"os"
@@ -159,6 +160,9 @@ func (v validation) fromHere() validation {
 }
 
 func (a *app) printValidation(v validation, format string) error {
+	// A write for each line would take a good part of the run's time.
+	out, buffer := *a.out, bufio.NewWriter(a.out.Writer)
+	out.Writer = buffer
 	switch format {
 	case "json":
 		return a.out.json(v)
@@ -166,11 +170,11 @@ func (a *app) printValidation(v validation, format string) error {
 		return a.out.json(validate.SARIF(version(), v.Findings))
 	case "github":
 		for _, f := range slices.Concat(v.Findings, v.Waived) {
-			a.out.linef("%s", plain(f.Annotation()))
+			out.linef("%s", plain(f.Annotation()))
 		}
-		a.out.summary(v)
+		out.summary(v)
 	default:
-		a.out.validation(v)
+		out.validation(v)
 	}
-	return nil
+	return buffer.Flush()
 }
