@@ -27,17 +27,22 @@ func Hook(e *sdk.Event) sdk.Verdict {
 		g.judgeCommand(c)
 	}
 	destroying := g.judgePlaces()
-	losses, err := g.call.Losses(e.Context(), destroying)
-	losses = g.judgeLosses(losses)
-	g.judgeSwitches()
 	if g.call.Err != nil {
 		g.add(sdk.Fail(fmt.Errorf("%w. Split it into simpler commands", g.call.Err)))
 	}
 	g.add(judgeUnparsed(g.call.Unparsed))
-	if !g.refuses {
-		g.add(g.keep(losses, err))
+	if !g.refuses { // the rest may have to ask git
+		g.judgeWork(destroying)
 	}
 	return sdk.All(g.verdicts...)
+}
+
+func (g *guard) judgeWork(destroying []*effect.Effect) {
+	losses, err := g.call.Losses(g.event.Context(), destroying)
+	losses = g.judgeLosses(losses)
+	if g.judgeSwitches(); !g.refuses {
+		g.add(g.keep(losses, err))
+	}
 }
 
 type guard struct {

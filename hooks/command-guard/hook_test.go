@@ -173,6 +173,11 @@ func TestLargeAndDeepLines(t *testing.T) {
 	expect(t, p, sdk.Passed, "cat > notes.md <<'EOF'\n"+body, "python3 - <<'EOF'\n"+body)
 	expect(t, p, sdk.Refused, "cat > notes.md <<'EOF'\n"+body+"rm -rf ~")
 
+	expect(t, p, sdk.Passed, strings.Repeat("echo a >> f; ", 15_000), strings.Repeat("cp README.md a && ", 200)+"rm "+strings.Repeat("a/", 50_000))
+	if v := p.Run(hooktest.Bash(strings.Repeat("cd a; rm b; ", 1000))); !strings.Contains(v.Reason, "256 folders") {
+		t.Errorf("far down: %+v", v)
+	}
+
 	deep := strings.Repeat("$(", shell.MaxDepth) + "true" + strings.Repeat(")", shell.MaxDepth)
 	expect(t, p, sdk.Refused, "rm -rf ~; "+deep)
 	event, _ := json.Marshal(hooktest.Bash(deep))

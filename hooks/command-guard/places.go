@@ -71,7 +71,7 @@ func (g *guard) objectToTree(e *effect.Effect) *objection {
 }
 
 // historyFolders are the parts of a .git folder without which commits are gone.
-var historyFolders = []string{"objects", "refs/heads", "logs/refs"}
+var historyFolders = []string{"objects/pack", "refs/heads", "logs/refs"}
 
 // takesHistory returns the project's .git folder if a delete reaches into its history.
 func (g *guard) takesHistory(e *effect.Effect) (string, bool) {
@@ -83,10 +83,13 @@ func (g *guard) takesHistory(e *effect.Effect) (string, bool) {
 		return "", false
 	}
 	dotGit := g.call.Resolve(repository.CommonDir)
+	if g.call.Within(path.Join(dotGit, "objects"), e.Path) && (!e.Picked || e.Sweeps != "") {
+		return dotGit, !isLeftOver(e.Path)
+	}
 	return dotGit, slices.ContainsFunc(historyFolders, func(name string) bool {
 		folder := path.Join(dotGit, name)
 		if !e.Picked {
-			return e.Covers(folder) || (name == "objects" && g.call.Within(folder, e.Path) && !isLeftOver(e.Path))
+			return e.Covers(folder)
 		}
 		if e.Guessed {
 			return false

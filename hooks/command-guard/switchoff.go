@@ -84,7 +84,10 @@ func (g *guard) mayTouchHooks(e *effect.Effect) bool {
 	}
 	names := strings.ToLower(e.Path + e.Spelled)
 	isNear := strings.Contains(names, "claude") || strings.Contains(names, "rba") || g.call.Within(g.event.ConfigDir(), e.Spelled)
-	return (e.Recursive || e.Picked || isNear) && e.Zone() != effect.Remote
+	isAbove := (e.Recursive || e.Picked) && slices.ContainsFunc(
+		[]string{g.call.Root(), g.event.Getenv("CLAUDE_PROJECT_DIR"), g.event.ConfigDir()},
+		func(folder string) bool { return g.call.Within(e.Path, folder) })
+	return (isAbove || isNear) && e.Zone() != effect.Remote
 }
 
 // deniesReading reports whether a mode of chmod keeps a file's owner from reading it.

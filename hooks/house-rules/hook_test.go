@@ -100,7 +100,8 @@ func TestPathRules(t *testing.T) {
 			"cat src/api.gen.ts", "sed s/a/b/ src/api.gen.ts", "sed -i s/a/b/ src/app.ts", "rm -rf docs", "rm -rf node_modules dist",
 			"cp src/api.gen.ts /tmp/api.gen.ts", "echo x > docs/pnpm-lock.yaml", "find . -name '*.md' -delete", "git stash", "git add -A",
 			"echo x > db/migrations/002.sql", "mkdir -p db/migrations", "rm db/seed.sql", "cat db/migrations/001.sql", "pnpm codegen",
-			"ls exports", "grep -rn alice src", "grep -rl alice .", "echo exports/users.csv",
+			"ls exports", "grep -rn alice src", "grep -rn alice --include='*.ts' .", "rg -t ts alice",
+			"grep -rl alice .", "echo exports/users.csv",
 			"cat README.md", `cat "$FILE"`, "rm -rf ../other", "echo x > exports/new.csv",
 		},
 	})

@@ -68,7 +68,7 @@ func (c change) isNew() bool { return c.Made || (c.node().form == absent && !exi
 // holdings returns the files of today that are at or below a spot. Those that the line has moved
 // away or deleted count too, since that may fail or lie on another branch.
 func (s *simulation) holdings(c change) []holding {
-	if c.remote || (c.Picked && c.pick.generated) || s.isKnownMissing(c.Path) {
+	if c.remote || (c.Picked && c.pick.generated) {
 		return nil
 	}
 	held := s.tree.movedIn(c.node(), c.Path, c.Path)
@@ -79,6 +79,9 @@ func (s *simulation) holdings(c change) []holding {
 		if s.mayGoOn() && s.overlap(stray.at, c.Path) {
 			held = append(held, holding{origin: stray.origin})
 		}
+	}
+	if len(held) > 0 && s.isKnownMissing(c.Path) {
+		return nil
 	}
 	return held
 }

@@ -32,6 +32,8 @@ type Call struct {
 	system
 	event  *sdk.Event
 	places places
+	// today is a tree that no command changes.
+	today tree
 	// followed is the simulation at the end of the call.
 	followed *simulation
 	// output is what the line prints, and seen the commands whose output is part of that.
@@ -41,8 +43,7 @@ type Call struct {
 	copies      []lineCopy
 	gitSteps    []gitStep
 	branchSteps []branchStep
-	// statuses holds git's answer for each working tree that it has been asked about as a whole.
-	statuses []wholeStatus
+	statuses    []knownStatus
 }
 
 // Of returns what the call of a tool event would do. Other events, and unknown tools, do nothing.
@@ -70,7 +71,7 @@ func (c *Call) Text(file string) string {
 }
 
 func follow(e *sdk.Event, on system) *Call {
-	call := &Call{system: on, event: e}
+	call := &Call{system: on, event: e, today: tree{system: on}}
 	s := &simulation{Call: call, tree: tree{system: on}, programs: filePrograms[:]}
 	call.followed = s
 	if e.RunsShell() {

@@ -132,14 +132,16 @@ func filesOf(t *testing.T, keep func(*Effect) bool) func(*Call) []string {
 func TestFilesThatAreShown(t *testing.T) {
 	f := newFixture(t)
 	f.expect(filesOf(t, (*Effect).Shown), map[string]string{
-		"find . -name '.env*' -exec cat {} +":                           ".env",
-		"find src -maxdepth 1 -name '[ab].*' | xargs head":              "src/a.ts; src/b.ts",
-		"grep -r --include=.env A":                                      ".env",
-		`ls -A | grep -i '^\.\(E\|x\)' | xargs cat`:                     ".env",
-		"while read l; do echo $l; done < .env":                         ".env",
-		"cp .env /dev/stdout; false || sort < README.md":                ".env; README.md",
-		"cat .env > a; v=$(cat .env); cat .env | wc; grep -c A .env":    "",
-		"cut -d= -f1 .env; while read l; do echo ${l%%=*}; done < .env": "",
+		"find . -name '.env*' -exec cat {} +":                                                  ".env",
+		"find src -maxdepth 1 -name '[ab].*' | xargs head":                                     "src/a.ts; src/b.ts",
+		"grep -r --include='a.*' A src; grep -r --exclude-dir={src,.git} --exclude='*.md' A .": "src/a.ts; .env; .gitignore",
+		"rg -t md A; rg --hidden -g '!{src,.git}' A .; rg -uu -g .env A":                       "README.md; .gitignore; README.md; .env",
+		"grep -r --include=.env A":                                                             ".env",
+		`ls -A | grep -i '^\.\(E\|x\)' | xargs cat`:                                            ".env",
+		"while read l; do echo $l; done < .env":                                                ".env",
+		"cp .env /dev/stdout; false || sort < README.md":                                       ".env; README.md",
+		"cat .env > a; v=$(cat .env); cat .env | wc; grep -c A .env":                           "",
+		"cut -d= -f1 .env; while read l; do echo ${l%%=*}; done < .env":                        "",
 	})
 	grep := hooktest.Tool("Grep", hooktest.Payload{"glob": "*.{env,md}", "output_mode": "content"})
 	if got := f.ask(grep, filesOf(t, (*Effect).Shown)); got != ".env; README.md" {

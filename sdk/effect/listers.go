@@ -110,9 +110,10 @@ func (s *step) searchedFiles(operands []shell.Word) listing {
 	var list listing
 	for _, operand := range operands {
 		for _, t := range s.targets(s.c, operand) {
-			t.pick, t.maybe = t.pick.and(s.searchPick().match), true
-			if s.c.Name() == "rg" && !s.args.Has("-u", "--no-ignore") {
-				t.pick.states = anyState &^ ignored
+			if t.maybe = true; t.pick == nil && s.mayBeFolder(t) {
+				t.pick = s.searchPick()
+			} else if t.pick == nil {
+				t.pick = anyFile()
 			}
 			list.searches = append(list.searches, search{t, s.printedAs(operand, t)})
 		}
@@ -126,16 +127,6 @@ func (s *step) printedAs(operand shell.Word, t target) string {
 		return t.path
 	}
 	return strings.TrimPrefix(t.path, s.c.Dir.Text+"/")
-}
-
-func (s *step) searchPick() *pick {
-	texts := func(flags ...string) (values []string) {
-		for _, value := range s.args.Values(flags...) {
-			values = append(values, value.Text)
-		}
-		return values
-	}
-	return searchGlobs(texts("--include", "-g", "--glob"), texts("--exclude", "--exclude-dir"))
 }
 
 // fdListing takes fd to find no more than it could: what it skips for being ignored is not left out.

@@ -66,10 +66,13 @@ func searchGlobs(included, excluded []string) *pick {
 			wanted = append(wanted, glob)
 		}
 	}
-	return &pick{match: func(below string, isFolder bool) answer {
-		fits := len(wanted) == 0 || fitsAnyGlob(wanted, below)
-		return answerOf(fits && !isFolder && !fitsAnyGlob(excluded, below))
-	}}
+	return &pick{
+		match: func(below string, isFolder bool) answer {
+			fits := len(wanted) == 0 || fitsAnyGlob(wanted, below)
+			return answerOf(fits && !isFolder && !fitsAnyGlob(excluded, below))
+		},
+		enters: func(below string) bool { return below == "" || !fitsAnyGlob(excluded, below) },
+	}
 }
 
 // fitsAnyGlob reports whether a path, or a folder above it, fits a glob as .gitignore has them.

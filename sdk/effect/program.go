@@ -38,6 +38,8 @@ const (
 	// printed operands are read and their text printed, and consumed ones only read.
 	printed
 	consumed
+	// searched operands are printed too, but acts picks among the files of a folder.
+	searched
 	// summarised operands are read, and nothing of them or of stdin is printed.
 	summarised
 	deleted
@@ -83,7 +85,7 @@ func (p *program) apply(s *step) {
 		files = s.afterScript(p.script...)
 	}
 	recursive := p.alwaysRecursive || s.args.Has(p.recursive...)
-	if p.operands != unused {
+	if p.operands != unused && p.operands != searched {
 		for _, t := range s.allTargets(s.c, files) {
 			p.use(s, t, recursive)
 		}
@@ -145,7 +147,7 @@ func (s *simulation) showsInput(c *shell.Command) func() bool {
 		if p != nil && p.hides(p.split(c)) {
 			return false
 		}
-		return (passesOn || (p != nil && p.operands == printed)) && s.isSeen(c)
+		return (passesOn || (p != nil && (p.operands == printed || p.operands == searched))) && s.isSeen(c)
 	}
 }
 

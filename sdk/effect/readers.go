@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rba/rba/sdk/shell"
@@ -48,9 +49,9 @@ var readers = []program{
 			Valued: []string{"-e", "--regexp", "-f", "--file", "-A", "-B", "-C", "-m", "--max-count", "--include", "--exclude",
 				"--exclude-dir"},
 		},
-		operands: printed, script: []string{"-e", "--regexp", "-f", "--file"},
+		operands: searched, script: []string{"-e", "--regexp", "-f", "--file"},
 		quiet:     []string{"-q", "--quiet", "-c", "--count", "-l", "-L", "--files-with-matches", "--files-without-match"},
-		recursive: []string{"-r", "-R", "--recursive"}, acts: searchesHere, lists: grepListing,
+		recursive: []string{"-r", "-R", "--recursive"}, acts: searchActs, lists: grepListing,
 	},
 	{
 		Program: shell.Program{
@@ -58,9 +59,9 @@ var readers = []program{
 			Valued: []string{"-e", "--regexp", "-f", "--file", "-A", "-B", "-C", "-m", "--max-count", "-g", "--glob", "-t",
 				"--type", "-T", "--type-not", "-r", "--replace", "--max-depth", "--sort"},
 		},
-		operands: printed, script: []string{"-e", "--regexp", "-f", "--file", "--files"},
+		operands: searched, script: []string{"-e", "--regexp", "-f", "--file", "--files"},
 		quiet:           []string{"-q", "--quiet", "-c", "--count", "-l", "--files-with-matches", "--files"},
-		alwaysRecursive: true, acts: searchesHere, lists: grepListing,
+		alwaysRecursive: true, acts: searchActs, lists: grepListing,
 	},
 	{
 		Program: shell.Program{
@@ -119,17 +120,58 @@ func overwritesSecond(s *step) {
 	}
 }
 
-// searchesHere adds the working directory, which a recursive search reads when it is given nothing else.
-func searchesHere(s *step) {
+// searchActs reads the files that a search is given, and those that it picks in each folder.
+func searchActs(s *step) {
 	p := s.programOf(s.c)
 	recursive := p.alwaysRecursive || s.args.Has(p.recursive...)
-	if !recursive || len(s.afterScript(p.script...)) > 0 || s.c.Stdin.Text != "" {
-		return
+	operands := s.afterScript(p.script...)
+	if recursive && s.c.Stdin.Text == "" {
+		operands = orHere(operands)
 	}
-	for _, t := range s.targets(s.c, plain(".")) {
-		t.pick = t.pick.and(s.searchPick().match)
-		p.use(s, t, false)
+	for _, t := range s.allTargets(s.c, operands) {
+		if recursive && t.pick == nil && s.mayBeFolder(t) {
+			t.pick = s.searchPick()
+		}
+		s.read(t, recursive && t.pick == nil, func() bool { return !p.hides(s.args) && s.isSeen(s.c) })
 	}
+}
+
+// fileTypes has the endings of some of ripgrep's types. Any other type is taken to narrow nothing.
+var fileTypes = [][]string{
+	{"ts", "ts", "tsx", "cts", "mts"}, {"js", "js", "jsx", "cjs", "mjs", "vue"}, {"py", "py", "pyi"}, {"go", "go"},
+	{"rust", "rs"}, {"java", "java", "jsp", "jspx", "properties"}, {"md", "md", "mdx", "markdown"},
+	{"html", "html", "htm", "ejs"}, {"css", "css", "scss"}, {"yaml", "yaml", "yml"}, {"sql", "sql", "psql"},
+}
+
+// searchPick returns the files that grep -r or ripgrep looks at in a folder.
+func (s *step) searchPick() *pick {
+	texts := func(flags ...string) (values []string) {
+		for _, value := range s.args.Values(flags...) {
+			values = append(values, value.Text)
+		}
+		return values
+	}
+	included, excluded := texts("--include", "-g", "--glob"), texts("--exclude", "--exclude-dir")
+	isGrep := strings.HasSuffix(s.c.Name(), "grep")
+	if isGrep || slices.ContainsFunc(included, func(glob string) bool { return !strings.HasPrefix(glob, "!") }) {
+		return searchGlobs(included, excluded) // for ripgrep, a glob outranks all else
+	}
+	unrestricted := len(s.args.Values("-u", "--unrestricted"))
+	if unrestricted < 2 && !s.args.Has("--hidden", "-.") {
+		excluded = append(excluded, ".*")
+	}
+	for _, name := range texts("-t", "--type") {
+		glob := "*"
+		if i := slices.IndexFunc(fileTypes, func(row []string) bool { return row[0] == name }); i >= 0 {
+			glob = "*.{" + strings.Join(fileTypes[i][1:], ",") + "}"
+		}
+		included = append(included, glob)
+	}
+	p := searchGlobs(included, excluded)
+	if unrestricted == 0 && !s.args.Has("--no-ignore", "--no-ignore-vcs") {
+		p.states = anyState &^ ignored
+	}
+	return p
 }
 
 func sedActs(s *step) {

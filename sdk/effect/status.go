@@ -17,14 +17,16 @@ type statusEntry struct {
 	mode, object string
 }
 
-type wholeStatus struct {
-	root    string
-	states  state
-	entries []statusEntry
+// A knownStatus is an answer that git has given. Without pathspecs, it is about the whole tree.
+type knownStatus struct {
+	root      string
+	pathspecs []string
+	states    state
+	entries   []statusEntry
 }
 
 // maxPathspecs is how many paths git is asked about by name. It compares each file with each of them.
-const maxPathspecs = 64
+const maxPathspecs = 24
 
 // pathspecsFor names real paths of a repository to git, or folders above them where they are many.
 func (s system) pathspecsFor(root string, paths []string) []string {
@@ -58,8 +60,10 @@ func (s system) pathspecsFor(root string, paths []string) []string {
 
 // status lists what is at or below the paths and is in one of the wanted states, and perhaps more.
 func (c *Call) status(ctx context.Context, root string, paths []string, wanted state) ([]statusEntry, error) {
+	pathspecs := c.pathspecsFor(root, paths)
 	for _, known := range c.statuses {
-		if known.root == root && wanted&^known.states == 0 {
+		coversPaths := known.pathspecs == nil || slices.Equal(known.pathspecs, pathspecs)
+		if known.root == root && coversPaths && wanted&^known.states == 0 {
 			return known.entries, nil
 		}
 	}
@@ -67,7 +71,6 @@ func (c *Call) status(ctx context.Context, root string, paths []string, wanted s
 	if wanted&(untracked|ignored) != 0 {
 		args = append(args[:len(args)-1], "--untracked-files=normal", "--ignored=matching")
 	}
-	pathspecs := c.pathspecsFor(root, paths)
 	hidden := make(chan []statusEntry, 1)
 	go func() { hidden <- hiddenFromStatus(ctx, root, pathspecs, wanted) }()
 	out, err := porcelain.Run(ctx, root, append(args, pathspecs...)...)
@@ -80,8 +83,8 @@ func (c *Call) status(ctx context.Context, root string, paths []string, wanted s
 		entries = append(entries, entry)
 	}
 	entries = slices.Clip(append(entries, <-hidden...))
-	if pathspecs == nil && err == nil {
-		c.statuses = append(c.statuses, wholeStatus{root, wanted, entries})
+	if err == nil {
+		c.statuses = append(c.statuses, knownStatus{root, pathspecs, wanted, entries})
 	}
 	return entries, err
 }

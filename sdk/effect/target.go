@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -25,6 +26,13 @@ type target struct {
 	varies bool
 }
 
+const (
+	// maxPath is the length of the longest path that a system takes, so a longer argument names no file.
+	maxPath = 4096
+	// maxDepth is how many folders a path may have.
+	maxDepth = 256
+)
+
 // maxHops is how many commands are followed back to learn what an argument names.
 const maxHops = 8
 
@@ -40,12 +48,17 @@ func (s *simulation) allTargets(c *shell.Command, args []shell.Word) []target {
 func (s *simulation) targets(c *shell.Command, arg shell.Word) []target {
 	s.noteScratch(c.Dir)
 	s.noteScratch(arg)
-	if arg = s.fill(c, arg); arg.Text == "" || s.isPipe(arg) || !s.mayGoOn() {
+	if arg = s.fill(c, arg); arg.Text == "" || len(arg.Text) > maxPath || s.isPipe(arg) || !s.mayGoOn() {
 		return nil
 	}
 	word := arg
 	if !startsWithGap(arg) && !s.isRooted(c, arg.Text) {
 		word = concat(s.dirOf(c), plain("/"), arg)
+	}
+	depth := strings.Count(word.Text, "/")
+	if s.tree.visited += depth / 4; depth > maxDepth {
+		s.Err = fmt.Errorf("%w: it has a path of more than %d folders", shell.ErrLimit, maxDepth)
+		return nil
 	}
 	switch c.Place {
 	case shell.Remote:

@@ -143,7 +143,10 @@ func (s *simulation) transferOne(how transfer, source, to target, isKnown bool) 
 	if isItself || (isKept && how.keeps && dest.Exists && dest.node().form != folder) {
 		return
 	}
-	held := s.holdings(from)
+	var held []holding
+	if how.moves {
+		held = s.holdings(from)
+	}
 	if how.moves && (!isKept || dest.remote || !isKnown || s.leavesWork(from, dest)) && !s.isIdle(source) {
 		from.holdings, from.spare = held, !isKnown && !s.leavesWork(from, dest)
 	}

@@ -204,10 +204,9 @@ func (t *tree) movedIn(n *node, at, expectedOrigin string) []holding {
 }
 
 // realPath resolves a path on the disk as it is today.
-func (s system) realPath(name string) string {
-	if !s.isAbsolute(name) {
+func (c *Call) realPath(name string) string {
+	if !c.isAbsolute(name) {
 		return name
 	}
-	today := tree{system: s}
-	return today.find(s.spell(name), true).path
+	return c.today.find(c.spell(name), true).path
 }

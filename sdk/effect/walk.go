@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"iter"
 	"os"
+
+	"github.com/rba/rba/sdk"
 )
 
 // maxWalked is how many files and folders one search looks at.
@@ -87,15 +89,39 @@ func (e *Effect) load(ctx context.Context) bool {
 }
 
 func (e *Effect) diskFiles(ctx context.Context, top string, yield func(string) bool) error {
+	skipped := e.ignoredAndSkipped(ctx, top)
 	return walk(ctx, top, func(name string, isFolder bool) direction {
 		switch {
-		case isFolder && !e.enters(name):
+		case skipped[name], isFolder && !e.enters(name):
 			return skip
 		case !isFolder && e.Covers(name) && !yield(name):
 			return stop
 		}
 		return descend
 	})
+}
+
+// ignoredAndSkipped returns the paths that git ignores, where the command leaves those out, as ripgrep does.
+func (e *Effect) ignoredAndSkipped(ctx context.Context, top string) map[string]bool {
+	if e.pick == nil || e.pick.states == 0 || e.pick.states&ignored != 0 {
+		return nil
+	}
+	repository, ok := sdk.FindRepository(top)
+	if !ok {
+		return nil
+	}
+	entries, _ := e.call.status(ctx, e.call.spell(repository.Root), []string{top}, ignored) // without git, nothing is left out
+	skipped := map[string]bool{}
+	for _, entry := range entries {
+		switch {
+		case entry.state != ignored || e.call.within(entry.path, e.Path): // what is named is searched all the same
+		case e.call.within(entry.path, top):
+			skipped[top] = true
+		default:
+			skipped[entry.path] = true
+		}
+	}
+	return skipped
 }
 
 // enters reports whether the effect can take anything in a folder at or below its path.

@@ -28,8 +28,8 @@ type reader struct {
 	budget int
 	// piped holds what each <(...) prints, under its last command.
 	piped map[*Command]string
-	// written holds the marked text of each file that a redirect has written.
-	written map[writtenFile]string
+	// written holds the marked text of each file that redirects have written, piece by piece.
+	written map[writtenFile][]string
 	// known holds the conditions under which the statement at hand runs, and last the outcome of the one before.
 	known *Condition
 	last  outcome

@@ -20,13 +20,13 @@ func fileOf(c *Command, name Word) writtenFile {
 // noteWritten keeps the marked text that a command sends to a file.
 func (r *reader) noteWritten(c *Command, to *Redirect, text string) {
 	if r.written == nil {
-		r.written = map[writtenFile]string{}
+		r.written = map[writtenFile][]string{}
 	}
 	file := fileOf(c, to.File)
-	if to.Mode == Append && r.spend(len(r.written[file])) {
-		text = r.written[file] + text
+	if to.Mode != Append {
+		delete(r.written, file)
 	}
-	r.written[file] = text
+	r.written[file] = append(r.written[file], text)
 }
 
 // writtenScript returns the text of a file that the line has written, unless another program printed all of that.
@@ -34,14 +34,18 @@ func (r *reader) writtenScript(c *Command, name Word) (string, bool) {
 	if len(r.written) == 0 {
 		return "", false
 	}
-	text, ok := r.written[fileOf(c, name)]
-	return text, ok && !strings.HasPrefix(text, markOpen)
+	pieces, ok := r.written[fileOf(c, name)]
+	text := strings.Join(pieces, "")
+	return text, ok && r.spend(len(text)) && !strings.HasPrefix(text, markOpen)
 }
 
 // followWritten runs a script that is started by its path, with the program that its first line names.
 func (r *reader) followWritten(c *Command, s *scope, f frame) (string, bool) {
+	if !strings.Contains(c.Program.Text, "/") {
+		return "", false
+	}
 	text, ok := r.writtenScript(c, c.Program)
-	if !ok || !strings.Contains(c.Program.Text, "/") {
+	if !ok {
 		return "", false
 	}
 	defer r.leave()
