@@ -158,13 +158,14 @@ func both(left, right findTest) findTest {
 
 // pick returns the files below one of the roots for which an action is reached.
 func (f *findCall) pick(action, root, printed string) *pick {
+	v := &findVisit{} // it is used again for each of very many files
 	visit := func(entry findEntry) *findVisit {
-		v := &findVisit{findEntry: entry, action: action}
+		*v = findVisit{findEntry: entry, action: action}
 		f.expression(v, yes)
 		return v
 	}
 	entryAt := func(below string, isFolder bool) findEntry {
-		return findEntry{path: join(root, below), printed: join(printed, below), isFolder: isFolder}
+		return findEntry{root: root, prefix: printed, below: below, isFolder: isFolder}
 	}
 	entered := map[string]answer{}
 	var enters func(folder string) answer

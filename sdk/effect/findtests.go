@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path"
@@ -12,18 +13,21 @@ import (
 
 // A findEntry is a file or folder that find comes upon.
 type findEntry struct {
-	path, printed string
-	isFolder      bool
+	// It is at a path below the root, which find prints with a prefix.
+	root, prefix, below string
+	isFolder            bool
 	// anyWork stands for any file whose name is not that of a generated one.
 	anyWork bool
 }
 
+func (e findEntry) printed() string { return join(e.prefix, e.below) }
+
 // info is false for a file that is not on the disk today.
 func (e findEntry) info() (fs.FileInfo, bool) {
-	if !thisSystem.isAbsolute(e.path) {
+	if !thisSystem.isAbsolute(e.root) {
 		return nil, false
 	}
-	info, err := os.Lstat(e.path)
+	info, err := os.Lstat(join(e.root, e.below))
 	return info, err == nil
 }
 
@@ -74,7 +78,7 @@ func regexTest(expression string) findTest {
 	basic, extended := searching(`^\(`+expression+`\)$`, true), searching("^("+expression+")$", false)
 	isMixed := strings.ContainsAny(expression, "+?") && strings.Contains(expression, `\(`)
 	return func(v *findVisit, _ answer) answer {
-		if result := basic(v.printed); result == extended(v.printed) && !isMixed && !v.anyWork {
+		if result := basic(v.printed()); result == extended(v.printed()) && !isMixed && !v.anyWork {
 			return result
 		}
 		return maybe
@@ -82,18 +86,18 @@ func regexTest(expression string) findTest {
 }
 
 func (e findEntry) test(name, value string) answer {
-	printed := e.printed
 	if strings.HasPrefix(name, "-i") && name != "-inum" {
-		name, value, printed = "-"+name[2:], strings.ToLower(value), strings.ToLower(printed)
+		return findEntry{e.root, strings.ToLower(e.prefix), strings.ToLower(e.below), e.isFolder, e.anyWork}.
+			test("-"+name[2:], strings.ToLower(value))
 	}
 	switch {
 	case e.anyWork:
 		byName := name == "-name" || name == "-path" || name == "-wholename"
 		return min(maybe, answerOf(!byName || system{}.makerBelow("/", "/"+value) != tool))
 	case name == "-name":
-		return matches(value, path.Base(printed))
+		return matches(value, path.Base(cmp.Or(e.below, e.prefix)))
 	case name == "-path", name == "-wholename":
-		return matches(value, printed)
+		return matches(value, e.printed())
 	case name == "-type", name == "-xtype" && value == "l":
 		return e.hasType(name, value)
 	case name == "-size":
@@ -116,7 +120,7 @@ func (e findEntry) hasType(test, letters string) answer {
 		letter = "l"
 	}
 	if test == "-xtype" { // l is then a link that leads nowhere
-		_, err := os.Stat(e.path)
+		_, err := os.Stat(join(e.root, e.below))
 		return answerOf(letter == "l" && err != nil)
 	}
 	return answerOf(strings.Contains(letters, letter))

@@ -80,11 +80,13 @@ func (c *Call) Losses(ctx context.Context, effects []*Effect) ([]Loss, error) {
 			if !ok {
 				continue
 			}
-			root := s.repositoryAround(claim, repositories)
-			if byRepository[root] == nil {
-				roots = append(roots, root)
+			for _, claim := range s.narrowed(claim) {
+				root := s.repositoryAround(claim, repositories)
+				if byRepository[root] == nil {
+					roots = append(roots, root)
+				}
+				byRepository[root] = append(byRepository[root], claim)
 			}
-			byRepository[root] = append(byRepository[root], claim)
 		}
 	}
 	for _, root := range roots {
@@ -128,6 +130,43 @@ func (s *survey) claim(e *Effect, h holding) (claim, bool) {
 	}
 	cl.isVague = !e.load(s.ctx) || e.spare
 	return cl, true
+}
+
+// maxNarrowing is how many files are looked through to narrow a claim.
+const maxNarrowing = 100_000
+
+// narrowed returns a claim on each of the few files that a search finds, or else the claim as it is.
+// Reading a tree's names is several times quicker than having git look at all its files.
+func (s *survey) narrowed(cl claim) []claim {
+	if cl.pick == nil || cl.pick.enters == nil || cl.origin != cl.Path || cl.at != cl.Path || cl.states != anyState {
+		return []claim{cl}
+	}
+	var found []claim
+	walked := 0
+	isTooMuch := func() bool { return len(found) > maxPathspecs || walked > maxNarrowing }
+	err := walk(s.ctx, cl.origin, func(name string, isFolder bool) direction {
+		below, _ := s.below(cl.origin, name)
+		base := below[strings.LastIndexByte(below, '/')+1:]
+		isHistory := base == ".git" && cl.Covers(join(name, "HEAD"))
+		switch walked++; {
+		case isTooMuch():
+			return stop
+		case isFolder && maker(base) == tool:
+			return skip
+		case isHistory, (!isFolder || cl.Recursive) && cl.pick.match(below, isFolder) != no:
+			one := cl
+			one.holding = holding{name, name}
+			found = append(found, one)
+			return skip
+		case base == ".git":
+			return skip
+		}
+		return cl.pick.direction(below, isFolder)
+	})
+	if err != nil || isTooMuch() {
+		return []claim{cl}
+	}
+	return found
 }
 
 // repositoryAround returns the top of the working tree that a claim lies in, or "".
