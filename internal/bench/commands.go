@@ -45,7 +45,7 @@ func measureValidate(l *lab) ([]ratio, error) {
 		return nil, err
 	}
 	work := fmt.Sprintf("claude plugin validate --strict / rba validate, on %d plugins", len(market.Plugins))
-	return []ratio{atLeast(work, costs[0].time, costs[1].time, 8)}, nil
+	return []ratio{atLeast(work, costs[0].time, costs[1].time, 10)}, nil
 }
 
 func measureScale(l *lab) ([]ratio, error) {
