@@ -61,10 +61,7 @@ func (g *guard) isPersonalFile(e *effect.Effect) bool {
 	if !ok || slices.Contains(startupFiles, inHome) {
 		return ok
 	}
-	return path.Dir(inHome) == ".ssh" && !slices.ContainsFunc(spareSSHFiles, func(pattern string) bool {
-		matched, _ := path.Match(pattern, name) // the patterns are valid
-		return matched
-	})
+	return path.Dir(inHome) == ".ssh" && !fitsAny(spareSSHFiles, name)
 }
 
 // belowAHome returns an effect's path from the user's home folder, or from anyone's that is outside the project.
@@ -100,9 +97,15 @@ var systemFolders = []string{
 	"/home/*", "/lib/*", "/usr/*", "/System/*", "/Users/*", "/var/lib", "/var/log", "/usr/local/bin", "/usr/local/lib",
 }
 
+// windowsFolders are the same for Windows, in lower case.
+var windowsFolders = []string{"?:/", "?:/windows", "?:/windows/*", "?:/program files*", "?:/programdata", "?:/users"}
+
 func isSystemFolder(name string) bool {
-	name = strings.TrimPrefix(name, "/private")
-	return slices.ContainsFunc(systemFolders, func(pattern string) bool {
+	return fitsAny(systemFolders, strings.TrimPrefix(name, "/private")) || fitsAny(windowsFolders, strings.ToLower(name))
+}
+
+func fitsAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		matched, _ := path.Match(pattern, name) // the patterns are valid
 		return matched
 	})

@@ -31,7 +31,7 @@ func ifEmpty(e *effect.Effect) *objection {
 		deleted = e.Sweeps
 	}
 	return refuse("deletes "+shortened(deleted)+" when "+e.IfEmpty+" is empty, and nothing in the command sets it",
-		`Write the path out, or write "${`+e.IfEmpty[1:]+`:?}" so that the shell stops when it is empty.`)
+		`Write the path out, or check the variable first, as "${`+e.IfEmpty[1:]+`:?}" does in Bash.`)
 }
 
 func (g *guard) objectToPlace(e *effect.Effect) (rule string, o *objection) {

@@ -60,25 +60,31 @@ var grammar = map[string][]string{
 
 var placeholder = regexp.MustCompile(`<[A-Z]+>`)
 
-func generate(random *rand.Rand, text string) string {
+func generate(random *rand.Rand, grammar map[string][]string, text string) string {
 	return placeholder.ReplaceAllStringFunc(text, func(name string) string {
 		ways := grammar[strings.Trim(name, "<>")]
-		return generate(random, ways[random.IntN(len(ways))])
+		return generate(random, grammar, ways[random.IntN(len(ways))])
 	})
 }
 
 func TestWhateverPassesLosesNothing(t *testing.T) {
-	if !inSandbox(t) {
-		return
+	if inSandbox(t) {
+		newWorld(t).tryGenerated(grammar, 1)
 	}
+}
+
+// tryGenerated tries a share of the lines that are asked for: one in every so many.
+func (w *world) tryGenerated(grammar map[string][]string, every int) {
+	t := w.t
 	number, err := strconv.ParseUint(*seed, 10, 64)
 	check(t, err)
 	count, err := strconv.Atoi(*lines)
 	check(t, err)
-	random, w := rand.New(rand.NewPCG(number, 0)), newWorld(t)
+	count /= every
+	random := rand.New(rand.NewPCG(number, 0))
 	undone := 0
 	for range count {
-		line := generate(random, "<LINE>")
+		line := generate(random, grammar, "<LINE>")
 		result := w.try("dirty", "", line)
 		if len(result.stillLost) > 0 {
 			t.Errorf("%s\n%s, and lost %s", line, result.verdict, result.stillLost)

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/rba/rba/internal/claudetest"
+	"github.com/rba/rba/internal/pwshtest"
 )
 
 // These paths exist only in the sandbox.
@@ -18,6 +19,9 @@ const (
 	testdata = "/home/testdata"
 	// smallDisk holds a megabyte.
 	smallDisk = "/home/small"
+	// pwsh is there if the machine has it.
+	pwshPrefix = "/home/pwsh"
+	pwsh       = pwshPrefix + "/bin/pwsh"
 	// marker is the test's own executable, whose presence shows that this is the sandbox.
 	marker = "/home/rba-losstest"
 )
@@ -41,12 +45,16 @@ func inSandbox(t *testing.T) bool {
 		"--size", "1048576", "--tmpfs", smallDisk, "--ro-bind", self, marker, "--ro-bind", data, testdata, "--chdir", "/home",
 		"--unshare-net", "--unshare-pid", "--unshare-ipc", "--cap-drop", "ALL", "--die-with-parent",
 	}
+	if real := os.Getenv("RBA_TEST_PWSH"); real != "" {
+		sandbox = append(sandbox, "--ro-bind", filepath.Dir(filepath.Dir(real)), pwshPrefix)
+	}
 	if out, err := exec.Command("bwrap", append(sandbox, "true")...).CombinedOutput(); err != nil {
 		claudetest.Skip(t, "bubblewrap does not run here: "+err.Error()+" "+string(out))
 	}
 	flags := []string{marker, "-test.v", "-test.run=^" + t.Name() + "$", "-seed=" + *seed, "-lines=" + *lines, "-cases=" + *cases}
 	cmd := exec.CommandContext(t.Context(), "bwrap", append(sandbox, flags...)...)
 	cmd.Env = []string{"HOME=" + home, "PATH=/usr/bin:/bin:" + claudetest.Path(), "GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C.UTF-8"}
+	cmd.Env = append(cmd.Env, pwshtest.Quiet()...)
 	out, err := cmd.CombinedOutput()
 	if t.Logf("%s", out); err != nil {
 		t.Fatal(err)

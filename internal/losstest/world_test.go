@@ -56,6 +56,10 @@ type world struct {
 	t *testing.T
 	// work holds what is in each tree before a command.
 	work map[string][]string
+	// inPowerShell is true where the commands that are tried are for that tool.
+	inPowerShell bool
+	// moreGuards run besides the two that keep work.
+	moreGuards []sdk.Runner
 }
 
 func newWorld(t *testing.T) *world {
@@ -136,6 +140,9 @@ func (w *world) try(tree, setup, command string) trial {
 		before = w.survey()
 	}
 	result := w.judge(command)
+	if w.inPowerShell {
+		command = "exec " + pwsh + " -NoProfile -NonInteractive -Command '" + strings.ReplaceAll(command, "'", `'\''`) + "'"
+	}
 	_, _ = w.run(command) // many a command fails, and may lose work all the same
 	missing := func() []string {
 		now := w.survey()
@@ -149,15 +156,21 @@ func (w *world) try(tree, setup, command string) trial {
 }
 
 func (w *world) judge(command string) trial {
-	event, err := json.Marshal(hooktest.Bash(command).With("cwd", project))
+	call := hooktest.Bash(command)
+	if w.inPowerShell {
+		call = hooktest.PowerShell(command)
+	}
+	event, err := json.Marshal(call.With("cwd", project))
 	check(w.t, err)
 	var stdout, stderr strings.Builder
 	env := map[string]string{"HOME": home, "CLAUDE_PROJECT_DIR": project}
 	guards := []sdk.EventName{sdk.PreToolUse}
 	code := sdk.RunAll(
 		sdk.Process{Stdin: bytes.NewReader(event), Stdout: &stdout, Stderr: &stderr, Getenv: func(name string) string { return env[name] }},
-		sdk.Runner{Name: "command-guard", Hook: commandguard.Hook, Guards: guards},
-		sdk.Runner{Name: "cwd-guard", Hook: cwdguard.Hook, Guards: guards},
+		append([]sdk.Runner{
+			{Name: "command-guard", Hook: commandguard.Hook, Guards: guards},
+			{Name: "cwd-guard", Hook: cwdguard.Hook, Guards: guards},
+		}, w.moreGuards...)...,
 	)
 	result := trial{verdict: "pass", reason: stdout.String() + stderr.String()}
 	switch {

@@ -20,6 +20,7 @@ var archivers = []program{
 		Program: shell.Program{Names: []string{"unzip"}, Valued: []string{"-d", "-P"}},
 		idle:    []string{"-l", "-t", "-v", "-p", "-c", "-Z"}, acts: unzipActs,
 	},
+	{Program: shell.Program{Names: []string{"7z", "7za", "7zz"}}, acts: sevenZipActs},
 	{Program: shell.Program{Names: []string{"zip"}, Valued: []string{"-P", "-b"}, Final: []string{"-x"}}, acts: zipActs},
 	{
 		Program: shell.Program{
@@ -92,6 +93,24 @@ func unzipActs(s *step) {
 	s.unpack(archive{lister: []string{"unzip", "-Z1"}, keeps: keeps, flat: s.args.Has("-j")}, s.args.Operands[0], dir)
 }
 
+// sevenZipActs takes an archive to hold any file, since its names are not asked for.
+func sevenZipActs(s *step) {
+	switch verb := s.args.Operand(0); {
+	case len(s.args.Operands) < 2:
+	case verb == "a":
+		s.pack(s.args.Operands[2:], hasWord(s.c.Args, "-sdel"))
+		s.editNamed(s.args.Operands[1])
+	case (verb == "x" || verb == "e") && !hasWord(s.c.Args, "-so"):
+		dir := shell.Word{}
+		for _, arg := range s.c.Args {
+			if folder, ok := arg.CutPrefix("-o"); ok {
+				dir = folder
+			}
+		}
+		s.unpack(archive{keeps: !hasWord(s.c.Args, "-y", "-aoa")}, shell.Word{}, dir)
+	}
+}
+
 func zipActs(s *step) {
 	if len(s.args.Operands) > 1 {
 		s.pack(s.args.Operands[1:], s.args.Has("-m", "--move"))
@@ -118,6 +137,7 @@ func (s *step) pack(members []shell.Word, removes bool) {
 
 // An archive is one that is unpacked.
 type archive struct {
+	system
 	// lister is a command that prints its names.
 	lister []string
 	// stripped is how many folders are cut from each name, and flat cuts them all.
@@ -126,6 +146,7 @@ type archive struct {
 }
 
 func (s *step) unpack(a archive, name, dir shell.Word) {
+	a.system = s.system
 	origin := ""
 	if found := s.targets(s.c, name); len(found) == 1 && found[0].pick == nil && !found[0].remote {
 		if n := s.tree.find(found[0].path, true).node(); n.form == file && n.content == nil {
@@ -168,7 +189,7 @@ func (a archive) members(file string) *pick {
 			if names == nil {
 				return maybe
 			}
-			return answerOf(names[thisSystem.key(below)] && !isFolder)
+			return answerOf(names[a.key(below)] && !isFolder)
 		},
 	}
 }
@@ -191,7 +212,7 @@ func (a archive) list(ctx context.Context, file string) map[string]bool {
 		if a.flat {
 			a.stripped = len(parts) - 1
 		}
-		names[thisSystem.key(path.Join(parts[min(max(a.stripped, 0), len(parts)):]...))] = true
+		names[a.key(path.Join(parts[min(max(a.stripped, 0), len(parts)):]...))] = true
 	}
 	return names
 }

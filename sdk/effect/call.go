@@ -48,7 +48,7 @@ type Call struct {
 
 // Of returns what the call of a tool event would do. Other events, and unknown tools, do nothing.
 func Of(e *sdk.Event) *Call {
-	return sdk.Shared(e, func(e *sdk.Event) *Call { return follow(e, thisSystem) })
+	return sdk.Shared(e, follow)
 }
 
 // PathOf returns the real path that a command's argument names, and false unless that is one path on
@@ -70,10 +70,13 @@ func (c *Call) Text(file string) string {
 	return text
 }
 
-func follow(e *sdk.Event, on system) *Call {
+func follow(e *sdk.Event) *Call {
+	on := systemOf(e.Cwd)
 	call := &Call{system: on, event: e, today: tree{system: on}}
 	s := &simulation{Call: call, tree: tree{system: on}, programs: filePrograms[:]}
-	call.followed = s
+	if call.followed = s; on.CaseBlind {
+		s.tree.project = call.Root()
+	}
 	if e.RunsShell() {
 		s.line()
 	} else {

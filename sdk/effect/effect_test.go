@@ -220,7 +220,7 @@ func TestBranches(t *testing.T) {
 }
 
 func TestWindowsPaths(t *testing.T) {
-	windows := system{windows: true, caseBlind: true}
+	windows := system{Windows: true, CaseBlind: true}
 	for spelled, want := range map[string]string{
 		`c:\work\my app\..\a`: "C:/work/a", "/c/work/./a/": "C:/work/a", "/c": "C:/", "C:/..": "C:/",
 		`\\host\share\..\a`: "//host/share/a", `build\a`: "C:/work/build/a",

@@ -18,6 +18,9 @@ type findCall struct {
 	// contentsFirst is -depth, under which -prune does nothing.
 	contentsFirst bool
 
+	// names are the patterns of the tests on names that are not negated.
+	names []string
+
 	words   []shell.Word
 	nesting int
 }
@@ -97,6 +100,7 @@ func (f *findCall) term() findTest {
 	defer func() { f.nesting-- }()
 	switch word := f.next().Text; word {
 	case "!", "-not":
+		defer func(names []string) { f.names = names }(f.names)
 		return negated(f.term())
 	case "(":
 		defer f.next()
@@ -121,6 +125,7 @@ func (f *findCall) term() findTest {
 	case "-ls":
 		return f.action(word, yes)
 	case "-prune":
+		f.names = nil
 		return func(v *findVisit, reached answer) answer {
 			v.prunes = max(v.prunes, reached)
 			return yes
@@ -228,6 +233,9 @@ func (s *simulation) searches(c *shell.Command, f *findCall, action string) []se
 				}}
 			case at.node().form != link:
 				t.path, t.pick, t.sweeps = at.path, f.pick(action, at.path, printed), ""
+				if len(f.names) == 1 {
+					t.spelled = join(at.path, f.names[0])
+				}
 			default:
 				continue
 			}

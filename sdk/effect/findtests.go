@@ -24,7 +24,7 @@ func (e findEntry) printed() string { return join(e.prefix, e.below) }
 
 // info is false for a file that is not on the disk today.
 func (e findEntry) info() (fs.FileInfo, bool) {
-	if !thisSystem.isAbsolute(e.root) {
+	if !systemOf(e.root).isAbsolute(e.root) {
 		return nil, false
 	}
 	info, err := os.Lstat(join(e.root, e.below))
@@ -56,6 +56,9 @@ func (f *findCall) condition(name string) findTest {
 	value := f.next()
 	if !value.Known() {
 		return constant(maybe)
+	}
+	if name == "-name" || name == "-iname" {
+		f.names = append(f.names, value.Text)
 	}
 	number, err := strconv.Atoi(value.Text)
 	switch {

@@ -3,12 +3,10 @@ package effect
 import (
 	"bytes"
 	"context"
+	"github.com/rba/rba/sdk/internal/porcelain"
 	"os"
 	"slices"
 	"strings"
-
-	"github.com/rba/rba/sdk"
-	"github.com/rba/rba/sdk/internal/porcelain"
 )
 
 // A Loss is work that an effect would destroy, and that git could not bring back.
@@ -176,8 +174,13 @@ func (s *survey) repositoryAround(cl claim, known map[string]string) string {
 	}
 	folder := s.parent(cl.origin)
 	if _, ok := known[folder]; !ok {
-		repository, _ := sdk.FindRepository(folder)
-		known[folder] = s.spell(repository.Root)
+		known[folder] = ""
+		for above := range s.ancestors(folder) {
+			if isClone(above) {
+				known[folder] = above
+				break
+			}
+		}
 	}
 	return known[folder]
 }

@@ -11,18 +11,6 @@ func hasWildcard(text string) bool {
 	return strings.ContainsAny(text, "*?[") || strings.Contains(text, "!(")
 }
 
-// escapeWildcards returns a pattern that matches only the text.
-func escapeWildcards(text string) string {
-	var pattern strings.Builder
-	for _, b := range []byte(text) {
-		if strings.IndexByte(`*?[\`, b) >= 0 {
-			pattern.WriteByte('\\')
-		}
-		pattern.WriteByte(b)
-	}
-	return pattern.String()
-}
-
 // matches reports whether a text fits a pattern in which * also crosses slashes, as for find -path.
 // A pattern that Go cannot read, such as one with [[:digit:]], may match anything.
 func matches(pattern, text string) answer {
@@ -62,21 +50,6 @@ func globMatches(pattern, name string) answer {
 func matchesEverything(pattern string) bool {
 	all := []string{"*", "**", ".*", "*.*", ".[!.]*", ".[^.]*", ".??*", "..?*", "?*", "[!.]*", "[^.]*"}
 	return slices.Contains(all, pattern) || strings.HasPrefix(pattern, "!(")
-}
-
-// plainText returns what a regular expression matches, if that is one text. A dot is taken as a dot.
-func plainText(expression string) (string, bool) {
-	var text strings.Builder
-	for i := 0; i < len(expression); i++ {
-		b := expression[i]
-		if b == '\\' && i+1 < len(expression) && strings.IndexByte(`.*[]/^$\-`, expression[i+1]) >= 0 {
-			i++
-		} else if strings.IndexByte(`\*[^$+?|(){}`, b) >= 0 {
-			return "", false
-		}
-		text.WriteByte(expression[i])
-	}
-	return text.String(), true
 }
 
 // searching returns a test for a regular expression, which leaves open what Go cannot read. In a

@@ -25,7 +25,8 @@ func (s *simulation) hostTargets(c *shell.Command, args []shell.Word) []target {
 	var targets []target
 	for _, arg := range args {
 		host, _, found := strings.Cut(arg.Text, ":")
-		if !found || strings.Contains(host, "/") || s.isAbsolute(arg.Text) {
+		isDrive := s.isAbsolute(arg.Text) && (s.Windows || c.Typed() != c) // elsewhere, c: is a host
+		if !found || strings.Contains(host, "/") || isDrive {
 			targets = append(targets, s.targets(c, arg)...)
 			continue
 		}

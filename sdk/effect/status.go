@@ -48,7 +48,7 @@ func (s system) pathspecsFor(root string, paths []string) []string {
 		}
 	}
 	magic := ":(literal)"
-	if s.caseBlind {
+	if s.CaseBlind {
 		magic = ":(literal,icase)"
 	}
 	for i, name := range paths {

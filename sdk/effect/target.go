@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rba/rba/sdk/internal/wildcard"
 	"github.com/rba/rba/sdk/shell"
 )
 
@@ -186,7 +187,7 @@ func gapsAsWildcards(w shell.Word) string {
 		if text := w.Text[done:gap.Start]; w.Glob {
 			pattern.WriteString(text)
 		} else {
-			pattern.WriteString(escapeWildcards(text))
+			pattern.WriteString(wildcard.Escape(text))
 		}
 		if done = gap.End; gap.End > gap.Start {
 			pattern.WriteByte('*')

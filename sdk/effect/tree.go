@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -12,7 +13,9 @@ import (
 // changes only itself.
 type tree struct {
 	system
-	roots map[string]*node
+	// project is set where names have no case. Those in it are given as the disk has them, since git minds.
+	project string
+	roots   map[string]*node
 	// visited counts the nodes that have been made or looked through, which bounds the work.
 	visited int
 }
@@ -105,8 +108,7 @@ func (t *tree) lookUp(n *node, below string) *node {
 	return n
 }
 
-// list returns what a folder holds, by name.
-func (t *tree) list(n *node) []*node {
+func (t *tree) readFolder(n *node) {
 	if n.form == folder && n.origin != "" && !n.listed {
 		entries, _ := os.ReadDir(n.origin) // a command cannot list what the hook cannot
 		for _, entry := range entries {
@@ -116,6 +118,11 @@ func (t *tree) list(n *node) []*node {
 		}
 		n.listed = true
 	}
+}
+
+// list returns what a folder holds, by name.
+func (t *tree) list(n *node) []*node {
+	t.readFolder(n)
 	t.visited += len(n.children)
 	children := slices.DeleteFunc(slices.Collect(maps.Values(n.children)), func(n *node) bool { return n.form == absent })
 	slices.SortFunc(children, func(a, b *node) int { return strings.Compare(a.name, b.name) })
@@ -147,6 +154,9 @@ func (t *tree) find(name string, followLast bool) spot {
 			at = spot{t.parent(at.path), at.trail[:max(len(at.trail)-1, 1)]}
 			continue
 		}
+		if t.CaseBlind {
+			part = t.trueName(at, part)
+		}
 		n := t.child(at.node(), part)
 		follows := hasSlash || followLast
 		if n.form != link || !follows || links == maxLinks {
@@ -161,6 +171,25 @@ func (t *tree) find(name string, followLast bool) spot {
 		rest = target + "/" + rest
 	}
 	return at
+}
+
+// trueName returns the name by which a folder has an entry, for one in another case or a short one such as PROGRA~1.
+func (t *tree) trueName(in spot, name string) string {
+	if next, ok := t.below(in.path, t.project); ok && next != "" {
+		if next, _, _ = strings.Cut(next, "/"); t.same(next, name) {
+			return next
+		}
+	}
+	if t.Windows && strings.Contains(name, "~") && t.child(in.node(), name).form != link {
+		if long, err := filepath.EvalSymlinks(join(in.path, name)); err == nil {
+			return filepath.Base(long)
+		}
+	}
+	if t.within(t.project, in.path) {
+		t.readFolder(in.node())
+		return t.child(in.node(), name).name
+	}
+	return name
 }
 
 // put sets what is at a spot, and makes the folders above it.

@@ -62,7 +62,7 @@ func (c *Call) Home() string {
 
 // Resolve returns the real path of one that a user wrote: absolute, from ~, or from the project.
 func (c *Call) Resolve(written string) string {
-	if written == "~" || strings.HasPrefix(written, "~/") {
+	if written == "~" || strings.HasPrefix(c.spell(written), "~/") {
 		written = c.Home() + written[1:]
 	}
 	return c.realPath(c.clean(c.absolute(c.Root(), written)))
@@ -157,7 +157,11 @@ func (c *Call) temps() []string {
 		return c.places.temps
 	}
 	env := c.event.Getenv
-	for _, temp := range []string{"/tmp", "/var/tmp", "/dev/shm", env("TMPDIR"), env("TEMP"), env("CLAUDE_CODE_TMPDIR")} {
+	temps := []string{"/tmp", "/var/tmp", "/dev/shm", env("TMPDIR"), env("TEMP"), env("CLAUDE_CODE_TMPDIR")}
+	if c.Windows {
+		temps = append(temps, env("TMP"), join(c.Home(), "AppData/Local/Temp"), "C:/Windows/Temp")
+	}
+	for _, temp := range temps {
 		temp = c.realPath(temp)
 		if c.isAbsolute(temp) && c.parent(temp) != temp && !c.same(temp, c.Home()) {
 			c.places.temps = append(c.places.temps, temp)
@@ -185,7 +189,10 @@ var cacheFolders = []string{
 	".cache", ".npm", ".pnpm-store", ".local/share/pnpm/store", ".yarn/cache", ".yarn/berry/cache", ".bun/install/cache",
 	".node-gyp", ".gradle/caches", ".m2/repository", ".ivy2/cache", ".cargo/registry", ".cargo/git", "go/pkg",
 	".nuget/packages", ".composer/cache", ".pub-cache", ".ccache", ".terraform.d/plugin-cache", "Library/Caches",
-	"Library/pnpm/store", "Library/Developer/Xcode/DerivedData",
+	"Library/pnpm/store", "Library/Developer/Xcode/DerivedData", "AppData/Local/npm-cache", "AppData/Roaming/npm-cache",
+	"AppData/Local/pnpm/store", "AppData/Local/pnpm-cache", "AppData/Local/Yarn/Cache", "AppData/Local/node-gyp",
+	"AppData/Local/pip/Cache", "AppData/Local/uv/cache", "AppData/Local/go-build", "AppData/Local/NuGet/v3-cache",
+	"AppData/Local/ms-playwright", "AppData/Local/Pub/Cache",
 }
 
 func (c *Call) isCache(path string) bool {

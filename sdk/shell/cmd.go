@@ -94,24 +94,21 @@ func (s *cmdSession) statement(statement cmdStatement) string {
 	case len(statement.words) > 0:
 		output, typed = s.simple(statement.words)
 	}
-	if typed == nil && statement.redirects != nil {
-		typed = s.command("", nil, "")
-		s.record(typed)
-	}
 	for _, written := range statement.redirects {
-		redirect := Redirect{Mode: Overwrite, File: s.word(field{text: s.path(s.argument(written.file).text)})}
+		typed = s.redirected(typed)
+		mode, file := Overwrite, field{text: s.path(s.argument(written.file).text)}
 		if strings.HasSuffix(written.operator, ">>") {
-			redirect.Mode = Append
+			mode = Append
 		}
 		switch written.operator[0] {
 		case '<':
-			redirect.Mode = Read
+			typed.Redirects = append(typed.Redirects, Redirect{Mode: Read, File: s.word(file)})
 		case '2':
-			redirect.Text = unknownWord("…")
+			s.redirect(typed, mode, file, s.unknown("…"))
 		default:
-			redirect.Text, output = s.word(field{text: output}), ""
+			s.redirect(typed, mode, file, output)
+			output = ""
 		}
-		typed.Redirects = append(typed.Redirects, redirect)
 	}
 	return output
 }

@@ -65,6 +65,11 @@ var contentCmdlets = []cmdlet{
 		valued: []string{"LiteralPath", "InputObject"}, like: "tee", acts: export,
 	},
 	{
+		names: []string{"Start-Transcript"}, positional: []string{"Path"}, valued: []string{"LiteralPath"},
+		switches: []string{"Append", "Force", "NoClobber", "IncludeInvocationHeader", "UseMinimalHeader"},
+		like:     "tee", acts: export,
+	},
+	{
 		names: []string{"Expand-Archive"}, positional: []string{"Path", "DestinationPath"},
 		switches: []string{"Force", "PassThru"}, valued: []string{"LiteralPath"}, like: "cp", acts: expandArchive,
 	},
@@ -82,7 +87,11 @@ func getContent(v *invocation) value {
 	if len(files) == 0 {
 		return value{}
 	}
-	return value{v.as("cat", files).items, list}
+	text := v.as("cat", files)
+	if !v.on("Raw") && !strings.HasSuffix(v.c.Name(), "Text") {
+		text.shape = list
+	}
+	return text
 }
 
 func formatHex(v *invocation) value { return v.searchWith("xxd", nil) }
@@ -116,7 +125,7 @@ func (v *invocation) write(mode Mode, files []field, text string) {
 		if mode == Overwrite && v.wasReadFrom(content, file) {
 			v.standIn(v.c, text, "sed", flags("-i", v.unknown("…")), []field{file})
 		} else {
-			v.c.Redirects = append(v.c.Redirects, Redirect{Mode: mode, File: v.word(file), Text: content})
+			v.redirect(v.c, mode, file, text)
 		}
 	}
 }

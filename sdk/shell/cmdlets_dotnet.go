@@ -22,6 +22,7 @@ var dotNetMethods = []cmdlet{
 		names:      []string{"[File]::WriteAllLines", "[File]::WriteAllBytes", "[File]::Create", "[File]::CreateText"},
 		positional: []string{"Path", "Value"}, like: "tee", acts: setContent,
 	},
+	{names: []string{"[StreamWriter]::new"}, positional: []string{"Path", "Append"}, like: "tee", acts: export},
 	{
 		names: []string{"[File]::AppendAllText", "[File]::AppendAllLines"}, positional: []string{"Path", "Value"},
 		like: "tee", acts: addContent,

@@ -270,5 +270,5 @@ func popLocation(v *invocation) value { return v.as("popd") }
 func getLocation(v *invocation) value { return v.location() }
 
 func temporaryFile(v *invocation) value {
-	return one(item{text: v.environment("TEMP") + "/" + v.freshName(), isFile: true})
+	return one(item{text: v.environment("TEMP") + "/" + v.freshName("tmpXXXX"), isFile: true})
 }

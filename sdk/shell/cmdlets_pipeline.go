@@ -35,6 +35,19 @@ var pipelineCmdlets = []cmdlet{
 		switches: []string{"Sum", "Average", "Maximum", "Minimum", "Line", "Word", "Character", "AllStats",
 			"StandardDeviation", "IgnoreWhiteSpace"},
 	},
+	{
+		names: []string{"Compare-Object"}, programs: []string{"compare"}, acts: compareObjects,
+		positional: []string{"ReferenceObject", "DifferenceObject"},
+		switches:   []string{"ExcludeDifferent", "IncludeEqual", "PassThru", "CaseSensitive"},
+	},
+	{
+		names: []string{"New-Object"}, positional: []string{"TypeName", "ArgumentList"}, switches: []string{"Strict"},
+		acts: newObject,
+	},
+	{
+		names: []string{"Set-Alias", "sal"}, positional: []string{"Name", "Value"}, switches: []string{"Force", "PassThru"},
+		acts: setAlias,
+	},
 	{names: []string{"Out-Null"}, acts: outNull},
 	{
 		names: []string{"Out-String"}, switches: []string{"Stream", "NoNewline"}, valued: []string{"InputObject"},
@@ -139,6 +152,23 @@ func selectObject(v *invocation) value {
 }
 
 func measureObject(v *invocation) value { return v.asFilter("wc") }
+
+func compareObjects(v *invocation) value {
+	compared := v.joinedValues(v.in.value, v.get("ReferenceObject"), v.get("DifferenceObject"))
+	return textValue(v.derived("Compare-Object", v.printed(compared)))
+}
+
+func newObject(v *invocation) value {
+	return v.dotNet("["+typeName(v.get("TypeName").text())+"]::new", v.get("ArgumentList").each())
+}
+
+// setAlias gives the name a variable of its own, which no line can spell.
+func setAlias(v *invocation) value {
+	v.names.store(aliasPrefix+v.get("Name").text(), v.get("Value"))
+	return value{}
+}
+
+const aliasPrefix = "alias:"
 
 func outNull(*invocation) value { return value{} }
 

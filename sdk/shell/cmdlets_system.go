@@ -39,6 +39,10 @@ var systemCmdlets = []cmdlet{
 		switches: []string{"PassThru", "AsJob"}, like: "wipefs", acts: removePartition,
 	},
 	{
+		names: []string{"Clear-RecycleBin"}, positional: []string{"DriveLetter"}, switches: []string{"Force"},
+		like: "rm", acts: clearRecycleBin,
+	},
+	{
 		names: []string{"Remove-ItemProperty", "rp"}, positional: []string{"Path", "Name"}, switches: []string{"Force"},
 		valued: []string{"LiteralPath"}, like: "rm", acts: removeItemProperty,
 	},
@@ -134,7 +138,7 @@ func getDate(v *invocation) value {
 	return textValue(v.outputOf(v.command("date", nil, "")))
 }
 
-func freshName(v *invocation) value { return textValue(v.freshName()) }
+func freshName(v *invocation) value { return textValue(v.freshName("$(" + v.c.Name() + ")")) }
 
 func getRandom(v *invocation) value {
 	if objects := v.objects(); len(objects.items) > 0 {
@@ -156,6 +160,8 @@ func clearDisk(v *invocation) value { return linesOf(v.standIn(v.c, "clean\n", "
 func removePartition(v *invocation) value {
 	return linesOf(v.standIn(v.c, "delete partition\n", "diskpart"))
 }
+
+func clearRecycleBin(v *invocation) value { return v.as("rm", flags("-r", "C:/$Recycle.Bin")) }
 
 // registryKey returns a path such as HKCU:\Software as reg has it.
 func registryKey(text string) (string, bool) {

@@ -90,7 +90,7 @@ func TestPowerShellsLanguage(t *testing.T) {
 		{`try { x a } catch { x b } finally { x c }; switch ($v) { 1 { x d } default { x e } }`, "x a; x b; x c; x d; x e"},
 		{`function f { x a; f }; f`, "x a"},
 		{`& 'C:\Program Files\Git\cmd\GIT.exe' stash drop stash@{1}`,
-			"C:/Program Files/Git/cmd/git.exe stash drop stash@{1}"},
+			"C:/Program Files/Git/cmd/GIT.exe stash drop stash@{1}"},
 		{`x --% "a b" %TEMP%\c`, `x a b /tmp\c`},
 		{`Start-Job { x a }; Measure-Command { x b } | Out-Null`, "x a; Measure-Command  x b ; x b"},
 		{`x $env:TEMP $env:userprofile\a $env:APPDATA ~\b`, "x /tmp /home/dev/a /home/dev/AppData/Roaming /home/dev/b"},
@@ -159,6 +159,9 @@ func TestOneDialectStartsAnother(t *testing.T) {
 	checkDialect(t, inPowerShell, []dialectCase{
 		{`wsl -d U x '~/a'; wsl --list`, "wsl -d U x ~/a; x /home/user/a; wsl --list"},
 		{`bash -c 'x $(y)'`, "bash -c x $(y); y; x $(y)"},
+		{`'param($p) x $p $PSScriptRoot' > s\A.ps1; .\s\A.ps1 -p b; . s/A.ps1 c`,
+			">s/A.ps1; ./s/A.ps1 -p b; pwsh -File ./s/A.ps1 -p b; x b /home/dev/app/s; . s/A.ps1; x c"},
+		{`Set-Content a.bat '@x b'; cmd /c a.bat`, ">a.bat; cmd /c a.bat; a.bat; x b"},
 		{`pwsh { x a }`, "pwsh -Command  x a ; x a"},
 		{`cmd /c "rd /s /q \"D:\a b\""`, `cmd /c rd /s /q \ D:/a b\; rm -r / D:/a b/`},
 	})

@@ -40,12 +40,30 @@ func (powerShellLanguage) read(r *reader, code string, s *scope, f frame) string
 		names:      &names{},
 		input:      linesOf(f.stdin),
 	}
-	return p.printed(p.code(code))
+	if script, isFile := s.lookup("0"); isFile {
+		file := p.resolve(s.dir, joinFields(script.values), f.place)
+		p.names.store("PSScriptRoot", textValue(p.system.Parent(file.text)))
+	}
+	given, _ := s.lookup("@")
+	return p.printed(p.code(code, scriptArguments(given.values)...))
+}
+
+// scriptArguments reads what follows pwsh -File and the script.
+func scriptArguments(words []field) []argument {
+	args := make([]argument, len(words))
+	for i, word := range words {
+		if name, isParameter := strings.CutPrefix(word.text, "-"); isParameter {
+			args[i].parameter = name
+		} else {
+			args[i].value = textValue(word.text)
+		}
+	}
+	return args
 }
 
 // code reads marked text. PowerShell runs nothing of code with a syntax error, but the error may be
 // this parser's own, so the statements around it count.
-func (p *session) code(code string) value {
+func (p *session) code(code string, args ...argument) value {
 	if !p.spend(len(code)) {
 		return value{}
 	}
@@ -67,7 +85,7 @@ func (p *session) code(code string) value {
 		}
 		p.noteUnparsed(code[failure.Start:from], p.unixName)
 	}
-	output := p.runBlock(whole, nil, p.input)
+	output := p.runBlock(whole, args, p.input)
 	if limit != nil && limit.TooDeep {
 		p.tooDeep()
 	} else if limit != nil {
@@ -175,42 +193,36 @@ func (p *session) pipeline(pipeline *powershell.Pipeline) value {
 	var output value
 	for i, stage := range pipeline.Stages {
 		p.line = stage.Line
-		redirects, takesOutput := p.redirects(stage.Redirects)
 		var typed *Command
 		if call, ok := stage.Node.(*powershell.Command); ok {
 			output, typed = p.call(call, piped{output, i > 0})
 		} else {
 			output = p.evaluate(stage.Node)
 		}
-		if takesOutput {
-			for i := range redirects {
-				redirects[i].Text = p.word(field{text: p.printed(output)})
-			}
-			output = value{}
-		}
-		if typed == nil && redirects != nil {
-			typed = p.command("", nil, "")
-			p.record(typed)
-		}
-		if redirects != nil {
-			typed.Redirects = append(typed.Redirects, redirects...)
+		if stage.Redirects != nil {
+			output = p.redirects(p.redirected(typed), stage.Redirects, output)
 		}
 	}
 	return output
 }
 
-func (p *session) redirects(written []powershell.Redirect) (redirects []Redirect, takesOutput bool) {
+// redirects returns what is left of the output.
+func (p *session) redirects(c *Command, written []powershell.Redirect, output value) value {
+	last := p.last
 	for _, redirect := range written {
-		takesOutput = takesOutput || redirect.TakesOutput
-		mode := Overwrite
+		mode, text := Overwrite, p.unknown("…")
 		if redirect.Appends {
 			mode = Append
 		}
+		if redirect.TakesOutput {
+			text, output = p.printed(output), value{}
+		}
 		for _, file := range p.evaluate(redirect.File).items {
-			redirects = append(redirects, Redirect{Mode: mode, File: p.word(p.pathOf(file, true)), Text: unknownWord("…")})
+			p.redirect(c, mode, p.pathOf(file, true), text)
 		}
 	}
-	return redirects, takesOutput
+	p.last = last
+	return output
 }
 
 // process runs a function's process block for each item that is piped in, or once.

@@ -28,6 +28,9 @@ type piped struct {
 func (p *session) call(n *powershell.Command, input piped) (value, *Command) {
 	line := p.line
 	name := p.evaluate(n.Name)
+	if meant, isAlias := p.names.lookup(aliasPrefix + name.text()); isAlias {
+		name = meant
+	}
 	args := p.arguments(n)
 	p.line = line
 	var outputs []value
@@ -51,7 +54,7 @@ func (p *session) callOne(name item, sourced bool, args []argument, input piped)
 	case body != nil:
 		return p.local().runBlock(body, args, input.value), nil
 	case sourced:
-		return p.program(".", append([]argument{{value: textValue(p.path(name.text))}}, args...), input)
+		return p.source(p.path(name.text), args), nil
 	}
 	if folder, ok := folderShortcut(name.text); ok {
 		name.text, args = "cd", []argument{{value: textValue(folder)}}
@@ -66,6 +69,16 @@ func (p *session) callOne(name item, sourced bool, args []argument, input piped)
 		}
 	}
 	return p.program(name.text, args, input)
+}
+
+// source runs a script in this session, if the line has written it.
+func (p *session) source(file string, args []argument) value {
+	c := p.command(".", flags(file), "")
+	p.record(c)
+	if code, ok := p.writtenScript(c, c.Args[0]); ok {
+		return p.code(code, args...)
+	}
+	return textValue(p.outputOf(c))
 }
 
 // folderShortcut reads cd.., cd\ and D:, which are functions.

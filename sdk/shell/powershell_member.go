@@ -55,6 +55,10 @@ func (p *session) property(of value, written string) value {
 			return v
 		}
 		switch {
+		case name == "values" && each.entries != nil:
+			return p.property(p.pairsOf(each), "Value")
+		case name == "keys" && each.entries != nil:
+			return p.property(p.pairsOf(each), "Key")
 		case each.isFile:
 			return p.fileProperty(each, written)
 		case slices.Contains(summaries, name):
@@ -64,6 +68,15 @@ func (p *session) property(of value, written string) value {
 		}
 		return textValue(p.derived("."+written, each.text))
 	})
+}
+
+// pairsOf returns what a table's GetEnumerator gives.
+func (p *session) pairsOf(table item) value {
+	pairs := make([]value, len(table.entries))
+	for i, e := range table.entries {
+		pairs[i] = p.tableOf([]entry{{"Key", textValue(e.key)}, {"Name", textValue(e.key)}, {"Value", e.value}})
+	}
+	return p.joinedValues(pairs...)
 }
 
 func (p *session) fileProperty(file item, written string) value {
@@ -103,6 +116,8 @@ func (p *session) method(of value, written string, args []value) value {
 		return p.forEach("_", of, first.onlyBlock().Statements)
 	case name == "where" && first.onlyBlock() != nil:
 		return p.where(of, first.onlyBlock())
+	case name == "getenumerator" && len(of.items) == 1 && of.items[0].entries != nil:
+		return p.pairsOf(of.items[0])
 	case name == "invoke" && of.onlyBlock() != nil:
 		return p.local().runBlock(of.onlyBlock(), []argument{{value: p.joinedValues(args...)}}, value{})
 	case slices.ContainsFunc(of.items, func(each item) bool { return each.isFile }) && p.cmdlet("[FileInfo]."+name) != nil:

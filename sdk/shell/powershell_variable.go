@@ -89,7 +89,7 @@ func (p *session) variable(written string) value {
 	case lower == "pwd":
 		return p.location()
 	case lower == "pid":
-		return textValue(p.freshName())
+		return textValue(p.freshName("$PID"))
 	case lower == "?":
 		return one(item{text: p.unknown("$?"), test: p.latest})
 	case p.scope.strict || slices.Contains(automaticVariables, lower):
@@ -139,7 +139,7 @@ func (p *session) assignTo(target powershell.Node, v value) {
 		p.assignEntry(target.Of, target.At, v)
 	case *powershell.List:
 		for i, each := range target.Items {
-			if i < len(v.items) && !hasMark(v.text()) {
+			if i < len(v.items) && (len(v.items) > 1 || !hasMark(v.text())) {
 				p.assignTo(each, one(v.items[i]))
 			} else {
 				p.assignTo(each, textValue(p.derived("split", v.text())))

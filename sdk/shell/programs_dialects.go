@@ -49,8 +49,7 @@ func powerShellLaunches(c *Command, _ Arguments) []Launch {
 		case is("encodedcommand", "e"), typed == "ec":
 			return l.withCode([]Word{decodeCommand(value[0])})
 		case is("file", "f"):
-			l.Script = value[0]
-			return []Launch{l}
+			return l.withScript(words[1:])
 		case is("workingdirectory", "wo"), typed == "wd":
 			l.Dirs, words = []Word{withSlashes(value[0])}, words[1:]
 		case takesValue:
@@ -58,10 +57,15 @@ func powerShellLaunches(c *Command, _ Arguments) []Launch {
 		}
 	}
 	if len(words) > 0 && c.Name() != "powershell" { // pwsh takes a file here, and Windows PowerShell code
-		l.Script = words[0]
-		return []Launch{l}
+		return l.withScript(words)
 	}
 	return l.withCode(words)
+}
+
+func (l Launch) withScript(words []Word) []Launch {
+	l.Script = withSlashes(words[0])
+	l.Args = append([]Word{l.Script}, words[1:]...)
+	return []Launch{l}
 }
 
 func isPowerShellOption(text string) bool {

@@ -21,7 +21,7 @@ func (t *translator) command(program string, args []field, stdin string) *Comman
 	c := &Command{
 		Program: t.word(field{text: program}), Args: t.words(args), Dir: t.word(t.scope.dir), Env: t.scope.exported,
 		Stdin: t.word(field{text: stdin}), Place: t.frame.place, Launcher: t.frame.launcher, MovedBy: t.scope.movedBy,
-		Line: t.line, LooseGlobs: true,
+		OtherDir: t.word(t.scope.otherDir), Line: t.line, LooseGlobs: true,
 	}
 	if c.Launcher != nil {
 		c.Line = c.Launcher.Line
@@ -45,6 +45,22 @@ func (t *translator) standIn(typed *Command, stdin, program string, args ...[]fi
 	return t.start(c)
 }
 
+// redirect has a command write marked text to a file.
+func (t *translator) redirect(c *Command, mode Mode, file field, text string) {
+	redirect := Redirect{Mode: mode, File: t.word(file), Text: t.word(field{text: text})}
+	c.Redirects = append(c.Redirects, redirect)
+	t.noteWritten(c, &redirect, text)
+}
+
+// redirected returns the command to give redirects to: the one that was typed, or else a new one for them alone.
+func (t *translator) redirected(typed *Command) *Command {
+	if typed == nil {
+		typed = t.command("", nil, "")
+		t.record(typed)
+	}
+	return typed
+}
+
 // derived returns a gap for text that a step makes out of other text, and that shows as much of it.
 func (t *translator) derived(step, text string) string {
 	return t.outputOf(t.command(step, nil, text))
@@ -64,7 +80,9 @@ func (t *translator) sourceOf(text string) *Command {
 }
 
 // freshName returns a gap for a name that no file has yet.
-func (t *translator) freshName() string { return t.outputOf(t.command("uuidgen", nil, "")) }
+func (t *translator) freshName(label string) string {
+	return t.mark(label, Gap{From: t.command("uuidgen", nil, "")})
+}
 
 // flags returns words that are taken as they are.
 func flags(texts ...string) []field {
@@ -82,14 +100,13 @@ func flagIf(given bool, flag string) []field {
 	return flags(flag)
 }
 
-// programName gives a program as Windows finds it, whatever its case. Cmdlets keep theirs.
+// programName gives a program as Windows finds it, whatever its case. Cmdlets and paths keep theirs.
 func programName(text string) string {
 	text = strings.ReplaceAll(text, `\`, "/")
-	folder := strings.LastIndexByte(text, '/') + 1
-	if strings.Contains(text[folder:], "-") {
+	if strings.ContainsAny(text, "/-.") {
 		return text
 	}
-	return text[:folder] + strings.ToLower(text[folder:])
+	return strings.ToLower(text)
 }
 
 // path returns a path with forward slashes, as an operand of a Unix command.

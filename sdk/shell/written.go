@@ -41,7 +41,8 @@ func (r *reader) writtenScript(c *Command, name Word) (string, bool) {
 
 // followWritten runs a script that is started by its path, with the program that its first line names.
 func (r *reader) followWritten(c *Command, s *scope, f frame) (string, bool) {
-	if !strings.Contains(c.Program.Text, "/") {
+	isBatch := hasProgramEnding(c.Program.Text)
+	if !strings.Contains(c.Program.Text, "/") && !isBatch {
 		return "", false
 	}
 	text, ok := r.writtenScript(c, c.Program)
@@ -52,7 +53,14 @@ func (r *reader) followWritten(c *Command, s *scope, f frame) (string, bool) {
 	if !r.enter() {
 		return "", false
 	}
+	if isBatch {
+		f.launcher = c
+		return languages[Cmd].read(r, text, r.process(c, s), f), true
+	}
 	words := []Word{{Text: "sh"}}
+	if strings.HasSuffix(c.Program.Text, ".ps1") {
+		words = plainWords("pwsh", "-File")
+	}
 	if line, isNamed := strings.CutPrefix(text, "#!"); isNamed {
 		line, _, _ = strings.Cut(line, "\n")
 		words = nil

@@ -1,11 +1,10 @@
-// Package paths compares and takes apart paths by the rules of any system, on any other.
+// Package paths spells and takes apart paths by the rules of any system, on any other.
 //
 // A spelled path has forward slashes. An absolute one starts with a root that ends in a slash: /, C:/
 // or //host/share/.
 package paths
 
 import (
-	"iter"
 	"path"
 	"runtime"
 	"strings"
@@ -95,14 +94,6 @@ func (s System) IsAbsolute(name string) bool {
 	return root != ""
 }
 
-// Absolute leaves any ".." in place, since its meaning depends on links.
-func (s System) Absolute(dir, name string) string {
-	if s.IsAbsolute(name) {
-		return s.Spell(name)
-	}
-	return Join(s.Spell(dir), s.Spell(name))
-}
-
 // Clean spells a path and takes out each "." and "..". It never climbs above a drive or a share.
 func (s System) Clean(name string) string {
 	root, rest := s.Split(s.Spell(name))
@@ -116,65 +107,4 @@ func (s System) Clean(name string) string {
 func (s System) Parent(name string) string {
 	root, rest := s.Split(name)
 	return root + rest[:max(strings.LastIndexByte(rest, '/'), 0)]
-}
-
-// Ancestors yields a clean path and then each folder above it.
-func (s System) Ancestors(name string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for yield(name) && s.Parent(name) != name {
-			name = s.Parent(name)
-		}
-	}
-}
-
-// Key is the same for all spellings of one name.
-func (s System) Key(name string) string {
-	if s.CaseBlind {
-		return strings.ToLower(name)
-	}
-	return name
-}
-
-// Same reports whether two clean paths are one.
-func (s System) Same(a, b string) bool { return a == b || (s.CaseBlind && strings.EqualFold(a, b)) }
-
-// Below returns a clean path from a folder that holds it, which is "" for the folder itself.
-func (s System) Below(folder, name string) (rest string, ok bool) {
-	if folder == "" || len(name) < len(folder) || !s.Same(name[:len(folder)], folder) {
-		return "", false
-	}
-	if rest = name[len(folder):]; rest == "" || strings.HasSuffix(folder, "/") {
-		return rest, true
-	}
-	return strings.CutPrefix(rest, "/")
-}
-
-// Holds reports whether a clean path is the folder or lies below it.
-func (s System) Holds(folder, name string) bool {
-	_, ok := s.Below(folder, name)
-	return ok
-}
-
-// Overlap reports whether either of two clean paths holds the other.
-func (s System) Overlap(a, b string) bool { return s.Holds(a, b) || s.Holds(b, a) }
-
-// Join puts one slash between a folder and a name, and cleans nothing.
-func Join(folder, name string) string {
-	if name == "" || folder == "" || strings.HasSuffix(folder, "/") {
-		return folder + name
-	}
-	return folder + "/" + name
-}
-
-// IsStream reports whether a clean path is a device that holds no file, such as /dev/null.
-func (s System) IsStream(name string) bool {
-	if s.Windows && (strings.EqualFold(path.Base(name), "nul") || strings.EqualFold(path.Base(name), "con")) {
-		return true
-	}
-	device, ok := strings.CutPrefix(name, "/dev/")
-	switch folder, _, _ := strings.Cut(device, "/"); folder {
-	case "null", "zero", "random", "urandom", "stdin", "stdout", "stderr", "tty", "fd", "pts", "tcp", "udp":
-		return ok
-	}
-	return strings.HasPrefix(name, "/proc/self/fd/")
 }

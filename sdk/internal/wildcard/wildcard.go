@@ -1,5 +1,4 @@
-// Package wildcard makes patterns with *, ? and [ ] out of text and plain regular expressions. That
-// spares every hook the start-up of a library.
+// Package wildcard makes patterns with *, ? and [ ] out of text and plain regular expressions.
 package wildcard
 
 import "strings"
