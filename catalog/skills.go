@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/catalog/layout"
 	"github.com/rba/rba/internal/lazy"
 )
 
@@ -50,11 +51,18 @@ func (c *Catalog) Skill(name string) (*Entry, bool) {
 	for _, dir := range c.Entries[0].skills {
 		if path.Base(dir) == name {
 			e := readPlugin(c, pluginPlace{dir: ".", listing: Listing{Name: name}})
-			e.skills, e.isOneSkill = []string{dir}, true
+			e.becomeSkill(dir)
 			return e, true
 		}
 	}
 	return nil, false
+}
+
+// becomeSkill makes the entry just the skill in one of its folders.
+func (e *Entry) becomeSkill(dir string) {
+	page, _ := e.ReadFile(path.Join(dir, claude.SkillFile)) // installing reports a file that cannot be read
+	e.Meta.Description = cmp.Or(e.Meta.Description, layout.ParsePage(string(page)).Get("description"))
+	e.skills, e.isOneSkill = []string{dir}, true
 }
 
 // findSkills looks for the skills of a plugin that does not say where they are, in the places that
@@ -79,8 +87,10 @@ func (e *Entry) findSkills() {
 				}
 			}
 		}
+		if slices.Equal(e.skills, []string{"."}) && len(e.Handlers) == 0 {
+			e.becomeSkill(".")
+		}
 		if len(e.skills) > 0 {
-			e.isOneSkill = e.skills[0] == "." && len(e.Handlers) == 0
 			return
 		}
 	}

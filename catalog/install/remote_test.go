@@ -128,7 +128,7 @@ func TestAMarketplaceCannotRunACommandOrReachOutside(t *testing.T) {
 	w := newMarket(t)
 	w.write("", merged(farPlugin("outside/", "outside"), files{"acme/far.git/in/plugin/" + manifest: `{"name": "far"}`}))
 	for link, target := range (files{
-		"out": filepath.Join(w.dir, "outside"), "up": "../../..", "in/plugin/skills": "../../../../git",
+		"out": filepath.Join(w.dir, "outside"), "up": "../../..", "in/plugin/LICENSE": "../../../../../git/config",
 	}) {
 		must(t, os.Symlink(target, filepath.Join(w.dir, farRepository, link)))
 	}
@@ -157,7 +157,7 @@ func TestAMarketplaceCannotRunACommandOrReachOutside(t *testing.T) {
 		sound + `"path": ".git"`:                 "will not fetch",
 		sound + `"path": "out"`:                  "leads outside",
 		sound + `"path": "up"`:                   "leads outside",
-		sound + `"path": "in/plugin"`:            "far",
+		sound + `"path": "in/plugin"`:            "leads outside",
 		sound + `"path": "missing"`:              "has no folder missing",
 	}) {
 		w.lists(`{"source": "git-subdir", ` + fields + "}")

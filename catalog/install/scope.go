@@ -176,6 +176,8 @@ type Installed struct {
 	Source  Source    `json:"source"`
 	// Dir is the entry's folder.
 	Dir string `json:"-"`
+	// Components names its skills, agents and the like, as skills/review.
+	Components []string `json:"-"`
 	// Hooks names the hooks that the entry brings, and Disabled those of them that are off.
 	Hooks    []string `json:"hooks"`
 	Disabled []string `json:"disabled,omitempty"`
@@ -195,7 +197,7 @@ func (s Site) Installed() ([]Installed, error) {
 			record := lock.Entries[name]
 			entry := Installed{
 				Name: name, Scope: scope.Name, Version: record.Version, Source: record.Source,
-				Dir: scope.Path(scope.folder(name)), Hooks: record.HookNames(),
+				Dir: scope.Path(scope.folder(name)), Hooks: record.HookNames(), Components: record.Components(),
 			}
 			for _, hook := range entry.Hooks {
 				if lock.IsDisabled(hook) {

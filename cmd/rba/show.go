@@ -91,6 +91,9 @@ func (a *app) showEntry(name string, c *catalog.Catalog, installed []install.Ins
 	shown := describe(e, listingOf(e, "", installed), source)
 	if installedAs != "" {
 		shown.Install = "rba install " + installedAs // the lock knows its source
+		if installedAs == name {
+			shown.Components = installed[holder].Components
+		}
 	} else if e.LacksSource() {
 		shown.Install = e.InstallFrom(c.Dir)
 	}
