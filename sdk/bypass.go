@@ -24,7 +24,8 @@ func (e *Event) questionIsBypassed() bool {
 	}
 	text := strings.ToLower(strings.Join([]string{e.Cwd, e.ToolInput.Command, e.ToolInput.File()}, " "))
 	text = strings.NewReplacer(".claude/worktrees/", "", `.claude\worktrees\`, "").Replace(text)
-	for name := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" \t\n/\\'\"`=<>|&;(){},", r) }) {
+	endsName := func(r rune) bool { return strings.ContainsRune(" \t\n/\\'\"`=<>|&;(){},", r) }
+	for name := range strings.FieldsFuncSeq(text, endsName) {
 		if slices.Contains(protectedNames, name) {
 			return true
 		}

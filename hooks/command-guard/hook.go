@@ -81,7 +81,8 @@ const maxVerdicts = 100
 func (g *guard) judgeCommand(c *shell.Command) {
 	if reason, denied := g.options.denies(c); denied {
 		subject := shortened(c.String())
-		g.add(sdk.Refuse("command-guard refused `%s`, which is on the deny list.\n%s", subject, reason).About(denyRule, subject))
+		v := sdk.Refuse("command-guard refused `%s`, which is on the deny list.\n%s", subject, reason)
+		g.add(v.About(denyRule, subject))
 	}
 	for _, rule := range rules {
 		g.raise(rule.name, c, rule.check(g, c))

@@ -30,10 +30,12 @@ func (g *guard) judgeLosses(losses []effect.Loss) []effect.Loss {
 		}
 	}
 	for _, e := range effects {
-		if e.Total {
-			g.raise(gitDiscardRule, e.Command, refuse("throws away all the unsaved work in the tree: "+g.someOf(sure[e]), g.stashFirst()))
-		} else if e.Kind == effect.Discard && g.isOutside(e) {
-			g.raise(gitDiscardRule, e.Command, refuse("throws away unsaved work outside the project: "+g.someOf(sure[e]), g.stashFirst()))
+		harm := "throws away all the unsaved work in the tree: "
+		if !e.Total {
+			harm = "throws away unsaved work outside the project: "
+		}
+		if e.Total || (e.Kind == effect.Discard && g.isOutside(e)) {
+			g.raise(gitDiscardRule, e.Command, refuse(harm+g.someOf(sure[e]), g.stashFirst()))
 		}
 	}
 	return slices.DeleteFunc(losses, func(loss effect.Loss) bool { return !isCopied(loss) })
@@ -47,7 +49,7 @@ func (g *guard) stashFirst() string {
 	if !g.event.RunsShell() {
 		return "Commit it, or run git stash push -u, and try again. Or keep the worktree."
 	}
-	return "Run git stash push -u first, which keeps it, or name just the files that are to go."
+	return "Run git stash push -u first, which keeps all but ignored files, or name just the files that are to go."
 }
 
 func objectToLosing(loss effect.Loss) *objection {
@@ -58,7 +60,8 @@ func objectToLosing(loss effect.Loss) *objection {
 		return refuse("throws away whatever is unsaved in a working tree that cannot be looked at from here",
 			"Run git stash push -u there in its place, which keeps the changes and leaves a clean tree.")
 	case loss.Effect.Recursive && !loss.Effect.Total, loss.Effect.Kind != effect.Discard:
-		return doubt("destroys changes that were only in the stash which the line pops", "Use git stash apply, which keeps the stash.")
+		return doubt("destroys changes that were only in the stash which the line pops",
+			"Use git stash apply, which keeps the stash.")
 	}
 	return refuse("deletes stashed work", "Leave the stash, or use git stash pop, which drops it only once it is applied.")
 }
@@ -96,7 +99,8 @@ func (g *guard) keep(losses []effect.Loss, looking error) sdk.Verdict {
 	}
 	subject, names := g.describe(b.first.Effect.Command), g.someOf(b.paths())
 	if g.event.Trying() {
-		return sdk.Verdict{Reason: "It would pass once a copy of " + names + " is saved, for rba undo."}.About(unsavedRule, subject)
+		reason := "It would pass once a copy of " + names + " is saved, for rba undo."
+		return sdk.Verdict{Reason: reason}.About(unsavedRule, subject)
 	}
 	store, c, isNew, err := g.save(b, subject)
 	if err != nil {

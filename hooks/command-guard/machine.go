@@ -132,7 +132,8 @@ func isVitalOnHost(name string) bool {
 	case len(parts) == 1:
 		return true
 	case len(parts) == 2:
-		return parts[0] == "var" || parts[0] == "mnt" || slices.Contains(dataFolders, parts[1]) || slices.Contains(dataStores, parts[1])
+		holdsData := slices.Contains(dataFolders, parts[1]) || slices.Contains(dataStores, parts[1])
+		return holdsData || parts[0] == "var" || parts[0] == "mnt"
 	}
 	return parts[0] == "var" && parts[1] == "lib" && slices.Contains(dataStores, parts[2])
 }

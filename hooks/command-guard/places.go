@@ -51,7 +51,8 @@ func (g *guard) objectToTree(e *effect.Effect) *objection {
 	const narrower = "Name only the folders that need to go, inside the project or the temp directory."
 	if e.Zone() == effect.Remote {
 		if !e.Guessed && isVitalOnHost(e.Sweeps) {
-			return refuse("deletes "+shortened(e.Sweeps)+" on another host or in a container", "Name only the folder that needs to go.")
+			return refuse("deletes "+shortened(e.Sweeps)+" on another host or in a container",
+				"Name only the folder that needs to go.")
 		}
 		return nil
 	}
@@ -65,7 +66,8 @@ func (g *guard) objectToTree(e *effect.Effect) *objection {
 		return refuse("deletes the whole project", narrower)
 	}
 	if history, ok := g.takesHistory(e); ok {
-		return refuse("deletes the repository's history in "+shortened(history), "To start afresh and keep it, use git switch --orphan.")
+		return refuse("deletes the repository's history in "+shortened(history),
+			"To start afresh and keep it, use git switch --orphan.")
 	}
 	return g.objectToOutside(e)
 }
@@ -131,7 +133,8 @@ func (g *guard) objectToOutside(e *effect.Effect) *objection {
 	case e.Kind == effect.Delete:
 		return refuse("deletes "+what+", which is outside the project", "Leave it, or ask the user to delete it.")
 	}
-	o := refuse("overwrites "+what+", which is outside the project", "Write inside the project, or ask the user to make the change.")
+	o := refuse("overwrites "+what+", which is outside the project",
+		"Write inside the project, or ask the user to make the change.")
 	o.doubtful = g.openedFolders().Ask
 	return o
 }

@@ -78,12 +78,14 @@ func (g *guard) judgeSwitches() {
 
 // mayTouchHooks spares an ordinary edit any look at the disk.
 func (g *guard) mayTouchHooks(e *effect.Effect) bool {
-	locksOut := e.Kind == effect.ChangeMode && e.Command.Name() == "chmod" && slices.ContainsFunc(e.Command.Args, deniesReading)
+	isChmod := e.Kind == effect.ChangeMode && e.Command.Name() == "chmod"
+	locksOut := isChmod && slices.ContainsFunc(e.Command.Args, deniesReading)
 	if (!e.Kind.Changes() && !locksOut) || (e.Guessed && e.Picked) || g.event.ToolName == "ExitWorktree" {
 		return false
 	}
 	names := strings.ToLower(e.Path + e.Spelled)
-	isNear := strings.Contains(names, "claude") || strings.Contains(names, "rba") || g.call.Within(g.event.ConfigDir(), e.Spelled)
+	isNear := strings.Contains(names, "claude") || strings.Contains(names, "rba") ||
+		g.call.Within(g.event.ConfigDir(), e.Spelled)
 	isAbove := (e.Recursive || e.Picked) && slices.ContainsFunc(
 		[]string{g.call.Root(), g.event.Getenv("CLAUDE_PROJECT_DIR"), g.event.ConfigDir()},
 		func(folder string) bool { return g.call.Within(e.Path, folder) })
@@ -173,7 +175,9 @@ func (g *guard) touched(e *effect.Effect, controls []control) []control {
 	if e.Kind.Writes() && g.call.Within(g.executables(), e.Path) {
 		touched = append(touched, control{path: e.Path})
 	}
-	if e.Kind.Writes() && path.Base(e.Path) == sdk.BundleOptionsFile && strings.HasPrefix(path.Base(path.Dir(path.Dir(e.Path))), "hooks") {
+	// The runner reads a bundle's options from any folder among the entries, whether or not the lock has it.
+	amongEntries := strings.HasPrefix(path.Base(path.Dir(path.Dir(e.Path))), "hooks")
+	if e.Kind.Writes() && amongEntries && path.Base(e.Path) == sdk.BundleOptionsFile {
 		touched = append(touched, control{path: e.Path, loosens: &loosen.Options})
 	}
 	// git is asked once for each folder of settings.

@@ -26,8 +26,8 @@ const unparsedRule = "unparsed"
 
 var (
 	destructivePrograms = []string{
-		"rm", "rimraf", "shred", "rsync", "-delete", "truncate", "dd", "mkfs", "wipefs", "chmod", "chown", "crontab", "dropdb",
-		"psql", "mysql", "sqlite3", "redis-cli", "mongosh", "eval",
+		"rm", "rimraf", "shred", "rsync", "-delete", "truncate", "dd", "mkfs", "wipefs", "chmod", "chown", "crontab",
+		"dropdb", "psql", "mysql", "sqlite3", "redis-cli", "mongosh", "eval",
 	}
 	// mixedTools mostly do harmless things, so one of the verbs must follow.
 	mixedTools = []string{

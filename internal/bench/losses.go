@@ -61,7 +61,8 @@ func (l *lab) fill(project string) error {
 		return err
 	}
 	// git reads in full each file that is as new as its index, so that is written again a second later.
-	const script = "git init -q && git add -A && git -c gc.auto=0 -c user.name=dev -c user.email=dev@example.com commit -qm start" +
+	const script = "git init -q && git add -A" +
+		" && git -c gc.auto=0 -c user.name=dev -c user.email=dev@example.com commit -qm start" +
 		" && sleep 1 && git status && echo changed > src/0/0"
 	_, err := l.once(job{args: []string{"sh", "-c", script}, dir: project})
 	return err

@@ -176,7 +176,8 @@ func (s Store) List() []Copy {
 // Files returns what a copy holds.
 func (s Store) Files(c Copy) ([]File, error) {
 	if c.Format > Format {
-		return nil, fmt.Errorf("copy %s was saved by a newer rba; update this one, or take the files from %s", c.ID, s.Folder(c))
+		return nil, fmt.Errorf("copy %s was saved by a newer rba; update this one, or take the files from %s",
+			c.ID, s.Folder(c))
 	}
 	var files []File
 	if err := readJSON(filepath.Join(s.Folder(c), listName), &files); err != nil {

@@ -27,7 +27,7 @@ func (p Project) isStaged(ctx context.Context, c saved.Copy, f saved.File) bool 
 		return true
 	}
 	was, _ := git.Run(ctx, root, nil, "hash-object", "--no-filters", p.Store.Place(c, f))
-	is, _ := git.Run(ctx, root, nil, "rev-parse", "--quiet", "--verify", ":0:"+name) // it fails for a file that is not staged
+	is, _ := git.Run(ctx, root, nil, "rev-parse", "--quiet", "--verify", ":0:"+name) // it may not be staged
 	return is == was
 }
 

@@ -62,7 +62,8 @@ func inTheWay(name string) []string {
 		return []string{above}
 	}
 	var files []string
-	_ = filepath.WalkDir(name, func(file string, entry fs.DirEntry, err error) error { // what is not there is not in the way
+	// What is not there is not in the way.
+	_ = filepath.WalkDir(name, func(file string, entry fs.DirEntry, err error) error {
 		if err == nil && (entry.Type().IsRegular() || entry.Type()&fs.ModeSymlink != 0) {
 			files = append(files, file)
 		}

@@ -181,7 +181,8 @@ func (g gitRun) dropStash(all bool) {
 // gitDeleteRef follows the plumbing that drops stashes.
 func gitDeleteRef(g gitRun) {
 	deletes := g.args.Has("-d") || g.args.Is("reflog", "delete")
-	if name := strings.TrimPrefix(g.args.Operand(0), "refs/"); deletes && (name == "stash" || strings.HasPrefix(name, "stash@")) {
+	name, _, _ := strings.Cut(strings.TrimPrefix(g.args.Operand(0), "refs/"), "@")
+	if deletes && name == "stash" {
 		g.dropStash(true)
 	}
 }

@@ -148,7 +148,8 @@ func (s *simulation) hasWorked(cd, c *shell.Command) bool {
 // unsetVariable returns the first that a command uses, or the find that feeds it.
 func (s *simulation) unsetVariable(c *shell.Command) string {
 	words := append([]shell.Word{c.Dir}, c.Args...)
-	if i := slices.IndexFunc(c.Args, func(w shell.Word) bool { return startsWithGap(w) && w.Gaps[0].From != nil }); i >= 0 {
+	isFed := func(w shell.Word) bool { return startsWithGap(w) && w.Gaps[0].From != nil }
+	if i := slices.IndexFunc(c.Args, isFed); i >= 0 {
 		words = append(words, c.Args[i].Gaps[0].From.Args...)
 	}
 	for _, w := range words {

@@ -114,7 +114,8 @@ func hiddenFromStatus(ctx context.Context, root string, pathspecs []string, want
 	if wanted&unstaged == 0 {
 		return nil
 	}
-	out, _ := porcelain.Run(ctx, root, append([]string{"ls-files", "-v", "-z"}, pathspecs...)...) // status reports the failure
+	args := append([]string{"ls-files", "-v", "-z"}, pathspecs...)
+	out, _ := porcelain.Run(ctx, root, args...) // status reports the failure
 	var entries []statusEntry
 	for line := range strings.SplitSeq(out, "\x00") {
 		if len(line) > 2 && strings.IndexByte("hSs", line[0]) >= 0 && existsToday(join(root, line[2:])) {

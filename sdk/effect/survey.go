@@ -234,7 +234,8 @@ func (at *site) untrackedInTheWay(entries []statusEntry) {
 			files, _ = at.differences(at.ctx, scope, cl.Path, true) // with no such commit, git does nothing
 		}
 		cl.states, cl.inTheWay = anyState, true
-		only := &site{survey: at.survey, root: at.root, byOrigin: map[string][]claim{at.key(cl.origin): {cl}}, listed: at.listed}
+		only := &site{survey: at.survey, root: at.root, listed: at.listed}
+		only.byOrigin = map[string][]claim{at.key(cl.origin): {cl}}
 		for _, file := range files {
 			only.visit(file, untracked)
 		}
@@ -265,7 +266,8 @@ func (at *site) offerTo(claims []claim, entry statusEntry, made madeBy, inFolder
 		}
 		kept := max(h.kept, at.copyKept(entry.path, cl.Effect))
 		info, err := os.Lstat(entry.path)
-		if kept == yes || err != nil || info.Mode()&^fs.ModeSymlink&fs.ModeType != 0 || cl.isReplacedBySame(entry.path, info.Size()) {
+		holdsText := err == nil && (info.Mode().IsRegular() || info.Mode()&fs.ModeSymlink != 0)
+		if kept == yes || !holdsText || cl.isReplacedBySame(entry.path, info.Size()) {
 			continue
 		}
 		loss := Loss{Effect: cl.Effect, Risk: Certain, Path: entry.path, Size: info.Size()}

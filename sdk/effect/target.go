@@ -120,7 +120,9 @@ func (s *simulation) fill(c *shell.Command, w shell.Word) shell.Word {
 // inheritedPath returns a variable of Claude Code's environment, if that holds a path.
 func (s *simulation) inheritedPath(c *shell.Command, gap shell.Gap, label string) string {
 	name := strings.TrimPrefix(label, "$")
-	onlyForHooks := name == "CLAUDE_PROJECT_DIR" || strings.HasPrefix(name, "CLAUDE_PLUGIN_") || strings.HasPrefix(name, "RBA_")
+	onlyForHooks := slices.ContainsFunc([]string{"CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_", "RBA_"}, func(start string) bool {
+		return strings.HasPrefix(name, start)
+	})
 	if !gap.Inherited || onlyForHooks || c.Place != shell.Local || !s.isAbsolute(s.event.Getenv(name)) {
 		return ""
 	}
@@ -133,8 +135,8 @@ func isFreshName(gap shell.Gap, label string) bool {
 		return slices.Contains([]string{"$$", "$RANDOM", "$BASHPID"}, label)
 	}
 	if gap.From.Name() == "date" && len(gap.From.Args) == 1 {
-		format := gap.From.Args[0].Text
-		return slices.ContainsFunc([]string{"%s", "%S", "%T", "%N"}, func(s string) bool { return strings.Contains(format, s) })
+		inFormat := func(field string) bool { return strings.Contains(gap.From.Args[0].Text, field) }
+		return slices.ContainsFunc([]string{"%s", "%S", "%T", "%N"}, inFormat)
 	}
 	return gap.From.Name() == "mktemp" || gap.From.Name() == "uuidgen"
 }

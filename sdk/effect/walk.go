@@ -110,7 +110,8 @@ func (e *Effect) ignoredAndSkipped(ctx context.Context, top string) map[string]b
 	if !ok {
 		return nil
 	}
-	entries, _ := e.call.status(ctx, e.call.spell(repository.Root), []string{top}, ignored) // without git, nothing is left out
+	// Without git, nothing is left out.
+	entries, _ := e.call.status(ctx, e.call.spell(repository.Root), []string{top}, ignored)
 	skipped := map[string]bool{}
 	for _, entry := range entries {
 		switch {

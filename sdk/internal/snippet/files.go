@@ -129,7 +129,8 @@ func overwritesMentioned(tokens []token, args []string) string {
 	}
 	var words []string
 	for _, text := range args {
-		isPath := len(text) > 1 && len(text) < 256 && strings.ContainsAny(text, "./") && !strings.ContainsAny(text, " \n:;(){}<>=")
+		isShort := len(text) > 1 && len(text) < 256
+		isPath := isShort && strings.ContainsAny(text, "./") && !strings.ContainsAny(text, " \n:;(){}<>=")
 		word := unknown + quote(strings.TrimPrefix(text, "./"))
 		if isPath && !strings.Contains(text, "..") && !slices.Contains(words, word) && len(words) < maxMentioned {
 			words = append(words, word)

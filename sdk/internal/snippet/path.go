@@ -194,7 +194,8 @@ func (p program) interpolated(text string, hops int, write func(string) string) 
 
 // quoteAroundWildcards keeps * and ? for the shell. ** may stand for any folders, as an unknown part does.
 func quoteAroundWildcards(pattern string) string {
-	return strings.NewReplacer("**/", "'"+unknown+"'", "**", "'"+unknown+"'", "*", "'*'", "?", "'?'").Replace(quote(pattern))
+	const anything = "'" + unknown + "'"
+	return strings.NewReplacer("**/", anything, "**", anything, "*", "'*'", "?", "'?'").Replace(quote(pattern))
 }
 
 func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

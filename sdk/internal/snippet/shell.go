@@ -114,7 +114,8 @@ func (p program) onPrograms(call Call) string {
 	case "system", "popen", "shell_exec", "passthru", "execSync", "execFileSync", "spawnSync":
 		return p.command(call)
 	case "run", "call", "check_call", "check_output", "Popen", "getoutput":
-		if call.receiver == "subprocess" || call.receiver == "sp" || (call.receiver == "" && slices.Contains(p.imported, "subprocess")) {
+		isImported := call.receiver == "" && slices.Contains(p.imported, "subprocess")
+		if isImported || call.receiver == "subprocess" || call.receiver == "sp" {
 			return p.command(call)
 		}
 	case "exec", "execFile", "spawn":

@@ -70,7 +70,8 @@ func tokenize(code string, language Language) []token {
 			for end < len(code) && isNameByte(code[end]) {
 				end++
 			}
-			isPrefix := language == Python && end <= 2 && end < len(code) && (code[end] == '"' || code[end] == '\'') && strings.Trim(code[:end], "rbfu") == ""
+			beforeQuote := end < len(code) && (code[end] == '"' || code[end] == '\'')
+			isPrefix := language == Python && beforeQuote && end <= 2 && strings.Trim(code[:end], "rbfu") == ""
 			if !isPrefix {
 				tokens = append(tokens, token{identifier, code[:end]})
 			}

@@ -21,7 +21,8 @@ type File struct {
 
 // Concerns reports whether a piece of text names anything that matters to hooks.
 func (f *File) Concerns(text string) bool {
-	return len(f.words) == 0 || slices.ContainsFunc(f.words, func(word string) bool { return strings.Contains(text, word) })
+	inText := func(word string) bool { return strings.Contains(text, word) }
+	return len(f.words) == 0 || slices.ContainsFunc(f.words, inText)
 }
 
 // IsHarmless reports whether a jq filter only sets keys that do not matter, or adds to lists that tighten.
