@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 	"testing/fstest"
@@ -43,12 +44,29 @@ func Tar(files []File) ([]byte, error) {
 var errArchiveSize = fmt.Errorf("the archive is over the limit of %d MB", MaxArchiveSize>>20)
 
 // Compress returns data as a gzip file. Its bytes may differ between versions of Go, so no digest is taken of them.
-func Compress(data []byte) []byte {
+func Compress(data []byte) []byte { return gzipped(data, gzip.DefaultCompression) }
+
+// Store is [Compress] without the work, and so without the gain. Most archives are only compared with
+// one that is installed; [File.Shrunk] does the work for one that is kept.
+func Store(data []byte) []byte { return gzipped(data, gzip.NoCompression) }
+
+func gzipped(data []byte, level int) []byte {
 	var compressed bytes.Buffer
-	writer := gzip.NewWriter(&compressed)
-	_, _ = writer.Write(data) // a buffer takes everything
+	writer, _ := gzip.NewWriterLevel(&compressed, level) // both levels are valid
+	_, _ = writer.Write(data)                            // a buffer takes everything
 	_ = writer.Close()
 	return compressed.Bytes()
+}
+
+// Shrunk returns an entry's archive compressed, if it was only stored, and any other file as it is.
+func (f File) Shrunk() File {
+	if path.Base(f.Path) != ArchiveFile {
+		return f
+	}
+	if archive, err := Decompress(f.Data); err == nil && len(archive) < len(f.Data) {
+		f.Data = Compress(archive)
+	}
+	return f
 }
 
 // Decompress undoes [Compress].

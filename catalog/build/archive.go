@@ -46,7 +46,7 @@ func (f *Folder) addArchive(ctx context.Context, hooks []*catalog.Entry) (err er
 	if err := f.reserve(catalog.SourceDir, catalog.LibexecDir); err != nil {
 		return err
 	}
-	return f.add(catalog.File{Path: catalog.ArchiveFile, Data: catalog.Compress(archive)})
+	return f.add(catalog.File{Path: catalog.ArchiveFile, Data: catalog.Store(archive)})
 }
 
 // isIncluded reports whether a hook is one of rba's own, from the built-in catalog or from a checkout of rba.

@@ -99,7 +99,10 @@ func (d Dist) buildEntry(ctx context.Context, entry *catalog.Entry) (Result, err
 		Name: folder.Name, Version: folder.Version, Digest: folder.Digest,
 		Dir: filepath.Join(d.Dir, "plugins", folder.Name), Platforms: []string{}, Warnings: folder.Warnings,
 	}
-	files := folder.Files
+	var files []catalog.File
+	for _, file := range folder.Files {
+		files = append(files, file.Shrunk())
+	}
 	for _, p := range d.Platforms {
 		if !folder.HasGo() {
 			break

@@ -131,7 +131,7 @@ func (p *planner) planSteps(found Found) error {
 	for _, last := range []bool{false, true} {
 		for _, file := range p.writes {
 			if isSwitch(file) == last {
-				p.step(func(d Disk) error { return d.Write(p.scope.Path(file.Path), file.Data, file.Mode()) })
+				p.step(func(d Disk) error { return d.Write(p.scope.Path(file.Path), file.Shrunk().Data, file.Mode()) })
 			}
 		}
 	}

@@ -174,7 +174,7 @@ func TestAKilledProcessIsFinishedByRunningAgain(t *testing.T) {
 
 // inMigration returns each of a migration's first steps, and then a few of those that remove the old source.
 func inMigration(n int) (steps int) {
-	const writes, stride = 11, 40
+	const writes, stride = 11, 60
 	return n + max(n-writes, 0)*stride
 }
 

@@ -117,7 +117,9 @@ func (b *builtEntry) assemble(ctx context.Context) ([]catalog.File, error) {
 	if errors.Is(err, build.ErrNoGo) && folder.ID.AllIncluded() {
 		executable.Data, err = ownExecutable() // under the entry's name, rba runs the hooks that it carries
 	}
-	files := slices.DeleteFunc(folder.Files, func(f catalog.File) bool { return strings.HasPrefix(f.Path, catalog.SourceDir+"/") })
+	files := slices.DeleteFunc(folder.Files, func(f catalog.File) bool {
+		return catalog.IsSource(f) || f.Path == catalog.ArchiveFile
+	})
 	return append(files, executable), err
 }
 

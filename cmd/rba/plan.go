@@ -120,7 +120,10 @@ func describeHandler(r claude.Registration, inDetail bool) string {
 	return text + ": " + action
 }
 
-// files lists the files that change, with a diff of those that someone wrote by hand.
+// longestDiff, in lines, keeps what an update does to events and side effects from scrolling away.
+const longestDiff = 200
+
+// files lists the files that change, each with its diff.
 func (v planView) files(c install.EntryChange, dryRun bool) {
 	if c.Old == nil || c.New == nil {
 		for _, file := range c.Files {
@@ -140,10 +143,12 @@ func (v planView) files(c install.EntryChange, dryRun bool) {
 		isRepair := file.Action != install.Changed && c.Old.Digest == c.New.Digest
 		switch {
 		case file.IsRoutine(), isRepair:
+		case !dryRun && strings.Count(file.Diff(), "\n") > longestDiff:
+			v.linef("      %s", v.faint("its diff is long, and only a dry run shows it"))
 		case len(file.Members) > 0:
-			v.members(file, dryRun)
+			v.members(file)
 		default:
-			v.diff(file, dryRun, "      ")
+			v.diff(file, "      ")
 		}
 	}
 	if packed > 0 {
@@ -151,17 +156,14 @@ func (v planView) files(c install.EntryChange, dryRun bool) {
 	}
 }
 
-func (v planView) members(archive install.FileChange, dryRun bool) {
+func (v planView) members(archive install.FileChange) {
 	for _, member := range archive.Members {
 		v.linef("      %s %s", v.mark(member.Action), plain(strings.TrimPrefix(member.Path, path.Dir(archive.Path)+"/")))
-		v.diff(member, dryRun, "          ")
+		v.diff(member, "          ")
 	}
 }
 
-func (v planView) diff(file install.FileChange, dryRun bool, margin string) {
-	if strings.Contains(file.Path, "/src/vendor/") && !dryRun {
-		return
-	}
+func (v planView) diff(file install.FileChange, margin string) {
 	lines := strings.Split(strings.TrimSuffix(file.Diff(), "\n"), "\n")
 	for _, line := range lines[min(2, len(lines)):] { // the first two name the file
 		style := plain

@@ -40,7 +40,9 @@ func TestAProjectOfTheFirstReleaseFiresBeforeAndAfterItsUpdate(t *testing.T) {
 		t.Errorf("rba try gave\n%s", got)
 	}
 
-	p.withoutGo().rba("update")
+	if got := p.withoutGo().rba("update").Stdout; strings.Count(got, "\n") > 400 {
+		t.Errorf("the update buries what changes under %d lines", strings.Count(got, "\n"))
+	}
 	p.commit()
 	files := p.git("ls-files", "--cached", "--others", ".claude/hooks/guardrails").Stdout
 	if strings.Count(files, "\n") > 9 {
