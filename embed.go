@@ -8,5 +8,6 @@ const Module = "github.com/rba/rba"
 
 // Files are the built-in catalog and all that is needed to compile its hooks.
 //
-//go:embed catalog.json go.mod go.sum LICENSE sdk hooks internal/saved all:plugins
+//go:embed catalog.json go.mod go.sum LICENSE sdk hooks all:plugins
+//go:embed internal/layers internal/saved internal/wildcard
 var Files embed.FS

@@ -1,12 +1,8 @@
 package sdk
 
 import (
-	"cmp"
-	"encoding/json"
 	"errors"
-	"maps"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/rba/rba/sdk/internal/logfile"
@@ -20,7 +16,7 @@ const (
 	bookkeepingDeadline = 2 * time.Second
 	// maxRecorded is how many lines one call adds to the log.
 	maxRecorded = 20
-	// maxSubject is how many bytes of a subject or an exception are kept.
+	// maxSubject is how many bytes of a subject are kept.
 	maxSubject = 1000
 	// maxMasked is how much of a subject is searched for secrets: far more than is kept, so that
 	// the cut cannot hide one.
@@ -98,9 +94,12 @@ func (r ruling) line() records.Decision {
 		Mode:      string(r.mode),
 		Event:     string(e.Name),
 		Tool:      e.ToolName,
-		Subject:   maskedSubject(cmp.Or(v.Subject, e.ToolInput.Command, e.ToolInput.File(), e.ToolInput.URL)),
+		Subject:   maskedSubject(v.subject(e)),
 		Copy:      v.Saved,
-		Exception: loggableException(v.Exception),
+		Exception: v.loggedException(e),
+	}
+	if e.InstalledForUser() {
+		line.Scope = records.UserScope
 	}
 	if e.Trying() {
 		line.Reason = v.Reason
@@ -119,26 +118,4 @@ func (r ruling) id(line records.Decision) string {
 
 func maskedSubject(subject string) string {
 	return textfile.Clip(secret.MaskForLog(textfile.Clip(subject, maxMasked)), maxSubject)
-}
-
-// loggableException leaves out an exception that holds a secret: masked, it would be of no use.
-func loggableException(exception any) json.RawMessage {
-	data, err := marshalRewrite(exception)
-	var decoded any
-	if err != nil || len(data) > maxSubject || json.Unmarshal(data, &decoded) != nil || holdsSecret(decoded) {
-		return nil
-	}
-	return data
-}
-
-func holdsSecret(value any) bool {
-	switch value := value.(type) {
-	case string:
-		return secret.MaskForLog(value) != value
-	case []any:
-		return slices.ContainsFunc(value, holdsSecret)
-	case map[string]any:
-		return slices.ContainsFunc(slices.Collect(maps.Values(value)), holdsSecret)
-	}
-	return false
 }

@@ -67,6 +67,7 @@ type Event struct {
 	process  Process
 	agent    agent.Agent
 	deadline *deadline
+	state    *hookState
 	// ofEvent and ofProcess hold what the hooks of one event, and of the whole process, work out once.
 	ofEvent, ofProcess *memo
 }

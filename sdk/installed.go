@@ -3,13 +3,15 @@ package sdk
 import (
 	"cmp"
 	"path/filepath"
+
+	"github.com/rba/rba/internal/layers"
 )
 
 // Where entries are installed: below a project's or the user's settings folder.
 const (
-	settingsDir   = ".claude"
-	sharedEntries = "hooks"
-	localEntries  = "hooks.local"
+	settingsDir   = layers.SettingsDir
+	sharedEntries = layers.SharedEntries
+	localEntries  = layers.LocalEntries
 )
 
 // entryVariable is set by the launcher to its entry's folder. The executable may lie anywhere.

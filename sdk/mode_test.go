@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -63,6 +64,11 @@ func TestModes(t *testing.T) {
 		{"nor can its bundle", true, files{bundleFile: watch}, "refused"},
 		{"but it can tighten it", true, files{userFile: watch, projectFile: ask}, "asked"},
 		{"the user can loosen it", true, files{userFile: watch}, "passed"},
+		{"an exception lifts one rule", false, files{projectFile: `{"except": {"wipe": ["a", "b"]}}`}, "asked"},
+		{"and one subject", false, files{projectFile: `{"except": {"wipe": ["ab"]}}`}, "refused"},
+		{"exceptions add up", false,
+			files{bundleFile: `{"except": {"wipe": ["a"]}}`, localFile: `{"except": {"doubt": ["*"]}}`}, "passed"},
+		{"a project makes none to the user's hook", true, files{projectFile: `{"except": {"*": ["*"]}}`}, "refused"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			m := newTeam(t, guard("demo", twoRules))
@@ -74,6 +80,68 @@ func TestModes(t *testing.T) {
 				t.Errorf("%s, want %s", got, tt.want)
 			}
 		})
+	}
+}
+
+func TestAHookKeepsItsOwnOptionCalledMode(t *testing.T) {
+	m := newTeam(t, guard("demo", func(e *sdk.Event) sdk.Verdict {
+		var own struct{ Mode, Except string }
+		err := e.Options(&own)
+		return sdk.Refuse("%v %v", own, err).About("wipe", "a")
+	}))
+	m.setOptions(map[string]string{projectFile: `{"mode": "watch", "except": "a"}`})
+	if got := m.answer(bashCall); got.Code != 2 || got.Stderr != "{watch a} <nil>\n" {
+		t.Errorf("got %+v", got)
+	}
+	m.setOptions(map[string]string{localFile: `{"modes": {"wipe": "ask"}}`})
+	if got := m.outcome(bashCall); got != "asked" {
+		t.Errorf("with a mode for its rule: %s", got)
+	}
+}
+
+func TestExceptedObjectionsDoNotCrowdOutAnother(t *testing.T) {
+	many := slices.Repeat([]sdk.Verdict{sdk.Refuse("No.").About("wipe", "a")}, 50)
+	m := newTeam(t, guard("demo", always(sdk.All(append(many, sdk.Refuse("No.").About("wipe", "b"))...))))
+	m.setOptions(map[string]string{projectFile: `{"except": {"wipe": ["a"]}}`})
+	if got := m.outcome(bashCall); got != "refused" {
+		t.Errorf("%s, want refused", got)
+	}
+}
+
+func TestADisabledBundlesOptionsAreOff(t *testing.T) {
+	for want, disable := range map[string]string{"passed": "other", "refused": "policy"} {
+		m := newTeam(t, guard("demo", twoRules))
+		m.setOptions(map[string]string{bundleFile: `{"mode": "watch"}`})
+		m.Env["RBA_DISABLE"] = "x," + disable
+		byVariable := m.outcome(bashCall)
+		m.Env["RBA_DISABLE"] = ""
+		m.Write(".claude/rba.lock.json", `{"disabled": ["`+disable+`"]}`)
+		if byLock := m.outcome(bashCall); byVariable != want || byLock != want {
+			t.Errorf("with %s disabled: %s and %s, want %s", disable, byVariable, byLock, want)
+		}
+	}
+}
+
+func TestTheUsersGuardDoesNotEnforceWhatAProjectWatches(t *testing.T) {
+	m := newTeam(t, guard("demo", func(e *sdk.Event) sdk.Verdict {
+		var o struct {
+			Deny []string `rba:"tighten"`
+		}
+		if err := e.Options(&o); len(o.Deny) == 0 {
+			return sdk.Fail(err)
+		}
+		return sdk.Refuse("No.")
+	}))
+	m.installForUser()
+	m.setOptions(map[string]string{bundleFile: `{"mode": "watch", "deny": ["ls"]}`})
+	const entries = `"entries": {"policy": {"hooks": {"demo": {}}}}`
+	for lock, want := range map[string]string{
+		"{}": "refused", "{" + entries + "}": "passed", `{"disabled": ["demo"], ` + entries + "}": "refused",
+	} {
+		m.Write(".claude/rba.lock.json", lock)
+		if got := m.outcome(bashCall); got != want {
+			t.Errorf("with the lock %s: %s, want %s", lock, got, want)
+		}
 	}
 }
 
@@ -118,6 +186,7 @@ func TestAPluginBringsItsOwnOptions(t *testing.T) {
 
 func TestTheDecisionLog(t *testing.T) {
 	type line = records.Decision
+	except := func(rule, subject string) []byte { return fmt.Appendf(nil, `{"except":{%q:[%q]}}`, rule, subject) }
 	excepted := sdk.Refuse("No.").About("wipe", "a")
 	excepted.Exception = map[string][]string{"allow": {"a"}}
 	for _, tt := range []struct {
@@ -127,13 +196,14 @@ func TestTheDecisionLog(t *testing.T) {
 	}{
 		{"a pass leaves no line", "{}", sdk.Warn("Look."), nil},
 		{"a refusal, and no question beside it", "{}", twoRules(nil),
-			[]line{{Rule: "wipe", Decision: "refused", Mode: "enforce", Subject: "a"}}},
+			[]line{{Rule: "wipe", Decision: "refused", Mode: "enforce", Subject: "a", Exception: except("wipe", "a")}}},
 		{"all that is watched", `{"mode": "watch"}`, twoRules(nil), []line{
-			{Rule: "wipe", Decision: "refused", Mode: "watch", Subject: "a"},
-			{Rule: "doubt", Decision: "asked", Mode: "watch", Subject: "b"},
+			{Rule: "wipe", Decision: "refused", Mode: "watch", Subject: "a", Exception: except("wipe", "a")},
+			{Rule: "doubt", Decision: "asked", Mode: "watch", Subject: "b", Exception: except("doubt", "b")},
 		}},
 		{"the call stands in for a subject", `{"mode": "ask"}`, sdk.Refuse("No."),
-			[]line{{Decision: "asked", Mode: "ask", Subject: "ls"}}},
+			[]line{{Decision: "asked", Mode: "ask", Subject: "ls", Exception: except("*", "ls")}}},
+		{"what is excepted", `{"except": {"*": ["*"]}}`, twoRules(nil), nil},
 		{"a saved copy", "{}", sdk.Verdict{Saved: "7", Rule: "unsaved"},
 			[]line{{Rule: "unsaved", Decision: "saved", Mode: "enforce", Subject: "ls", Copy: "7"}}},
 		{"an exception", "{}", excepted, []line{

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+
+	"github.com/rba/rba/internal/layers"
 )
 
 // Options fills a struct, which holds the defaults, from the hook's section of the options files:
@@ -15,7 +17,7 @@ import (
 // It reads the options of the installed bundles, then the user's rba.json beside their settings,
 // and then .claude/rba.json and .claude/rba.local.json in the project. A later value wins. A list
 // replaces its default, and the lists of several files add up. Unknown keys are left for rba
-// validate to report.
+// validate to report. A field called mode, modes, except or askOnRepeat takes that option away from the runner.
 //
 // A hook that the user installed for themselves also runs in projects that they do not trust. It
 // never takes a field tagged `rba:"trusted"`, such as a command to run, from a project. If it is a
@@ -24,44 +26,44 @@ func (e *Event) Options(options any) error { return e.OptionsOf(e.hook, options)
 
 // OptionsOf is like [Event.Options], for a hook that must agree with another on what those allow.
 func (e *Event) OptionsOf(hook string, options any) error {
-	return readOptions(options, hook, e.optionsFiles(), func(field reflect.StructField) bool {
+	target := reflect.ValueOf(options)
+	if target.Kind() != reflect.Pointer || target.Elem().Kind() != reflect.Struct {
+		return fmt.Errorf("options must be a pointer to a struct, not %T", options)
+	}
+	if hook == e.hook && e.state != nil {
+		e.state.claim(target.Elem().Type())
+	}
+	return readOptions(options, hook, e.optionsFiles(), func(file layers.File, field reflect.StructField) bool {
 		tag := field.Tag.Get("rba")
-		if tag == "tighten" || !e.InstalledForUser() {
+		if !file.InProject() || tag == "tighten" || !e.InstalledForUser() {
 			return true
 		}
 		return tag != "trusted" && !e.guard
 	})
 }
 
-// A fieldFilter says which options a project's files may set.
-type fieldFilter func(reflect.StructField) bool
+// A fieldFilter says which options a file may set.
+type fieldFilter func(layers.File, reflect.StructField) bool
 
-func everyField(reflect.StructField) bool { return true }
-
-func readOptions(options any, hook string, files []optionsFile, fromProject fieldFilter) error {
+// readOptions takes a pointer to a struct.
+func readOptions(options any, hook string, files []layers.File, takes fieldFilter) error {
 	target := reflect.ValueOf(options)
-	if target.Kind() != reflect.Pointer || target.Elem().Kind() != reflect.Struct {
-		return fmt.Errorf("options must be a pointer to a struct, not %T", options)
-	}
 	merged := reflect.New(target.Elem().Type()).Elem()
 	configured := map[int]bool{}
 	for _, file := range files {
-		section, err := file.section(hook)
+		section, err := file.Section(hook)
 		if err != nil {
 			return err
 		}
 		for i := range merged.NumField() {
 			field := merged.Type().Field(i)
 			raw, set := section[optionName(field)]
-			if !set || string(raw) == "null" || !field.IsExported() {
+			if !set || string(raw) == "null" || !field.IsExported() || !takes(file, field) {
 				continue
 			}
-			if file.ofProject && !fromProject(field) {
-				continue
-			}
-			value, err := file.decode(field, raw)
+			value, err := decodeOption(file, field, raw)
 			if err != nil {
-				return fmt.Errorf("%s: option %q %w", file.path, optionName(field), err)
+				return fmt.Errorf("%s: option %q %w", file.Path, optionName(field), err)
 			}
 			merge(merged.Field(i), value)
 			configured[i] = true
@@ -80,12 +82,12 @@ func optionName(field reflect.StructField) string {
 	return strings.ToLower(field.Name[:1]) + field.Name[1:]
 }
 
-func (f optionsFile) decode(field reflect.StructField, raw json.RawMessage) (reflect.Value, error) {
+func decodeOption(file layers.File, field reflect.StructField, raw json.RawMessage) (reflect.Value, error) {
 	value := reflect.New(field.Type)
 	if err := json.Unmarshal(raw, value.Interface()); err != nil {
 		return reflect.Value{}, errors.New(describeMismatch(err))
 	}
-	writtenByOthers := f.ofProject || f.ofBundle
+	writtenByOthers := file.InProject() || file.Bundle != ""
 	if path, ok := value.Interface().(*Path); ok && writtenByOthers && !path.insideProject() {
 		return reflect.Value{}, fmt.Errorf("must be a relative path inside the project, not %q", *path)
 	}

@@ -109,7 +109,7 @@ func (q *request) judge(r Runner) []ruling {
 	var rulings []ruling
 	for _, shared := range q.events {
 		e := *shared
-		e.hook, e.guard = r.Name, slices.Contains(r.Guards, e.Name)
+		e.hook, e.guard, e.state = r.Name, slices.Contains(r.Guards, e.Name), new(hookState)
 		if q.unreadable != nil {
 			return []ruling{{event: &e, Verdict: Fail(q.unreadable)}}
 		}
@@ -122,7 +122,7 @@ func (q *request) judge(r Runner) []ruling {
 		}
 		verdict := call(r.Hook, e)
 		for _, part := range verdict.parts() {
-			rulings = append(rulings, ruling{event: &e, Verdict: part.checked(&e)})
+			rulings = append(rulings, ruling{event: &e, Verdict: part.checked(&e).unlessExcepted(&e)})
 		}
 		if verdict.Decision == Failed {
 			break // it would fail again, and might take its whole deadline each time

@@ -87,7 +87,7 @@ func RunAll(p Process, runners ...Runner) int {
 	request := receive(p, runners)
 	var rulings []ruling
 	for _, r := range runners {
-		if !p.disables(r.Name) {
+		if !slices.Contains(p.disabled(), r.Name) {
 			rulings = append(rulings, request.judge(r)...)
 		}
 	}
@@ -109,9 +109,8 @@ func (r Runner) Verdict(p Process) Verdict {
 	return combine(rulings)
 }
 
-func (p Process) disables(hook string) bool {
-	names := strings.FieldsFunc(p.getenv("RBA_DISABLE"), func(r rune) bool { return r == ',' || r == ' ' })
-	return slices.Contains(names, hook)
+func (p Process) disabled() []string {
+	return strings.FieldsFunc(p.getenv("RBA_DISABLE"), func(r rune) bool { return r == ',' || r == ' ' })
 }
 
 func (p Process) getenv(name string) string {

@@ -41,11 +41,12 @@ type Verdict struct {
 	Reason string
 	// Rule names the rule that decided, for the "modes" option and the decision log.
 	Rule string
-	// Subject is the command or the path that the rule objects to. The log masks its secrets, and
-	// takes the call's command or file where there is none.
+	// Subject is the command or the path that the rule objects to, for the "except" option and the log,
+	// which masks its secrets. Where there is none, it is the call's command or file.
 	Subject string
 	// Exception holds the narrowest options of the hook that would let this call through for good,
-	// as anything that marshals to an object. rba log shows it.
+	// as anything that marshals to an object. rba log shows it. Without any, it shows the
+	// subject under "except".
 	Exception any
 	// Saved is the ID of a copy that was saved, so that the call can pass.
 	Saved string

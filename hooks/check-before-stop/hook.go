@@ -122,7 +122,8 @@ func (g gate) sendBack(result check.Result) sdk.Verdict {
 	}
 	verdict := sdk.Refuse("[check-before-stop] `%s` fails. Fix the cause before you stop (attempt %d of %d):\n%s",
 		g.command.Run, note.Attempts, g.attempts, result.Output).About(g.command.Rule(), g.command.Run)
-	if g.event.Mode(verdict.Rule) == sdk.Watch { // Claude stops all the same, so no attempt follows
+	if g.event.Mode(verdict.Rule) == sdk.Watch || g.event.Excepts(verdict.Rule, verdict.Subject) {
+		// Claude stops all the same, so no attempt follows.
 		return sdk.All(verdict, sdk.Fail(g.settle()))
 	}
 	return verdict

@@ -7,7 +7,6 @@ package commandguard
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/effect"
@@ -68,7 +67,7 @@ type raising struct {
 
 func (g *guard) add(v sdk.Verdict) {
 	if v.Decision == sdk.Refused && !g.refuses && len(g.verdicts) < maxVerdicts {
-		g.refuses = g.event.Mode(v.Rule) == sdk.Enforce
+		g.refuses = g.event.Mode(v.Rule) == sdk.Enforce && !g.event.Excepts(v.Rule, v.Subject)
 	}
 	if v != sdk.Pass() {
 		g.verdicts = append(g.verdicts, v)
@@ -104,27 +103,14 @@ func (g *guard) raise(rule string, c *shell.Command, o *objection) {
 		g.raised = map[raising]bool{}
 	}
 	g.raised[raising{rule, c}] = true
-	if slices.Contains(g.options.Off, rule) || g.options.allows(c) {
+	subject := g.describe(c)
+	if slices.Contains(g.options.Off, rule) || g.options.allows(c) || g.event.Excepts(rule, subject) {
 		g.excused = append(g.excused, c)
 		return
 	}
-	subject := g.describe(c)
 	v := sdk.Refuse("command-guard refused `%s` (rule %s): it %s.\n%s", subject, rule, o.harm, o.instead)
 	if o.doubtful {
 		v = sdk.Ask("command-guard asks about `%s` (rule %s): it %s.\n%s", subject, rule, o.harm, o.instead)
 	}
-	v.Exception = exception(rule, c)
 	g.add(v.About(rule, subject))
-}
-
-// exception returns the narrowest options that let a command pass a rule.
-func exception(rule string, c *shell.Command) options {
-	fitsPattern := func(w shell.Word) bool { return w.Known() && w.Text != "" && !strings.ContainsAny(w.Text, " \t\n") }
-	if c == nil || c.Name() == "" || slices.ContainsFunc(c.Args, func(w shell.Word) bool { return !fitsPattern(w) }) {
-		return options{Off: []string{rule}}
-	}
-	if pattern := c.String(); shortened(pattern) == pattern { // it is short, and holds no secret
-		return options{Allow: []string{pattern}}
-	}
-	return options{Off: []string{rule}}
 }

@@ -247,10 +247,9 @@ func TestTryingSaysWhyAndSavesNothing(t *testing.T) {
 	}
 }
 
-func TestVerdictsCarryTheirRuleSubjectAndException(t *testing.T) {
+func TestVerdictsCarryTheirRuleAndSubject(t *testing.T) {
 	v := newProject(t).Run(hooktest.Bash("ls && rm ../Documents/notes.txt"))
-	exception, _ := v.Exception.(options)
-	if v.Rule != outsideRule || v.Subject != "rm ../Documents/notes.txt" || !slices.Equal(exception.Allow, []string{v.Subject}) {
+	if v.Rule != outsideRule || v.Subject != "rm ../Documents/notes.txt" {
 		t.Errorf("got %+v", v)
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rba/rba/hooks/internal/wildcard"
+	"github.com/rba/rba/internal/wildcard"
 	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/shell"
 )

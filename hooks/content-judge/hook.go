@@ -71,7 +71,7 @@ func judgeEdit(e *sdk.Event) sdk.Verdict {
 		return sdk.Fail(err)
 	}
 	verdict := sdk.Refuse("[content-judge] %s\nRevise %s with something that really happened, or ask the user for it. Do not invent it.",
-		judgement.Reason, page.Name)
+		judgement.Reason, page.Name).About("judgement", page.Name)
 	if err != nil {
 		return verdict.Warn("content-judge: %v", err)
 	}

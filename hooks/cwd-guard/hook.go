@@ -17,6 +17,9 @@ import (
 // rule is the name under which the guard's objections are logged.
 const rule = "outside-project"
 
+// maxObjections is how many of a call's files are named. A loop may write thousands.
+const maxObjections = 5
+
 type options struct {
 	Allow []string `json:"allow"`
 	Ask   bool     `json:"ask,omitempty"`
@@ -29,14 +32,19 @@ func Hook(e *sdk.Event) sdk.Verdict {
 		return sdk.Fail(err)
 	}
 	call := effect.Of(e)
+	var verdicts []sdk.Verdict
 	writes := false
 	for _, change := range call.Effects {
 		if (!change.Kind.Writes() && change.Kind != effect.Move) || change.Guessed {
 			continue
 		}
-		if writes = true; !opts.opens(call, change) {
-			return object(e, call, change, opts.Ask)
+		writes = true
+		if len(verdicts) < maxObjections && !opts.opens(call, change) && !e.Excepts(rule, call.Name(change.Path)) {
+			verdicts = append(verdicts, object(e, call, change, opts.Ask))
 		}
+	}
+	if len(verdicts) > 0 {
+		return sdk.All(verdicts...)
 	}
 	if call.Err != nil {
 		return sdk.Fail(fmt.Errorf("%w. Split it into simpler commands", call.Err))
@@ -68,7 +76,7 @@ func object(e *sdk.Event, call *effect.Call, change *effect.Effect, ask bool) sd
 		v = sdk.Refuse("Refusing to write outside the project directory: %s\n%s", where, advice(e, change))
 	}
 	v.Exception = options{Allow: []string{path.Clean(call.Name(change.Path))}}
-	return v.About(rule, change.Path)
+	return v.About(rule, call.Name(change.Path))
 }
 
 func advice(e *sdk.Event, change *effect.Effect) string {

@@ -55,7 +55,8 @@ func Hook(e *sdk.Event) sdk.Verdict {
 	if len(faults) == 0 {
 		return sdk.Pass()
 	}
-	return sdk.Refuse("[frontmatter-guard] The file was saved, but its frontmatter needs correcting:%s", report(page.Name, faults))
+	return sdk.Refuse("[frontmatter-guard] The file was saved, but its frontmatter needs correcting:%s",
+		report(page.Name, faults)).About("frontmatter", page.Name)
 }
 
 // requiredOf returns the fields of every glob that matches a page, or the usual two if none does.

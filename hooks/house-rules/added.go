@@ -1,8 +1,15 @@
 package houserules
 
 import (
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
 	"slices"
+	"time"
 
+	"github.com/rba/rba/sdk"
+	"github.com/rba/rba/sdk/git"
 	"github.com/rba/rba/sdk/journal"
 )
 
@@ -10,6 +17,8 @@ import (
 const (
 	addedFile = journal.Dir + "/house-rules.json"
 	maxAdded  = 500
+	// maxOpening is how many bytes of a transcript are searched for its first time.
+	maxOpening = 4 << 20
 )
 
 // noteAdded remembers that this conversation adds a file. If that fails, the file counts as existing.
@@ -25,7 +34,43 @@ func (j judge) noteAdded(path string) {
 	})
 }
 
+// wasAdded reports whether a file came about in this conversation: by a call that named it, or from a
+// generator, which leaves a recent file that git does not know.
 func (j judge) wasAdded(path string) bool {
+	return j.wasNoted(path) || (j.wasWrittenInConversation(path) && j.isUntracked(path))
+}
+
+func (j judge) wasWrittenInConversation(path string) bool {
+	info, err := os.Stat(path)
+	began := sdk.Shared(j.event, readBeginning)
+	return err == nil && !began.Time.IsZero() && info.ModTime().After(began.Time)
+}
+
+// A beginning is the first line of a transcript that has a time.
+type beginning struct {
+	Time time.Time `json:"timestamp"`
+}
+
+func readBeginning(e *sdk.Event) (first beginning) {
+	transcript, err := os.Open(e.TranscriptPath)
+	if err != nil {
+		return first
+	}
+	defer transcript.Close()
+	for lines := json.NewDecoder(io.LimitReader(transcript, maxOpening)); first.Time.IsZero(); {
+		if lines.Decode(&first) != nil {
+			break
+		}
+	}
+	return first
+}
+
+func (j judge) isUntracked(path string) bool {
+	tracked, err := git.StagedFiles(j.event.Context(), filepath.Dir(path))
+	return err == nil && tracked[filepath.Base(path)] == ""
+}
+
+func (j judge) wasNoted(path string) bool {
 	state, err := journal.Open(j.event, addedFile)
 	if err != nil {
 		return false

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rba/rba/hooks/internal/wildcard"
+	"github.com/rba/rba/internal/wildcard"
 	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/effect"
 	"github.com/rba/rba/sdk/shell"
@@ -23,8 +23,10 @@ func (j judge) branches(r rule) []breach {
 			deed, patterns = "push to", r.Push
 		}
 		fits := func(pattern string) bool { return mayFit(pattern, branch.Name) }
-		if slices.ContainsFunc(patterns, fits) && j.isProjects(branch) && !j.excepts(r, branch.Name.Text) {
-			breaches = append(breaches, breach{deed: deed, subject: branch.Name.Text, unsure: !branch.Name.Known()})
+		if slices.ContainsFunc(patterns, fits) && j.isProjects(branch) && !j.event.Excepts(r.Name, branch.Name.Text) {
+			breaches = append(breaches, breach{
+				deed: deed, object: branch.Name.Text, subject: branch.Command.String(), unsure: !branch.Name.Known(),
+			})
 		}
 	}
 	return breaches

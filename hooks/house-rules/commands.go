@@ -3,10 +3,11 @@ package houserules
 import (
 	"cmp"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/rba/rba/hooks/internal/wildcard"
+	"github.com/rba/rba/internal/wildcard"
 	"github.com/rba/rba/sdk/shell"
 )
 
@@ -16,8 +17,11 @@ type synonym struct {
 }
 
 var synonyms = []synonym{
-	{[]string{"npm"}, []string{"install", "i", "add", "in", "install-test", "it"}},
-	{[]string{"npm"}, []string{"ci", "clean-install", "ic", "install-clean", "install-ci-test", "cit"}},
+	{[]string{"npm"}, []string{
+		"install", "i", "add", "in", "ins", "inst", "insta", "instal", "isnt", "isnta", "isntal", "isntall",
+		"install-test", "it",
+	}},
+	{[]string{"npm"}, []string{"ci", "clean-install", "ic", "install-clean", "isntall-clean", "install-ci-test", "cit"}},
 	{[]string{"npm"}, []string{"uninstall", "remove", "rm", "r", "un", "unlink"}},
 	{[]string{"npm", "pnpm"}, []string{"update", "up", "upgrade"}},
 	{[]string{"npm", "pnpm"}, []string{"run", "run-script"}},
@@ -33,12 +37,23 @@ var withoutSubcommand = []string{"make", "gmake", "just", "task", "rake", "gradl
 func (j judge) commands(r rule) []breach {
 	var breaches []breach
 	for _, c := range j.call.Commands {
-		fits := func(pattern string) bool { return fitsCommand(strings.Fields(pattern), c) }
-		if slices.ContainsFunc(r.Run, fits) && !asksForHelp(c) && !j.excepts(r, c.String()) {
-			breaches = append(breaches, breach{deed: "run", subject: c.String()})
+		fits := func(pattern string) bool { return fitsCommand(j.wordsOf(pattern), c) }
+		if slices.ContainsFunc(r.Run, fits) && !asksForHelp(c) {
+			breaches = append(breaches, breach{deed: "run", object: c.String()})
 		}
 	}
 	return breaches
+}
+
+// wordsOf spells out ~, as the shell has done in the commands.
+func (j judge) wordsOf(pattern string) []string {
+	words := strings.Fields(pattern)
+	for i, word := range words {
+		if word == "~" || strings.HasPrefix(word, "~/") {
+			words[i] = filepath.ToSlash(j.event.Home()) + word[1:]
+		}
+	}
+	return words
 }
 
 func asksForHelp(c *shell.Command) bool {
@@ -63,9 +78,11 @@ func fitsCommand(pattern []string, c *shell.Command) bool {
 	return hasWords(c, words, len(pattern) > 1 && !isFlag(pattern[1]))
 }
 
-// fitsProgram lets pip stand for pip3.12 and pip.cmd too.
+// fitsProgram lets pip stand for pip3.12 too, and yarn for its other name.
 func fitsProgram(pattern, name string) bool {
-	name = strings.TrimSuffix(name, ".cmd")
+	if pattern == "yarn" && name == "yarnpkg" {
+		return true
+	}
 	return name != "" && (wildcard.Match(pattern, name) || pattern == strings.TrimRight(name, "0123456789."))
 }
 

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rba/rba/hooks/internal/wildcard"
 	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/effect"
 	"github.com/rba/rba/sdk/secret"
@@ -16,9 +15,7 @@ import (
 )
 
 type options struct {
-	Rules []rule `json:"rules,omitempty" rba:"tighten"`
-	// Except lists, by a rule's name, the commands, paths and branches that it lets through.
-	Except map[string][]string `json:"except,omitempty"`
+	Rules []rule `json:"rules" rba:"tighten"`
 }
 
 type rule struct {
@@ -36,20 +33,22 @@ type rule struct {
 
 // A breach is one way in which a call breaks a rule.
 type breach struct {
-	// deed is a verb such as "change", and subject the command, path or branch that follows it.
-	deed, subject string
+	// deed is a verb such as "change", and object the command, path or branch that follows it.
+	deed, object string
+	// subject, if set, is logged in place of the object, where an exception for that would be too
+	// wide, as for a branch, or too narrow, as for one file of a folder.
+	subject string
 	// unsure is true where only running the call would tell. The user then decides.
 	unsure bool
 }
 
 // A judge holds one call to the rules.
 type judge struct {
-	event  *sdk.Event
-	call   *effect.Call
-	except map[string][]string
+	event *sdk.Event
+	call  *effect.Call
 }
 
-// maxQuoted is how many bytes of a subject a message holds.
+// maxQuoted is how many bytes of an object a message holds.
 const maxQuoted = 300
 
 // Hook returns a verdict for each rule that the call breaks.
@@ -58,7 +57,7 @@ func Hook(e *sdk.Event) sdk.Verdict {
 	if err := e.Options(&opts); err != nil || len(opts.Rules) == 0 {
 		return sdk.Fail(err)
 	}
-	j := judge{event: e, call: effect.Of(e), except: opts.Except}
+	j := judge{event: e, call: effect.Of(e)}
 	var verdicts []sdk.Verdict
 	for _, r := range opts.Rules {
 		breaches, err := j.breaches(r)
@@ -81,16 +80,12 @@ func (j judge) breaches(r rule) ([]breach, error) {
 	return slices.Concat(j.commands(r), changes, reads, j.branches(r), j.unparsed(r)), cmp.Or(changeErr, readErr)
 }
 
-func (j judge) excepts(r rule, subject string) bool {
-	return slices.ContainsFunc(j.except[r.Name], func(pattern string) bool { return wildcard.Match(pattern, subject) })
-}
-
 // unparsed finds a part of the line that could not be read, and that names something of the rule's.
 func (j judge) unparsed(r rule) []breach {
 	for _, text := range j.call.Unparsed {
 		for _, pattern := range slices.Concat(r.Run, r.Change, r.Read, r.Push, r.Commit) {
 			if word := longestPlainPart(pattern); word != "" && strings.Contains(text, word) {
-				return []breach{{deed: "run", subject: text, unsure: true}}
+				return []breach{{deed: "run", object: text, unsure: true}}
 			}
 		}
 	}
@@ -103,15 +98,14 @@ func longestPlainPart(pattern string) string {
 }
 
 func (r rule) verdict(b breach) sdk.Verdict {
-	subject := "`" + textfile.Line(secret.Mask(b.subject), maxQuoted) + "`"
-	v := sdk.Refuse("house-rules refused this call (rule %s): it would %s %s.", r.Name, b.deed, subject)
+	object := "`" + textfile.Line(secret.Mask(b.object), maxQuoted) + "`"
+	v := sdk.Refuse("house-rules refused this call (rule %s): it would %s %s.", r.Name, b.deed, object)
 	switch {
 	case b.unsure:
-		v = sdk.Ask("house-rules asks about this call (rule %s): it may %s %s.", r.Name, b.deed, subject)
+		v = sdk.Ask("house-rules asks about this call (rule %s): it may %s %s.", r.Name, b.deed, object)
 	case r.Verdict == "ask":
-		v = sdk.Ask("house-rules asks about this call (rule %s): it would %s %s.", r.Name, b.deed, subject)
+		v = sdk.Ask("house-rules asks about this call (rule %s): it would %s %s.", r.Name, b.deed, object)
 	}
 	v.Reason = strings.TrimSpace(v.Reason + "\n" + r.Say)
-	v.Exception = options{Except: map[string][]string{r.Name: {b.subject}}}
-	return v.About(r.Name, b.subject)
+	return v.About(r.Name, cmp.Or(b.subject, b.object))
 }

@@ -1,10 +1,10 @@
 package houserules
 
 import (
-	"encoding/json"
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/hooktest"
@@ -13,7 +13,8 @@ import (
 const policy = `"rules": [
 	{"name": "use-pnpm", "run": ["npm install", "npm ci", "yarn"], "say": "Use pnpm."},
 	{"name": "no-deploy", "run": ["kubectl apply", "aws s3 rm", "make deploy", "pip install requests", "cargo publish"]},
-	{"name": "flags", "run": ["git commit --no-verify", "rm -rf *.db", "pnpm add -g", "helm --kube-context=prod"]},
+	{"name": "flags", "run": ["git commit --no-verify", "rm -rf *.db", "pnpm add -g",
+		"helm --kube-context=prod", "rmdir ~/x"]},
 	{"name": "generated", "change": ["**/*.gen.ts", "pnpm-lock.yaml"], "say": "Run pnpm codegen."},
 	{"name": "applied", "change": ["db/migrations/**"], "existing": true},
 	{"name": "exports", "read": ["exports/**", "~/.private"], "verdict": "ask"},
@@ -65,6 +66,7 @@ func TestCommandRules(t *testing.T) {
 		"refused flags": {
 			"git switch feature && git commit -m x --no-verify", "git switch feature && git commit --no-verif", "rm -fr a b.db",
 			"rm -r -f ./b.db", "pnpm add x -g", "helm list --kube-context=prod", "helm --kube-context prod list",
+			"rmdir $HOME/x",
 		},
 		"passed": {
 			"pnpm install", "npm run install", "npm -s run install", "npm uninstall x", "npm view install", "npm test",
@@ -165,26 +167,34 @@ func TestBranchRules(t *testing.T) {
 	})
 }
 
-func TestARefusalsExceptionLetsJustThatThrough(t *testing.T) {
-	for line, other := range map[string]string{
-		"npm install -g pnpm":          "npm install",
-		"sed -i s/a/b/ src/api.gen.ts": "rm pnpm-lock.yaml",
-		"git push origin release/1":    "git push origin release/2",
-	} {
-		p := newProject(t)
-		exception, err := json.Marshal(p.Run(hooktest.Bash(line)).Exception)
-		if err != nil {
-			t.Fatal(err)
-		}
-		p.Write(".claude/rba.local.json", `{"hooks": {"house-rules": `+string(exception)+`}}`)
-		if this, that := p.Run(hooktest.Bash(line)), p.Run(hooktest.Bash(other)); this != sdk.Pass() || that.Decision != sdk.Refused {
-			t.Errorf("with %s, got %s and %s", exception, outcome(this), outcome(that))
-		}
-		p.ForUser = true
-		if v := p.Run(hooktest.Bash(line)); v.Decision != sdk.Refused {
-			t.Errorf("a project made an exception to the user's own hook: %s", outcome(v))
+func TestAGeneratedMigrationCanBeFilledIn(t *testing.T) {
+	p := newProject(t)
+	began := time.Now().Add(-time.Hour)
+	transcript := p.Write("../session.jsonl", `{"type": "mode"}`+"\n"+`{"timestamp": "`+began.Format(time.RFC3339)+`"}`)
+	p.Write("db/migrations/003.sql", "")
+	if err := os.Chtimes(p.Write("db/migrations/002.sql", ""), began, began.Add(-time.Minute)); err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]string{"001": "refused applied", "002": "refused applied", "003": "passed"} {
+		edit := hooktest.Tool("Edit", sdk.ToolInput{FilePath: p.Path("db/migrations/" + name + ".sql")})
+		if got := outcome(p.Run(edit.With("transcript_path", transcript))); got != want {
+			t.Errorf("%s: %s, want %s", name, got, want)
 		}
 	}
+}
+
+func TestExceptionsNameCommandsPathsAndBranches(t *testing.T) {
+	p := newProject(t)
+	p.SetOptions(`{"except": {"use-pnpm": ["npm install -g *"], "generated": ["src/*"], "protected": ["release/1"]}, ` +
+		policy + "}")
+	check(t, p, map[string][]string{
+		"passed":            {"npm install -g pnpm", "rm src/api.gen.ts", "rm -r src", "git push origin release/1"},
+		"refused use-pnpm":  {"npm install", "npm install -g pnpm && npm ci"},
+		"refused generated": {"rm src/api.gen.ts pnpm-lock.yaml"},
+		"refused protected": {"git push origin release/1 release/2"},
+	})
+	p.ForUser = true
+	check(t, p, map[string][]string{"refused use-pnpm": {"npm install -g pnpm"}, "refused generated": {"rm -r src"}})
 }
 
 func TestAWatchedRuleDoesNotHideAnother(t *testing.T) {

@@ -15,7 +15,7 @@ func (j judge) changes(r rule) ([]breach, error) {
 	return j.pathBreaches(r, "change", r.Change, func(e *effect.Effect) bool {
 		// Putting a whole tree back, as git stash does, is not aimed at any one file.
 		wholeTree := e.Kind == effect.Discard && j.call.Within(e.Path, j.call.Root()) && e.Sweeps != ""
-		return e.Kind.Changes() && !wholeTree
+		return e.Kind.Changes() && !wholeTree && !e.OnlyUnstages()
 	})
 }
 
@@ -43,12 +43,23 @@ func (j judge) pathBreaches(r rule, deed string, globs []string, counts func(*ef
 				return breaches, err
 			}
 			if name != "" {
-				breaches = append(breaches, breach{deed: deed, subject: name, unsure: e.Guessed})
+				breaches = append(breaches, breach{deed: deed, object: name, subject: j.sweeper(e), unsure: e.Guessed})
 				break
 			}
 		}
 	}
 	return breaches, nil
+}
+
+// sweeper names the command or the tool behind an effect that takes several files, and else returns "".
+func (j judge) sweeper(e *effect.Effect) string {
+	switch {
+	case !e.Picked && !e.Recursive:
+		return ""
+	case e.Command == nil:
+		return j.event.ToolName + " " + j.call.Name(e.Path)
+	}
+	return e.Command.Typed().String()
 }
 
 // fromRoot puts a glob in the form of [effect.Call.Name].
@@ -64,7 +75,7 @@ func (j judge) reached(r rule, e *effect.Effect, glob string) (string, error) {
 	takesSeveral := e.Picked || e.Recursive || e.Guessed
 	// Behind a link a file has two names, and the glob may use either.
 	for _, name := range []string{j.call.Name(e.Path), j.call.Name(e.Spelled)} {
-		if !covers(glob, name) || j.excepts(r, name) {
+		if !covers(glob, name) || j.event.Excepts(r.Name, name) {
 			continue
 		}
 		switch {
@@ -104,7 +115,7 @@ func (j judge) reachedBelow(r rule, e *effect.Effect, glob string) (string, erro
 			return "", err
 		}
 		name := j.call.Name(file)
-		if !covers(glob, name) || j.excepts(r, name) || (anywhere && j.call.Generated(path.Dir(file))) {
+		if !covers(glob, name) || j.event.Excepts(r.Name, name) || (anywhere && j.call.Generated(path.Dir(file))) {
 			continue
 		}
 		if !r.Existing || !j.wasAdded(file) {

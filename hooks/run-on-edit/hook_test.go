@@ -114,3 +114,25 @@ func TestABadCommandNamesItsFault(t *testing.T) {
 		}
 	}
 }
+
+// The messages are those of the real programs.
+func TestAProgramThatIsMissingBehindAnotherBlocksNothing(t *testing.T) {
+	for output, want := range map[string]sdk.Decision{
+		"> @ check /app\n> vitest run\n\nsh: 1: vitest: not found\n ELIFECYCLE  Command failed.": sdk.Passed,
+		"undefined\n ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL  Command \"eslint\" not found":           sdk.Passed,
+		"npm error Missing script: \"lint\"\nnpm error":                                          sdk.Passed,
+		"error: Failed to spawn: `mypy`\n  cause: No such file or directory (os error 2)":        sdk.Passed,
+		"/usr/bin/python: No module named mypy":                                                  sdk.Passed,
+		"make: *** No rule to make target 'lint'.  Stop.":                                        sdk.Passed,
+		"ModuleNotFoundError: No module named 'app.utils'":                                       sdk.Refused,
+		"make: *** No rule to make target 'a.c', needed by 'a.o'.  Stop.":                        sdk.Refused,
+		"app.py:3: user: not found":                                                              sdk.Refused,
+		"sh: 1: helper: not found\n" + strings.Repeat("FAIL a test\n", 20):                       sdk.Refused,
+	} {
+		p := newProject(t, onAll("cat output; false"))
+		p.Write("output", output)
+		if v := p.Run(edit(p, "app.py")); v.Decision != want || (want == sdk.Passed) != (v.Warning != "") {
+			t.Errorf("%q: got %+v", output, v)
+		}
+	}
+}

@@ -46,18 +46,26 @@ func Find(e *sdk.Event, globs []string) (*File, error) {
 }
 
 // Match reports whether any of the globs matches a [File.Name]. In a glob * stays within a
-// folder, ** crosses folders, and {md,mdx} lists alternatives.
+// folder, ** crosses folders, and {md,mdx} lists alternatives. A folder's plain name, or a
+// glob that ends in a slash, covers all that is in it.
 func Match(name string, globs ...string) (bool, error) {
 	for _, glob := range globs {
 		if !doublestar.ValidatePattern(glob) {
 			return false, fmt.Errorf("%q is not a valid glob: check its brackets and braces", glob)
 		}
 		fromRoot := strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
-		if name != "" && doublestar.MatchUnvalidated(fromRoot, name) {
+		if name != "" && matches(fromRoot, name) {
 			return true, nil
 		}
 	}
 	return false, nil
+}
+
+func matches(glob, name string) bool {
+	if strings.HasSuffix(glob, "/") {
+		return doublestar.MatchUnvalidated(glob+"**/*", name)
+	}
+	return strings.HasPrefix(name, glob+"/") || doublestar.MatchUnvalidated(glob, name)
 }
 
 func nameBelow(root, path string) string {

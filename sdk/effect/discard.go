@@ -16,8 +16,8 @@ type gitScope struct {
 	root string
 	// states are those in which a file of the working tree is taken.
 	states state
-	// dropsIndex is true where the staged version goes too.
-	dropsIndex bool
+	// dropsIndex is true where the staged version goes too, and onlyIndex where nothing else does.
+	dropsIndex, onlyIndex bool
 	// revision is the commit whose files are put in place, over untracked ones too. It is "" for the
 	// index. With revisionUnknown, it may hold any file.
 	revision        string
@@ -133,10 +133,13 @@ func (s *simulation) isThere(t target) bool {
 }
 
 func (g gitRun) unstage(targets []target) {
-	for _, e := range g.discard(targets, gitScope{dropsIndex: true}) {
+	for _, e := range g.discard(targets, gitScope{dropsIndex: true, onlyIndex: true}) {
 		g.gitSteps = append(g.gitSteps, gitStep{unstaging, e})
 	}
 }
+
+// OnlyUnstages reports whether a discard leaves the files themselves alone, as git restore --staged does.
+func (e *Effect) OnlyUnstages() bool { return e.Kind == Discard && e.git != nil && e.git.onlyIndex }
 
 func gitSwitch(g gitRun) {
 	if g.args.Has("-f", "--force", "--discard-changes") {

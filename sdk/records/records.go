@@ -36,6 +36,9 @@ const (
 	ScriptRule = "script"
 )
 
+// UserScope marks the decisions of a hook that the user installed for themselves, or as a plugin.
+const UserScope = "user"
+
 // A Decision is a line of the decision log: a refusal, a question or a saved copy. If its Mode is
 // "watch", it is what would have happened, and the action went ahead.
 type Decision struct {
@@ -55,6 +58,8 @@ type Decision struct {
 	Copy string `json:"copy,omitempty"`
 	// Exception holds options of the hook that would let this call through.
 	Exception json.RawMessage `json:"exception,omitempty"`
+	// Scope is [UserScope] for a hook that takes no exception from a project, and otherwise empty.
+	Scope string `json:"scope,omitempty"`
 	// Reason is written only under rba try.
 	Reason string `json:"reason,omitempty"`
 }

@@ -95,12 +95,15 @@ func Run(e *sdk.Event, c Command, defaultTimeout time.Duration, args ...string) 
 
 	err := cmd.Run()
 	result := Result{Output: output.shortened(e.Root())}
+	missing := whatIsMissing(c, result.Output)
 	switch status := cmd.ProcessState.ExitCode(); {
 	case status == 0:
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		result.Trouble = fmt.Sprintf("did not end within %s", timeout)
 	case status == notFound || status == notExecutable:
-		result.Trouble = "needs a program that cannot be run: " + lastLine(result.Output)
+		result.Trouble = "needs a program that cannot be run: " + cmp.Or(missing, lastLine(result.Output))
+	case missing != "":
+		result.Trouble = "needs something that is not there: " + missing
 	case cmd.ProcessState == nil || ctx.Err() != nil:
 		result.Trouble = "could not be run: " + err.Error()
 	default:

@@ -105,8 +105,17 @@ func (f *File) add(file *os.File, tail []byte, offset int64, text []byte) error 
 		return replaceFrom(file, 0, text)
 	}
 	// A line that a crash cut off must not take the next one with it.
-	_, err := file.WriteAt(append([]byte(missingNewline(tail)), text...), size)
-	return err
+	return appendTo(f.Path, append([]byte(missingNewline(tail)), text...))
+}
+
+// appendTo lets the system find the file's end, since the launcher adds to the decision log with no lock.
+func appendTo(path string, text []byte) error {
+	file, err := openRegular(path, os.O_WRONLY|os.O_APPEND)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(text)
+	return errors.Join(err, file.Close())
 }
 
 func (f *File) copyToOlder(file *os.File) error {

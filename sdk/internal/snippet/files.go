@@ -37,6 +37,7 @@ var fileFunctions = []fileFunction{
 	{Python, []string{"copytree"}, nil, "cp -rT", 2, false},
 	{Python, []string{"open"}, []string{"", "io", "codecs", "gzip"}, opens, 1, false},
 	{Python, []string{"to_csv", "to_json", "to_excel", "to_parquet", "savefig"}, nil, overwrites, 1, false},
+	{Python, []string{"read_csv", "read_json", "read_excel", "read_parquet", "read_table"}, nil, reads, 1, false},
 	{Python, []string{"unlink"}, nil, "rm", 0, true},
 	{Python, []string{"rename"}, nil, "mv -T", 1, true},
 	{Python, []string{"write_text", "write_bytes"}, nil, overwrites, 0, true},

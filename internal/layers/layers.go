@@ -1,0 +1,158 @@
+// Package layers finds and reads the files that hold hooks' options. The runner and rba doctor share
+// it, so that they agree on which files count.
+package layers
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+)
+
+// The names in a folder of settings.
+const (
+	SettingsDir   = ".claude"
+	SharedFile    = "rba.json"
+	LocalFile     = "rba.local.json"
+	SharedEntries = "hooks"
+	LocalEntries  = "hooks.local"
+	// BundleFile lies in the folder of a built bundle that has options.
+	BundleFile = "rba-options.json"
+)
+
+// A Scope says whose a file is.
+type Scope int
+
+// The scopes. Only Project is the same in every clone.
+const (
+	User Scope = iota
+	Project
+	Local
+	// Plugin is a bundle that Claude Code has loaded as a plugin.
+	Plugin
+)
+
+// A File is one layer of options.
+type File struct {
+	Path  string
+	Scope Scope
+	// Bundle is the name of the folder that a bundle's options lie in, and "" for the three plain files.
+	Bundle string
+	// Sections holds each hook's options by its name.
+	Sections map[string]json.RawMessage
+	Err      error
+}
+
+// InProject reports whether the file comes with the project, which the user need not trust.
+func (f File) InProject() bool { return f.Scope == Project || f.Scope == Local }
+
+// Section returns one hook's options by their names.
+func (f File) Section(hook string) (map[string]json.RawMessage, error) {
+	var section map[string]json.RawMessage
+	if raw := f.Sections[hook]; raw != nil && json.Unmarshal(raw, &section) != nil {
+		return nil, fmt.Errorf("%s: the options of %s must be an object", f.Path, hook)
+	}
+	return section, f.Err
+}
+
+// A Site is where a hook runs.
+type Site struct {
+	// Project is the project's root, and Config the user's folder of settings, if any.
+	Project, Config string
+	// Plugin is the folder of the plugin that the hook runs from, if any.
+	Plugin string
+	// Disabled are the names in RBA_DISABLE.
+	Disabled []string
+}
+
+// Read returns the layers that exist, the weakest first: every bundle's options, and then the three
+// files. A bundle's options hold for a hook whichever entry runs it, unless that bundle is disabled.
+func (s Site) Read() []File {
+	var bundles, plain []File
+	if s.Plugin != "" {
+		own := File{Path: filepath.Join(s.Plugin, BundleFile), Scope: Plugin, Bundle: filepath.Base(s.Plugin)}
+		bundles = existing(own)
+	}
+	for _, scope := range s.scopes() {
+		bundles = append(bundles, s.bundlesIn(scope)...)
+		plain = append(plain, existing(File{Path: scope.options, Scope: scope.name})...)
+	}
+	return append(bundles, plain...)
+}
+
+// The places of one scope.
+type scopePlaces struct {
+	name                   Scope
+	options, entries, lock string
+}
+
+func (s Site) scopes() []scopePlaces {
+	shared := func(name Scope, dir string) scopePlaces {
+		in := func(file string) string { return filepath.Join(dir, file) }
+		return scopePlaces{name, in(SharedFile), in(SharedEntries), in(lockFile)}
+	}
+	var scopes []scopePlaces
+	if s.Config != "" {
+		scopes = append(scopes, shared(User, s.Config))
+	}
+	dir := filepath.Join(s.Project, SettingsDir)
+	if dir != filepath.Clean(s.Config) {
+		scopes = append(scopes, shared(Project, dir))
+	}
+	local := filepath.Join(dir, LocalEntries)
+	return append(scopes, scopePlaces{Local, filepath.Join(dir, LocalFile), local, filepath.Join(local, lockFile)})
+}
+
+func (s Site) bundlesIn(scope scopePlaces) []File {
+	var files []File
+	children, _ := os.ReadDir(scope.entries) // most scopes have no such folder
+	for _, child := range children {
+		if name := child.Name(); child.IsDir() && !slices.Contains(s.Disabled, name) {
+			file := File{Path: filepath.Join(scope.entries, name, BundleFile), Scope: scope.name, Bundle: name}
+			files = append(files, existing(file)...)
+		}
+	}
+	if len(files) == 0 {
+		return nil
+	}
+	disabled := readLock(scope.lock).Disabled
+	return slices.DeleteFunc(files, func(f File) bool { return slices.Contains(disabled, f.Bundle) })
+}
+
+// existing reads a file, and leaves it out if it is missing or blank.
+func existing(f File) []File {
+	if f.Sections, f.Err = readSections(f.Path); f.Sections == nil && f.Err == nil {
+		return nil
+	}
+	return []File{f}
+}
+
+func readSections(path string) (map[string]json.RawMessage, error) {
+	data, err := readJSON(path)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil, nil
+	} else if err != nil || len(bytes.TrimSpace(data)) == 0 {
+		return nil, err
+	}
+	var file struct {
+		Hooks map[string]json.RawMessage `json:"hooks"`
+	}
+	err = json.Unmarshal(data, &file)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line := 1 + bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n"))
+		return nil, fmt.Errorf("%s:%d: options must be plain JSON in UTF-8: %w", path, line, err)
+	} else if err != nil {
+		return nil, fmt.Errorf(`%s: options must have the form {"hooks": {"NAME": {...}}}`, path)
+	}
+	return file.Hooks, nil
+}
+
+func readJSON(path string) ([]byte, error) {
+	data, err := os.ReadFile(path)
+	return bytes.TrimPrefix(data, []byte("\ufeff")), err
+}
