@@ -112,13 +112,12 @@ func knownOptions(s *Subject) map[string][]byte {
 	if err != nil {
 		return hooks
 	}
-	installed, _ := fs.Glob(config, "hooks*/*/hooks/*/"+catalog.MetaFile) // the pattern is valid
-	for _, name := range installed {
-		name = path.Join(s.Dir, name)
-		hook := path.Base(path.Dir(name))
-		if hooks[hook] = nil; s.peek(name).Get("options") != nil {
-			options := s.peek(name).Get("options")
-			hooks[hook] = s.read[name].Data[options.Start:options.End]
+	entries, _ := fs.Glob(config, "hooks*/*") // the pattern is valid
+	for _, entry := range entries {
+		for hook, meta := range s.builtHooks(path.Join(s.Dir, entry)) {
+			if hooks[hook] = nil; meta.Root.Get("options") != nil {
+				hooks[hook] = meta.Raw(meta.Root.Get("options"))
+			}
 		}
 	}
 	return hooks

@@ -57,6 +57,8 @@ type Subject struct {
 	// only, when set, is the one file that the user asked about.
 	only string
 	read map[string]*File
+	// built remembers the answers of builtHooks.
+	built map[string]map[string]*jsondoc.Doc
 	// children lists Dir, which spares asking for each file that a subject might have.
 	children []fs.DirEntry
 	tests    parsedTests

@@ -57,7 +57,11 @@ func (s *Subject) waivers() []waiver {
 		launch, launched := catalog.ParseLaunch(h.Handler)
 		if dir, _, found := h.Locate(launch.Root); launched && found && s.Kind != Hook {
 			brought := &scope{file: h.File.Path, start: h.Group.Node.Start, end: h.Group.Node.End, dir: dir}
-			add(s.peek(path.Join(dir, "hooks", launch.Hook, catalog.MetaFile)).Get("waivers"), brought)
+			for _, hook := range catalog.HooksOf(h.Handler) {
+				if meta := s.builtHooks(dir)[hook]; meta != nil {
+					add(meta.Root.Get("waivers"), brought)
+				}
+			}
 			add(s.peek(path.Join(dir, catalog.BundleMetaFile)).Get("waivers"), brought)
 		}
 	}

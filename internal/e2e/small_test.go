@@ -67,3 +67,20 @@ func TestAProjectsLintersFindNothingInWhatIsInstalled(t *testing.T) {
 		t.Errorf("after reformatting, an update gave\n%s", got)
 	}
 }
+
+func TestValidationFindsAGoHooksMetadataInItsArchive(t *testing.T) {
+	t.Parallel()
+	team, p := teamCatalog(t), newProject(t, nil)
+	team.write(map[string]string{"hooks/word-guard/meta.json": `{"name": "word-guard", "tags": ["test"],
+		"description": "On PreToolUse, refuses a word.",
+		"options": {"type": "object", "properties": {"limit": {"type": "integer"}}}}`})
+	p.rba("install", "kit", "--from", team.dir)
+	p.withoutGo().rba("install", "audit")
+	if got := p.rba("validate", "--strict").Stdout; !strings.Contains(got, " waived.") {
+		t.Errorf("tool-log has lost its waiver:\n%s", got)
+	}
+	p.write(map[string]string{".claude/rba.json": `{"hooks": {"word-guard": {"limit": "many"}}}`})
+	if got := p.tryRBA("validate"); got.ExitCode != 1 || !strings.Contains(got.Stdout, "[invalid-option]") {
+		t.Errorf("an option of the wrong type gave\n%s", got)
+	}
+}
