@@ -56,6 +56,8 @@ type guard struct {
 	excused []*shell.Command
 	// refuses is true once it is certain that the call will not run.
 	refuses bool
+	// refills are the effects that can put back many files, of which a copy must know.
+	refills []*effect.Effect
 	// opened is what the user lets cwd-guard write outside the project.
 	opened *openedFolders
 }

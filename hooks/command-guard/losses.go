@@ -176,6 +176,11 @@ func (g *guard) losesNothing() sdk.Verdict {
 // bundle lists each file once, the surest losses first.
 func (g *guard) bundle(losses []effect.Loss) (bundle, error) {
 	slices.SortStableFunc(losses, func(a, b effect.Loss) int { return cmp.Compare(b.Risk, a.Risk) })
+	for _, e := range g.call.Effects {
+		if e.Kind == effect.Discard || (e.Kind.Writes() && (e.Recursive || e.Picked)) {
+			g.refills = append(g.refills, e)
+		}
+	}
 	b := bundle{optional: true}
 	type key struct {
 		path string
@@ -185,7 +190,7 @@ func (g *guard) bundle(losses []effect.Loss) (bundle, error) {
 	var slightBytes, slightFiles int64
 	for _, loss := range losses {
 		if i, ok := listed[key{loss.Path, loss.What}]; ok {
-			b.files[i].Deleted = b.files[i].Deleted && isDeletion(loss)
+			b.files[i].Deleted = b.files[i].Deleted && g.staysDeleted(loss)
 			b.files[i].Staged = b.files[i].Staged || loss.Staged
 			continue
 		}
@@ -212,7 +217,7 @@ func (g *guard) bundle(losses []effect.Loss) (bundle, error) {
 
 func (g *guard) fileOf(loss effect.Loss) (file saved.File, err error) {
 	file = saved.File{
-		Path: saved.Path(filepath.FromSlash(loss.Path)), Deleted: isDeletion(loss), Staged: loss.Staged,
+		Path: saved.Path(filepath.FromSlash(loss.Path)), Deleted: g.staysDeleted(loss), Staged: loss.Staged,
 		Unsure: loss.Effect.Guessed,
 	}
 	if loss.What == effect.StagedVersion {
@@ -222,8 +227,12 @@ func (g *guard) fileOf(loss effect.Loss) (file saved.File, err error) {
 	return file, err
 }
 
-func isDeletion(loss effect.Loss) bool {
-	return loss.Effect.Kind == effect.Delete || loss.Effect.Kind == effect.Move
+// staysDeleted is false where the line may put another file in the place of the one that it deletes.
+func (g *guard) staysDeleted(loss effect.Loss) bool {
+	if loss.Effect.Kind != effect.Delete && loss.Effect.Kind != effect.Move {
+		return false
+	}
+	return !slices.ContainsFunc(g.refills, func(e *effect.Effect) bool { return e.Covers(loss.Path) })
 }
 
 func (b bundle) paths() []string {

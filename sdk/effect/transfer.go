@@ -30,9 +30,9 @@ func (s *simulation) transfer(how transfer, sources, destinations []target) {
 		sources = each
 	}
 	for _, destination := range destinations {
-		into := s.takesFiles(how, destination)
 		for _, source := range sources {
-			to := destination
+			// An earlier source of a loop may have made the destination a folder.
+			to, into := destination, s.takesFiles(how, destination)
 			if into {
 				to = s.inside(destination, source, how)
 			}
