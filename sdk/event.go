@@ -111,6 +111,16 @@ func (e *Event) Agent() string {
 	return e.agent.Name()
 }
 
+// TakesOutput reports whether [RewriteOutput] changes what the model is sent. In Claude Code it does on
+// PostToolUse. Gemini also takes a text in place of the Error of a PostToolUseFailure, and Cursor takes
+// only the result of an MCP tool.
+func (e *Event) TakesOutput() bool {
+	if e.agent == nil {
+		return e.Name == PostToolUse
+	}
+	return e.agent.TakesOutput(string(e.Name), e.ToolName)
+}
+
 // Trying reports whether the event comes from rba try. The call will not be made, so the hook should
 // change nothing.
 func (e *Event) Trying() bool { return e.Getenv(records.TryVariable) != "" }

@@ -18,7 +18,7 @@ const MaxEventSize = 64 << 20
 type request struct {
 	agent   agent.Agent
 	payload []byte
-	// events holds at least one. A patch gives one for each file and hunk.
+	// events has one for each file and hunk of a patch, and none for an event that Claude Code lacks.
 	events []*Event
 	// unreadable says why the payload cannot be judged. The one event is then only a guess.
 	unreadable error
@@ -30,7 +30,7 @@ func receive(p Process, runners []Runner) *request {
 	payload, err := within(limit, func() ([]byte, error) { return readPayload(p.Stdin) })
 	q := &request{payload: bytes.TrimPrefix(payload, byteOrderMark)}
 	if q.unreadable = cmp.Or(err, q.identify(p)); q.unreadable == nil {
-		q.unreadable = q.decode(runners)
+		q.unreadable = q.decode(p, runners)
 	}
 	if q.unreadable != nil {
 		q.events = []*Event{q.guessEvent(runners)}
@@ -64,8 +64,8 @@ func (q *request) identify(p Process) error {
 	return err
 }
 
-func (q *request) decode(runners []Runner) error {
-	payloads, err := q.agent.Decode(q.payload)
+func (q *request) decode(p Process, runners []Runner) error {
+	payloads, err := q.agent.Decode(q.payload, p.getenv)
 	for _, payload := range payloads {
 		e := new(Event)
 		q.events = append(q.events, e)
@@ -117,7 +117,7 @@ func (q *request) judge(r Runner) []ruling {
 		if e.Name == PreToolUse && e.ToolName == "Monitor" && !r.wants(e.Name, e.ToolName) {
 			e.ToolName = "Bash"
 		}
-		if !r.wants(e.Name, e.ToolName) {
+		if !r.selects(&e) {
 			continue
 		}
 		verdict := call(r.Hook, e)
@@ -128,7 +128,9 @@ func (q *request) judge(r Runner) []ruling {
 			break // it would fail again, and might take its whole deadline each time
 		}
 		// The next hook gets the new output, so that its own rewrite cannot undo a mask.
-		if output, err := json.Marshal(verdict.Output); verdict.Output != nil && err == nil {
+		if text, isText := verdict.Output.(string); isText && e.Name == PostToolUseFailure {
+			shared.Error = text
+		} else if output, err := json.Marshal(verdict.Output); verdict.Output != nil && err == nil {
 			shared.ToolResponse = output
 		}
 	}
@@ -147,6 +149,9 @@ func call(hook Hook, e Event) Verdict {
 
 // reply puts the rulings that stand in the terms that every agent's answer is made from.
 func (q *request) reply(rulings []ruling, hooks int) agent.Reply {
+	if len(q.events) == 0 {
+		return agent.Reply{}
+	}
 	first := q.events[0]
 	reply := agent.Reply{Event: string(first.Name), Tool: first.ToolName, Payload: q.payload}
 	for i, r := range rulings {

@@ -29,7 +29,7 @@ type ruling struct {
 func (v Verdict) checked(e *Event) Verdict {
 	if v.objects() { // a slip in the rest of the verdict must not weaken it
 		v.Reason = cmp.Or(v.Reason, e.hook+" objects to this, and gave no reason.")
-		if e.Name != PostToolUse {
+		if e.Name != PostToolUse && !e.TakesOutput() {
 			v.Output = nil
 		}
 		return v
@@ -37,7 +37,7 @@ func (v Verdict) checked(e *Event) Verdict {
 	if v.Decision == Failed {
 		return v
 	}
-	if misplaced := v.misplacedOn(e.Name); misplaced != "" {
+	if misplaced := v.misplacedOn(e); misplaced != "" {
 		return Fail(fmt.Errorf("Claude Code takes no %s on %s", misplaced, e.Name)) //nolint:staticcheck // it starts with a name
 	}
 	if _, err := marshalRewrite(v.Input); err != nil {
@@ -49,13 +49,13 @@ func (v Verdict) checked(e *Event) Verdict {
 	return v
 }
 
-func (v Verdict) misplacedOn(event EventName) string {
-	switch {
+func (v Verdict) misplacedOn(e *Event) string {
+	switch event := e.Name; {
 	case v.Context != "" && !event.TakesContext():
 		return "text for Claude"
 	case v.Input != nil && event != PreToolUse:
 		return "rewritten input"
-	case v.Output != nil && event != PostToolUse:
+	case v.Output != nil && event != PostToolUse && !e.TakesOutput():
 		return "rewritten output"
 	case v.Worktree != "" && event != WorktreeCreate:
 		return "worktree"

@@ -1,6 +1,7 @@
 package sdk
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -23,7 +24,8 @@ type Runner struct {
 	Guards []EventName
 	// Tools are those that the hook wants on an event, since a handler that several hooks share is
 	// called for the tools of them all. Each is a name, or the start of one and a *. On an event that
-	// is not listed, the hook wants every tool.
+	// is not listed, the hook wants every tool. On an event that is not about a tool, they are the values
+	// that its matcher selects, such as the sources of a SessionStart.
 	Tools map[EventName][]string
 }
 
@@ -130,6 +132,18 @@ func (p Process) write(a agent.Answer) int {
 		_, _ = io.WriteString(p.Stderr, a.Stderr) // there is nowhere left to report this
 	}
 	return a.Code
+}
+
+// selects reports whether the hook's own handlers would have been called. Claude Code applies all but the
+// matchers of tools itself. Other agents ignore some matchers, and have one event for two of Claude Code's.
+func (r Runner) selects(e *Event) bool {
+	switch {
+	case e.Agent() != "claude" && len(r.Events) > 0 && !slices.Contains(r.Events, e.Name):
+		return false
+	case e.Name.AboutTool():
+		return r.wants(e.Name, e.ToolName)
+	}
+	return e.Agent() == "claude" || r.wants(e.Name, cmp.Or(e.Source, e.Trigger, e.Reason, e.NotificationType, e.AgentType))
 }
 
 // wants reports whether the hook's own matcher would have selected a tool.

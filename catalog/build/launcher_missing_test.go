@@ -85,6 +85,7 @@ func TestAnAgentThatCannotAskIsRefused(t *testing.T) {
 		"Gemini, named":  {" --agent gemini", `{"hook_event_name": "BeforeTool"}`, "deny"},
 		"Codex":          {"", `{"session_id":"s","turn_id":"1","hook_event_name":"PreToolUse"}`, "deny"},
 		"Gemini":         {"", `{"session_id":"s","hook_event_name":"BeforeTool"}`, "deny"},
+		"Cursor":         {"", `{"cursor_version":"3","hook_event_name":"preToolUse"}`, "deny"},
 		"Copilot":        {"", `{"hook_event_name":"PreToolUse","timestamp":"2026-01-01T00:00:00Z"}`, "ask"},
 		"a tool's input": {"", `{"hook_event_name":"PreToolUse","tool_input":{"hook_event_name":"Stop"}}`, "ask"},
 	} {
@@ -92,7 +93,7 @@ func TestAnAgentThatCannotAskIsRefused(t *testing.T) {
 		doc, err := jsondoc.Parse([]byte(got.Stdout))
 		check(t, err)
 		decision := doc.Root.Find("/hookSpecificOutput/permissionDecision").Str()
-		blocks := doc.Root.Get("decision").Str() == "block"
+		blocks := doc.Root.Get("decision").Str() == "block" || doc.Root.Get("permission").Str() == "deny"
 		if got.ExitCode != 0 || decision != tt.want || blocks != (tt.want == "deny") {
 			t.Errorf("%s: got %v", agent, got)
 		}

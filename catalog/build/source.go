@@ -168,7 +168,7 @@ func runnerOf(hook *catalog.Entry) sdk.Runner {
 		if slices.ContainsFunc(handlers, claude.Registration.IsGuard) {
 			r.Guards = append(r.Guards, event)
 		}
-		if tools, _ := catalog.Tools(handlers...); event.AboutTool() && tools != nil {
+		if tools, _ := catalog.Tools(handlers...); tools != nil {
 			r.Tools[event] = tools
 		}
 	}

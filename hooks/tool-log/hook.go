@@ -64,6 +64,9 @@ func logCall(e *sdk.Event, opts options, finished bool) error {
 	id := journal.ID(e.SessionID, e.ToolUseID, cmp.Or(command, e.ToolName+call.InputHash))
 	if e.ToolUseID == "" {
 		id = "" // nothing tells this call from an equal one, so it is never a repeat
+		if command != "" && e.Agent() != "claude" {
+			id = pairedID(e, command, finished)
+		}
 	}
 	return journal.Amend(log, id, func(line *records.ToolCall) {
 		switch {

@@ -50,6 +50,7 @@ var writers = []program{
 		},
 		outputs: []string{"-o", "--output"}, idle: []string{"--dry-run"}, acts: patchActs,
 	},
+	{Program: shell.Program{Names: []string{"apply_patch", "applypatch"}}, acts: agentPatchActs},
 	{
 		Program: shell.Program{Names: []string{"ssh-keygen"}, Valued: []string{"-t", "-b", "-C", "-f", "-N"}},
 		acts:    keygenActs,

@@ -23,7 +23,7 @@ const (
 	// Scratch is a temp directory, what mktemp makes, or the folder of a background job. The
 	// project's neighbours are not scratch, even in a temp directory.
 	Scratch
-	// Notes are Claude Code's folders for plans and memories.
+	// Notes are the agent's folders for plans and memories.
 	Notes
 	// Cache is where a tool keeps what it can download or build again, such as ~/.cache.
 	Cache
@@ -97,7 +97,7 @@ func (c *Call) Zone(path string) Zone {
 		return Project
 	case c.isScratch(path):
 		return Scratch
-	case c.isNotes(path):
+	case c.isNotes(path), c.isAgentsNotes(path):
 		return Notes
 	case c.withinAny(c.folderSettings().added, path):
 		return Added

@@ -1,7 +1,8 @@
 // Package agent knows how each coding agent spells an event and an answer, in one file for each.
 //
 // Hooks are written in Claude Code's terms. Another agent's event is translated into those terms
-// before a hook sees it, and the hooks' reply is put in the form that the agent acts on.
+// before a hook sees it, and the hooks' reply is put in the form that the agent acts on. The names
+// of each agent's events and tools are in internal/agents.
 package agent
 
 import (
@@ -17,9 +18,11 @@ type Agent interface {
 	Name() string
 	// CanAsk reports whether the agent puts a hook's question about a tool call to the user.
 	CanAsk() bool
+	// TakesOutput reports whether the agent lets a hook replace a tool's result or error on an event.
+	TakesOutput(event, tool string) bool
 	// Decode returns the events that Claude Code would send in place of the agent's. A call that
-	// touches several files gives several.
-	Decode(payload []byte) ([][]byte, error)
+	// touches several files gives several, and an event that Claude Code does not have gives none.
+	Decode(payload []byte, getenv func(string) string) ([][]byte, error)
 	// Encode returns the answer to an event.
 	Encode(Reply) Answer
 
@@ -64,7 +67,17 @@ const (
 	userPromptSubmit   = "UserPromptSubmit"
 	stop               = "Stop"
 	subagentStop       = "SubagentStop"
+	sessionStart       = "SessionStart"
 )
+
+// mcpPrefix starts the name of an MCP tool, which is mcp__SERVER__TOOL.
+const mcpPrefix = "mcp__"
+
+func mcpName(server, tool string) string { return mcpPrefix + server + "__" + tool }
+
+func isStop(event string) bool { return event == stop || event == subagentStop }
+
+func isAfterTool(event string) bool { return event == postToolUse || event == postToolUseFailure }
 
 // all is in the order in which the agents are recognised: the surest signs come first.
 var all = [...]Agent{cursor{}, gemini{}, copilot{}, codex{}, claude{}}

@@ -13,7 +13,11 @@ func (claude) CanAsk() bool { return true }
 
 func (claude) sent(object, func(string) string) bool { return true }
 
-func (claude) Decode(payload []byte) ([][]byte, error) { return [][]byte{payload}, nil }
+func (claude) TakesOutput(event, _ string) bool { return event == postToolUse }
+
+func (claude) Decode(payload []byte, _ func(string) string) ([][]byte, error) {
+	return [][]byte{payload}, nil
+}
 
 // claudeAnswer omits every empty field, because one null makes Claude Code drop the whole answer.
 // Codex and Gemini took this shape over, and act on parts of it.

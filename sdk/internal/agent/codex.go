@@ -1,61 +1,64 @@
 package agent
 
-import "encoding/json"
+import "github.com/rba/rba/internal/agents"
 
 // codex is OpenAI's Codex CLI. Its events are Claude Code's, but it edits files with patches and
 // gives a result as one string.
 type codex struct{}
 
-var codexTools = []tool{{rename: rename{"Bash", "Bash"}}}
-
-func (codex) Name() string { return "codex" }
+func (codex) Name() string { return agents.Codex.Name }
 
 // CanAsk is false because Codex runs a call that a hook asks about.
 func (codex) CanAsk() bool { return false }
 
+func (codex) TakesOutput(event, _ string) bool { return event == postToolUse }
+
 // Claude Code's MessageDisplay has a turn_id too.
 func (codex) sent(event object, _ func(string) string) bool {
-	return event.has("turn_id") && !event.has("prompt_id") && event.text("hook_event_name") != "MessageDisplay"
+	return event.has("turn_id") && !event.has("prompt_id") && event.text(eventName) != "MessageDisplay"
 }
 
-func (codex) Decode(payload []byte) ([][]byte, error) {
+func (codex) Decode(payload []byte, _ func(string) string) ([][]byte, error) {
 	event, err := decodeEvent(payload)
 	if err != nil {
 		return nil, err
 	}
 	event.move("turn_id", "prompt_id")
-	calls := callsOf(event, codexTools)
-	if event.text("tool_name") == "apply_patch" {
-		calls, err = patchCalls(event.object("tool_input").text("command"), event.has("tool_response"))
+	calls := callsOf(event, &agents.Codex)
+	if patch, ok := patchOf(event); ok {
+		calls, err = patchCalls(patch, event.has("tool_response"))
 	}
 	var result *string
-	if json.Unmarshal(event["tool_response"], &result) != nil {
-		result = nil // an MCP tool's result is JSON, as in Claude Code
+	if text, ok := textOf(event["tool_response"]); ok { // an MCP tool's result is an object, and stays one
+		result = &text
 	}
 	return eventsFor(event, calls, result), err
 }
 
-// Encode uses only the members that Codex knows, since any other makes it drop the answer.
+// Encode uses only the members that Codex knows for the event, since any other makes it drop the answer.
+// It always exits 0: before a tool, rba's handler takes a failure for a refusal.
 func (codex) Encode(r Reply) Answer {
-	if r.Failure != "" {
-		return failure(r)
-	}
-	r = refusingRewrite(r) // Codex takes other arguments only together with an approval of the call
-	answer := claudeAnswer{SystemMessage: r.Warning}
+	r = withTheirInput(r, &agents.Codex)
+	answer := claudeAnswer{SystemMessage: joinLines(r.Failure, r.Warning)}
 	forEvent := eventAnswer{Event: r.Event}
-	switch reason := blockReason(r); {
-	case reason == "" && r.Event == stop: // text for the model needs another turn
-		if r.Context != "" {
-			answer.Decision, answer.Reason = "block", r.Context
+	switch text := r.forModel(); {
+	case r.Output != nil:
+		answer.Decision, answer.Reason = "block", r.replacement()
+	case isStop(r.Event) && text != "": // text for the model needs another turn
+		answer.Decision, answer.Reason = "block", text
+	case r.Refusal == "" || r.Event == postToolUse: // a block would hide the result
+		forEvent.Context = text
+		if r.Input != nil { // Codex wants this word with other arguments, and still asks the user as it would have
+			forEvent.PermissionDecision, forEvent.Input = "allow", r.Input
 		}
-	case reason == "":
-		forEvent.Context = r.Context
-	case r.Event == permissionRequest:
-		forEvent.Denial = &denial{Behavior: "deny", Message: reason}
 	case r.Event == preToolUse:
-		forEvent.PermissionDecision, forEvent.PermissionReason = "deny", reason
-	default:
-		answer.Decision, answer.Reason = "block", reason
+		forEvent.PermissionDecision, forEvent.PermissionReason = "deny", text
+	case r.Event == permissionRequest:
+		forEvent.Denial = &denial{Behavior: "deny", Message: text}
+	case r.Event == userPromptSubmit:
+		answer.Decision, answer.Reason = "block", text
+	default: // nothing can be refused
+		answer.SystemMessage = joinLines(r.Refusal, r.Warning)
 	}
 	answer.ForEvent = forEvent.unlessEmpty()
 	return printed(answer)

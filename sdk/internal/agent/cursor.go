@@ -4,72 +4,86 @@ import (
 	"cmp"
 	"encoding/json"
 	"strings"
+
+	"github.com/rba/rba/internal/agents"
+	"github.com/rba/rba/sdk/internal/paths"
 )
 
 // cursor is the Cursor editor, which runs the handlers in Claude Code's settings and sends them its
 // own events. This file follows its documentation, and has not been run against it.
 type cursor struct{}
 
-var cursorEvents = []rename{
-	{"preToolUse", preToolUse},
-	{"postToolUse", postToolUse},
-	{"postToolUseFailure", postToolUseFailure},
-	{"beforeSubmitPrompt", userPromptSubmit},
-	{"stop", stop},
-	{"subagentStop", subagentStop},
-	{"sessionStart", "SessionStart"},
-	{"sessionEnd", "SessionEnd"},
-	{"preCompact", "PreCompact"},
+var cursorMembers = []agents.Rename{
+	{Theirs: "conversation_id", Claudes: "session_id"},
+	{Theirs: "generation_id", Claudes: "prompt_id"},
+	{Theirs: "error_message", Claudes: "error"},
+	{Theirs: "duration", Claudes: "duration_ms"},
+	{Theirs: "subagent_type", Claudes: "agent_type"},
 }
 
-var cursorMembers = []rename{{"conversation_id", "session_id"}, {"generation_id", "prompt_id"}}
-
-// Only the shell's arguments are documented, so a file tool's are taken under either likely name.
-var cursorTools = []tool{
-	{rename: rename{"Shell", "Bash"}, folder: "working_directory"},
-	{rename: rename{"Read", "Read"}, members: []rename{{"path", "file_path"}}},
-	{rename: rename{"Write", "Write"}, members: []rename{{"path", "file_path"}, {"contents", "content"}}},
-	{rename: rename{"Grep", "Grep"}},
-}
-
-func (cursor) Name() string { return "cursor" }
+func (cursor) Name() string { return agents.Cursor.Name }
 
 // CanAsk is false because Cursor does not enforce a question on preToolUse.
 func (cursor) CanAsk() bool { return false }
 
+func (cursor) TakesOutput(event, tool string) bool {
+	return event == postToolUse && strings.HasPrefix(tool, mcpPrefix)
+}
+
 func (cursor) sent(event object, _ func(string) string) bool { return event.has("cursor_version") }
 
-func (cursor) Decode(payload []byte) ([][]byte, error) {
+func (cursor) Decode(payload []byte, _ func(string) string) ([][]byte, error) {
 	event, err := decodeEvent(payload)
 	if err != nil {
 		return nil, err
 	}
-	event.renameValue("hook_event_name", cursorEvents)
+	event.renameEvent(&agents.Cursor)
 	event.renameMembers(cursorMembers)
+	switch name := event.text(eventName); {
+	case isStop(name) && cmp.Or(event.text("status"), "completed") != "completed": // the user ended it, or an error
+		return nil, nil
+	case isStop(name):
+		event.set("stop_hook_active", event.has("loop_count") && string(event["loop_count"]) != "0")
+	case name == sessionStart:
+		event.set("source", "startup")
+	}
 	if roots := event.texts("workspace_roots"); event.text("cwd") == "" && len(roots) > 0 {
-		event.set("cwd", roots[0])
-	}
-	if event.has("loop_count") {
-		event.set("stop_hook_active", string(event["loop_count"]) != "0")
-	}
-	if name, ok := strings.CutPrefix(event.text("tool_name"), "MCP:"); ok {
-		event.set("tool_name", "mcp__cursor__"+name) // the event does not name the server
+		root := roots[0]
+		if onWindows := strings.TrimPrefix(root, "/"); paths.HasDrive(onWindows) { // the path of a URL, /C:/work
+			root = onWindows
+		}
+		event.set("cwd", root)
 	}
 
-	calls := callsOf(event, cursorTools)
-	input := event.object("tool_input")
-	if path := cmp.Or(input.text("file_path"), input.text("path")); event.text("tool_name") == "Delete" && path != "" {
-		calls = []call{removal(path)}
-	}
 	var result *string
 	if event.has("tool_output") {
 		result = new(event.text("tool_output"))
+	}
+	if name, isMCP := strings.CutPrefix(event.text(toolName), "MCP:"); isMCP {
+		event.set(toolName, mcpName("cursor", name)) // the event does not name the server
+		if input := event.text(toolInput); json.Valid([]byte(input)) {
+			event[toolInput] = json.RawMessage(input)
+		}
+		if result != nil && json.Valid([]byte(*result)) {
+			event["tool_response"], result = json.RawMessage(*result), nil
+		}
+	}
+	calls := callsOf(event, &agents.Cursor)
+	input := event.object(toolInput)
+	if path := cmp.Or(input.text("file_path"), input.text("path")); event.text(toolName) == "Delete" && path != "" {
+		calls = []call{removal(path)}
+	}
+	for _, c := range calls {
+		c.showLines()
 	}
 	return eventsFor(event, calls, result), nil
 }
 
 type cursorAnswer struct {
-	Permission   string           `json:"permission,omitempty"`
+	Permission string `json:"permission,omitempty"`
+	// Decision and Reason are how earlier versions of the documentation spell a refusal.
+	Decision     string           `json:"decision,omitempty"`
+	Reason       string           `json:"reason,omitempty"`
 	Continue     *bool            `json:"continue,omitempty"`
 	UserMessage  string           `json:"user_message,omitempty"`
 	AgentMessage string           `json:"agent_message,omitempty"`
@@ -85,18 +99,18 @@ func (cursor) Encode(r Reply) Answer {
 	}
 	r = refusingRewrite(r) // Cursor documents other arguments only together with an approval
 	var answer cursorAnswer
-	switch text := joinLines(r.Refusal, r.Context); {
+	switch text := r.forModel(); {
 	case r.Event == preToolUse && r.Refusal != "":
-		answer = cursorAnswer{Permission: "deny", UserMessage: r.Refusal, AgentMessage: text}
+		answer = cursorAnswer{Permission: "deny", UserMessage: r.Refusal, AgentMessage: text, Decision: "deny", Reason: text}
 	case r.Event == userPromptSubmit && r.Refusal != "":
 		answer = cursorAnswer{Continue: new(false), UserMessage: r.Refusal}
-	case r.Event == stop || r.Event == subagentStop:
+	case isStop(r.Event):
 		answer.Followup = text
-	case r.Event == postToolUse || r.Event == "SessionStart":
+	case isAfterTool(r.Event) || r.Event == sessionStart:
 		answer.Context = text
 	}
-	if r.Output != nil && strings.HasPrefix(r.Tool, "mcp__") { // no other tool's output can be replaced
-		answer.MCPOutput = new(marshal(responseText(r.Output)))
+	if r.Output != nil && (cursor{}).TakesOutput(r.Event, r.Tool) {
+		answer.MCPOutput = &r.Output
 	}
 	return printed(answer)
 }

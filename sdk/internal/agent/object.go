@@ -4,15 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+
+	"github.com/rba/rba/internal/agents"
 )
 
 // An object is a JSON object whose members are passed on unread, but for the few that need a change.
 type object map[string]json.RawMessage
-
-// A rename pairs an agent's name for an event, a tool or a member with Claude Code's.
-type rename struct {
-	theirs, claudes string
-}
 
 func decodeEvent(payload []byte) (object, error) {
 	var event object
@@ -66,18 +63,32 @@ func (o object) move(from, to string) {
 }
 
 // renameMembers gives members the names that Claude Code has for them.
-func (o object) renameMembers(names []rename) {
+func (o object) renameMembers(names []agents.Rename) {
 	for _, name := range names {
-		o.move(name.theirs, name.claudes)
+		o.move(name.Theirs, name.Claudes)
 	}
 }
 
 // renameValue gives a member's value the name that Claude Code has for it.
-func (o object) renameValue(member string, names []rename) {
+func (o object) renameValue(member string, names []agents.Rename) {
 	theirs := o.text(member)
 	for _, name := range names {
-		if name.theirs == theirs {
-			o.set(member, name.claudes)
+		if name.Theirs == theirs {
+			o.set(member, name.Claudes)
 		}
 	}
 }
+
+// renameEvent gives an event the name that Claude Code has for it.
+func (o object) renameEvent(of *agents.Agent) {
+	if event, known := of.Event(o.text(eventName)); known {
+		o.set(eventName, event.Claudes)
+	}
+}
+
+// The members that every agent's events are given.
+const (
+	eventName = "hook_event_name"
+	toolName  = "tool_name"
+	toolInput = "tool_input"
+)

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+
+	"github.com/rba/rba/internal/agents"
 )
 
 // maxPatchCalls bounds the files and hunks of a patch, each of which every hook is asked about.
@@ -19,24 +21,37 @@ const (
 	moveHeading   = "*** Move to:"
 )
 
-// A patchedFile is one file's part of a patch.
-type patchedFile struct {
-	heading, path string
-	movedTo       string
-	hunks         []*hunk
+// A PatchedFile is one file's part of a patch.
+type PatchedFile struct {
+	Path, MovedTo  string
+	Added, Deleted bool
+	Hunks          []*Hunk
 }
 
-// A hunk holds some lines as they were, and as they will be.
-type hunk struct {
-	before, after strings.Builder
+// A Hunk holds some lines as they were, and as they will be.
+type Hunk struct {
+	Before, After strings.Builder
+}
+
+// patchOf returns the patch of a call that applies one. Codex has a tool of its own for that, and Copilot
+// reports an Edit whose input is the patch, bare or as the only argument.
+func patchOf(event object) (patch string, ok bool) {
+	input := event.object(toolInput)
+	switch event.text(toolName) {
+	case agents.CodexPatch:
+		return input.text("command"), true
+	case "Edit":
+		patch = cmp.Or(event.text(toolInput), input.text("input"), input.text("patch"))
+	}
+	return patch, patch != ""
 }
 
 // patchCalls returns the calls with which Claude Code would do what a patch does: a Write for a new
-// file, an Edit for each hunk, and rm for a file that goes. Once the patch is applied, each file
-// has one call, so that a formatter runs on it once.
+// file, an Edit for each hunk, and rm or mv for a file that goes. Once the patch is applied, each
+// file has one call, so that a formatter runs on it once.
 func patchCalls(patch string, applied bool) ([]call, error) {
 	var calls []call
-	for _, file := range readPatch(patch) {
+	for _, file := range ReadPatch(patch) {
 		ofFile := file.calls()
 		if applied {
 			ofFile = ofFile[len(ofFile)-1:]
@@ -52,9 +67,10 @@ func patchCalls(patch string, applied bool) ([]call, error) {
 	return calls, nil
 }
 
-func readPatch(patch string) []*patchedFile {
-	var files []*patchedFile
-	var current *patchedFile
+// ReadPatch returns the files that a patch names.
+func ReadPatch(patch string) []*PatchedFile {
+	var files []*PatchedFile
+	var current *PatchedFile
 	for line := range strings.Lines(patch) {
 		if file, ok := readHeading(line); ok {
 			files, current = append(files, file), file
@@ -66,55 +82,60 @@ func readPatch(patch string) []*patchedFile {
 }
 
 // readHeading allows spaces around a heading, as Codex does.
-func readHeading(line string) (*patchedFile, bool) {
+func readHeading(line string) (*PatchedFile, bool) {
 	for _, heading := range [...]string{addHeading, updateHeading, deleteHeading} {
 		if path, ok := strings.CutPrefix(strings.TrimSpace(line), heading); ok {
-			return &patchedFile{heading: heading, path: strings.TrimSpace(path), hunks: []*hunk{{}}}, true
+			file := &PatchedFile{Path: strings.TrimSpace(path), Hunks: []*Hunk{{}}}
+			file.Added, file.Deleted = heading == addHeading, heading == deleteHeading
+			return file, true
 		}
 	}
 	return nil, false
 }
 
-func (f *patchedFile) read(line string) {
-	current := f.hunks[len(f.hunks)-1]
+func (f *PatchedFile) read(line string) {
+	current := f.Hunks[len(f.Hunks)-1]
 	if path, ok := strings.CutPrefix(strings.TrimSpace(line), moveHeading); ok {
-		f.movedTo = strings.TrimSpace(path)
+		f.MovedTo = strings.TrimSpace(path)
 		return
 	}
 	switch line[0] {
 	case '@':
-		if current.before.Len()+current.after.Len() > 0 {
-			f.hunks = append(f.hunks, &hunk{})
+		if current.Before.Len()+current.After.Len() > 0 {
+			f.Hunks = append(f.Hunks, &Hunk{})
 		}
 	case '+':
-		current.after.WriteString(line[1:])
+		current.After.WriteString(line[1:])
 	case '-':
-		current.before.WriteString(line[1:])
+		current.Before.WriteString(line[1:])
 	case ' ', '\r', '\n': // an unchanged line, which has no space if it is empty
-		current.before.WriteString(strings.TrimPrefix(line, " "))
-		current.after.WriteString(strings.TrimPrefix(line, " "))
+		current.Before.WriteString(strings.TrimPrefix(line, " "))
+		current.After.WriteString(strings.TrimPrefix(line, " "))
 	}
 }
 
-func (f *patchedFile) calls() []call {
-	if f.heading == deleteHeading {
-		return []call{removal(f.path)}
+func (f *PatchedFile) calls() []call {
+	if f.Deleted {
+		return []call{removal(f.Path)}
 	}
 	var calls []call
 	var written strings.Builder
-	for _, h := range f.hunks {
-		written.WriteString(h.after.String())
-		if f.heading == updateHeading {
+	for _, h := range f.Hunks {
+		written.WriteString(h.After.String())
+		if !f.Added {
 			calls = append(calls, call{tool: "Edit", input: object{
-				"file_path":  marshal(f.path),
-				"old_string": marshal(h.before.String()),
-				"new_string": marshal(h.after.String()),
+				"file_path":  marshal(f.Path),
+				"old_string": marshal(h.Before.String()),
+				"new_string": marshal(h.After.String()),
 			}})
 		}
 	}
-	if f.heading == addHeading || f.movedTo != "" {
+	if f.MovedTo != "" {
+		calls = append(calls, command("mv -- "+quoted(f.Path)+" "+quoted(f.MovedTo)))
+	}
+	if f.Added || f.MovedTo != "" {
 		calls = append(calls, call{tool: "Write", input: object{
-			"file_path": marshal(cmp.Or(f.movedTo, f.path)),
+			"file_path": marshal(cmp.Or(f.MovedTo, f.Path)),
 			"content":   marshal(written.String()),
 		}})
 	}
@@ -122,7 +143,10 @@ func (f *patchedFile) calls() []call {
 }
 
 // removal stands for a tool that deletes a file, since Claude Code has none.
-func removal(path string) call {
-	quoted := "'" + strings.ReplaceAll(filepath.ToSlash(path), "'", `'\''`) + "'"
-	return call{tool: "Bash", input: object{"command": marshal("rm -- " + quoted)}}
+func removal(path string) call { return command("rm -- " + quoted(path)) }
+
+func command(line string) call { return call{tool: "Bash", input: object{"command": marshal(line)}} }
+
+func quoted(path string) string {
+	return "'" + strings.ReplaceAll(filepath.ToSlash(path), "'", `'\''`) + "'"
 }
