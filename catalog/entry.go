@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -38,6 +39,8 @@ type Entry struct {
 	Handlers []claude.Registration
 	// Includes names a bundle's standalone hooks.
 	Includes []string
+	// BundleOptions are those that a bundle carries, as an object with each hook's under its name, or nil.
+	BundleOptions json.RawMessage
 	// Err is the first fault that keeps the entry from loading. The other fields hold what could be read.
 	Err error
 
@@ -163,10 +166,12 @@ type docKeeper interface {
 	KeepDoc(name string, doc *jsondoc.Doc)
 }
 
-func (e *Entry) decode(file string, into any) {
-	if doc := e.parse(file); doc != nil {
+func (e *Entry) decode(file string, into any) *jsondoc.Doc {
+	doc := e.parse(file)
+	if doc != nil {
 		e.fail(file, doc.Decode(doc.Root, into))
 	}
+	return doc
 }
 
 func (e *Entry) checkName() {

@@ -55,6 +55,8 @@ type Meta struct {
 	// SideEffects is nil where the author has not said, and empty where there are none.
 	SideEffects *SideEffects `json:"sideEffects,omitempty"`
 	Disable     string       `json:"disable,omitempty"`
+	// Rules say, by its name, what each of a Go hook's rules objects to.
+	Rules map[string]string `json:"rules,omitempty"`
 	// Options is a JSON Schema, with defaults.
 	Options json.RawMessage `json:"options,omitempty"`
 	// Waivers give the reason for each rule that does not apply.
@@ -66,7 +68,9 @@ type BundleMeta struct {
 	Primitive bool `json:"primitive,omitempty"`
 	Facets
 	// Hooks names the standalone hooks that the bundle includes.
-	Hooks   []string          `json:"hooks"`
+	Hooks []string `json:"hooks"`
+	// Options are for hooks, its own or others; see [OptionSections].
+	Options json.RawMessage   `json:"options,omitempty"`
 	Waivers map[string]string `json:"waivers,omitempty"`
 }
 

@@ -48,7 +48,7 @@ func readPlugin(c *Catalog, place pluginPlace) *Entry {
 	}
 	var bundle BundleMeta
 	plugin, manifest := e.readManifest()
-	e.decode(BundleMetaFile, &bundle)
+	meta := e.decode(BundleMetaFile, &bundle)
 	if !place.keepsName {
 		e.Name = cmp.Or(plugin.Name, name)
 	}
@@ -62,6 +62,7 @@ func readPlugin(c *Catalog, place pluginPlace) *Entry {
 		e.manifest = manifest.Root
 		e.addWaivers(manifest.Root.Get("metadata"))
 	}
+	e.readOptions(meta)
 	e.readWrapped(PluginHooksFile)
 	e.readDeclaredHooks(PluginFile, manifest, e.manifest)
 	e.readDeclaredHooks(MarketplaceFile, e.listing.doc, e.listing.node)

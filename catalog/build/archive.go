@@ -16,7 +16,7 @@ import (
 
 // addArchive packs the source of the Go hooks, if there are any, together with a copy of the files that describe them.
 func (f *Folder) addArchive(ctx context.Context, hooks []*catalog.Entry) (err error) {
-	hooks = slices.DeleteFunc(slices.Clone(hooks), func(hook *catalog.Entry) bool { return !isCompiled(hook) })
+	hooks = slices.DeleteFunc(slices.Clone(hooks), func(hook *catalog.Entry) bool { return !IsCompiled(hook) })
 	if len(hooks) == 0 {
 		return nil
 	}

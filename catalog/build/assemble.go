@@ -39,6 +39,9 @@ func (f *Folder) assemble(ctx context.Context, hooks []*catalog.Entry) error {
 		}
 		f.Handlers = append(f.Handlers, hookHandlers(f.entry, hook)...)
 	}
+	if err := f.moveOptions(); err != nil {
+		return err
+	}
 	f.ID = f.newBuildID()
 	if err := f.describe(hooks); err != nil {
 		return err
@@ -93,7 +96,7 @@ func (f *Folder) hookFiles(hook *catalog.Entry) ([]catalog.File, error) {
 			return false
 		}
 		return !hasScripts || isGitControl(name) || name == catalog.HooksFile || name == catalog.TestsFile ||
-			name == "testdata" || isCompiled(hook) && strings.HasSuffix(name, ".go")
+			name == "testdata" || IsCompiled(hook) && strings.HasSuffix(name, ".go")
 	})
 	for i, file := range files {
 		dir := scriptDir(f.entry, hook)

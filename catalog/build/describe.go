@@ -26,7 +26,7 @@ func (f *Folder) describe(hooks []*catalog.Entry) error {
 	if len(hooks) > 0 {
 		f.set(catalog.ReadmeFile, withHooksSection(f.get(catalog.ReadmeFile), f.entry, hooks))
 	}
-	if slices.ContainsFunc(hooks, isCompiled) {
+	if slices.ContainsFunc(hooks, IsCompiled) {
 		data, err := jsondoc.MarshalTidy(f.Handlers)
 		if err != nil {
 			return err

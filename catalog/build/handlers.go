@@ -31,8 +31,8 @@ func hookHandlers(entry, hook *catalog.Entry) []claude.Registration {
 	return handlers
 }
 
-// isCompiled reports whether a hook is written in Go.
-func isCompiled(hook *catalog.Entry) bool {
+// IsCompiled reports whether a hook is written in Go.
+func IsCompiled(hook *catalog.Entry) bool {
 	return slices.ContainsFunc(hook.Handlers, func(r claude.Registration) bool { return callsLauncher(r.Handler) })
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/catalog/options"
 	"github.com/rba/rba/catalog/validate"
 )
 
@@ -30,6 +31,9 @@ type Record struct {
 	Options     json.RawMessage      `json:"options,omitempty"`
 	Waivers     map[string]string    `json:"waivers,omitempty"`
 	Install     string               `json:"install"`
+	// Rules are those in a hook's code, and Settings the options that a bundle carries.
+	Rules    map[string]string `json:"rules,omitempty"`
+	Settings []options.Setting `json:"settings,omitempty"`
 }
 
 // Record returns the entry as tools read it.
@@ -39,6 +43,7 @@ func (e *Entry) Record() Record {
 		Primitive: e.Meta.Primitive, Facets: e.Meta.Filled(), Events: e.Events(), Triggers: e.Triggers(),
 		Hooks: Names(e.Members), Bundles: Names(e.Bundles), SideEffects: e.Meta.SideEffects, Disable: e.Meta.Disable,
 		Options: e.Meta.Options, Waivers: e.Meta.Waivers, Install: e.Install(),
+		Rules: e.Meta.Rules, Settings: options.Settings(e.BundleOptions),
 	}
 }
 

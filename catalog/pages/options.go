@@ -3,9 +3,12 @@ package pages
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/catalog/options"
 )
 
 // An Option is one property of a hook's options.
@@ -15,27 +18,65 @@ type Option struct {
 	Type, Default string
 }
 
-// Options returns the entry's options in the order that its author gave them.
+// Options returns the entry's options in the order that its author gave them, and then the common ones.
 func (e *Entry) Options() []Option {
-	doc, err := jsondoc.Parse(e.Meta.Options)
-	if err != nil {
-		return nil // there are none: what meta.json holds has been parsed once already
-	}
-	var options []Option
-	for _, schema := range doc.Root.Get("properties").Members() {
-		options = append(options, Option{
+	return append(e.ownOptions(), describeOptions(options.Common(), options.Of(e.Entry).Shared())...)
+}
+
+func (e *Entry) ownOptions() []Option {
+	hook := options.Of(e.Entry)
+	return describeOptions(hook.Schema, hook.Own())
+}
+
+func describeOptions(doc *jsondoc.Doc, schemas []*jsondoc.Node) []Option {
+	var described []Option
+	for _, schema := range schemas {
+		described = append(described, Option{
 			Name: schema.Key.Text, Description: schema.Get("description").Str(),
 			Type: describeType(doc, schema), Default: oneLine(doc, schema.Get("default")),
 		})
 	}
-	return options
+	return described
 }
 
-// OptionsExample returns an options file that sets the entry's options to their defaults, or ""
+// A HookRule is one of the things that a hook objects to.
+type HookRule struct{ Name, Description string }
+
+// HookRules returns the rules in a hook's code, by name.
+func (e *Entry) HookRules() []HookRule {
+	var rules []HookRule
+	for _, name := range slices.Sorted(maps.Keys(e.Meta.Rules)) {
+		rules = append(rules, HookRule{name, e.Meta.Rules[name]})
+	}
+	return rules
+}
+
+// A Configured is a hook, with what a bundle's options say of it.
+type Configured struct {
+	Hook string
+	// Elsewhere is set for a hook that the bundle leaves to another entry.
+	Elsewhere bool
+	Settings  []options.Setting
+}
+
+// Policy returns the options that a bundle carries.
+func (e *Entry) Policy() []Configured {
+	var policy []Configured
+	for _, setting := range options.Settings(e.BundleOptions) {
+		if len(policy) == 0 || policy[len(policy)-1].Hook != setting.Hook {
+			policy = append(policy, Configured{Hook: setting.Hook, Elsewhere: !slices.Contains(e.Includes, setting.Hook)})
+		}
+		last := &policy[len(policy)-1]
+		last.Settings = append(last.Settings, setting)
+	}
+	return policy
+}
+
+// OptionsExample returns an options file that sets the entry's own options to their defaults, or ""
 // when none has a default.
 func (e *Entry) OptionsExample() string {
 	var members []string
-	for _, option := range e.Options() {
+	for _, option := range e.ownOptions() {
 		if option.Default != "" {
 			members = append(members, "      "+jsonText(option.Name)+": "+option.Default)
 		}

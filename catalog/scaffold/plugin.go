@@ -20,6 +20,8 @@ type Bundle struct {
 	Hooks []string
 	// Facets default to those of its hooks.
 	Facets catalog.Facets
+	// Policy adds house-rules, with rules to start from and their cases.
+	Policy bool
 }
 
 // NewBundle writes a bundle, and returns the paths of its files.
@@ -28,6 +30,10 @@ func NewBundle(c *catalog.Catalog, b Bundle) ([]string, error) {
 		return nil, err
 	}
 	entry := &catalog.Entry{Catalog: c, Dir: path.Join("plugins", b.Name), Name: b.Name, Kind: catalog.Bundle, Includes: []string{}}
+	if b.Policy {
+		b.Hooks = append([]string{"house-rules"}, b.Hooks...)
+		b.Description = cmp.Or(b.Description, "Our rules for what Claude may run, change, read and push.")
+	}
 	var hooks []*catalog.Entry
 	for _, name := range b.Hooks {
 		hook, err := c.FindHook(strings.TrimSpace(name))
@@ -57,7 +63,11 @@ func NewBundle(c *catalog.Catalog, b Bundle) ([]string, error) {
 
 func bundleFiles(entry *catalog.Entry, b Bundle) ([]catalog.File, error) {
 	c := entry.Catalog
-	meta, err := jsondoc.Marshal(catalog.BundleMeta{Facets: b.Facets, Hooks: entry.Includes})
+	options, cases, err := startingPolicy(b)
+	if err != nil {
+		return nil, err
+	}
+	meta, err := jsondoc.MarshalTidy(catalog.BundleMeta{Facets: b.Facets, Hooks: entry.Includes, Options: options})
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +89,22 @@ func bundleFiles(entry *catalog.Entry, b Bundle) ([]catalog.File, error) {
 		{Path: catalog.ReadmeFile, Data: readme},
 		{Path: catalog.PluginHooksFile, Data: []byte(build.NoHooks)},
 	}
+	if cases != nil {
+		files = append(files, catalog.File{Path: catalog.TestsFile, Data: cases})
+	}
 	return build.WithGenerated(entry, files)
+}
+
+// startingPolicy returns nothing for a bundle that is not to be one.
+func startingPolicy(b Bundle) (options, cases []byte, err error) {
+	if !b.Policy {
+		return nil, nil, nil
+	}
+	if options, err = render("plugin/options.json", b); err != nil {
+		return nil, nil, err
+	}
+	cases, err = render("plugin/tests.yaml", b)
+	return options, cases, err
 }
 
 // facetsOf gathers the hooks' facets, as far as the catalog allows their values.

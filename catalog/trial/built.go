@@ -103,7 +103,10 @@ func (b *builtEntry) assemble(ctx context.Context) ([]catalog.File, error) {
 		}
 		return entry.Files(nil)
 	}
-	folder, err := build.Assemble(ctx, entry)
+	folder, err := build.Assemble(ctx, withConfiguredHooks(entry))
+	if err == nil {
+		err = endWatching(entry, folder.Files)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -142,6 +145,7 @@ func (b *builtEntry) install(s *scratch) ([]claude.Loaded, error) {
 		pluginRoot = root
 		s.PluginData = map[string]string{root: s.pluginData}
 	}
+	s.entryDir = root
 	s.roots = []string{s.Project, s.Home, s.pluginData, root, filepath.Join(root, "hooks", b.entry.Name)}
 	for _, name := range b.shared {
 		if err := link(filepath.Join(b.filesDir(), name), filepath.Join(root, name)); err != nil {

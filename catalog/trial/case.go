@@ -93,6 +93,9 @@ func readTests(entry *catalog.Entry) (Tests, error) {
 // Call returns the case's event and tool. Where it names none, they are the first that the hook's handlers take.
 func (c Case) Call(handlers []claude.Registration) (sdk.EventName, string) {
 	event, tool := c.Event, c.Tool
+	if fitting := slices.DeleteFunc(slices.Clone(handlers), c.missesMatcher); len(fitting) > 0 {
+		handlers = fitting
+	}
 	for _, r := range handlers {
 		if event == "" && (r.Event.AboutTool() || tool == "" && c.Input == nil) {
 			event = r.Event
@@ -105,6 +108,16 @@ func (c Case) Call(handlers []claude.Registration) (sdk.EventName, string) {
 		return event, cmp.Or(claude.ToolAliases[tool], tool, "Bash")
 	}
 	return event, ""
+}
+
+// missesMatcher reports whether a handler is not for the case's tool or, where it names none, for its input.
+func (c Case) missesMatcher(r claude.Registration) bool {
+	if c.Tool != "" {
+		matcher, err := claude.ParseMatcher(r.Event, r.Matcher)
+		return err != nil || !matcher.Matches(c.Tool)
+	}
+	tools := matchingValues(r)
+	return r.Event.AboutTool() && len(tools) > 0 && c.checkInput(tools[0]) != nil
 }
 
 // ProvesGuard reports whether any case expects the hook to stop something.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -76,14 +77,16 @@ func (b *builtEntry) play(ctx context.Context, o *observation) error {
 	if o.hook != "" {
 		hook = o.hook
 		s.Handlers = slices.DeleteFunc(s.Handlers, func(l claude.Loaded) bool { return catalog.HookOf(l.Handler) != hook })
+		// A hook's own cases are written for its defaults. Most bundles have no options to remove.
+		_ = os.Remove(filepath.Join(s.entryDir, catalog.BundleOptionsFile))
 	}
 	s.branch = cmp.Or(o.branch, "main")
-	if err := s.setUp(ctx, o.Case, hook); err != nil {
+	if err := s.setUp(ctx, o.Case, b.entry, hook); err != nil {
 		return err
 	}
 	s.leave(o.leftovers)
 	for i, earlier := range o.Before {
-		if err := s.setUp(ctx, earlier, hook); err != nil {
+		if err := s.setUp(ctx, earlier, b.entry, hook); err != nil {
 			return err
 		}
 		for _, problem := range s.check(earlier, o.fire(ctx, s, s.event(earlier))) {

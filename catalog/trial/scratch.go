@@ -19,6 +19,7 @@ type scratch struct {
 	Session
 	dir, plugins, pluginData string
 	installDir, sessionID    string
+	entryDir                 string
 	// cache is where package managers keep what they fetch, for all the projects of one entry.
 	cache, branch string
 	// roots are the folders that a hook is given, whose own names say nothing of what is in them.
@@ -102,7 +103,7 @@ func (s *scratch) path(name string) string {
 }
 
 // setUp writes the files and options of a case, and commits them if it asks for a repository.
-func (s *scratch) setUp(ctx context.Context, c Case, hook string) error {
+func (s *scratch) setUp(ctx context.Context, c Case, entry *catalog.Entry, hook string) error {
 	for name, text := range c.Files {
 		path := s.path(name)
 		if !strings.HasPrefix(path, s.dir+string(filepath.Separator)) {
@@ -114,7 +115,7 @@ func (s *scratch) setUp(ctx context.Context, c Case, hook string) error {
 		}
 	}
 	if c.Options != nil {
-		options, err := jsondoc.Marshal(map[string]any{"hooks": map[string]any{hook: s.expandAll(c.Options)}})
+		options, err := jsondoc.Marshal(map[string]any{"hooks": s.expandAll(c.sections(entry, hook))})
 		if err == nil {
 			err = writeFiles(s.Project, catalog.File{Path: ".claude/rba.json", Data: options})
 		}

@@ -40,6 +40,10 @@ func explain(at, keyword *jsondoc.Node, message string) []fault {
 	case "minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum":
 		bounds := map[string]string{"minimum": "at least", "exclusiveMinimum": "above", "maximum": "at most", "exclusiveMaximum": "below"}
 		f.fact = fmt.Sprintf("%s must be %s %s", name, bounds[f.keyword], keyword.Text)
+	case "dependentRequired":
+		f.fact = fmt.Sprintf("%s lacks a key: %s", name, strings.ReplaceAll(message, "'", `"`))
+	case "minItems":
+		f.fact = fmt.Sprintf("%s must have %s or more items", name, keyword.Text)
 	case "uniqueItems":
 		f.fact, f.hint = name+" lists a value twice", "remove one of the two"
 	case "anyOf", "oneOf":

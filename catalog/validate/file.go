@@ -37,7 +37,7 @@ const (
 	BundleMeta
 	// CatalogInfo is catalog.json.
 	CatalogInfo
-	// OptionsFile is rba.json or rba.local.json.
+	// OptionsFile is rba.json, rba.local.json, or the same of a built bundle.
 	OptionsFile
 )
 

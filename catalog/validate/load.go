@@ -56,6 +56,9 @@ func (s *Subject) loadHook() {
 func (s *Subject) loadPlugin() {
 	roots := []Root{{claude.PluginRoot, s.Dir}}
 	s.load(catalog.BundleMetaFile, BundleMeta)
+	if s.Entry != nil && s.Entry.Built {
+		s.load(catalog.BundleOptionsFile, OptionsFile)
+	}
 	manifest := s.load(catalog.PluginFile, Manifest)
 	files := []string{catalog.PluginHooksFile}
 	for _, source := range manifest.Root.Get("hooks").OneOrMany() {

@@ -47,7 +47,8 @@ func Rules() []*Rule {
 		[]*Rule{missingMetadata, invalidMetadata, unlistedFacet, redeclaredPrimitive},
 		[]*Rule{incompleteDocs, undeclaredEffect, misleadingDescription},
 		[]*Rule{unknownInclude, emptyBundle, staleGenerated, staleSDK},
-		[]*Rule{invalidOptionsSchema, invalidOption, invalidTests, untestedGuard, invalidWaiver},
+		[]*Rule{invalidOptionsSchema, invalidOption, unknownRule, deadPattern},
+		[]*Rule{invalidTests, untestedGuard, invalidWaiver},
 		runRules,
 		[]*Rule{unloadableEntry}, // it speaks only when no rule before it has found an error
 	)

@@ -58,7 +58,10 @@ var emptyBundle = &Rule{
 	Good:     catalogIncluding(`"lint"`),
 	Check: func(p *Pass) {
 		meta := p.File(BundleMeta)
-		if meta == nil || p.Entry.Err != nil || len(p.Entry.Includes)+len(p.Handlers) > 0 || p.hasOtherParts() {
+		if meta == nil || p.Entry.Err != nil || p.Entry.BundleOptions != nil {
+			return
+		}
+		if len(p.Entry.Includes)+len(p.Handlers) > 0 || p.hasOtherParts() {
 			return
 		}
 		p.Report(meta.At(meta.Root.Get("hooks")), "the bundle has nothing in it, so installing it does nothing",

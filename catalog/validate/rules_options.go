@@ -1,74 +1,16 @@
 package validate
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"path"
 	"slices"
 	"strings"
+	"sync"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
-
-	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/catalog/options"
 	"github.com/rba/rba/internal/suggest"
 )
-
-func limitOption(kind string) string {
-	return `"options": {"type": "object", "properties": {"limit": {"type": "` + kind + `", "default": 3}}}`
-}
-
-var invalidOptionsSchema = &Rule{
-	Name:     "invalid-options-schema",
-	Severity: Error,
-	Item:     HasMetadata,
-	Summary:  "A hook's options are not a JSON Schema, or a default does not fit it.",
-	Reason:   "Users' options are checked against this schema, and the hook's page is written from it. It cannot refer to another file or a URL.",
-	Bad:      hookWith(lintIdentity, lintDocs, lintTags, limitOption("int")),
-	Good:     hookWith(lintIdentity, lintDocs, lintTags, limitOption("integer")),
-	Check: func(p *Pass) {
-		meta := p.File(HookMeta)
-		if meta == nil || !meta.Root.Get("options").Is(jsondoc.Object) || len(meta.Doc.Flaws) > 0 {
-			return
-		}
-		options := meta.Root.Get("options")
-		s, err := compileSchema(meta.Doc.Raw(options), "")
-		if err != nil {
-			at, cause := schemaFault(options, err)
-			p.Report(meta.At(at), "the options are not a valid JSON Schema, so users' options go unchecked", cause)
-			return
-		}
-		defaults := &jsondoc.Node{Kind: jsondoc.Object}
-		for _, option := range options.Get("properties").Members() {
-			if value := option.Get("default"); value != nil {
-				member := *value
-				member.Key, member.Parent = option.Key, defaults
-				defaults.Children = append(defaults.Children, &member)
-			}
-		}
-		for _, fault := range s.faults(defaults) {
-			if fault.at != defaults {
-				p.Report(meta.At(fault.at), "this default does not fit its own schema: "+fault.fact, "change the default or the schema")
-			}
-		}
-	},
-}
-
-// schemaFault returns the place and cause of a schema's failure to compile.
-func schemaFault(source *jsondoc.Node, err error) (*jsondoc.Node, string) {
-	if invalid := (*jsonschema.ValidationError)(nil); errors.As(err, &invalid) {
-		for len(invalid.Causes) > 0 {
-			invalid = invalid.Causes[0]
-		}
-		return findEscaped(source, invalid.InstanceLocation), invalid.Message
-	}
-	if failed := (*jsonschema.SchemaError)(nil); errors.As(err, &failed) {
-		err = failed.Err
-	}
-	return source, strings.ReplaceAll(strings.TrimPrefix(err.Error(), "jsonschema: "), schemaURL, "")
-}
 
 func projectWithOptions(options string) Example {
 	return Example{
@@ -80,78 +22,139 @@ func projectWithOptions(options string) Example {
 var invalidOption = &Rule{
 	Name:     "invalid-option",
 	Severity: Error,
-	Summary:  "An option in rba.json is unknown to its hook, or has a wrong value.",
-	Reason:   "A hook ignores a misspelled option, so the rule that it was meant to add is not enforced. With a value of the wrong kind, a guard asks about every call.",
-	Bad:      projectWithOptions(`"limit": "five"`),
-	Good:     projectWithOptions(`"limit": 5`),
+	Summary:  "An option in rba.json or in a bundle is unknown to its hook, or has a wrong value.",
+	Reason: "A hook ignores a misspelled option, so the rule that it was meant to add is not enforced. " +
+		"A misspelled mode enforces. With a value of the wrong kind, a guard asks about every call.",
+	Bad:  projectWithOptions(`"limit": "five"`),
+	Good: projectWithOptions(`"limit": 5`),
 	Check: func(p *Pass) {
 		for _, file := range p.Files {
-			if file.Role != OptionsFile {
-				continue
+			switch file.Role {
+			case OptionsFile:
+				p.reportLosses(file, optionsSchema())
+			case BundleMeta:
+				checkOptionsWrapper(p, file)
 			}
-			p.reportLosses(file, optionsSchema())
-			hooks := knownOptions(p.Subject)
-			for _, section := range file.Root.Get("hooks").Members() {
-				if section.Is(jsondoc.Object) && !p.full() {
-					checkOptions(p, file, section, hooks)
-				}
+		}
+		given := p.givenOptions()
+		for _, s := range given.sections {
+			switch hook, known := given.hooks[s.name()]; {
+			case p.full() || !s.Is(jsondoc.Object):
+			case !known:
+				reportUnknownHook(p, s, given)
+			default:
+				checkSection(p, s, hook)
 			}
 		}
 	},
 }
 
-// knownOptions returns the schema, which may be empty, of each hook that is installed or built in.
-func knownOptions(s *Subject) map[string][]byte {
-	hooks := map[string][]byte{}
-	for _, e := range catalog.Builtin().Entries {
-		if e.Kind == catalog.Hook {
-			hooks[e.Name] = e.Meta.Options
+const optionsForm = `write {"hooks": {"HOOK": {"OPTION": ...}}}`
+
+// checkOptionsWrapper does for a bundle what the schema of rba.json does for a project.
+func checkOptionsWrapper(p *Pass, meta *File) {
+	given, sections := meta.Root.Get("options"), sectionsIn(meta)
+	if sections != given {
+		for _, member := range unknownMembers(given, []string{"hooks"}) {
+			p.Report(meta.At(member.Key), quote(member.Key.Text)+` stands beside "hooks", so it has no effect`, optionsForm)
+		}
+		if !sections.Is(jsondoc.Object) && !sections.Is(jsondoc.Null) {
+			p.Report(meta.At(sections), `in options, "hooks" must be an object, so the bundle cannot be built`, optionsForm)
 		}
 	}
-	config, err := fs.Sub(s.FS, s.Dir)
-	if err != nil {
-		return hooks
-	}
-	entries, _ := fs.Glob(config, "hooks*/*") // the pattern is valid
-	for _, entry := range entries {
-		for hook, meta := range s.builtHooks(path.Join(s.Dir, entry)) {
-			if hooks[hook] = nil; meta.Root.Get("options") != nil {
-				hooks[hook] = meta.Raw(meta.Root.Get("options"))
-			}
+	for _, member := range sections.Members() {
+		if !member.Is(jsondoc.Object) && !member.Is(jsondoc.Null) && !isNote(member.Key.Text) {
+			p.Report(meta.At(member.Key), quote(member.Key.Text)+" is not a hook with its options, so it has no effect",
+				optionsForm)
 		}
 	}
-	return hooks
 }
 
-func checkOptions(p *Pass, file *File, section *jsondoc.Node, hooks map[string][]byte) {
-	hook := section.Key.Text
-	source, known := hooks[hook]
-	if !known {
-		f := p.Report(file.At(section.Key), fmt.Sprintf("no hook named %s is installed here, so its options are not checked", quote(hook)),
-			"remove them, unless the hook is installed elsewhere; options go under a hook's name, not a bundle's")
-		if meant, near := suggest.Closest(hook, slices.Sorted(maps.Keys(hooks))); near {
-			f.Message, f.Hint = fmt.Sprintf("there is no hook named %s, so these options have no effect", quote(hook)), fmt.Sprintf("write %q", meant)
-		} else if bundle, err := catalog.Builtin().Find(hook); err == nil {
-			f.Message = fmt.Sprintf("%s is a bundle, so these options have no effect", quote(hook))
-			f.Hint = "put them under the name of one of its hooks; " + suggest.Choices(bundle.Includes)
-		} else {
-			f.Severity = Info
+func reportUnknownHook(p *Pass, s section, given *givenOptions) {
+	name, at := s.name(), s.file.At(s.Key)
+	meant, near := suggest.Closest(name, slices.Sorted(maps.Keys(given.hooks)))
+	switch {
+	case p.Entry != nil && name == p.Entry.Name && len(p.Handlers) > 0: // its own scripts may read them
+	case given.bundles[name] != nil:
+		p.Report(at, fmt.Sprintf("%s is a bundle, so these options have no effect", quote(name)),
+			"put them under the name of one of its hooks; "+suggest.Choices(given.bundles[name]))
+	case near:
+		p.Report(at, fmt.Sprintf("there is no hook named %s, so these options have no effect", quote(name)),
+			fmt.Sprintf("write %q", meant))
+	case p.Entry != nil:
+		p.Report(at, fmt.Sprintf("neither this catalog nor rba has a hook %s, so its options go unchecked", quote(name)),
+			"correct the name, or waive this if the hook comes from another catalog").Severity = Warning
+	default:
+		p.Report(at, fmt.Sprintf("no hook named %s is installed here, so its options are not checked", quote(name)),
+			"remove them, unless the hook is installed elsewhere").Severity = Info
+	}
+}
+
+var commonSchema = sync.OnceValue(func() *schema { return must(compileSchema(options.Common().Data, "")) })
+
+// checkSection holds each option to the schema that it belongs to: the hook's, or the common one.
+func checkSection(p *Pass, s section, hook options.Hook) {
+	own, common := *s.Node, *s.Node
+	own.Children, common.Children = nil, nil
+	for _, member := range s.Members() {
+		switch key := member.Key.Text; {
+		case member.Is(jsondoc.Null): // it stands for an option that is not set
+		case hook.Shares(key):
+			common.Children = append(common.Children, member)
+		case options.IsCommon(key) && !hook.Declares(key):
+			reportUnshared(p, s, member, hook)
+		default:
+			own.Children = append(own.Children, member)
 		}
+	}
+	for _, fault := range commonSchema().faults(&common) {
+		f := p.Report(s.file.At(fault.at), fault.fact+", so the hook keeps to its strictest", fault.hint)
+		if hook.Schema == nil && hook.Rules == nil {
+			f.Severity, f.Hint = Warning, f.Hint+"; if the option is the hook's own, declare it in its meta.json"
+		}
+	}
+	if hook.Schema != nil {
+		checkOwnOptions(p, section{s.file, &own}, hook)
+	}
+	if s.file.Role == BundleMeta && hook.Runner != options.Go && len(own.Children) > 0 {
+		p.Report(s.file.At(s.Key), hook.Name+" is a script, which gets a bundle's options only if it reads them itself",
+			"have it read rba-options.json in CLAUDE_PLUGIN_ROOT").Severity = Info
+	}
+}
+
+// reportUnshared is for a common option under a hook that has none of those.
+func reportUnshared(p *Pass, s section, option *jsondoc.Node, hook options.Hook) {
+	at, key := s.file.At(option.Key), quote(option.Key.Text)
+	f := p.Report(at, fmt.Sprintf("%s was built by rba 0.1.0, so %s has no effect", hook.Name, key), "run rba update")
+	if hook.Runner == options.Script {
+		f.Message = fmt.Sprintf("only Go hooks take %s, and %s is a script, so it has no effect", key, hook.Name)
+		f.Hint = "remove it, or declare it in the hook's meta.json if the script reads it"
+	}
+	if hook.Schema == nil {
+		f.Severity = Warning
+	}
+}
+
+func checkOwnOptions(p *Pass, s section, hook options.Hook) {
+	compiled, err := compileSchema(hook.Schema.Data, "")
+	if err != nil { // the hook's own validation reports that
 		return
 	}
-	s, err := compileSchema(source, "")
-	if err != nil { // it declares no options, or its own validation has reported them
-		return
+	var known []string
+	for _, option := range slices.Concat(hook.Own(), hook.Shared()) {
+		known = append(known, option.Key.Text)
 	}
-	// A file may hold just some of the options, and null stands for one that is not set.
-	for _, fault := range s.faults(section) {
-		if fault.at.Is(jsondoc.Null) && fault.at.Parent == section || fault.missing != "" && fault.at == section {
+	for _, fault := range compiled.faults(s.Node) {
+		if fault.missing != "" && fault.at == s.Node { // a file may hold just some of the options
 			continue
 		}
 		consequence := "the hook cannot use it"
 		if fault.keyword == "additionalProperties" {
 			consequence = "it has no effect"
+			if strings.HasPrefix(fault.fact, nameOf(s.Node)+" takes no") {
+				fault.hint = suggest.Hint(fault.at.Text, known)
+			}
 		}
-		p.Report(file.At(fault.at), fault.fact+", so "+consequence, fault.hint)
+		p.Report(s.file.At(fault.at), fault.fact+", so "+consequence, fault.hint)
 	}
 }

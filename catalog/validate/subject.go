@@ -62,6 +62,7 @@ type Subject struct {
 	// children lists Dir, which spares asking for each file that a subject might have.
 	children []fs.DirEntry
 	tests    parsedTests
+	options  *givenOptions
 	// codeIsRead is set once the handlers have been followed to their code.
 	codeIsRead bool
 	// hookValues counts the values in EventMaps.

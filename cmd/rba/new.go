@@ -73,11 +73,14 @@ func (a *app) newPluginCommand() *cobra.Command {
 		Use:     "plugin NAME",
 		Aliases: []string{"bundle"},
 		Short:   "Scaffold a bundle, which is a Claude Code plugin",
-		Example: `  rba new plugin team-guards --hooks no-force-push,command-guard`,
-		Args:    oneName,
+		Example: `  rba new plugin team-guards --hooks no-force-push,command-guard
+  rba new plugin team-policy --policy`,
+		Args: oneName,
 	}
 	var bundle scaffold.Bundle
 	cmd.Flags().StringSliceVar(&bundle.Hooks, "hooks", nil, "the `names` of hooks to include, from this catalog or the built-in one")
+	cmd.Flags().BoolVar(&bundle.Policy, "policy", false,
+		"start a policy: house-rules in watch mode, with example rules and cases")
 	cmd.Flags().StringVar(&bundle.Description, "description", "", "a `sentence` on what it does")
 	facetFlags(cmd, &bundle.Facets, "a `value` for its %s facet; repeatable")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
@@ -91,7 +94,13 @@ func (a *app) newPluginCommand() *cobra.Command {
 			return err
 		}
 		a.printCreated(c, paths)
-		a.printNext("Next:", "rba build "+bundle.Name, "rba install "+bundle.Name+" --project DIR")
+		install := "rba install " + bundle.Name + " --project DIR"
+		if bundle.Policy {
+			a.printNext(fmt.Sprintf("Put your rules in %s and their cases in %s, then:", shortPath(paths[0]), catalog.TestsFile),
+				"rba validate --run", install)
+		} else {
+			a.printNext("Next:", "rba build "+bundle.Name, install)
+		}
 		return nil
 	}
 	return cmd

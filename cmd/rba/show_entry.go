@@ -34,8 +34,10 @@ func (p *printer) entry(e *pages.Entry, shown shownEntry) {
 	if len(shown.Components) > 0 {
 		p.section("Also brings", plain(oneLine(strings.Join(shown.Components, ", "))))
 	}
+	p.policy(e)
 	p.triggers(e)
 	p.examples(e)
+	p.hookRules(e)
 	p.options(e)
 	p.section("Side effects")
 	for _, part := range e.Parts() {
@@ -108,6 +110,36 @@ func (p *printer) examples(e *pages.Entry) {
 		}
 		call := p.faint(example.Trigger + " " + oneLine(example.Input))
 		p.hanging("  "+padded(paint(string(example.Expect)), 11), plain(oneLine(example.Name))+"\n"+call)
+	}
+}
+
+func (p *printer) policy(e *pages.Entry) {
+	policy := e.Policy()
+	if len(policy) > 0 {
+		p.section("Options that it sets")
+	}
+	for _, configured := range policy {
+		term := p.accent(configured.Hook)
+		if configured.Elsewhere {
+			term += "  " + p.faint("where another entry provides it")
+		}
+		p.hanging("  ", term)
+		for _, setting := range configured.Settings {
+			p.hanging("    "+plain(setting.Name)+": ", plain(setting.Value))
+		}
+	}
+}
+
+func (p *printer) hookRules(e *pages.Entry) {
+	rules, width := e.HookRules(), 0
+	for _, rule := range rules {
+		width = max(width, len(rule.Name))
+	}
+	if len(rules) > 0 {
+		p.linef("\n%s  %s", p.bold("Rules"), p.faint("for modes and except"))
+	}
+	for _, rule := range rules {
+		p.hanging("  "+padded(p.accent(rule.Name), width+2), plain(oneLine(rule.Description)))
 	}
 }
 
