@@ -17,6 +17,7 @@ var (
 		"unreadable-file", "invalid-syntax", "wrong-wrapper", "handler-without-group", "malformed-hooks", "unknown-event",
 		"invalid-manifest", "missing-component", "unknown-include", "unloadable-entry",
 		"missing-script", "path-outside-root", "broken-script", "not-executable", "missing-shebang", "crlf-script",
+		"require-in-module",
 	}
 	unsafe = []string{"command-injection", "remote-code", "hardcoded-secret"}
 )

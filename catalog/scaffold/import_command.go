@@ -62,6 +62,16 @@ func (o Origin) read(h claude.Handler) reading {
 			r.entersHooksFolder = r.entersHooksFolder || cwd == o.hooksFolder()
 			continue
 		}
+		if code := inlineScript(call); code != "" {
+			inner := o.read(claude.Handler{Type: claude.Command, Command: code})
+			r.missing, r.foreign = append(r.missing, inner.missing...), append(r.foreign, inner.foreign...)
+			for _, m := range inner.mentions {
+				// Within a word, only a path through the hooks folder can be pointed at its copy.
+				if o.hooksFolderOf(m.file) == "" {
+					r.foreign = append(r.foreign, m.file)
+				}
+			}
+		}
 		script := scriptIndex(call, func(w word) bool { return isFile(o.resolve(cwd, w.value)) })
 		for i, w := range call {
 			file := o.resolve(cwd, w.value)
@@ -82,6 +92,18 @@ func (o Origin) read(h claude.Handler) reading {
 		}
 	}
 	return r
+}
+
+// inlineScript returns the script that a command gives to sh -c or bash -c, or "".
+func inlineScript(call []word) string {
+	call = call[programIndex(call):]
+	if program := path.Base(call[0].value); len(call) < 3 || (program != "sh" && program != "bash") {
+		return ""
+	}
+	if flags := call[1].value; !strings.HasPrefix(flags, "-") || !strings.HasSuffix(flags, "c") {
+		return ""
+	}
+	return call[2].value
 }
 
 // programIndex returns the word of a command that is started in the end, behind launchers such as env or npx.

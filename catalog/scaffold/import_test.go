@@ -228,6 +228,7 @@ func TestWhatIsNotTheHooksOwnStaysWhereItIs(t *testing.T) {
 	for command, note := range map[string]string{
 		`"$CLAUDE_PROJECT_DIR"/node_modules/.bin/lint src/a.js`: "node_modules/.bin/lint, which is the project's",
 		"./gradlew check && python3 manage.py check":            "manage.py, which is the project's",
+		`bash -lc 'node "$CLAUDE_PROJECT_DIR/scripts/a.js"'`:    "scripts/a.js, which is the project's",
 		"npx prettier --write scripts/a.js":                     "",
 		"python3 -m pytest gone.py":                             "",
 		"node -e 'require(a.js)'":                               "",
@@ -276,6 +277,7 @@ func TestAHookWhoseCopyWouldNotWorkIsRefusedWithItsCause(t *testing.T) {
 		inHooksFolder + "evals.sh":                  "evals.sh:2: text from the event is run as code",
 		"./check.sh":                                "check.sh:2 reaches the project's top",
 		inHooksFolder + "gone.sh":                   ".claude/hooks/gone.sh, which does not exist",
+		"sh -c 'cat | python3 scripts/gone.py'":     "scripts/gone.py, which does not exist",
 		"python3 scripts/gone.py":                   "scripts/gone.py, which does not exist",
 		"bash ~/.claude/hooks/up.sh":                "~/.claude/hooks/up.sh, which does not exist",
 		"cd .claude/hooks && python3 -m lib.queue":  "cannot tell which files",

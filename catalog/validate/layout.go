@@ -83,13 +83,23 @@ func isProject(fsys fs.FS, config string) bool {
 }
 
 func isPlugin(fsys fs.FS, dir string) bool {
-	has := func(name string) bool { return exists(fsys, path.Join(dir, name)) }
-	if has(catalog.PluginFile) || has(catalog.BundleMetaFile) {
+	if hasManifest(fsys, dir) {
 		return true
 	}
-	// Other agents' plugins keep their hooks in the same place, and in much the same form.
-	isOtherAgents := slices.ContainsFunc([]string{".codex-plugin", ".cursor-plugin", "gemini-extension.json"}, has)
-	return path.Base(dir) != configDir && !isOtherAgents && isClaudes(fsys, path.Join(dir, catalog.PluginHooksFile))
+	hasHooks := isClaudes(fsys, path.Join(dir, catalog.PluginHooksFile))
+	return hasHooks && path.Base(dir) != configDir && !isForOtherAgents(fsys, dir)
+}
+
+func hasManifest(fsys fs.FS, dir string) bool {
+	return exists(fsys, path.Join(dir, catalog.PluginFile)) || exists(fsys, path.Join(dir, catalog.BundleMetaFile))
+}
+
+// isForOtherAgents holds for a plugin that has only another agent's manifest. Those keep their hooks in the
+// same place, and in much the same form.
+func isForOtherAgents(fsys fs.FS, dir string) bool {
+	has := func(name string) bool { return exists(fsys, path.Join(dir, name)) }
+	manifests := []string{".codex-plugin", ".cursor-plugin", "gemini-extension.json"}
+	return !hasManifest(fsys, dir) && slices.ContainsFunc(manifests, has)
 }
 
 func isHook(fsys fs.FS, dir string) bool {

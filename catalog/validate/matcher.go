@@ -37,7 +37,7 @@ func reportMatchers(p *Pass) {
 				continue
 			}
 			node, start, end := g.Node.Get("matcher"), problem.part.start, problem.part.start+len(problem.part.text)
-			f := p.Report(g.File.Within(node, start, end), problem.message, problem.hint)
+			f := p.ReportCause(problem.hint, g.File.Within(node, start, end), problem.message, problem.hint)
 			if problem.fixed != "" {
 				f.Fix = g.File.Rewrite(node, start, end, problem.fixed)
 			}
@@ -88,6 +88,13 @@ func diagnoseMatcher(event claude.Event, text string) []matcherProblem {
 			rule: "empty-alternative", part: matcherPart{text: text},
 			message: fmt.Sprintf("%s has an empty alternative, so this hook runs for every %s", quote(text), d.noun()),
 			hint:    `list the names with one | between them, as in "Edit|Write"`,
+		}}
+	}
+	if matcher.Names != nil && len(matcher.Names) == 0 {
+		return []matcherProblem{{
+			rule: "unknown-matcher", part: matcherPart{text: text},
+			message: fmt.Sprintf("%s is a list with no name in it, so this hook never runs", quote(text)),
+			hint:    fmt.Sprintf("remove the matcher, to run for every %s", d.noun()),
 		}}
 	}
 	var problems []matcherProblem

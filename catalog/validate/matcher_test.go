@@ -23,11 +23,11 @@ func TestMatchers(t *testing.T) {
 		},
 		"error unknown-matcher": {
 			"Bsah", "Edit Write", "Edit,mcp__.*", "Edit | mcp__db__.*", `\\.py$`, "Edit:*.py", `tool == \"Bash\"`, "Bash git", "Notebook",
-			"Bash.", "Edit.+", "Bash.*git.*", `Write\\s`,
+			"Bash.", "Edit.+", "Bash.*git.*", `Write\\s`, "|", " ",
 			"SessionStart start", "Notification permission", "StopFailure rate_limit,overloaded",
 		},
 		"warning unknown-matcher": {
-			"Shell", "MultiEdit", "^Teleport$", "SessionStart Bash", "SessionEnd exit", "PreCompact ^x.*", `FileChanged .*\\.env`,
+			"Shell", "a || b", "MultiEdit", "^Teleport$", "SessionStart Bash", "SessionEnd exit", "PreCompact ^x.*", `FileChanged .*\\.env`,
 		},
 		"error invalid-matcher":         {"(", "*Edit", "Edit|*", "(?i)bash", "*.py", "[Edit", "SubagentStop (a", "FileChanged *.env", strings.Repeat("a.", 3000)},
 		"error permission-rule-matcher": {"Bash(git *)", "Bash(*)", "Edit(*.go)", "Read|Bash(git push:*)", "Bash(a *|b *)"},

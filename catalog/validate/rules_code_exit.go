@@ -22,6 +22,9 @@ var wrongExitCode = &Rule{
 		if !r.canObject() || r.failureBlocks() || r.InBackground() {
 			return
 		}
+		if r.Event.Name == sdk.PermissionRequest && slices.ContainsFunc(r.code.Prints, isAnswer) {
+			return // a failure leaves the question to the user, which is how such a hook may decline to answer
+		}
 		knowsHow := r.isGuard()
 		for _, exit := range r.code.Exits {
 			answered := slices.ContainsFunc(exit.Prints, (*source.Print).Denies)

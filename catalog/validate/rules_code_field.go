@@ -52,7 +52,7 @@ func (r reading) checkField(field *source.Input) {
 		consequence, severity = "this guard can never block", Error
 	}
 	message := fmt.Sprintf("this hook's %s event has no field %s, so %s", r.Event.Name, field.Text, consequence)
-	r.report(field.Span, message, fieldHint(field, meant)).Severity = severity
+	r.reportCause("the event's shape", field.Span, message, fieldHint(field, meant)).Severity = severity
 }
 
 // readsBeside reports whether the code reads a field that is there, in the object in which it misses another.

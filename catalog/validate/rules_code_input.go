@@ -176,15 +176,20 @@ var stdinReadTwice = &Rule{
 	Severity: Error,
 	Item:     ReadsStdin,
 	Summary:  "A hook reads stdin again after draining it.",
-	Reason:   "The first reader takes all of the event, so the second sees nothing.",
-	Bad:      bashWith("PostToolUse", "Edit", `cd "$(jq -r .cwd)"`, readPath, `gofmt -w "$file"`),
+	Reason: "The first reader takes all of the event, so the second sees nothing. " +
+		"An interpreter that gets its script from a here-document is such a reader.",
+	Bad: bashWith("PostToolUse", "Edit", `cd "$(jq -r .cwd)"`, readPath, `gofmt -w "$file"`),
 	Good: bashWith("PostToolUse", "Edit", `event=$(cat)`, `get() { jq -r "$1" <<<"$event"; }`,
 		`cd "$(get .cwd)"`, `file=$(get .tool_input.file_path)`, `gofmt -w "$file"`),
 	Check: eachHandler(func(r reading) {
 		for _, read := range r.code.Rereads {
-			f := r.report(read.Span,
-				"stdin has been read to its end already, so this second read gets nothing of the event",
-				"read it once into a variable, and take each field from that")
+			message := "stdin has been read to its end already, so this second read gets nothing of the event"
+			hint := "read it once into a variable, and take each field from that"
+			if read.OfScript {
+				message = "stdin held this script itself, so this read gets nothing of the event"
+				hint = "put the script in a file, or pass it with -c or -e"
+			}
+			f := r.report(read.Span, message, hint)
 			if read.Cause == source.Other {
 				f.Severity = Warning // it may be for a mode that is not used here
 			}

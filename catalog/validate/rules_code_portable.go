@@ -2,7 +2,10 @@ package validate
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/rba/rba/catalog/validate/source"
 )
 
 var bashism = &Rule{
@@ -66,16 +69,21 @@ func nodeWith(file string) Example {
 var requireInModule = &Rule{
 	Name:     "require-in-module",
 	Severity: Error,
-	Summary:  "A script that Node loads as an ES module calls require.",
-	Reason: `A file is a module if its name ends in .mjs, or ends in .js under a package.json with "type": ` +
-		`"module". ` +
-		"There require is not defined, so the script crashes and the action goes ahead.",
+	Summary:  "A script that Node loads as an ES module uses require or __dirname.",
+	Reason: "A file is a module if its name ends in .mjs, if it has an import statement, or under a package.json " +
+		`with "type": "module". There those names are not defined, so the script crashes and the action goes ahead. ` +
+		"It is an error where every run comes to that.",
 	Bad:  nodeWith("hook.mjs"),
 	Good: nodeWith("hook.cjs"),
 	Check: eachHandler(func(r reading) {
-		for _, call := range r.code.Requires {
-			r.report(call.Span, "require is not defined in this file, since "+call.Text+", so the call crashes",
-				"use import, or end the file's name in .cjs")
+		isFatal := slices.ContainsFunc(r.code.Undefined, func(name source.Undefined) bool { return name.Fatal })
+		for _, name := range r.code.Undefined {
+			f := r.report(name.Span,
+				fmt.Sprintf("%s is not defined in this file, since %s, so the script crashes here", name.Text, name.Why),
+				"use import and import.meta throughout, or use require throughout and end the file's name in .cjs")
+			if !isFatal {
+				f.Severity = Warning
+			}
 		}
 	}),
 }
@@ -98,7 +106,7 @@ var importByFolderName = &Rule{
 		// All such imports have one cause, so the first stands for the rest.
 		if len(r.code.FolderImports) > 0 && len(r.pass.findings) == 0 {
 			folder := r.code.FolderImports[0]
-			const message = "this import needs the plugin's folder to be named %s, so it fails in an installed copy"
+			const message = "this import needs the plugin's folder to be named %s, so it fails in Claude Code's plugin cache"
 			r.report(folder.Span, fmt.Sprintf(message, folder.Text),
 				"put ${CLAUDE_PLUGIN_ROOT} itself on sys.path, and import from there in every file")
 		}

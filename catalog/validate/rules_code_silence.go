@@ -20,7 +20,8 @@ var swallowedError = &Rule{
 	Item:     BlocksClearly,
 	Summary:  "A hook hides its own failure and exits 0.",
 	Reason: "A broken hook then looks just like one that found nothing wrong, and can stay broken for months. " +
-		"Where RBA's standard does not apply, this is only a note, unless it defeats a guard.",
+		"Where RBA's standard does not apply, this is only a note: a crash would let the action through too. " +
+		`It is a warning in a guard whose crashes would block, as with "onFailure": "block".`,
 	Bad:  commandWith("PostToolUse", "Edit", "make 2>/dev/null || true"),
 	Good: commandWith("PostToolUse", "Edit", "make"),
 	Check: eachHandler(func(r reading) {
@@ -31,8 +32,9 @@ var swallowedError = &Rule{
 		for _, s := range r.code.Swallows {
 			ofGuard := s.Text + " swallows errors, so when the guard fails the action goes ahead and nobody is told"
 			switch {
-			case s.Verdict && r.guardsAnAction():
-				r.report(s.Span, ofGuard, hint)
+			case (s.Input || s.Verdict) && r.guardsAnAction() && r.failureBlocks():
+				r.report(s.Span, s.Text+" swallows errors, so a failure that is set to block lets the action through",
+					"say on stderr what failed, and exit 2")
 			case (s.Input || s.Verdict) && r.Event.CanBlock() && r.isGuard():
 				r.reportDesign(s.Span, ofGuard, hint)
 			case s.Work:

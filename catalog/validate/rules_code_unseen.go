@@ -21,9 +21,6 @@ var unseenOutput = &Rule{
 	Bad:  bashWith("Stop", "", `echo "Commit your work."`),
 	Good: bashWith("Stop", "", `jq -n '{systemMessage:`, `  "Commit your work."}'`),
 	Check: eachKnownEvent(func(r reading) {
-		if r.code.UsesSDK {
-			return
-		}
 		for _, print := range r.code.Prints {
 			isShown := func(h *Handler) bool { return !h.hides(print.Stream) }
 			if !r.isWholePoint(print) || !isText(print) || slices.ContainsFunc(r.siblings(print.Span), isShown) {
@@ -55,6 +52,8 @@ func (r reading) isWholePoint(print *source.Print) bool {
 	switch {
 	case print.Accompanied, print.OnError, print.Acts():
 		return false
+	case r.code.UsesSDK:
+		return print.Cause == source.Match && !print.Incidental
 	case print.Report:
 		return !r.isGuard()
 	case print.AfterWork && print.Cause != source.Match && print.Cause != source.Check:
@@ -99,6 +98,8 @@ func isMessage(member *source.Member) bool { return hasWords(member.Text) }
 func (r reading) tellHint() string {
 	const tellUser = `print {"systemMessage": "…"} to tell the user`
 	switch {
+	case r.code.UsesSDK:
+		return "return sdk.Tell to tell Claude, or sdk.Warn to tell the user"
 	case r.Event.StdoutToClaude:
 		return "print plain text to stdout to tell Claude, or " + tellUser
 	case r.Event.Exit2 == claude.Feedback:

@@ -58,6 +58,9 @@ var missingScript = &Rule{
 				f.Severity = Warning
 				f.Hint = "ship the built file, or make sure that every copy builds it before the hook runs"
 			}
+			if isInPackages(file) && r.pass.Kind == Project {
+				f.Severity = Info // anyone who works on the project installs them
+			}
 		}
 	}),
 }
@@ -84,8 +87,12 @@ func isGo(file string) bool { return source.LanguageOfFile(file) == source.Go }
 
 // isBuilt reports whether a missing file is one that a build or a package manager makes.
 func (r reading) isBuilt(file source.Path) bool {
-	isPackage := strings.Contains(file.Text, "/node_modules/") || strings.Contains(file.Text, "/.venv/")
-	return isPackage || r.pass.isIgnored(file.Name) || slices.ContainsFunc(r.code.Files, isGo)
+	return isInPackages(file) || r.pass.isIgnored(file.Name) || slices.ContainsFunc(r.code.Files, isGo)
+}
+
+func isInPackages(file source.Path) bool {
+	isPackages := func(folder string) bool { return folder == "node_modules" || folder == ".venv" || folder == "venv" }
+	return slices.ContainsFunc(strings.Split(file.Text, "/"), isPackages)
 }
 
 // scripts returns the files at hand that the handler runs, each with how it does so.
@@ -184,12 +191,7 @@ var missingShebang = &Rule{
 			case bytes.HasPrefix(file.Data[lead:], []byte("#!")):
 				r.pass.Report(at,
 					"a byte order mark or blank space comes before the #! line, so it is ignored and sh reads the script",
-					"make #! the first two bytes").Fix = file.Range(
-					0,
-					lead,
-				).Replace(
-					"",
-				)
+					"make #! the first two bytes").Fix = file.Range(0, lead).Replace("")
 			case language == source.Go:
 				r.pass.Report(at, "this Go source is run directly, so sh reads it and fails", "compile it, and run the executable")
 			case interpreter != "":

@@ -254,6 +254,9 @@ var unreadCode = &Rule{
 				unread = true
 			}
 		}
+		if r.code.Disarmed {
+			r.pass.NotChecked(BlocksClearly) // its refusals are never reached
+		}
 		if unread {
 			r.pass.NotChecked(ReadsStdin, QuotesInput, BlocksClearly, WritesInside)
 		}

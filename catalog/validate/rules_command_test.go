@@ -115,6 +115,33 @@ func TestAnotherAgentsPluginIsNotChecked(t *testing.T) {
 	if _, err := FS(plugin.FS()); !errors.Is(err, ErrNothing) {
 		t.Errorf("got %v", err)
 	}
+	var beside Example
+	for folder, files := range map[string]Example{"plugins/codex/": plugin, "plugins/lint/": soundPlugin} {
+		for _, file := range files {
+			beside = append(beside, ExampleFile{Path: folder + file.Path, Text: file.Text})
+		}
+	}
+	expect(t, beside, "")
+}
+
+func TestAGuardThatCanNeverBlockEarnsNoTickForBlocking(t *testing.T) {
+	guard := bashWith("PreToolUse", "Bash", `cmd=$(jq -r .command)`, ifDestroys, sayWhy, "exit 2", "fi")
+	if result := mustCheck(t, onDisk(t, guard)).Results[0]; result.status(BlocksClearly) == Passed {
+		t.Errorf("got %v", result.Checklist())
+	}
+}
+
+func TestAGoHooksPrintReachesNobody(t *testing.T) {
+	const hook = `package a
+import ("fmt"; "strings"; "github.com/rba/rba/sdk")
+func Hook(e *sdk.Event) sdk.Verdict {
+	if strings.HasSuffix(e.ToolInput.FilePath, ".sql") { fmt.Println("Add a migration."); return %s }
+	return sdk.Pass()
+}`
+	for verdict, want := range map[string]string{"sdk.Pass()": "warning unseen-output", `sdk.Tell("Do.")`: ""} {
+		source := ExampleFile{Path: "hook.go", Text: strings.Replace(hook, "%s", verdict, 1)}
+		expect(t, commandWith("PostToolUse", "Edit", `sh "${CLAUDE_PLUGIN_ROOT}/run" a`, source), want)
+	}
 }
 
 func TestOneCauseIsOneFindingWithAllItsRepairs(t *testing.T) {

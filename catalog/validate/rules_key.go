@@ -3,6 +3,7 @@ package validate
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rba/rba/catalog"
@@ -112,6 +113,11 @@ func (p *Pass) reportKey(file *File, member *jsondoc.Node, known []string, owner
 	f.Severity, f.Hint = Warning, "remove it, or "+suggest.Choices(known)
 	if key == "enabled" || key == "disabled" || key == "active" {
 		f.Hint = "remove it; a hook is off only when its handler is gone"
+		if isOn := member.Text == strconv.FormatBool(key != "disabled"); isOn {
+			f.Severity = Info // it says what holds anyway
+		}
+	} else if !isSelector(key) {
+		f.cause = "invented keys"
 	}
 	return f
 }

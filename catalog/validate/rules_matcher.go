@@ -73,11 +73,12 @@ var emptyAlternative = &Rule{
 	Name:     "empty-alternative",
 	Severity: Warning,
 	Item:     NarrowMatchers,
-	Summary:  "A matcher has an empty alternative, as in a || b.",
-	Reason:   "In a regular expression, || or a | at either end matches the empty text, which every name holds.",
-	Bad:      pluginWith("PreToolUse", "Edit||mcp__.*", lintHandler),
-	Good:     pluginWith("PreToolUse", "Edit|mcp__.*", lintHandler),
-	Check:    reportMatchers,
+	Summary:  "A matcher has an empty alternative, as in Edit.* || Write.",
+	Reason: "In a regular expression, || or a | at either end matches the empty text, which every name holds. " +
+		"A plain list of names, such as Edit || Write, is no regular expression and selects just those.",
+	Bad:   pluginWith("PreToolUse", "Edit||mcp__.*", lintHandler),
+	Good:  pluginWith("PreToolUse", "Edit|mcp__.*", lintHandler),
+	Check: reportMatchers,
 }
 
 var pluginWithServer = ExampleFile{Path: ".claude-plugin/plugin.json", Text: `{"name": "data", "mcpServers": {

@@ -177,8 +177,8 @@ var unknownEvent = &Rule{
 					continue
 				}
 				if !near {
-					p.Report(at, nameOf(member)+" is not an event of Claude Code "+claude.Version+", which never runs its hooks",
-						suggest.Choices(claude.EventNames())).Severity = Warning
+					message := nameOf(member) + " is not an event of Claude Code " + claude.Version + ", which never runs its hooks"
+					p.ReportCause("unknown", at, message, suggest.Choices(claude.EventNames())).Severity = Warning
 					continue
 				}
 				f := p.Report(at, nameOf(member)+" is not an event, so its hooks never run", fmt.Sprintf("write %q", meant))

@@ -69,7 +69,11 @@ func (f *finder) addCatalog(top *catalog.Catalog, dir string) error {
 	}
 	s := Subject{Kind: Catalog, Name: c.Info.Name, FS: c.FS, Dir: ".", Catalog: c.Catalog, Standard: c.standard, root: c.Dir}
 	f.subjects = append(f.subjects, s)
+	isListed := exists(c.FS, catalog.MarketplaceFile)
 	for _, e := range c.Entries {
+		if !isListed && e.Kind != catalog.Hook && isForOtherAgents(c.FS, e.Dir) {
+			continue
+		}
 		if hasFolder(e) { // the marketplace answers for a source that is not there
 			f.addEntry(e, c.standard)
 		}

@@ -32,6 +32,7 @@ func TestMatchersSelectTheSameHandlers(t *testing.T) {
 		"", "*", ".*", "Bash", "bash", "Ba", "Ba.*", "Edit|Write", "Edit, Write", "Edit Write", " Write ", "MultiEdit",
 		"Bash(git *)", "(", "*Edit", "Edit|*", "(?i)bash", "Edit,mcp__.*", "rit.|mcp__.*", "^(?!Bash).*", "^(?!Monitor).*",
 		"^(Read|Write)$", "[BR]", "Task", "^Task$", "Agent", "Monitor", "Bash|Monitor", "Read|", `\w+h$`,
+		"a || b", "Edit || Write", "Edit.* || Write", "|", " ",
 	} {
 		handlers = append(handlers, claude.Registration{Event: sdk.PreToolUse, Matcher: matcher})
 	}

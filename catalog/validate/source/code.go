@@ -32,8 +32,7 @@ type Code struct {
 	NotOnMacOS []Mark
 	// SyntaxErrors have the parser's message, and Unread say why a file was passed over.
 	SyntaxErrors, Unread []Mark
-	// Requires are calls of require in an ES module, with what makes the file one.
-	Requires []Mark
+	Undefined            []Undefined
 	// FolderImports are imports that start with the name of the plugin's own folder, with that name.
 	FolderImports []Mark
 
@@ -99,10 +98,21 @@ func (c *Code) Reads(field string) bool {
 	return slices.ContainsFunc(c.Fields, func(f Mark) bool { return f.Text == field })
 }
 
+// An Undefined is a use of a name of CommonJS, such as require, in an ES module.
+type Undefined struct {
+	Mark
+	// Why says what makes the file a module.
+	Why string
+	// Fatal is set if every run comes to it, and nothing catches the error.
+	Fatal bool
+}
+
 // A Reread is a read of stdin that finds it drained.
 type Reread struct {
 	Span
 	Condition
+	// OfScript is set if stdin was the script itself, as in python3 - <<EOF.
+	OfScript bool
 }
 
 // An Input is something that code looks for and the client never gives it.

@@ -134,13 +134,13 @@ func (m *machine) decide(condition *value, then, otherwise func()) {
 			}
 		}
 	}
-	turns, prints := m.counts.turns, len(m.code.Prints)
+	m.asksWhichShell = m.asksWhichShell || condition.has(ofShellVersion)
+	turns := m.counts.turns
 	m.fork(side(holds, then), side(fails, otherwise))
-	onlyLogs := m.counts.turns == turns && (len(m.code.Prints) > prints || holds.did(wrote) || fails.did(wrote))
-	if condition.has(ofStopFlag) && !onlyLogs {
+	// A test that leads only to a line in a log changes nothing.
+	if condition.has(ofStopFlag) && m.counts.turns > turns {
 		m.code.TestsStopFlag = true
 	}
-	m.asksWhichShell = m.asksWhichShell || condition.has(ofShellVersion)
 }
 
 // take goes down one side of a test, and notes what that establishes.

@@ -9,15 +9,21 @@ import (
 	"github.com/rba/rba/sdk"
 )
 
+// spentScript is the stdin of an interpreter that has read its script from there.
+var spentScript = &value{text: hole}
+
 // readStdin returns what the current process has on stdin. To drain it is to read to its end.
 func (m *machine) readStdin(at Span, drain bool) *value {
+	if m.streams.in == spentScript {
+		m.code.Rereads = append(m.code.Rereads, Reread{at, m.flow.Condition, true})
+	}
 	if m.streams.in != nil {
 		return m.streams.in
 	}
 	// A function that reads only after some test most likely keeps what it has read.
 	keepsIt := at == m.lastRead && m.calling != nil && m.flow.branch != m.calling.branch
 	if m.flow.drained && !keepsIt {
-		m.code.Rereads = append(m.code.Rereads, Reread{at, m.flow.Condition})
+		m.code.Rereads = append(m.code.Rereads, Reread{at, m.flow.Condition, false})
 	}
 	m.code.ReadsStdin, m.flow.drained = true, m.flow.drained || drain
 	m.lastRead = at
@@ -62,7 +68,8 @@ func (m *machine) field(of *value, key string, at Span) *value {
 	v := &value{text: hole, field: strings.TrimSuffix(of.field, ".") + "." + key, origin: ofEvent | untrusted}
 	name := v.field[1:]
 	m.code.Fields = append(m.code.Fields, Mark{at, name})
-	if known := m.siblingsOf(name); known != nil && !slices.Contains(known, key) && !m.added[name] {
+	mayBeAdded := m.added[name] || m.reshapesEvent
+	if known := m.siblingsOf(name); known != nil && !slices.Contains(known, key) && !mayBeAdded {
 		return m.absent(Input{Mark: Mark{at, name}, Kind: Field, Known: m.knownFields()})
 	}
 	switch {
@@ -217,6 +224,7 @@ func (m *machine) getenv(name string, at Span) *value {
 
 func (m *machine) export(name string, v *value) {
 	m.exported[name], m.everExported[name] = v, true
+	m.hidesVariables = m.hidesVariables || strings.Contains(name, hole)
 }
 
 // orElse returns a value that has a default.

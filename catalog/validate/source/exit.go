@@ -45,7 +45,9 @@ func (m *machine) noteStatus(code *value) {
 }
 
 func (m *machine) exit(code *value, at Span) {
-	m.counts.exits++
+	if m.counts.exits++; failures(code) != nil {
+		m.note(failed) // whichever branch chose the code
+	}
 	m.leaveBy(m.running, exited, m.status(code, at))
 }
 
@@ -59,7 +61,8 @@ func (m *machine) finish(status *value) *Code {
 		}
 	}
 	mayBlock := func(e Exit) bool { return e.Code == 2 || e.Code == UnknownCode }
-	if len(m.blocks) > 0 && m.lostBy.Text != "" && !slices.ContainsFunc(c.Exits, mayBlock) {
+	isLost := len(m.blocks) > 0 && !c.FailsClosed && !slices.ContainsFunc(c.Exits, mayBlock)
+	if isLost && m.lostBy.Text != "" {
 		c.LostBlocks = append(c.LostBlocks, m.lostBy)
 	}
 	for i, s := range c.Swallows {

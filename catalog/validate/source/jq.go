@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -24,6 +25,11 @@ func (sh *shell) jq(in invocation) *value {
 		input = sh.decode(sh.input(files, in.words[0].at))
 	}
 	output := sh.filterJSON(filter, input)
+	if isRaw := in.Has("-r", "-j", "--raw-output", "--join-output"); !isRaw && output.field == ".tool_name" {
+		output = output.with(reworded) // it comes in quotes
+	} else if !isRaw && output.field == ".hook_event_name" {
+		output = output.mapText(strconv.Quote)
+	}
 	if bound := values(in.valuesOf("--arg", "--argjson")); len(bound) > 0 {
 		output = output.with(origins(bound) &^ (given | rawEvent | report))
 		output.absent = cmp.Or(output.absent, derived(bound...).absent)
@@ -64,7 +70,7 @@ func (sh *shell) filterJSON(filter word, input *value) *value {
 			if strings.Contains(stage, ".tool_name") {
 				sh.match(&value{text: hole, field: ".tool_name"}, unknown(), regex, filter.at)
 			}
-		case strings.HasPrefix(stage, "@sh"), stage == "length":
+		case strings.Contains(stage, "@sh"), stage == "length":
 			input = unknown(input)
 		case strings.HasPrefix(stage, "test("), strings.HasPrefix(stage, "contains("),
 			strings.HasPrefix(stage, "startswith("), strings.HasPrefix(stage, "endswith("):

@@ -18,6 +18,10 @@ type machine struct {
 	supposing bool
 	// added holds the fields that the code itself puts in the event.
 	added map[string]bool
+	// reshapesEvent is set once it has changed the event in a way that may add any field.
+	reshapesEvent bool
+	// ignoresCase is set once it has told the shell to compare or keep text in any case.
+	ignoresCase bool
 
 	// exported holds the variables that the code puts in the current environment, and everExported in any.
 	exported     map[string]*value
@@ -77,6 +81,14 @@ func newMachine(r *Reader, h Handler) *machine {
 
 // root is the folder that relative paths are taken to start at.
 func (m *machine) root() string { return markPlaceholders(m.handler.Root) }
+
+// fromRoot makes a relative path start at the root.
+func (m *machine) fromRoot(file string) string {
+	if isRooted(file) {
+		return file
+	}
+	return m.root() + "/" + file
+}
 
 // enter counts a step, and reports whether to take it. If so, leave must follow.
 func (m *machine) enter() bool {

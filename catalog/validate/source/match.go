@@ -39,6 +39,9 @@ func (m *machine) match(subject, pattern *value, how style, at Span) *value {
 	} else if pattern.kind == numberKind && subject.absent != nil && subject.absent.Kind == Field {
 		m.use(subject) // as with an exit code
 	}
+	if m.ignoresCase && subject.has(ofEventName) {
+		subject, pattern = subject.inCase(strings.ToLower), pattern.inCase(strings.ToLower)
+	}
 	if result, known := compare(subject, pattern, how); known {
 		return settled(result, subject).with(when(subject.isOneOfArguments(), given))
 	}
@@ -50,6 +53,7 @@ func (m *machine) match(subject, pattern *value, how style, at Span) *value {
 		result.test, result.negated = subject.test, subject.negated == truth
 	case subject.field == ".tool_name":
 		return m.matchTool(subject, pattern, how, at)
+	case subject.has(rawEvent) && (how == prefix || how == suffix): // it only asks whether that is JSON
 	case subject.has(rawEvent):
 		result.origin |= matched | origins(m.fieldsNamedBy(pattern, at))&ofStopFlag
 	case subject.has(ofEventName):
@@ -95,7 +99,8 @@ func (v *value) isOption(pattern *value, how style) bool {
 func (m *machine) matchTool(subject, pattern *value, how style, at Span) *value {
 	result := &value{text: hole, origin: matched, test: test{ofTool: true}}
 	for _, choice := range pattern.each() {
-		name := when(how == whole && choice.exact() && !subject.has(reworded), choice.text)
+		isVerbatim := !subject.has(reworded) && !m.ignoresCase
+		name := when(how == whole && choice.exact() && isVerbatim, choice.text)
 		m.code.Tools = append(m.code.Tools, Mark{at, name})
 		result.tools = append(result.tools, name)
 	}
@@ -202,6 +207,18 @@ func isCharacterCheck(pattern string) bool {
 	_, class, _ := strings.Cut(pattern, "[")
 	class, _, _ = strings.Cut(strings.ToLower(class), "]")
 	return strings.ContainsAny(class, "&`") || strings.Contains(class, "a-z") || strings.Contains(class, `\w`)
+}
+
+// admitsAnyText holds for a regular expression that is not limited to characters that it spells out.
+func admitsAnyText(pattern string) bool {
+	wildcards := []string{".*", ".+", ".{", "[^", `\S`, hole}
+	return slices.ContainsFunc(wildcards, func(wildcard string) bool { return strings.Contains(pattern, wildcard) })
+}
+
+// capturesAnyText is admitsAnyText for the groups in a regular expression.
+func capturesAnyText(pattern string) bool {
+	start, end := strings.IndexByte(pattern, '('), strings.LastIndexByte(pattern, ')')
+	return strings.Contains(pattern, hole) || (0 <= start && start < end && admitsAnyText(pattern[start:end]))
 }
 
 // exceeds returns whether one number is above another, or with orEqual at least as large.

@@ -32,8 +32,10 @@ type program struct {
 	active []*tree.Node
 	// exitCode is process.exitCode.
 	exitCode variable
-	// trying is above 0 where an exception would be caught.
-	trying int
+	// caught is set where an exception may be caught, and handlesUncaught once all are.
+	caught, handlesUncaught bool
+	// exitsOutright is set once it has used os._exit, which no except catches.
+	exitsOutright bool
 	// limited is set once something bounds all waiting.
 	limited bool
 	// lastCall is what the latest call did, which is what a catch on its promise covers.
@@ -77,6 +79,7 @@ func (p *program) eval(n *tree.Node) *value {
 	defer p.leave()
 	switch n.Kind {
 	case tree.Name:
+		p.checkDefined(n.Text, p.at(n))
 		return p.lookup(n.Text)
 	case tree.String:
 		return text(n.Text)
@@ -181,6 +184,8 @@ func (p *program) member(of *value, name string, at Span) *value {
 		return p.eventMember(of, name, at)
 	case of.module != nil:
 		return p.moduleMember(of, name)
+	case name == "hook_event_name" && of.has(ofEvent):
+		return p.field(wholeEvent(), name, at) // of a class that the event has been loaded into
 	case of.kind == libraryKind:
 		return p.libraryMember(of, name, at)
 	case of.choices != nil:

@@ -105,9 +105,17 @@ func (p *program) setMember(target *tree.Node, name string, v *value) {
 	case of.text == "process" && name == "exitCode":
 		p.assign(&p.exitCode, p.withSnapshot(v, p.at(target), p.flow.branch))
 	case of.text == "sys" && name == "stdout", of.text == "console" && name == "log":
-		p.streams.out = p.streams.err // wherever it goes now, it is not stdout
+		if p.sinkOf(v) != p.streams.out { // a wrapper that only sets the encoding changes nothing
+			p.streams.out, p.code.Unseen = &sink{}, true
+		}
+	case of.text == "sys" && name == "excepthook":
+		p.handlesUncaught = true
+	case of.text == "globalThis", of.text == "global":
+		p.define(name, v, false)
 	case of.kind == libraryKind && isEnviron(of.text):
 		p.export(name, v)
+	case of.field != "" && strings.Contains(name, hole):
+		p.reshapesEvent = true
 	case of.field != "":
 		p.added[strings.TrimPrefix(of.field[1:]+"."+name, ".")] = true
 	case p.language == Go && name == "Env":
@@ -127,6 +135,39 @@ func (p *program) setMember(target *tree.Node, name string, v *value) {
 			to = either(old, to)
 		}
 		object.set(member{key: p.key(name), value: to, at: p.at(target), optional: isOptional})
+	}
+}
+
+// mergeInto copies the members of some objects into another, which may be the event or the environment.
+func (p *program) mergeInto(target *value, others ...*value) {
+	for _, other := range others {
+		switch {
+		case target.kind == objectKind:
+			target.merge(other)
+		case target.field != "":
+			p.reshapesEvent = true
+		case target.kind == libraryKind && isEnviron(target.text):
+			p.hidesVariables = p.hidesVariables || other.kind != objectKind || other.open
+			for _, variable := range other.members {
+				p.export(variable.key, variable.value)
+			}
+		}
+	}
+}
+
+// deleteMember walks delete and del, after which the members that they may have named are optional.
+func (p *program) deleteMember(target *tree.Node) {
+	if target.Kind != tree.Member && target.Kind != tree.Index {
+		return
+	}
+	object, key := p.eval(target.Kids[0]), text(target.Text)
+	if target.Kind == tree.Index {
+		key = p.eval(target.Kids[1])
+	}
+	for i, m := range object.members {
+		if !key.exact() || key.text == m.key {
+			object.members[i].optional = true
+		}
 	}
 }
 

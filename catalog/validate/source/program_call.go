@@ -44,7 +44,8 @@ func (p *program) call(n *tree.Node) *value {
 	c := call{node: n, at: p.at(n), keywords: &value{kind: objectKind}}
 	var self, callee *value
 	if target := n.Kids[0]; target.Kind == tree.Member {
-		self, c.name = p.eval(target.Kids[0]), target.Text
+		c.name = target.Text
+		p.catching(c.name == "catch", func() { self = p.eval(target.Kids[0]) })
 		callee = p.ownMethod(self, c.name)
 	} else {
 		callee = p.eval(target)
@@ -101,7 +102,7 @@ func (p *program) unknownCall(c call) *value {
 	if slices.ContainsFunc(c.args, func(v *value) bool { return v.field == "." }) && !isBuiltIn(c.name) {
 		p.code.Delegates = true
 	}
-	p.callBack(c.args, unknown(c.all()...))
+	p.catching(true, func() { p.callBack(c.args, unknown(c.all()...)) }) // a library may handle what it throws
 	if mayReport(c) {
 		p.mayPrint(p.streams.err, unknown(), c.at)
 	}

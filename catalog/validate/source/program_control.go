@@ -39,9 +39,13 @@ func (p *program) control(n *tree.Node) *value {
 		if n.Text == "global" {
 			p.share(n.Kids[0])
 		}
-		operands := p.evalAll(n.Kids)
-		if n.Text == "typeof" && len(operands) == 1 && (operands[0].blank() || operands[0].isUndefined()) {
-			return text("undefined").with(given)
+		switch n.Text {
+		case "typeof":
+			return p.typeOf(n.Kids[0])
+		case "delete":
+			p.deleteMember(n.Kids[0])
+		default:
+			p.evalAll(n.Kids)
 		}
 	default:
 		if n.Text == "with" {
@@ -52,6 +56,16 @@ func (p *program) control(n *tree.Node) *value {
 			last = p.eval(kid)
 		}
 		return either(last)
+	}
+	return unknown()
+}
+
+func (p *program) typeOf(operand *tree.Node) *value {
+	if operand.Kind == tree.Name && p.lacksName(operand.Text) != "" {
+		return text("undefined").with(given)
+	}
+	if v := p.eval(operand); v.blank() || v.isUndefined() {
+		return text("undefined").with(given)
 	}
 	return unknown()
 }
@@ -82,6 +96,10 @@ func (p *program) branch(n *tree.Node) *value {
 		}
 	}
 	p.decide(condition, then, side(n.Kids[2]))
+	isValue := func(v *value) bool { return v.exact() || v.kind == objectKind }
+	if condition.has(ofStopFlag) && slices.ContainsFunc(results, isValue) {
+		p.code.TestsStopFlag = true // it chooses an exit code or an answer
+	}
 	return either(results...)
 }
 
@@ -98,9 +116,10 @@ func (p *program) isSilent(walk func()) bool {
 // An attempt is what the body of a try did.
 type attempt struct {
 	counts
-	// imported is a library that it imported, and exits are its exit statuses.
+	// imported is a library that it imported.
 	imported *Mark
-	exits    []*value
+	// Its exit statuses are those of the process from firstExit up to endOfExits.
+	firstExit, endOfExits int
 }
 
 func (p *program) try(n *tree.Node) {
@@ -109,10 +128,8 @@ func (p *program) try(n *tree.Node) {
 	ways := []func(){func() {
 		before, imports, exits := p.counts, len(p.imported), len(p.running.values)
 		p.flow.Conditional = false
-		p.trying += len(catches)
-		p.eval(n.Kids[0])
-		p.trying -= len(catches)
-		tried = attempt{counts: p.since(before), exits: p.running.values[exits:]}
+		p.catching(len(catches) > 0, func() { p.eval(n.Kids[0]) })
+		tried = attempt{counts: p.since(before), firstExit: exits, endOfExits: len(p.running.values)}
 		if len(p.imported) > imports {
 			tried.imported = &p.imported[imports]
 		}
@@ -122,16 +139,37 @@ func (p *program) try(n *tree.Node) {
 		ways = append(ways, func() {
 			thrown := p.counts.throws
 			p.catch(catch, tried)
-			// In Python, sys.exit raises an exception like any other.
-			catchesExit := catch == catches[0] && (catch.Text == "" || catch.Text == "BaseException")
-			if catchesExit && slices.ContainsFunc(tried.exits, isBlock) && p.counts.throws == thrown {
-				p.lostBy = lossAt(p.at(catch), "this except also catches the SystemExit that sys.exit raises")
-				clear(tried.exits)
+			if catch == catches[0] && p.counts.throws == thrown {
+				p.catchExits(catch, p.running.values[tried.firstExit:tried.endOfExits])
 			}
 		})
 	}
 	p.fork(ways...)
 	p.eval(n.Kids[2])
+}
+
+// catching walks a body, and if it is told to, takes whatever that throws to be caught.
+func (p *program) catching(catches bool, body func()) {
+	outer := p.caught
+	p.caught = outer || catches
+	body()
+	p.caught = outer
+}
+
+// catchExits takes back the exits that a handler catches, since Python's sys.exit only raises an exception.
+func (p *program) catchExits(catch *tree.Node, exits []*value) {
+	catchesAll := catch.Text == "" || catch.Text == "BaseException"
+	switch {
+	case p.exitsOutright:
+	case catchesAll && slices.ContainsFunc(exits, isBlock):
+		p.lostBy = lossAt(p.at(catch), "this except also catches the SystemExit that sys.exit raises")
+		clear(exits)
+	case catch.Text == "SystemExit":
+		// The handler most likely passes a refusal on, and may make one of a failure.
+		for i, status := range exits {
+			exits[i] = when(isBlock(status), status)
+		}
+	}
 }
 
 func isBlock(status *value) bool {
@@ -194,7 +232,7 @@ func (p *program) throw(what *value, at Span) {
 	if p.counts.throws++; p.flow.ended != notEnded {
 		return
 	}
-	if p.trying > 0 {
+	if p.caught || p.handlesUncaught {
 		p.flow.ended = exited // each catch is walked on its own
 		return
 	}

@@ -102,6 +102,8 @@ func (p *program) sdkCall(c call) *value {
 	case "sdk.Refuse", "sdk.Ask":
 		p.mayPrint(p.streams.err, unknown(), c.at)
 		return p.status(number(2), c.at)
+	case "sdk.Tell", "sdk.Warn", "sdk.Fail":
+		p.note(answered)
 	case "journal.Update", "journal.Amend", "journal.Open().Append", "journal.Open().AppendText":
 		p.write(text(projectDir+"/"+hole), adds, c.at)
 	}

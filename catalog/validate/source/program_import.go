@@ -53,7 +53,7 @@ func (p *program) noteMissing(file string, at Span) {
 	}
 	missing := Path{Span: at, Text: spell(file), Use: Loaded, Language: JavaScript}
 	missing.Name, _ = p.locate(file)
-	missing.Optional = p.trying > 0 || p.flow.Conditional || len(p.active) > 0
+	missing.Optional = p.caught || p.flow.Conditional || len(p.active) > 0
 	p.code.Paths = append(p.code.Paths, missing)
 }
 
@@ -113,20 +113,29 @@ func (p *program) findByFolderName(name string, at Span) []*unit {
 	return units
 }
 
-// checkRequire notes a call of require where Node does not define it.
-func (p *program) checkRequire(at Span) {
-	file := p.scope.unit.path
-	if p.interpreter != "node" || file == "" {
-		return
+// checkDefined notes a use of a name that Node defines only in CommonJS.
+func (p *program) checkDefined(name string, at Span) {
+	if why := p.lacksName(name); why != "" {
+		isCertain := !p.flow.Conditional && !p.caught
+		p.code.Undefined = append(p.code.Undefined, Undefined{Mark{at, name}, why, isCertain})
 	}
-	switch path.Ext(file) {
-	case ".mjs":
-		p.code.Requires = append(p.code.Requires, Mark{at, "its name ends in .mjs"})
-	case ".js":
-		if p.packageType(parentOf(file)) == "module" {
-			p.code.Requires = append(p.code.Requires, Mark{at, `its package.json has "type": "module"`})
-		}
+}
+
+// lacksName returns what makes the current file an ES module, if a name is not defined there for that reason.
+func (p *program) lacksName(name string) string {
+	isCommonJS := name == "require" || name == "__dirname" || name == "__filename"
+	u := p.scope.unit
+	switch {
+	case !isCommonJS, p.interpreter != "node", p.scope.find(name) != nil:
+	case path.Ext(u.path) == ".mjs":
+		return "its name ends in .mjs"
+	case path.Ext(u.path) != ".js":
+	case u.program.HasImportStatement:
+		return "it has an import statement"
+	case p.packageType(parentOf(u.path)) == "module":
+		return `its package.json has "type": "module"`
 	}
+	return ""
 }
 
 // packageType returns the "type" in the package.json that governs a folder.

@@ -72,10 +72,7 @@ func (p *program) libraryCall(c call, callee *value) *value {
 		found := either(c.arg(0), null()).clone()
 		found.test, found.choices = p.probe(Mark{c.at, c.arg(0).text}).test, when(p.language != Go, found.choices)
 		return found
-	case "require", "createdRequire", "import", "importlib.import_module":
-		if c.name == "require" {
-			p.checkRequire(c.at)
-		}
+	case "require", "import", "importlib.import_module":
 		return p.importModule(c.arg(0).first().asText(), c.at)
 	case "Promise":
 		var results []*value
@@ -83,12 +80,14 @@ func (p *program) libraryCall(c call, callee *value) *value {
 		reject := native(func([]*value) { p.counts.throws++ })
 		p.invoke(c.arg(0), nil, []*value{resolve, reject})
 		return either(results...)
+	case "process.on", "process.once":
+		p.handlesUncaught = p.handlesUncaught || c.arg(0).text == "uncaughtException"
 	case "argparse.ArgumentParser().add_argument":
 		p.declareArgument(c)
 	case "util.promisify", "asyncio.run":
 		return c.arg(0)
 	case "module.createRequire":
-		return library("createdRequire")
+		return library("require")
 	}
 	p.note(when(callee.has(ofPackage), ran))
 	result := p.unknownCall(c)
@@ -112,11 +111,15 @@ func (p *program) inputCall(c call) *value {
 			return unknown()
 		}
 		return orElse(p.getenv(c.arg(0).text, c.at), c.arg(1))
+	case isEnviron(owner) && (method == "update" || method == "setdefault"):
+		p.mergeInto(library(owner), either(c.arg(0)))
+		return unknown()
 	}
 	switch c.name {
 	case "input":
 		return p.readStdin(c.at, false)
 	case "json.load", "json.loads", "JSON.parse", "consumers.json", "stream/consumers.json":
+		p.reshapesEvent = p.reshapesEvent || len(c.args) > 1 || c.option("object_hook") != nil
 		return p.decode(p.contentOf(c.arg(0), c.at))
 	case "io.ReadAll", "ioutil.ReadAll", "stream/consumers.text":
 		return p.contentOf(c.arg(0), c.at)

@@ -60,11 +60,9 @@ func (p *program) collectionMethod(self *value, c call) *value {
 		}
 	case "update":
 		p.addItem(self, derived(c.arg(0)))
-		if self.kind == objectKind {
-			self.merge(c.arg(0))
-			self.merge(c.keywords)
-		}
+		p.mergeInto(self, c.all()...)
 	case "setdefault":
+		p.reshapesEvent = p.reshapesEvent || (self.field != "" && !c.arg(1).empty())
 		if self.kind == objectKind && self.get(c.arg(0).text) == nil {
 			self.set(member{key: c.arg(0).asText(), value: c.arg(1), at: c.at})
 		}

@@ -43,6 +43,7 @@ func (m *machine) runHookPackage(dir string) {
 		}
 	}
 	m.code.UsesSDK, m.code.ReadsStdin = true, true
+	m.streams.out = m.streams.err // the runner keeps stdout for the answer
 	module := p.initialise(m.loadPackage(dir), "")
 	if module == nil {
 		m.code.Unseen = true
@@ -108,7 +109,11 @@ func (p *program) invoke(callee, self *value, args []*value, keywords ...member)
 	case callee.text == "class" && callee.kind == objectKind:
 		instance := &value{kind: objectKind}
 		instance.merge(callee)
-		p.invoke(either(callee.get("__init__"), callee.get("constructor")), instance, args, keywords...)
+		if p.invoke(either(callee.get("__init__"), callee.get("constructor")), instance, args, keywords...) == nil {
+			// Its fields are set as in a dataclass.
+			instance.merge(&value{kind: objectKind, members: keywords, origin: origins(args)})
+			p.code.MixesEvents = p.code.MixesEvents || origins(args)&ofEventName != 0
+		}
 		return instance
 	case f == nil:
 		return nil
@@ -133,7 +138,8 @@ func (p *program) invoke(callee, self *value, args []*value, keywords ...member)
 	}
 	p.bindParameters(parameters, args, &value{members: keywords})
 	result := p.callFunction(f.node, args, func() *value {
-		p.eval(f.node.Kids[1])
+		isDecorated := len(f.node.Kids) > 2
+		p.catching(isDecorated, func() { p.eval(f.node.Kids[1]) })
 		return p.withSnapshot(p.lookup("undefined"), Span{}, p.calling.branch)
 	})
 	if len(parameters) == 0 && slices.ContainsFunc(f.node.Kids[2:], isCaching) {

@@ -41,6 +41,7 @@ func (p *program) outputCall(c call) *value {
 		p.counts.throws++
 		p.flow.ended = exited
 	case "sys.exit", "exit", "quit", "SystemExit", "os._exit", "process.exit", "Deno.exit", "os.Exit":
+		p.exitsOutright = p.exitsOutright || c.name == "os._exit"
 		p.exitWith(c.arg(0), c.at)
 	default:
 		return p.streamMethod(owner, method, c)

@@ -76,7 +76,9 @@ func (p *program) spawn(command []*value, c call) *value {
 	p.note(own.deeds&(wrote|ran|checked) | when(len(p.code.Files) > len(code.Files) || len(words) == 0, ran))
 	p.streams, p.blocks, p.exported = streams, p.blocks[:blocks], exported
 	// Its folder, quoting and dialect are set by options that are not followed.
-	p.code.Paths, p.code.Unquoted = code.Paths, code.Unquoted
+	dependsOnFolder := func(file Path) bool { return !IsPersonal(file.Text) }
+	p.code.Paths = append(code.Paths, slices.DeleteFunc(p.code.Paths[len(code.Paths):], dependsOnFolder)...)
+	p.code.Unquoted = code.Unquoted
 	p.code.Bashisms, p.code.SyntaxErrors = code.Bashisms, code.SyntaxErrors
 	p.code.Partial = p.code.Partial || len(p.code.Files) > len(code.Files)
 	if p.counts.work++; c.option("capture_output") == nil {

@@ -36,11 +36,7 @@ func (p *program) textCall(c call) *value {
 		c.keywords.branch = p.flow.branch
 		return c.keywords
 	case "Object.assign":
-		for _, other := range c.args[min(1, len(c.args)):] {
-			if c.arg(0).kind == objectKind {
-				c.arg(0).merge(other)
-			}
-		}
+		p.mergeInto(c.arg(0), c.args[min(1, len(c.args)):]...)
 		return c.arg(0)
 	case "fmt.Sprintf", "fmt.Errorf", "util.format":
 		return formatted(c.args)

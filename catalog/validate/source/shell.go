@@ -25,6 +25,10 @@ type shell struct {
 	substitutions int
 	// errexit and pipefail are the options of set. testing is above 0 where a failure is only a condition.
 	errexit, pipefail bool
+	// lastpipe is the option by which a pipeline's last command runs in this shell.
+	lastpipe bool
+	// startsWithErrexit is set while it starts another shell with -e.
+	startsWithErrexit bool
 	testing           int
 	// limited is set under timeout, and in the background.
 	limited bool
@@ -64,6 +68,9 @@ func (m *machine) runShell(u *unit, parent *shell, args []*value) *value {
 	sh, streams := m.newShell(u, parent, args), m.streams
 	line := shebang(u.text)
 	sh.errexit = strings.Contains(line, " -e")
+	if parent != nil && parent.startsWithErrexit {
+		sh.errexit, parent.startsWithErrexit = true, false
+	}
 	sh.ownBash = strings.HasPrefix(line, "#!/opt/") || strings.HasPrefix(line, "#!/usr/local/")
 	status := m.process(func() *value { return sh.include(u) })
 	if m.streams = streams; sh.masked {

@@ -54,7 +54,7 @@ func (sh *shell) checkArguments(c *syntax.CallExpr, words []word) {
 	if words[0].has(untrusted) && strings.HasPrefix(words[0].text, hole) && !strings.Contains(words[0].text, "/") {
 		sh.evaluate(words[0].value, Mark{words[0].at, "the shell, as the name of a command"})
 	}
-	if name := words[0].text; name == "echo" || name == "printf" || name == ":" {
+	if name := words[0].text; name == "echo" || name == "printf" || name == ":" || name == "set" {
 		return
 	}
 	for _, arg := range c.Args {
@@ -102,7 +102,15 @@ func (sh *shell) builtin(words []word, at Span) *value {
 		sh.leaveBy(sh.looping, left, nil)
 	case "false":
 		return sh.status(number(1), at)
-	case "true", ":", "unset", "wait", "shopt", "umask":
+	case "true", ":", "unset", "umask":
+	case "shopt":
+		options := texts(args)
+		sh.ignoresCase = sh.ignoresCase || slices.Contains(options, "nocasematch")
+		sh.lastpipe = sh.lastpipe || slices.Contains(options, "lastpipe")
+	case "wait":
+		if len(args) > 0 {
+			return sh.status(unknown(), at) // that of a command in the background
+		}
 	case "[":
 		return sh.testCommand(args[:max(0, len(args)-1)])
 	case "test":

@@ -3,7 +3,6 @@ package source
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -82,16 +81,11 @@ func (sh *shell) binaryTest(left *value, operator string, right word, equality s
 		return not(exceeds(left, right.value, operator == "-lt"))
 	case "=~":
 		captured := unknown(left)
-		if takesAnyText(right.text) {
+		if capturesAnyText(right.text) {
 			captured = sh.cut(left, right.value, right.at)
 		}
 		sh.setVariable("BASH_REMATCH", captured)
 		return sh.match(left, right.value, regex, right.at)
 	}
 	return unknown(left, right.value)
-}
-
-// takesAnyText holds for a regular expression whose groups are not limited to words that it spells out.
-func takesAnyText(pattern string) bool {
-	return strings.Contains(pattern, "(.") || strings.Contains(pattern, "([^") || strings.Contains(pattern, hole)
 }

@@ -13,7 +13,12 @@ func (sh *shell) pipe(c *syntax.BinaryCmd) *value {
 	output, first := sh.capture(func() *value { return sh.subshell(func() *value { return sh.statement(c.X) }) })
 	outer := sh.streams.in
 	sh.streams.in = output
-	status := sh.subshell(func() *value { return sh.statement(c.Y) })
+	var status *value
+	if sh.lastpipe {
+		status = sh.statement(c.Y)
+	} else {
+		status = sh.subshell(func() *value { return sh.statement(c.Y) })
+	}
 	if sh.streams.in = outer; sh.pipefail {
 		return either(status, failures(first))
 	}

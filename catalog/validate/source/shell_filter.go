@@ -39,7 +39,7 @@ func (sh *shell) grep(in invocation) *value {
 		found = not(found)
 	}
 	lines := derived(subject).with(found.origin & matched)
-	if in.Has("-c") {
+	if in.Has("-c") || (in.Has("-o") && !admitsAnyText(pattern.first().text)) {
 		lines = unknown(found)
 	}
 	if lines.test = found.test; !in.Has("-q", "--quiet") {
@@ -68,11 +68,19 @@ func (sh *shell) edit(in invocation) *value {
 	input := sh.input(files, in.words[0].at)
 	script := joinWith(" ", values(append(in.valuesOf("-F"), scripts...)))
 	output := sh.cut(input, script, scripts[0].at)
-	if strings.Contains(script.text, `s/"/`) || strings.Contains(script.text, `s/'/`) {
-		output.origin &^= untrusted // an attempt at quoting
+	if cleansText(script.text) {
+		output.origin &^= untrusted
 	}
 	sh.mayPrint(sh.streams.out, output, in.span())
 	return unknown(input)
+}
+
+// cleansText holds for a script of sed's that quotes its input, or keeps only characters that it names.
+func cleansText(script string) bool {
+	quotes := strings.Contains(script, `s/"/`) || strings.Contains(script, `s/'/`)
+	keepsSome := strings.Contains(script, "s/[^")
+	keepsGroup := strings.Contains(script, `\1`) && !capturesAnyText(script)
+	return quotes || keepsSome || keepsGroup
 }
 
 func (sh *shell) filter(in invocation) *value {

@@ -34,7 +34,7 @@ func (sh *shell) script(file word, use Use, language Language) *unit {
 	case copied != "":
 		p.Copy, marked = true, copied
 	case !isRooted(marked):
-		p.Relative, marked = true, sh.root()+"/"+marked
+		p.Relative, marked = true, sh.fromRoot(marked)
 	}
 	if !p.Literal {
 		p.Name, _ = sh.locate(marked)
@@ -172,7 +172,8 @@ func (sh *shell) interpret(language Language, in invocation) *value {
 	case language == JavaScript && args[0].exact() && !strings.ContainsAny(args[0].text, "./"):
 		// This is a subcommand of bun or deno.
 	default:
-		if u := sh.script(args[0], Loaded, language); u != nil {
+		if u := sh.script(sh.withExtension(args[0], language), Loaded, language); u != nil {
+			sh.startsWithErrexit = language.IsShell() && in.Has("-e")
 			return sh.run(u, in.name, args[1:])
 		}
 		if sh.isDownload(sh.resolve(args[0].first()).text) {
@@ -180,6 +181,15 @@ func (sh *shell) interpret(language Language, in invocation) *value {
 		}
 	}
 	return sh.runUnknown(invocationOf(in.words[:1]), ran, 0)
+}
+
+// withExtension adds the .js that Node lets a script's name leave out.
+func (sh *shell) withExtension(script word, language Language) word {
+	file := sh.resolve(script.value).text
+	if language == JavaScript && path.Ext(file) == "" && sh.hasFile(sh.fromRoot(file)+".js") {
+		script.value = text(script.text + ".js")
+	}
+	return script
 }
 
 func (sh *shell) isLauncher(words []word) bool {
@@ -206,7 +216,7 @@ func (sh *shell) interpretStdin(language Language, in invocation, args []word) *
 	if i := strings.Index(sh.unit.text, u.text); i >= 0 && !sh.unit.vague {
 		u.at, u.vague = sh.unit.span(i, i), false
 	}
-	sh.streams.in = unknown()
+	sh.streams.in = spentScript
 	return sh.run(u, in.name, args[min(1, len(args)):])
 }
 

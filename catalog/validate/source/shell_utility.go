@@ -54,6 +54,9 @@ func (sh *shell) utility(in invocation) *value {
 		}
 		return sh.output(in, input)
 	case "mkdir", "touch":
+		if isLock := in.name == "mkdir" && sh.testing > 0 && !in.Has("-p"); isLock {
+			sh.consult(sh.resolve(last.value))
+		}
 		sh.writeAll(in.operands(), adds)
 	case "rm", "rmdir":
 		sh.writeAll(in.operands(), replaces)

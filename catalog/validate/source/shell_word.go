@@ -25,6 +25,14 @@ func values(words []word) []*value {
 	return list
 }
 
+func texts(words []word) []string {
+	list := make([]string, len(words))
+	for i, w := range words {
+		list[i] = w.text
+	}
+	return list
+}
+
 // plainWords expands words in a place where they are not split.
 func (sh *shell) plainWords(list []*syntax.Word) (words []word) {
 	for _, w := range list {
@@ -239,7 +247,9 @@ func (sh *shell) setVariable(name string, to *value) {
 func (sh *shell) declareAll(c *syntax.DeclClause) {
 	for _, a := range c.Args {
 		if a.Name == nil && a.Value != nil && strings.HasPrefix(a.Value.Lit(), "-") {
-			if option := a.Value.Lit(); strings.ContainsAny(option, "Agn") && c.Variant.Value != "export" {
+			option := a.Value.Lit()
+			sh.ignoresCase = sh.ignoresCase || strings.ContainsAny(option, "lu")
+			if strings.ContainsAny(option, "Agnlu") && c.Variant.Value != "export" {
 				sh.needsBash4(Mark{sh.at(a), c.Variant.Value + " " + option})
 			}
 		} else if a.Name == nil {

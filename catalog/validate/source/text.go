@@ -17,11 +17,11 @@ func concat(parts ...*value) *value {
 	if len(parts) == 1 {
 		return parts[0]
 	}
-	texts := []string{""}
+	starts := []string{""}
 	for _, part := range parts {
 		var longer []string
 		for _, choice := range part.each() {
-			for _, start := range texts {
+			for _, start := range starts {
 				if len(start) > maxTextLength {
 					start = start[:maxTextLength/2] + hole
 				}
@@ -32,10 +32,10 @@ func concat(parts ...*value) *value {
 				}
 			}
 		}
-		texts = longer
+		starts = longer
 	}
-	joined := make([]*value, len(texts))
-	for i, text := range texts {
+	joined := make([]*value, len(starts))
+	for i, text := range starts {
 		joined[i] = derived(parts...)
 		joined[i].text = text
 		if len(parts) == 2 && strings.TrimSpace(parts[1].text) == "" {

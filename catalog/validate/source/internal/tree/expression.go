@@ -149,7 +149,9 @@ func (p *parser) unary() *Node {
 		return number
 	case !p.python && p.accept("typeof"):
 		return join(Unknown, "typeof", p.nested(p.unary))
-	case p.accept("-", "+", "~", "++", "--", "yield"), !p.python && p.accept("delete"):
+	case !p.python && p.accept("delete"):
+		return join(Unknown, "delete", p.nested(p.unary))
+	case p.accept("-", "+", "~", "++", "--", "yield"):
 		return join(Unknown, "", p.nested(p.unary))
 	}
 	return p.postfix(p.operand())

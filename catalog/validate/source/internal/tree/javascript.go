@@ -1,7 +1,19 @@
 package tree
 
+import (
+	"slices"
+	"strconv"
+)
+
 // ParseJavaScript parses a JavaScript or TypeScript file. Its error is an [*Error].
-func ParseJavaScript(src string) (*File, error) { return parse(src, false, (*parser).statements) }
+func ParseJavaScript(src string) (*File, error) {
+	file, err := parse(src, false, (*parser).statements)
+	if err == nil {
+		isImport := func(statement *Node) bool { return statement.Kind == Block && statement.Text == "import" }
+		file.HasImportStatement = slices.ContainsFunc(file.Body.Kids, isImport)
+	}
+	return file, err
+}
 
 // ParseObject parses an object in the loose notation that JSON, JavaScript and jq share, or returns nil.
 func ParseObject(src string) *Node {
@@ -46,6 +58,8 @@ func (p *parser) bareStatement() *Node {
 	switch first := p.peek(0); {
 	case first.is("{"):
 		return p.over(p.next().inner).statements()
+	case first.is("enum") && p.peek(2).is("{"), first.is("const") && p.peek(1).is("enum"):
+		return p.enum()
 	case p.accept("const", "let", "var"):
 		return p.declarations()
 	case first.is("function", "class"), first.is("async") && p.peek(1).is("function"):
@@ -78,7 +92,7 @@ func (p *parser) bareStatement() *Node {
 		return first.node(Jump)
 	case first.is("import") && !p.peek(1).is("(", "."):
 		return p.importDeclaration()
-	case first.is("interface", "enum") && p.peek(1).kind == wordToken:
+	case first.is("interface") && p.peek(1).kind == wordToken:
 		p.until("{")
 		p.next()
 		return nothing()
@@ -112,6 +126,26 @@ func (p *parser) declarations() *Node {
 		list = append(list, join(Assign, ":=", target, value))
 	}
 	return join(Block, "", list...)
+}
+
+// enum reads one of TypeScript's as an object. A member with no value has the number after the one before it.
+func (p *parser) enum() *Node {
+	p.accept("const")
+	p.next()
+	name, body := p.next(), p.next()
+	object, next := body.node(Object), 0
+	for inside := p.over(body.inner); !inside.done(); inside.next() {
+		key, value := inside.next().node(String), &Node{Kind: Number, Text: strconv.Itoa(next)}
+		if inside.accept("=") {
+			value = inside.expression()
+		}
+		if number, err := strconv.Atoi(value.Text); err == nil {
+			next = number + 1
+		}
+		object.Kids = append(object.Kids, pair(key, value))
+		inside.until(",")
+	}
+	return join(Assign, ":=", name.node(Name), object)
 }
 
 func (p *parser) forLoop() *Node {
@@ -182,7 +216,7 @@ func (p *parser) importDeclaration() *Node {
 		}
 	}
 	module := p.next().node(Import)
-	block := join(Block, "", module)
+	block := join(Block, "import", module)
 	for _, target := range targets {
 		block.Kids = append(block.Kids, join(Assign, ":=", target, module))
 	}

@@ -186,8 +186,10 @@ func (p *parser) simpleStatement() *Node {
 		return first.node(Throw, p.expression())
 	case p.accept("break", "continue"):
 		return first.node(Jump)
-	case p.accept("pass", "del", "assert"):
+	case p.accept("pass", "assert"):
 		return nothing()
+	case p.accept("del"):
+		return join(Unknown, "delete", p.expression())
 	case p.accept("global", "nonlocal"):
 		return join(Unknown, "global", p.tuple())
 	case first.is("import", "from"):

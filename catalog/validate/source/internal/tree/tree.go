@@ -17,7 +17,7 @@ type Kind uint8
 
 // The kinds of node.
 const (
-	Unknown  Kind = iota // "global", "typeof" or nothing; whatever expressions it holds
+	Unknown  Kind = iota // "global", "typeof", "delete" or nothing; whatever expressions it holds
 	Name                 // the name
 	String               // the decoded text
 	Number               // the digits
@@ -36,7 +36,7 @@ const (
 	Function             // the name, if any; a List of parameters, the body, any decorators
 	Class                // the name; the body
 	Import               // the module
-	Block                // "with" for Python's statement; the statements
+	Block                // "with" or "import" for those statements; the statements
 	If                   // ; condition, then, else. Also a conditional expression
 	Loop                 // "go" for a goroutine; target, what is iterated or tested, body
 	Try                  // ; body, what follows on success, what follows always, each Catch
@@ -58,6 +58,8 @@ type Node struct {
 // A File is a parsed source file.
 type File struct {
 	Body *Node
+	// HasImportStatement is set for JavaScript that can only be an ES module.
+	HasImportStatement bool
 	// Tags maps the names of Go struct fields to their keys in JSON; to "" where two structs disagree.
 	Tags map[string]string
 }
