@@ -20,7 +20,12 @@ func (f *Folder) addArchive(ctx context.Context, hooks []*catalog.Entry) (err er
 	if len(hooks) == 0 {
 		return nil
 	}
-	if f.source, err = sourceFiles(ctx, hooks); err != nil {
+	if f.isOutline {
+		f.source, err = emptyModule(hooks)
+	} else {
+		f.source, err = sourceFiles(ctx, hooks)
+	}
+	if err != nil {
 		return err
 	}
 	describing := []string{catalog.ReadmeFile, catalog.PluginHooksFile, catalog.UnmergedFile}

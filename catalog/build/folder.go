@@ -38,16 +38,28 @@ type Folder struct {
 	// source is the Go module, sorted, and packed the paths of the files that the archive holds besides.
 	source []catalog.File
 	packed []string
+	// isOutline is set where the source is only its go.mod.
+	isOutline bool
 }
 
 // Assemble lays out an entry's folder. It compiles nothing and runs none of the entry's code. It
 // needs Go only to vendor modules that a team's Go hooks import and rba does not carry.
 func Assemble(ctx context.Context, entry *catalog.Entry) (*Folder, error) {
+	return newFolder(ctx, entry, false)
+}
+
+// Outline is [Assemble] without the Go code, which is slow to gather and may need Go. The folder has the
+// right paths and handlers, but not the right archive or digests, so it is only for describing.
+func Outline(entry *catalog.Entry) (*Folder, error) {
+	return newFolder(context.Background(), entry, true)
+}
+
+func newFolder(ctx context.Context, entry *catalog.Entry, isOutline bool) (*Folder, error) {
 	hooks, err := readableHooks(entry)
 	if err != nil {
 		return nil, err
 	}
-	f := &Folder{Name: entry.Name, Version: cmp.Or(entry.Meta.Version, "0.0.0"), entry: entry}
+	f := &Folder{Name: entry.Name, Version: cmp.Or(entry.Meta.Version, "0.0.0"), entry: entry, isOutline: isOutline}
 	if entry.Built {
 		err = f.readBuilt()
 	} else {

@@ -71,6 +71,19 @@ func sourceFiles(ctx context.Context, hooks []*catalog.Entry) ([]catalog.File, e
 	return files, nil
 }
 
+// emptyModule is [sourceFiles] with nothing but the version of Go that the hooks need.
+func emptyModule(hooks []*catalog.Entry) ([]catalog.File, error) {
+	modules := make([]*goModule, len(hooks))
+	for i, hook := range hooks {
+		var err error
+		if modules[i], err = hooksModule(hook.Catalog); err != nil {
+			return nil, err
+		}
+	}
+	goMod := goModFile(rba.Module, newestGo(modules), nil)
+	return []catalog.File{{Path: path.Join(catalog.SourceDir, "go.mod"), Data: goMod}}, nil
+}
+
 func (t *sourceTree) addPackage(from *goModule, dir string) error {
 	if t.copied[dir] {
 		return nil

@@ -31,8 +31,17 @@ func checkEntry(entry *catalog.Entry) (warnings []string, err error) {
 	if entry.Catalog.IsBuiltin() {
 		return nil, nil // rba's own tests validate it
 	}
-	var refusals, errors, others []validate.Finding
-	result := validate.Entry(entry)
+	refusals, others := sortFindings(validate.Entry(entry))
+	if len(refusals) > 0 {
+		return nil, fmt.Errorf("%s would not work as it is, or is unsafe, so it is not installed:\n%w",
+			entry.Name, validate.AsError(refusals))
+	}
+	return describeFindings(entry, others), nil
+}
+
+// sortFindings returns the findings that refuse an install, and those to warn of, the errors first.
+func sortFindings(result *validate.Result) (refusals, warnings []validate.Finding) {
+	var errors, others []validate.Finding
 	for _, r := range append([]*validate.Result{result}, result.Includes...) {
 		if r.Entry.Catalog.IsBuiltin() {
 			continue
@@ -50,11 +59,7 @@ func checkEntry(entry *catalog.Entry) (warnings []string, err error) {
 			}
 		}
 	}
-	if len(refusals) > 0 {
-		return nil, fmt.Errorf("%s would not work as it is, or is unsafe, so it is not installed:\n%w",
-			entry.Name, validate.AsError(refusals))
-	}
-	return describeFindings(entry, slices.Concat(errors, others)), nil
+	return refusals, slices.Concat(errors, others)
 }
 
 func refuses(f validate.Finding) bool {

@@ -44,13 +44,25 @@ func (in *Installer) prepare(ctx context.Context, from origin, name string, preb
 		return nil, from.explain(err)
 	}
 	plugin := in.Scope.readPlugin(entry, folder, in.peers())
+	p, err := layOut(plugin, name, from, len(prebuilt) > 0)
+	if err != nil {
+		return nil, err
+	}
+	p.warnings = append(findings, p.warnings...)
+	in.addExecutables(ctx, p, folder, prebuilt)
+	return p, nil
+}
+
+// layOut works out an entry's files and handlers in its scope. It looks at nothing but the entry.
+func layOut(plugin *plugin, name string, from origin, prebuilt bool) (*payload, error) {
+	entry, folder, scope := plugin.entry, plugin.folder, plugin.scope
 	if err := plugin.checkPortable(from); err != nil {
 		return nil, err
 	}
 	folder.Handlers = plugin.flatHandlers()
-	p := &payload{name: name, warnings: slices.Concat(findings, plugin.warnings(from)), record: Record{
+	p := &payload{name: name, warnings: plugin.warnings(from), record: Record{
 		Version: folder.Version, Source: from.source, Digest: folder.Digest, Launcher: folder.ID.Launcher,
-		Hooks: in.Scope.hooksOf(entry, folder),
+		Hooks: scope.hooksOf(entry, folder),
 	}}
 	if from.source.Type == Folder && isBuiltinCopy(entry) {
 		p.record.Source = Source{Type: Builtin}
@@ -61,7 +73,6 @@ func (in *Installer) prepare(ctx context.Context, from origin, name string, preb
 	}
 	var own []catalog.File
 	p.id, own = folder.Installed(builder)
-	in.addExecutables(ctx, p, folder, prebuilt)
 	if folder.HasGo() && p.id.Launcher < buildid.Launcher {
 		p.warnings = append(p.warnings, name+" was built by rba 0.1.0, so its source is committed as a folder and "+
 			"clones cannot fetch its executable; build its catalog again, then update")
@@ -70,11 +81,11 @@ func (in *Installer) prepare(ctx context.Context, from origin, name string, preb
 		return nil, err
 	}
 	own = plugin.ownFiles(own)
-	if in.Scope.Name != Local {
-		own = append(slices.Clone(own), entryIgnoreFile(own, len(p.record.Prebuilt) > 0))
+	if scope.Name != Local {
+		own = append(slices.Clone(own), entryIgnoreFile(own, prebuilt && folder.HasGo()))
 	}
 	for _, file := range own {
-		file.Path = path.Join(in.Scope.folder(name), file.Path)
+		file.Path = path.Join(scope.folder(name), file.Path)
 		p.files = append(p.files, file)
 	}
 	return p, p.recordFiles()

@@ -66,8 +66,8 @@ func (s Site) Scopes() []*Scope {
 
 // Scope returns one of the site's scopes.
 func (s Site) Scope(name ScopeName) (*Scope, error) {
-	scope := &Scope{Name: name, Site: s, Dir: filepath.Join(s.Project, ".claude"),
-		settings: "settings.json", lock: lockName, entries: "hooks"}
+	scope := s.projectScope()
+	scope.Name = name
 	switch {
 	case name == User && s.ConfigDir == "":
 		return nil, errors.New("there is no user scope, since neither HOME nor CLAUDE_CONFIG_DIR is set")
@@ -79,6 +79,11 @@ func (s Site) Scope(name ScopeName) (*Scope, error) {
 		scope.settings, scope.lock, scope.entries = "settings.local.json", localDir+"/"+lockName, localDir
 	}
 	return scope, nil
+}
+
+func (s Site) projectScope() *Scope {
+	dir := filepath.Join(s.Project, ".claude")
+	return &Scope{Name: Project, Site: s, Dir: dir, settings: "settings.json", lock: lockName, entries: "hooks"}
 }
 
 func samePlace(a, b string) bool { return sdk.RealPath(a) == sdk.RealPath(b) }
