@@ -161,6 +161,9 @@ func (m *machine) take(b *branch) {
 	}
 	c.narrowed = c.narrowed || !condition.mixed
 	c.Matched = c.Matched || condition.has(ofEvent)
+	if condition.lists != nil && !condition.mixed {
+		c.listed = condition.lists
+	}
 	if condition.anchor != nil && !condition.mixed {
 		c.Anchor = condition.anchor
 	}
@@ -196,7 +199,9 @@ type test struct {
 	ofTool bool
 	tools  []string
 	// vets is set if it checks which characters some text of the event holds.
-	vets   bool
+	vets bool
+	// lists is the text of the event that it looks for among some constants.
+	lists  *value
 	anchor *Pattern
 	// probe is the program or module that it looks for.
 	probe *Mark

@@ -34,8 +34,9 @@ func (m *machine) readStdin(at Span, drain bool) *value {
 // decode returns what a text holds as JSON.
 func (m *machine) decode(json *value) *value {
 	m.use(json.onlyAbsence())
+	isWrapped := strings.IndexAny(json.text, "{[") == 0
 	switch {
-	case json.has(rawEvent):
+	case json.has(rawEvent) && !isWrapped:
 		m.counts.input++
 		m.counts.parses++
 		return wholeEvent()

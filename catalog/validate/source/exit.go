@@ -72,7 +72,7 @@ func (m *machine) finish(status *value) *Code {
 		}
 	}
 	for i, p := range c.Paths {
-		c.Paths[i].Optional = p.Optional || slices.Contains(m.tested, p.Text)
+		c.Paths[i].Optional = p.Optional || m.allowsFor(p.Text)
 	}
 	for _, call := range m.waits {
 		if !call.abortable || !m.abortsInTime {
@@ -91,6 +91,15 @@ func (m *machine) finish(status *value) *Code {
 		c.Sessions = nil
 	}
 	return c
+}
+
+// allowsFor reports whether the code makes a file itself, or tests for it or for a folder of its own above it.
+func (m *machine) allowsFor(file string) bool {
+	holdsIt := func(tested string) bool {
+		return tested == file || (strings.Contains(tested, "/") && strings.HasPrefix(file, tested+"/"))
+	}
+	isIt := func(written Mark) bool { return written.Text == file }
+	return slices.ContainsFunc(m.tested, holdsIt) || slices.ContainsFunc(m.code.Writes, isIt)
 }
 
 // marksItsChildren reports whether the code looks for a variable that it sets for the programs it starts.

@@ -32,6 +32,8 @@ type context struct {
 	fallback bool
 	// verified follows a test of a download's checksum, and vetted one of the characters in the event.
 	verified, vetted bool
+	// listed is text from the event that was found equal to one of some constants.
+	listed *value
 	// since is the number of prints before the last test.
 	since int
 }
@@ -58,6 +60,14 @@ type variable struct{ value *value }
 type assignment struct {
 	variable *variable
 	value    *value
+}
+
+// valueOf returns what a variable holds, which is harmless after a test that it is one of some constants.
+func (m *machine) valueOf(v *variable) *value {
+	if v.value == m.flow.listed {
+		return v.value.without(untrusted)
+	}
+	return v.value
 }
 
 func (m *machine) assign(v *variable, to *value) {

@@ -62,6 +62,7 @@ func (m *machine) match(subject, pattern *value, how style, at Span) *value {
 	case subject.has(ofEvent) || pattern.has(untrusted):
 		result.origin |= matched
 		result.mixed = subject.has(matched) // a verdict in words, which may mean either
+		result.lists = when(how == whole && pattern.first().isConstant(), subject)
 		result.vets = how >= glob && isCharacterCheck(pattern.first().text)
 	}
 	if subject.field == ".tool_input.command" && !asksIfSet {

@@ -246,7 +246,7 @@ func (m *machine) printedObject(v *value, at Span) *Member {
 	} else if spelled := strings.TrimSpace(v.text); v.kind == textKind && strings.HasPrefix(spelled, "{") {
 		v = objectOf(tree.ParseObject(spelled), at)
 	}
-	if v.kind != objectKind {
+	if v.kind != objectKind || v.get("toJSON") != nil || v.get("__str__") != nil {
 		return nil
 	}
 	return m.describe(member{value: v, at: at}, 0)

@@ -131,7 +131,7 @@ func (p *program) evalAll(nodes []*tree.Node) (list []*value) {
 
 func (p *program) lookup(name string) *value {
 	if v := p.scope.find(name); v != nil && v.value != nil {
-		return v.value
+		return p.valueOf(v)
 	}
 	switch name {
 	case "true", "True", "false", "False":

@@ -89,7 +89,10 @@ func (p *program) libraryCall(c call, callee *value) *value {
 	case "module.createRequire":
 		return library("require")
 	}
-	p.note(when(callee.has(ofPackage), ran))
+	if callee.has(ofPackage) {
+		p.note(ran)
+		p.reshapesEvent = p.reshapesEvent || origins(c.args)&rawEvent != 0
+	}
 	result := p.unknownCall(c)
 	if result.origin |= callee.origin; !result.has(rawEvent|downloaded) && strings.Count(c.name, "()") < 2 {
 		result.kind, result.text = libraryKind, c.name+"()"

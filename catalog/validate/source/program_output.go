@@ -95,7 +95,7 @@ func formatted(args []*value) *value {
 func encode(v *value) *value {
 	var encoded []*value
 	for _, choice := range v.each() {
-		json := derived(choice)
+		json := derived(choice).with(quoted)
 		if json.field, json.encodes = choice.field, choice; choice.field == "." {
 			json.field, json.origin = "", json.origin|rawEvent
 		} else if choice.isEventObject() {

@@ -8,7 +8,7 @@ import (
 // processCall walks the functions that start programs or evaluate text.
 func (p *program) processCall(c call) *value {
 	shell := c.option("shell")
-	throughShell := shell != nil && shell.text != "false"
+	throughShell := shell != nil && shell.exact() && shell.text != "false"
 	command := c.args
 	switch c.name {
 	case "eval", "exec", "Function":

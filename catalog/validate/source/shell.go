@@ -18,6 +18,8 @@ type shell struct {
 	forwarded bool
 	variables map[string]*variable
 	functions map[string]shellFunction
+	// shadowed holds the variables that the current function's own have taken the place of.
+	shadowed map[string]*variable
 	// dir is the working folder, once a cd has made it known.
 	dir string
 	// last is $?, which each of the command substitutions sets too.

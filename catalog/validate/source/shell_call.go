@@ -1,6 +1,7 @@
 package source
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,7 +52,8 @@ func (sh *shell) call(c *syntax.CallExpr) *value {
 }
 
 func (sh *shell) checkArguments(c *syntax.CallExpr, words []word) {
-	if words[0].has(untrusted) && strings.HasPrefix(words[0].text, hole) && !strings.Contains(words[0].text, "/") {
+	program := words[0].first().text
+	if words[0].has(untrusted) && strings.HasPrefix(program, hole) && !strings.Contains(program, "/") {
 		sh.evaluate(words[0].value, Mark{words[0].at, "the shell, as the name of a command"})
 	}
 	if name := words[0].text; name == "echo" || name == "printf" || name == ":" || name == "set" {
@@ -79,9 +81,12 @@ func (sh *shell) checkArguments(c *syntax.CallExpr, words []word) {
 }
 
 func (sh *shell) invoke(f shellFunction, args []*value) *value {
-	outerUnit, outerArgs := sh.unit, sh.args
-	sh.unit, sh.args = f.unit, args
-	defer func() { sh.unit, sh.args = outerUnit, outerArgs }()
+	outerUnit, outerArgs, outerShadowed := sh.unit, sh.args, sh.shadowed
+	sh.unit, sh.args, sh.shadowed = f.unit, args, map[string]*variable{}
+	defer func() {
+		maps.Copy(sh.variables, sh.shadowed)
+		sh.unit, sh.args, sh.shadowed = outerUnit, outerArgs, outerShadowed
+	}()
 	return sh.callFunction(f.body, args, func() *value { return sh.statement(f.body) })
 }
 
@@ -174,6 +179,8 @@ func (sh *shell) source(words []word) *value {
 
 func (sh *shell) set(args []word) {
 	for i, arg := range args {
+		exportsAll := arg.text == "allexport" || (strings.HasPrefix(arg.text, "-") && strings.Contains(arg.text, "a"))
+		sh.hidesVariables = sh.hidesVariables || exportsAll
 		switch option := arg.text; {
 		case option == "--":
 			sh.args = values(args[i+1:])

@@ -201,7 +201,9 @@ func (sh *shell) isLauncher(words []word) bool {
 }
 
 func (sh *shell) interpretText(language Language, in invocation, flag string, code word, args []word) *value {
-	sh.evaluate(code.value, Mark{in.words[0].at, in.name + " " + flag})
+	if language.IsShell() || !code.has(quoted) {
+		sh.evaluate(code.value, Mark{in.words[0].at, in.name + " " + flag})
+	}
 	return sh.run(sh.unit.embedded(code, language), in.name, args)
 }
 

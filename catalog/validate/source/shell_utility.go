@@ -80,7 +80,9 @@ func (sh *shell) other(in invocation) *value {
 	switch {
 	case in.name == "osascript":
 		for _, code := range in.valuesOf("-e") {
-			sh.evaluate(code.value, in.mark())
+			if !code.has(quoted) {
+				sh.evaluate(code.value, in.mark())
+			}
 		}
 	case in.name == "go" && in.Operand(0) == "run":
 		return sh.goRun(in)

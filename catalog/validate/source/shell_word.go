@@ -209,7 +209,7 @@ func (sh *shell) parameter(p *syntax.ParamExp) *value {
 
 func (sh *shell) lookup(name string, at Span) *value {
 	if v := sh.variables[name]; v != nil && v.value != nil {
-		return v.value
+		return sh.valueOf(v)
 	}
 	switch n, err := strconv.Atoi(name); {
 	case name == "0" && sh.name != "":
@@ -255,7 +255,18 @@ func (sh *shell) declareAll(c *syntax.DeclClause) {
 		} else if a.Name == nil {
 			sh.hidesVariables = true
 		}
+		if a.Name != nil && c.Variant.Value == "local" {
+			sh.shadow(a.Name.Value)
+		}
 		sh.declare(a, c.Variant.Value == "export")
+	}
+}
+
+// shadow gives the current function a variable of its own, in place of one that its caller has.
+func (sh *shell) shadow(name string) {
+	outer := sh.variables[name]
+	if sh.shadowed != nil && outer != nil && sh.shadowed[name] == nil {
+		sh.shadowed[name], sh.variables[name] = outer, &variable{outer.value}
 	}
 }
 

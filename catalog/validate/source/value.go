@@ -73,6 +73,7 @@ const (
 	digest                            // it depends on the checksum of a download
 	timed                             // it carries a deadline
 	reworded                          // it has been turned into text, or its letters have changed case
+	quoted                            // it is written as a string of JSON, which is one in Python and JavaScript too
 	matched                           // it is the result of judging the event
 	failure                           // it is an error, or tells of one
 	given                             // it is fixed by the handler's event or arguments
@@ -179,6 +180,12 @@ func (v *value) clone() *value {
 func (v *value) with(o origin) *value {
 	c := v.clone()
 	c.origin |= o
+	return c
+}
+
+func (v *value) without(o origin) *value {
+	c := v.clone()
+	c.origin &^= o
 	return c
 }
 

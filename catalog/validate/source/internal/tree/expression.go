@@ -225,9 +225,19 @@ func (p *parser) text(t token) *Node {
 	}
 	template := t.node(Template)
 	for _, part := range t.inner {
-		template.Kids = append(template.Kids, p.over([]token{part}).operand())
+		n := p.over([]token{part}).operand()
+		if isRepr := p.python && p.over(part.inner).endsInRepr(); isRepr {
+			n = join(Call, "", &Node{Kind: Name, Text: "repr"}, n)
+		}
+		template.Kids = append(template.Kids, n)
 	}
 	return template
+}
+
+// endsInRepr reports whether a field of an f-string has the conversion !r.
+func (p *parser) endsInRepr() bool {
+	p.until("!")
+	return p.peek(1).is("r")
 }
 
 func (p *parser) group(t token) *Node {

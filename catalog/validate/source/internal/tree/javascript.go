@@ -162,6 +162,7 @@ func (p *parser) forLoop() *Node {
 
 func (p *parser) arms() (arms []arm) {
 	var labels []*Node
+	var fallsThrough []bool
 	for !p.done() {
 		isDefault := !p.next().is("case")
 		labels = append(labels, p.expression())
@@ -171,11 +172,29 @@ func (p *parser) arms() (arms []arm) {
 			labels = nil
 		}
 		if len(body.Kids) > 0 {
+			fallsThrough = append(fallsThrough, !hasJump(body))
 			dropBreak(body)
 			arms, labels = append(arms, arm{labels, body}), nil
 		}
 	}
+	for i := len(arms) - 2; i >= 0; i-- {
+		if fallsThrough[i] {
+			arms[i].body = join(Block, "fallthrough", arms[i].body, arms[i+1].body)
+		}
+	}
 	return arms
+}
+
+// hasJump reports whether a statement holds a break or a return in its blocks and branches.
+func hasJump(n *Node) bool {
+	switch n.Kind {
+	case Jump, Return:
+		return true
+	case Block, If, Try:
+		// What falls through is shared by several cases, and looking into each would take very long.
+		return n.Text == "fallthrough" || slices.ContainsFunc(n.Kids, hasJump)
+	}
+	return false
 }
 
 // dropBreak removes the break that ends a case.

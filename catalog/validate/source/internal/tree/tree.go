@@ -36,7 +36,7 @@ const (
 	Function             // the name, if any; a List of parameters, the body, any decorators
 	Class                // the name; the body
 	Import               // the module
-	Block                // "with" or "import" for those statements; the statements
+	Block                // "with", "import" or "fallthrough" if it is one; the statements
 	If                   // ; condition, then, else. Also a conditional expression
 	Loop                 // "go" for a goroutine; target, what is iterated or tested, body
 	Try                  // ; body, what follows on success, what follows always, each Catch

@@ -28,7 +28,7 @@ var samples = []struct {
 	src, want string
 }{
 	{ParsePython, "f('# no comment') # g()", "(f # no comment)"},
-	{ParsePython, `f"a{{b}}{x["k"]!r:#>{w}}c"`, "(a{b} ([ x k) c)"},
+	{ParsePython, `f"a{{b}}{x["k"]!r:#>{w}}c"`, "(a{b} (repr ([ x k)) c)"},
 	{ParsePython, `r'\'\n' """x"y"""`, `(\'\n x"y)`},
 	{ParsePython, "\ufeffif a:\r\n\tb()\r\nelse: c()\r\nd()", "((a b c) d)"},
 	{ParsePython, "x = a if not b in c else \\\n  d", "(= x ((in b c) a d))"},
@@ -38,7 +38,7 @@ var samples = []struct {
 	{ParseJavaScript, "`a${`b${c}`}d` /* e() */", "(a (b c) d)"},
 	{ParseJavaScript, "const x: Map<string, T[]> = f<T>(y as U)!", "(:= x (f y))"},
 	{ParseJavaScript, "g(); function g() { return\nh() }", "((:= g (g (return h))) g)"},
-	{ParseJavaScript, "switch (a) { case 1: case 2: b(); default: c() }", "((in a (1 2)) b c)"},
+	{ParseJavaScript, "switch (a) { case 1: case 2: b(); default: c() }", "((in a (1 2)) (fallthrough b c) c)"},
 	{ParseGo, "package p\nfunc (t T) m(a ...int) { t.x = `y` }", "(:= .m ((t a) (= (x t) y)))"},
 }
 
