@@ -19,6 +19,8 @@ type example struct {
 	Selected, Tool string
 	// Input is the tool's main argument, and Field is what the hook looks at. Either may be nil.
 	Input, Field *field
+	// AlsoPowerShell is true where the matcher names both shells.
+	AlsoPowerShell bool
 }
 
 // A field is a piece of an event that holds free text.
@@ -144,5 +146,12 @@ func (ex example) Triggering() sample {
 	if ex.Field != nil {
 		s.Input[ex.Field.Key], s.Payload[ex.Field.Key] = ex.Example(), ex.Example()
 	}
+	return s
+}
+
+// InPowerShell is the triggering event, from that tool.
+func (ex example) InPowerShell() sample {
+	s := ex.Triggering()
+	s.Tool = "PowerShell"
 	return s
 }

@@ -67,7 +67,10 @@ func NewHook(c *catalog.Catalog, h Hook) ([]string, error) {
 	if h.Facets, err = settleFacets(c, h.Facets, string(event.Name)); err != nil {
 		return nil, err
 	}
-	files, err := hookFiles(h, lang, newExample(h.Name, event, selected, everyTool), everyTool)
+	ex := newExample(h.Name, event, selected, everyTool)
+	ex.AlsoPowerShell = ex.Field == commandField && ex.Tool == "Bash" &&
+		slices.Contains(strings.Split(h.Matcher, "|"), "PowerShell")
+	files, err := hookFiles(h, lang, ex, everyTool)
 	if err != nil {
 		return nil, err
 	}

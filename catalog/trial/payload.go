@@ -18,7 +18,7 @@ func (c Case) payload(event sdk.EventName, tool string, expand func(string) stri
 	if c.Input != nil {
 		// What the sample has beyond a call's required fields would be news to the case's author.
 		maps.DeleteFunc(p.Input(), func(field string, _ any) bool {
-			return tool == "Bash" || field == "args" || strings.HasPrefix(tool, claude.MCPPrefix)
+			return tool == "Bash" || tool == "PowerShell" || field == "args" || strings.HasPrefix(tool, claude.MCPPrefix)
 		})
 		p["tool_input"] = overlay(p["tool_input"], c.Input)
 	}

@@ -49,7 +49,7 @@ func toolsOf(code *source.Code) (tools []string) {
 		switch {
 		case len(code.Tools) > 0:
 		case name == "command":
-			tools = append(tools, "Bash")
+			tools = append(tools, "Bash", "PowerShell")
 		case isInput:
 			lacksIt := func(tool string) bool { return !slices.Contains(claude.InputFields(tool), name) }
 			tools = append(tools, slices.DeleteFunc(slices.Clone(claude.Tools), lacksIt)...)

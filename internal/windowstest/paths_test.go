@@ -34,7 +34,7 @@ func makeProject(t *testing.T, root string) {
 		"README.md": "a\n", "src/index.ts": "a\n", "src/api.gen.ts": "a\n", ".gitignore": "build\n.env\n",
 		".claude/rba.json": options,
 	})
-	git := exec.Command("sh", "-c", "git init -q && git add . && git -c user.name=dev -c user.email=dev@example.com commit -qm a")
+	git := exec.Command("sh", "-c", "git init -q; git add .; git -c user.name=a -c user.email=a@example.com commit -qma")
 	git.Dir = root
 	if out, err := git.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rba/rba/sdk/internal/paths"
 	"github.com/rba/rba/sdk/shell"
 )
 
@@ -63,7 +64,7 @@ func orHere(words []shell.Word) []shell.Word {
 
 // inFolder returns the path of a name, from a folder that a flag gives.
 func inFolder(dir, name shell.Word) shell.Word {
-	if dir.Text == "" || strings.HasPrefix(name.Text, "/") {
+	if dir.Text == "" || strings.HasPrefix(name.Text, "/") || paths.HasDrive(name.Text) {
 		return name
 	}
 	return concat(dir, plain("/"), name)

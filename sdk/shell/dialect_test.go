@@ -210,7 +210,7 @@ func TestOtherDialectsPastALimitAreRefused(t *testing.T) {
 
 func TestLargePowerShellIsRead(t *testing.T) {
 	for name, line := range map[string]string{
-		"a 5 MB here-string": "@'\n" + strings.Repeat("some (text) with $signs and `ticks`\n", 150_000) + "'@ | Set-Content a\n",
+		"a 5 MB here-string": "@'\n" + strings.Repeat("some (text), $signs and `ticks`\n", 150_000) + "'@ | sc a\n",
 		"a long chain":       strings.Repeat("y && ", 10_000),
 		"a long pipeline":    strings.Repeat("y | ", 10_000),
 		"a long sum":         "$a = 'b'" + strings.Repeat(" + 'c'", 2_000) + "\n",

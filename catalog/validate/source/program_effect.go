@@ -121,7 +121,7 @@ func (p *program) sdkMethod(event *value, c call) *value {
 	case "File":
 		return p.field(event, "file_path", c.at)
 	case "RunsShell":
-		return p.match(p.field(event, "tool_name", c.at), text("Bash"), whole, c.at)
+		return p.match(p.field(event, "tool_name", c.at), either(text("Bash"), text("PowerShell")), whole, c.at)
 	case "RawToolInput", "Decode":
 		p.use(event)
 	}
