@@ -41,7 +41,7 @@ func (a *app) newHookCommand() *cobra.Command {
 	}
 	var hook scaffold.Hook
 	cmd.Flags().StringVar((*string)(&hook.Event), "event", "PreToolUse", "the `event` that it fires on")
-	cmd.Flags().StringVar(&hook.Matcher, "matcher", "", 
+	cmd.Flags().StringVar(&hook.Matcher, "matcher", "",
 		"the `tools`, or other values, that it fires for (default: Bash|PowerShell on an event about a tool)")
 	cmd.Flags().StringVar(&hook.Description, "description", "", "a `sentence` on what it does")
 	language := choiceFlag(cmd, "lang", "the language to write it in", scaffold.Languages...)
