@@ -1,6 +1,7 @@
 package commandguard
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -14,7 +15,7 @@ func (g *guard) describe(c *shell.Command) string {
 	if c == nil {
 		return shortened(g.event.ToolName + " " + g.toolsFile())
 	}
-	c = c.Typed()
+	c = cmp.Or(c.Caller, c).Typed()
 	parts := []string{c.String()}
 	for _, redirect := range c.Redirects {
 		if redirect.Mode == shell.Overwrite && redirect.File.Text != "/dev/null" {

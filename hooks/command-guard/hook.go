@@ -15,7 +15,7 @@ import (
 
 // Hook returns all that it has against a call.
 func Hook(e *sdk.Event) sdk.Verdict {
-	g := &guard{event: e, call: effect.Of(e)}
+	g := &guard{event: e, call: effect.Of(e).WithScripts()}
 	if !e.RunsShell() && len(g.call.Effects) == 0 {
 		return sdk.Fail(g.call.Err)
 	}
@@ -67,6 +67,10 @@ type raising struct {
 	command *shell.Command
 }
 
+func (g *guard) isExcused(c *shell.Command) bool {
+	return slices.Contains(g.excused, c) || (c != nil && c.Caller != nil && g.isExcused(c.Caller))
+}
+
 func (g *guard) add(v sdk.Verdict) {
 	if v.Decision == sdk.Refused && !g.refuses && len(g.verdicts) < maxVerdicts {
 		g.refuses = g.event.Mode(v.Rule) == sdk.Enforce && !g.event.Excepts(v.Rule, v.Subject)
@@ -80,7 +84,10 @@ func (g *guard) add(v sdk.Verdict) {
 const maxVerdicts = 100
 
 func (g *guard) judgeCommand(c *shell.Command) {
-	if reason, denied := g.options.denies(c); denied {
+	if c.Optional {
+		return
+	}
+	if reason, denied := g.options.denies(c); denied && c.Caller == nil {
 		subject := shortened(c.String())
 		v := sdk.Refuse("command-guard refused `%s`, which is on the deny list.\n%s", subject, reason)
 		g.add(v.About(denyRule, subject))
@@ -98,6 +105,13 @@ func (g *guard) raise(rule string, c *shell.Command, o *objection) {
 	if o.subject != nil {
 		c = o.subject
 	}
+	harm, isAllowed := o.harm, g.options.allows(c)
+	if c != nil && c.Caller != nil {
+		if c.Optional { // it gets its copy, and no more
+			return
+		}
+		harm, c = "runs a script that "+harm, c.Caller
+	}
 	if g.raised[raising{rule, c}] {
 		return
 	}
@@ -106,13 +120,13 @@ func (g *guard) raise(rule string, c *shell.Command, o *objection) {
 	}
 	g.raised[raising{rule, c}] = true
 	subject := g.describe(c)
-	if slices.Contains(g.options.Off, rule) || g.options.allows(c) || g.event.Excepts(rule, subject) {
+	if slices.Contains(g.options.Off, rule) || isAllowed || g.options.allows(c) || g.event.Excepts(rule, subject) {
 		g.excused = append(g.excused, c)
 		return
 	}
-	v := sdk.Refuse("command-guard refused `%s` (rule %s): it %s.\n%s", subject, rule, o.harm, o.instead)
+	v := sdk.Refuse("command-guard refused `%s` (rule %s): it %s.\n%s", subject, rule, harm, o.instead)
 	if o.doubtful {
-		v = sdk.Ask("command-guard asks about `%s` (rule %s): it %s.\n%s", subject, rule, o.harm, o.instead)
+		v = sdk.Ask("command-guard asks about `%s` (rule %s): it %s.\n%s", subject, rule, harm, o.instead)
 	}
 	g.add(v.About(rule, subject))
 }

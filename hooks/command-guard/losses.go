@@ -208,7 +208,7 @@ func (g *guard) bundle(losses []effect.Loss) (bundle, error) {
 		if len(b.files) == 0 {
 			b.first = loss
 		}
-		b.optional = b.optional && (loss.Risk == effect.Slight || slices.Contains(g.excused, loss.Effect.Command))
+		b.optional = b.optional && (loss.Risk == effect.Slight || g.isExcused(loss.Effect.Command))
 		listed[key{loss.Path, loss.What}] = len(b.files)
 		b.files, b.bytes = append(b.files, file), b.bytes+loss.Size+int64(len(file.Text))
 	}

@@ -12,7 +12,11 @@ import (
 // losses are left to judge.
 func (g *guard) judgePlaces() (destroying []*effect.Effect) {
 	for _, e := range g.call.Effects {
-		rule, o := g.objectToPlace(e)
+		var rule string
+		var o *objection
+		if !e.Optional() {
+			rule, o = g.objectToPlace(e)
+		}
 		if e.IfEmpty != "" && o != nil {
 			rule, o = emptyVariableRule, ifEmpty(e)
 		}
@@ -114,7 +118,7 @@ func isLeftOver(name string) bool {
 // objectToOutside refuses to destroy what is outside the project. A folder that is to be deleted
 // whole counts even if it is missing, since an earlier program on the line may mount or fill it.
 func (g *guard) objectToOutside(e *effect.Effect) *objection {
-	isWholeFolder := e.Sweeps != "" && !e.Guessed && (!e.Made || !e.Exists)
+	isWholeFolder := e.Sweeps != "" && !e.Guessed && (!e.Made || !e.Exists) && !e.InScript()
 	if (!isWholeFolder && !e.Destroys()) || !g.isOutside(e) {
 		return nil
 	}
@@ -127,15 +131,16 @@ func (g *guard) objectToOutside(e *effect.Effect) *objection {
 			break
 		}
 	}
-	switch what = shortened(what); {
-	case what == "":
+	if what == "" {
 		return nil
-	case e.Kind == effect.Delete:
-		return refuse("deletes "+what+", which is outside the project", "Leave it, or ask the user to delete it.")
 	}
-	o := refuse("overwrites "+what+", which is outside the project",
-		"Write inside the project, or ask the user to make the change.")
-	o.doubtful = g.openedFolders().Ask
+	what = shortened(what) + ", which is outside the project"
+	o := refuse("deletes "+what, "Leave it, or ask the user to delete it.")
+	if e.Kind != effect.Delete {
+		o = refuse("overwrites "+what, "Write inside the project, or ask the user to make the change.")
+		o.doubtful = g.openedFolders().Ask
+	}
+	o.doubtful = o.doubtful || e.InScript() // an installer replaces what it put there before
 	return o
 }
 

@@ -17,11 +17,5 @@ func (g *guard) IsScratch(c *shell.Command, arg shell.Word) bool {
 }
 
 func (g *guard) Before(c *shell.Command) []*shell.Command {
-	// The line does not list the commands of a package's script, but it lists what launches them.
-	for ; c != nil; c = c.Launcher {
-		if i := slices.Index(g.call.Commands, c); i >= 0 {
-			return g.call.Commands[:i]
-		}
-	}
-	return nil
+	return g.call.Commands[:max(slices.Index(g.call.Commands, c), 0)]
 }

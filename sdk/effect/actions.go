@@ -45,6 +45,12 @@ func (s *simulation) record(e *Effect) {
 	if s.supposing.isAstray() && !e.Destroys() {
 		return
 	}
+	if e.InScript() && !s.countsInScript(e) {
+		return
+	}
+	if e.Optional() {
+		e.maybe, e.spare = true, true
+	}
 	for _, usual := range s.supposing.usual {
 		if !s.mayGoOn() || (usual.Kind == e.Kind && usual.Path == e.Path && usual.Picked == e.Picked) {
 			return

@@ -70,17 +70,22 @@ func (c *Call) Text(file string) string {
 	return text
 }
 
-func follow(e *sdk.Event) *Call {
+func newSimulation(e *sdk.Event) *simulation {
 	on := systemOf(e.Cwd)
 	call := &Call{system: on, event: e, today: tree{system: on}}
 	s := &simulation{Call: call, tree: tree{system: on}, programs: filePrograms[:]}
 	if call.followed = s; on.CaseBlind {
 		s.tree.project = call.Root()
 	}
+	return s
+}
+
+func follow(e *sdk.Event) *Call {
+	s := newSimulation(e)
 	if e.RunsShell() {
 		s.line()
 	} else {
 		s.tool()
 	}
-	return call
+	return s.Call
 }

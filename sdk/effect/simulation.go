@@ -61,15 +61,19 @@ func (s *simulation) dirOf(c *shell.Command) shell.Word {
 
 func (s *simulation) line() {
 	script, err := shell.ParseEvent(s.event)
-	s.Commands, s.Unparsed, s.output = script.Commands, script.Unparsed, script.Output
-	for _, c := range script.Commands {
+	s.Unparsed, s.output = script.Unparsed, script.Output
+	if s.commands(script.Commands); err != nil {
+		s.Err = err
+	}
+}
+
+func (s *simulation) commands(commands []*shell.Command) {
+	s.Commands = commands
+	for _, c := range commands {
 		if s.command = c; s.mayGoOn() {
 			s.suppose(c)
 			s.noteShellState(c)
 		}
-	}
-	if err != nil {
-		s.Err = err
 	}
 }
 
@@ -85,6 +89,9 @@ func (s *simulation) mayGoOn() bool {
 func (s *simulation) suppose(c *shell.Command) {
 	before := len(s.Effects)
 	s.run(c)
+	if c.Optional {
+		return
+	}
 	usual := s.Effects[before:]
 	for _, dir := range s.otherDirs(c) {
 		s.supposing = supposition{meant: c.Dir.Text, actual: dir, usual: usual}

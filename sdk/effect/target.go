@@ -75,6 +75,9 @@ func (s *simulation) targets(c *shell.Command, arg shell.Word) []target {
 	if targets, ok := s.listedTargets(c, word); ok {
 		return targets
 	}
+	if c.Caller != nil { // in a stored script, such a path is as a rule of its own making
+		return nil
+	}
 	return s.openTargets(c, word)
 }
 

@@ -10,6 +10,7 @@ import (
 // fallback reads the right side of ||. The left is taken to succeed, so a cd here does not last,
 // and an assignment gives a variable a second choice.
 func (r *reader) fallback(statement *syntax.Stmt, s *scope, f frame) {
+	defer r.inBranch()()
 	branch := s.subshell()
 	if r.known != nil && r.known.Command == s.movedBy && !r.known.Succeeded { // it runs because the cd has failed
 		branch.dir, branch.movedBy = s.previousDir, s.movedBy.MovedBy
@@ -32,6 +33,7 @@ func (r *reader) ifClause(clause *syntax.IfClause, s *scope, f frame) string {
 	var output strings.Builder
 	var branches []*scope
 	known, after := r.known, r.known
+	defer r.inBranch()()
 	for ; clause != nil && r.err == nil; clause = clause.Else {
 		r.aside(r.list(clause.Cond, s, f), f)
 		test := r.last
@@ -49,10 +51,14 @@ func (r *reader) ifClause(clause *syntax.IfClause, s *scope, f frame) string {
 }
 
 func (r *reader) caseClause(clause *syntax.CaseClause, s *scope, f frame) string {
-	r.expandOne(clause.Word, s, f)
+	items, isChosen := r.chosenItems(clause, r.expandOne(clause.Word, s, f), s, f)
+	if !isChosen {
+		items = clause.Items
+		defer r.inBranch()()
+	}
 	var output strings.Builder
 	var branches []*scope
-	for _, item := range clause.Items {
+	for _, item := range items {
 		branches = append(branches, s.subshell())
 		r.collect(&output, r.list(item.Stmts, branches[len(branches)-1], f))
 	}

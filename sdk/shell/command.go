@@ -33,7 +33,13 @@ type Command struct {
 	Line int
 	// LooseGlobs is true where wildcards ignore case and fit names that start with a dot, as on Windows.
 	LooseGlobs bool
+	// Caller is set for the commands of a stored script (see [StoredCommands]) to the one of the line
+	// that runs it. Optional is true for those that it may skip.
+	Caller   *Command
+	Optional bool
 
+	// runsWritten is true where the command runs a script that the line has written.
+	runsWritten bool
 	// standsIn is true where the command is not run itself, but does what its Launcher does.
 	standsIn bool
 }

@@ -25,7 +25,7 @@ func (r *reader) follow(c *Command, s *scope, f frame) (string, bool) {
 	f.launcher = c
 	var output strings.Builder
 	followed := false
-	for _, launch := range c.Launches() {
+	for _, launch := range r.launches(c, s) {
 		l := launching{reader: r, by: c, scope: s, frame: f, dir: c.Dir, env: slices.Clip(c.Env)}
 		l.prepare(launch)
 		for launch := range l.repeated(launch) {

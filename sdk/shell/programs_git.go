@@ -1,10 +1,5 @@
 package shell
 
-import (
-	"slices"
-	"strings"
-)
-
 // versionControl describes git's subcommands that launch commands or can lose something. Each lists
 // all of its long flags, so that a shortened one is read as git reads it.
 var versionControl = Programs{{
@@ -137,31 +132,6 @@ var gitCheckoutFlags = Program{
 var gitMergeFlags = Program{
 	Valued:   []string{"-m", "--message", "--mainline", "--strategy", "-X", "--strategy-option"},
 	Switches: []string{"--abort", "--continue", "--ff", "--ff-only", "--no-commit", "--quit", "--skip", "--squash"},
-}
-
-// aliasLaunches follows an alias that is given on the spot: git -c alias.undo='reset --hard' undo.
-func aliasLaunches(c *Command, args Arguments) []Launch {
-	for _, setting := range slices.Backward(args.Values("-c")) {
-		name, _, _ := strings.Cut(setting.Text, "=")
-		if len(args.Operands) == 0 || !strings.EqualFold(name, "alias."+args.Operand(0)) || name == setting.Text {
-			continue
-		}
-		value, rest := setting.from(len(name)+1), args.Operands[1:]
-		if code, isShell := value.CutPrefix("!"); isShell {
-			return []Launch{{
-				Code: []Word{code, {Text: `"$@"`}}, Args: slices.Concat([]Word{c.Program}, rest), Dirs: args.Values("-C"),
-			}}
-		}
-		words := slices.Clone(c.Args[:len(c.Args)-len(args.Operands)])
-		for word := range strings.FieldsSeq(value.Text) {
-			words = append(words, Word{Text: strings.Trim(word, `'"`)})
-		}
-		if strings.HasPrefix(value.Text+" ", args.Operand(0)+" ") {
-			return nil // git takes no alias that leads to itself
-		}
-		return []Launch{{Program: c.Program, Args: append(words, rest...)}}
-	}
-	return nil
 }
 
 func submoduleLaunches(_ *Command, args Arguments) []Launch {

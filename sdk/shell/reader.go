@@ -35,6 +35,7 @@ type reader struct {
 	last  outcome
 	// asides is what conditions and fallbacks print, which is seen but is not taken for a value.
 	asides strings.Builder
+	stored storedReading
 }
 
 // A frame is what a statement inherits from the one around it.
@@ -53,8 +54,10 @@ type trap struct {
 	frame frame
 }
 
-func newReader(size int) *reader {
-	return &reader{budget: baseBudget + budgetPerByte*size, piped: map[*Command]string{}}
+func newReader(size int, start Start, getenv func(string) string) *reader {
+	return &reader{
+		system: paths.Of(start.Dir), getenv: getenv, budget: baseBudget + budgetPerByte*size, piped: map[*Command]string{},
+	}
 }
 
 func (r *reader) giveUp(format string, args ...any) {
@@ -89,6 +92,7 @@ func (r *reader) tooManyPieces() { r.giveUp("it has more than %d words and signs
 
 func (r *reader) record(c *Command) {
 	c.If = r.known
+	r.noteStored(c)
 	if len(r.found.Commands) == MaxCommands {
 		r.tooLong()
 	}

@@ -99,6 +99,7 @@ func (s *scope) store(name string, v variable) {
 }
 
 func (r *reader) set(s *scope, name string, export bool, values ...field) {
+	r.noteVaried(name)
 	old, _ := s.lookup(name)
 	v := variable{values: values, exported: export || old.exported}
 	s.store(name, v)

@@ -7,7 +7,7 @@
 //
 // A launcher is listed, and then the command that it launches: sudo npx rimraf dist gives sudo,
 // npx and rimraf, and python -m pip gives python and pip. So a hook looks only for the programs
-// that it cares about, by [Command.Name].
+// that it cares about, by [Command.Name]. An alias of git's is a launcher too.
 //
 // What an interpreter's one-liner does to files, databases and shells is listed as the commands that
 // would do the same: python -c 'shutil.rmtree("a")' gives python, and then rm -r a.
@@ -68,8 +68,7 @@ func Parse(line string, start Start) (Script, error) {
 }
 
 func parse(line string, start Start, getenv func(string) string) (Script, error) {
-	r := newReader(len(line))
-	r.system, r.getenv = paths.Of(start.Dir), getenv
+	r := newReader(len(line), start, getenv)
 	output := languages[start.Dialect].read(r, withoutMarks(line), r.firstScope(start), frame{place: start.Place})
 	r.runTraps()
 	r.found.Output = r.word(field{text: output + r.asides.String()})
@@ -89,6 +88,11 @@ type parsedEvent struct {
 }
 
 func parseEvent(e *sdk.Event) parsedEvent {
+	script, err := parse(e.ToolInput.Command, startOf(e), e.Getenv)
+	return parsedEvent{script, err}
+}
+
+func startOf(e *sdk.Event) Start {
 	dir := cmp.Or(e.Cwd, e.Root())
 	system := paths.Of(dir)
 	start := Start{Dir: system.Spell(dir), Home: system.Spell(e.Home()), TempDir: system.Spell(e.Getenv("TMPDIR"))}
@@ -98,6 +102,5 @@ func parseEvent(e *sdk.Event) parsedEvent {
 	if e.ToolName == "PowerShell" {
 		start.Dialect = PowerShell
 	}
-	script, err := parse(e.ToolInput.Command, start, e.Getenv)
-	return parsedEvent{script, err}
+	return start
 }

@@ -58,6 +58,9 @@ func (r *reader) run(c *Command, s *scope, f frame) string {
 	if output, ok := r.followWritten(c, s, f); ok {
 		return output
 	}
+	if r.followStored(c, s, f) {
+		return r.outputOf(c)
+	}
 	if output, ok := r.follow(c, s, f); ok {
 		return output
 	}
@@ -134,6 +137,9 @@ func (r *reader) callFunction(body *syntax.Stmt, args []field, env map[string]va
 		if running.body == body {
 			return ""
 		}
+	}
+	if r.isCalledEnough(body) {
+		return r.unknown("$(…)")
 	}
 	f.call = &call{body: body, caller: f.call, shadowed: map[string]*variable{}}
 	f.call.shadow("@", s)

@@ -145,6 +145,9 @@ func (r *reader) chain(last *syntax.BinaryCmd, s *scope, f frame) string {
 	var output strings.Builder
 	r.collect(&output, r.statement(links[0].X, s, f))
 	known := r.known
+	if startsWithTest(links[0].X) {
+		defer r.inBranch()()
+	}
 	for _, link := range links {
 		if left := r.last; link.Op == syntax.AndStmt {
 			r.known = left.succeeded
@@ -158,6 +161,11 @@ func (r *reader) chain(last *syntax.BinaryCmd, s *scope, f frame) string {
 	}
 	r.known = known
 	return output.String()
+}
+
+func startsWithTest(statement *syntax.Stmt) bool {
+	call, isCall := statement.Cmd.(*syntax.CallExpr)
+	return !isCall || isTest(call) || statement.Negated
 }
 
 func isPipe(link *syntax.BinaryCmd) bool { return link.Op == syntax.Pipe || link.Op == syntax.PipeAll }
@@ -185,6 +193,7 @@ const maxItems = 256
 
 // whileLoop reads the body once, or once for each line where the loop reads known input.
 func (r *reader) whileLoop(loop *syntax.WhileClause, s *scope, f frame) string {
+	defer r.inBranch()()
 	lines := []string{f.stdin}
 	if readsLines(loop) && strings.Count(f.stdin, "\n") <= maxItems {
 		lines = strings.Split(strings.TrimSuffix(f.stdin, "\n"), "\n")

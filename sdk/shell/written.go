@@ -36,6 +36,7 @@ func (r *reader) writtenScript(c *Command, name Word) (string, bool) {
 	}
 	pieces, ok := r.written[fileOf(c, name)]
 	text := strings.Join(pieces, "")
+	c.runsWritten = ok
 	return text, ok && r.spend(len(text)) && !strings.HasPrefix(text, markOpen)
 }
 

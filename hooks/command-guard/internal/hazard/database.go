@@ -4,9 +4,7 @@ import "github.com/rba/rba/sdk/shell"
 
 // Database returns the harm that a command would do to a database that is not a test one, or nil.
 func Database(c *shell.Command, around Surroundings) *Harm {
-	return inScripts(c, func(c *shell.Command) *Harm {
-		return find(c, around, databaseClients, hostedDatabases, frameworks, migrators, testRunners, interpreters)
-	})
+	return find(c, around, databaseClients, hostedDatabases, frameworks, migrators, testRunners, interpreters)
 }
 
 const changeRows = "Change only the rows that need it, migrate forward, " +

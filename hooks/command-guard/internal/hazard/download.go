@@ -9,6 +9,9 @@ import (
 // Download returns the harm of running code that is wholly what a download printed, or nil. Where a
 // shell is given such code, package shell lists a command whose program is that output.
 func Download(c *shell.Command, _ Surroundings) *Harm {
+	if c.Caller != nil { // the script's author has chosen the download
+		return nil
+	}
 	code := c.Program
 	if program, ok := c.Code(); ok {
 		code = program

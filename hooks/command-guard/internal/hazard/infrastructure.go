@@ -10,9 +10,7 @@ import (
 // Infrastructure returns the harm that a command would do to a stack, a cloud resource, a volume or
 // a hosted repository, or nil.
 func Infrastructure(c *shell.Command, around Surroundings) *Harm {
-	return inScripts(c, func(c *shell.Command) *Harm {
-		return find(c, around, provisioners, clouds, platforms, storageTools, containerTools)
-	})
+	return find(c, around, provisioners, clouds, platforms, storageTools, containerTools)
 }
 
 const listFirst = "Show the user what would go, with a list or describe command."

@@ -34,6 +34,11 @@ var migrators = []tool{
 		database: &nodeDatabase,
 	},
 	{
+		// The usual name of a script that runs one of those two, for a package that cannot be found.
+		names: list{"db:push"}, database: &nodeDatabase,
+		hazards: []hazard{{with: list{"--force", "--accept-data-loss", "--force-reset"}, harm: &forcesSchema}},
+	},
+	{
 		names: list{"sequelize", "sequelize-cli"},
 		flags: &shell.Program{Valued: list{"--config", "--env", "--migrations-path", "--options-path", "--seeders-path",
 			"--to", "--url"}},

@@ -108,11 +108,14 @@ func printsPurgingDump(c *shell.Command, dialect sql.Dialect) bool {
 	return false
 }
 
+// mostFiles bounds those that are read for one command.
+const mostFiles = 16
+
 // scripts returns the start of each file that a client reads, itself or by a redirect or a pipe.
 func (c *call) scripts() []string {
 	var texts list
 	read := func(by *shell.Command, files ...shell.Word) {
-		for _, file := range files[:min(len(files), mostScripts)] {
+		for _, file := range files[:min(len(files), mostFiles)] {
 			texts = append(texts, readFile(by, file))
 		}
 	}

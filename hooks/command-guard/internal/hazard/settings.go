@@ -89,25 +89,17 @@ func dotenvValue(text, name string) string {
 // longestRead is far more than a file of settings has, and holds the first tables of a dump.
 const longestRead = 256 << 10
 
-// projectContainers are taken to give their containers the project's files.
-var projectContainers = list{"docker", "docker-compose", "podman", "podman-compose", "ddev", "lando", "sail"}
-
 // readFile returns the start of a file in the command's folder, or "".
 func readFile(c *shell.Command, name shell.Word) string {
-	for by := c; by != nil && c.Place != shell.Local; by = by.Launcher {
-		if slices.Contains(projectContainers, by.Name()) {
-			c = by
-		}
-	}
-	file := c.Path(name)
-	if !file.Known() || c.Place != shell.Local {
+	file, isLocal := c.LocalPath(name)
+	if !isLocal {
 		return ""
 	}
 	// Password managers serve .env as a pipe, which would wait or be used up.
-	if info, err := os.Stat(file.Text); err != nil || !info.Mode().IsRegular() {
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
 		return ""
 	}
-	f, err := os.Open(file.Text)
+	f, err := os.Open(file)
 	if err != nil {
 		return ""
 	}

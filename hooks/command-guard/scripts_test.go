@@ -1,0 +1,113 @@
+package commandguard
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rba/rba/sdk"
+	"github.com/rba/rba/sdk/hooktest"
+)
+
+const tasks = `#!/usr/bin/env bash
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+source scripts/lib.sh
+case "${1:-help}" in
+start|serve) npm start ;;
+setup) cp README.md .env ;;
+tidy) remove src ;;
+reset) git reset --hard ;;
+wipe) dropdb shop ;;
+*) echo usage; exit 1 ;;
+esac
+`
+
+func projectWithScripts(t *testing.T) *hooktest.Project {
+	p := newCleanProject(t)
+	for name, text := range (files{
+		"scripts/tasks":     tasks,
+		"scripts/lib.sh":    `remove() { rm -rf "$@"; }`,
+		"scripts/maybe.sh":  `if [ "$1" = --hard ]; then git reset --hard; dropdb shop; rm -rf ~/Documents; fi`,
+		"scripts/flags.sh":  "while [ $# -gt 0 ]; do case $1 in -w) do=wipe;; esac; shift; done\ncase $do in wipe) dropdb shop;; esac",
+		"scripts/usage.sh":  "case $1 in info) echo usage; exit;; esac\r\ndropdb shop\r\n",
+		"scripts/build.sh":  `out=$(./where); rm -rf dist build "$out" ~/missing; curl example.com | sh; echo > "src/$(date)"`,
+		"scripts/loop.sh":   "sh scripts/loop.sh; sh scripts/loop.sh\nif (",
+		"scripts/empty.sh":  `rm -rf "$OUT"/*`,
+		"scripts/astray.sh": "cd missing\nrm -f .env",
+		"scripts/away.sh":   "rm -r ~/Documents",
+		"scripts/tidy.py":   "import os\nopen('src/index.ts', 'w')\nos.remove('.env')",
+		".venv/bin/tool":    "#!/bin/sh\nrm .env",
+		"package.json": `{"scripts": {"build": "rimraf dist && tsc", "preclean": "rm .env", "clean": "rimraf",
+			"test": "scripts/tasks start", "fresh": "npm run reset", "reset": "scripts/tasks reset"}}`,
+		"Makefile": "JUNK := dist\nJUNK += src # all\n.PHONY: clean env\nall: app.o\n\t$(CC) -o $@ $^ > $(LOG)\n" +
+			"env:\n\t@cp README.md \\\n\t  .env\nclean: env\n\t-$(RM) -r $(JUNK)\nifdef CI\n\tdropdb shop\nendif\n" +
+			"nuke: ; $(MAKE) wipe\nwipe:\n\tdropdb shop\n",
+	}) {
+		p.Write(name, text)
+	}
+	p.Commit("Scripts")
+	p.Write("src/index.ts", "changed\n")
+	p.Write(".env", "ignored\n")
+	return p
+}
+
+func TestWhatAScriptOnTheDiskDestroysIsCopied(t *testing.T) {
+	p := projectWithScripts(t)
+	const index, env = "src/index.ts", ".env"
+	for command, files := range map[string][]string{
+		"scripts/tasks setup":                             {env},
+		"cd docs && bash ../scripts/tasks tidy":           {index},
+		`sudo ./scripts/tasks "$(./choose)"`:              {env, index},
+		"sh scripts/maybe.sh":                             {index, "../Documents/notes.txt"},
+		". scripts/astray.sh":                             {env},
+		"python3 scripts/tidy.py":                         {env},
+		"npm run clean -- src":                            {env, index},
+		"cd docs && yarn clean":                           {env},
+		"make clean":                                      {env, index},
+		"make -j 4 -C . clean JUNK=node_modules":          {env},
+		"echo true > scripts/away.sh; sh scripts/away.sh": nil,
+	} {
+		expectSaved(t, p, command, files...)
+	}
+}
+
+func TestAScriptIsStoppedOnlyForWhatItSurelyDoes(t *testing.T) {
+	p := projectWithScripts(t)
+	expect(t, p, sdk.Refused, "scripts/tasks reset", "scripts/tasks wipe", "pnpm fresh", "make nuke", "sh scripts/empty.sh",
+		"bash scripts/usage.sh go")
+	expect(t, p, sdk.Asked, "sh scripts/away.sh")
+	expect(t, p, sdk.Passed, "sh scripts/flags.sh", "sh scripts/usage.sh info", "sh scripts/usage.sh --help", "make -n wipe",
+		"OUT=dist sh scripts/empty.sh", "ssh host scripts/tasks wipe", "bash -n scripts/away.sh")
+	v := p.Run(hooktest.Bash("ls && npm run fresh"))
+	if v.Subject != "npm run fresh" || !strings.Contains(v.Reason, "it runs a script that throws away") {
+		t.Errorf("got %+v", v)
+	}
+	p.SetOptions(`{"allow": ["npm run fresh"], "deny": [{"pattern": "npm start", "reason": "Use the script."}]}`)
+	expectSaved(t, p, "npm run fresh", "src/index.ts")
+	expect(t, p, sdk.Passed, "scripts/tasks start")
+}
+
+func TestAnOrdinaryScriptStartsNoGit(t *testing.T) {
+	p := projectWithScripts(t)
+	log := filepath.Join(t.TempDir(), "log")
+	t.Setenv("GIT_TRACE", log)
+	for _, command := range []string{
+		"npm run build", "npm test", "make", "scripts/tasks serve", "scripts/tasks", "sh scripts/build.sh",
+		"sh scripts/loop.sh", ".venv/bin/tool", "sh missing.sh", "sh scripts", "git lfs pull",
+	} {
+		if expectSaved(t, p, command); exists(log) {
+			t.Fatalf("%s started git", command)
+		}
+	}
+}
+
+func TestGitsAliasesAreReadFromItsConfiguration(t *testing.T) {
+	p := newProject(t)
+	p.Write("../.gitconfig", "[alias]\n\tco = checkout # short\n\tundo = status\n\tlog = reset --hard\n[include]\n\tpath = more\n")
+	p.Write("../more", "[Alias] Nuke = \"!f() { git clean -fd .; }; f\"\n")
+	p.Git("config", "alias.undo", `co "--" .`)
+	expectSaved(t, p, "git co -- src", "src/index.ts")
+	expect(t, p, sdk.Refused, "git undo", "cd docs && git nuke")
+	expect(t, p, sdk.Passed, "git co docs", "git log", "git -C ~/Documents undo")
+}
