@@ -67,8 +67,6 @@ func (r reading) rewrite(at source.Span, text string) *Fix {
 	return r.File.Rewrite(r.wordNode(at.Arg), at.Start, at.End, text)
 }
 
-var folderVariables = []string{"CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_DATA"}
-
 var wrongPlaceholder = &Rule{
 	Name:     "wrong-placeholder",
 	Severity: Error,
@@ -122,15 +120,15 @@ var folderGuesses = map[string][]string{
 
 // folderMeant returns the folder variable that a name is a wrong guess at, or "".
 func folderMeant(name string) string {
-	for _, meant := range folderVariables {
+	for _, meant := range source.FolderVariables {
 		if slices.Contains(folderGuesses[meant], name) {
 			return meant
 		}
 	}
-	if !strings.HasPrefix(name, "CLAUDE") || slices.Contains(folderVariables, name) {
+	if !strings.HasPrefix(name, "CLAUDE") || slices.Contains(source.FolderVariables, name) {
 		return ""
 	}
-	meant, _ := suggest.Closest(name, folderVariables)
+	meant, _ := suggest.Closest(name, source.FolderVariables)
 	return meant
 }
 

@@ -30,20 +30,20 @@ func bashism(node syntax.Node) string {
 	case *syntax.LetClause:
 		return "let"
 	case *syntax.FuncDecl:
-		return when(n.RsrvWord, "function keyword")
+		return nameIf(n.RsrvWord, "function keyword")
 	case *syntax.Assign:
-		return when(n.Append, "+=")
+		return nameIf(n.Append, "+=")
 	case *syntax.BinaryCmd:
-		return when(n.Op == syntax.PipeAll, "|&")
+		return nameIf(n.Op == syntax.PipeAll, "|&")
 	case *syntax.DeclClause:
-		return when(n.Variant.Value == "declare" || n.Variant.Value == "typeset", n.Variant.Value)
+		return nameIf(n.Variant.Value == "declare" || n.Variant.Value == "typeset", n.Variant.Value)
 	case *syntax.Redirect:
-		return when(n.Op == syntax.WordHdoc || n.Op == syntax.RdrAll || n.Op == syntax.AppAll, n.Op.String())
+		return nameIf(n.Op == syntax.WordHdoc || n.Op == syntax.RdrAll || n.Op == syntax.AppAll, n.Op.String())
 	case *syntax.ParamExp:
 		if n.Index != nil {
 			return "arrays"
 		}
-		return when(n.Slice != nil || n.Repl != nil || n.Excl || changesCase(n), "such expansion")
+		return nameIf(n.Slice != nil || n.Repl != nil || n.Excl || changesCase(n), "such expansion")
 	case *syntax.CallExpr:
 		return bashCommand(n.Args)
 	}
@@ -66,17 +66,16 @@ func bashCommand(args []*syntax.Word) string {
 	case "source", "shopt", "mapfile", "readarray", "pushd", "popd":
 		return name
 	case "[", "test":
-		return when(has("=="), "== in [ ]")
+		return nameIf(has("=="), "== in [ ]")
 	case "set":
-		return when(has("pipefail"), "pipefail")
+		return nameIf(has("pipefail"), "pipefail")
 	}
 	return ""
 }
 
-// when returns a value if a condition holds, and otherwise the zero of its type.
-func when[T any](condition bool, v T) (zero T) {
-	if condition {
-		return v
+func nameIf(isBashism bool, name string) string {
+	if isBashism {
+		return name
 	}
-	return zero
+	return ""
 }

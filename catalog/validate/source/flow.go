@@ -79,7 +79,7 @@ func (m *machine) assign(v *variable, to *value) {
 // withSnapshot notes in a value where it was chosen, unless it knows already. A value that is chosen by
 // a test below some outer branch, such as a flag that is set on a match, then stands for that test.
 func (m *machine) withSnapshot(v *value, at Span, outer *branch) *value {
-	if v == nil || v.snapshot != nil || v.choices != nil || v.field != "" || v.kind > objectKind || v.module != nil {
+	if v == nil || v.snapshot != nil || !v.isPlainData() {
 		return v
 	}
 	b := m.flow.branch
@@ -118,19 +118,16 @@ func (m *machine) fork(ways ...func()) {
 		m.flow.Conditional = true
 		way()
 		flows = append(flows, m.flow)
-		seen := map[*variable]bool{}
-		for _, c := range m.trail[mark:] {
-			if !seen[c.variable] && m.flow.ended != exited {
-				if seen[c.variable] = true; outcomes[c.variable] == nil {
-					changed = append(changed, c.variable)
+		if m.flow.ended != exited {
+			survivors++
+			for _, v := range m.assignedSince(mark) {
+				if outcomes[v] == nil {
+					changed = append(changed, v)
 				}
-				chosen := m.withSnapshot(c.variable.value, Span{}, before.branch)
-				outcomes[c.variable] = append(outcomes[c.variable], chosen)
+				outcomes[v] = append(outcomes[v], m.withSnapshot(v.value, Span{}, before.branch))
 			}
 		}
-		if m.undo(mark); m.flow.ended != exited {
-			survivors++
-		}
+		m.undo(mark)
 	}
 	m.steps += len(changed)
 	for _, v := range changed {
@@ -140,6 +137,18 @@ func (m *machine) fork(ways ...func()) {
 		m.assign(v, either(outcomes[v]...))
 	}
 	m.flow = rejoin(before, flows)
+}
+
+// assignedSince returns, once each, the variables that have changed since the trail had some length.
+func (m *machine) assignedSince(length int) (assigned []*variable) {
+	seen := map[*variable]bool{}
+	for _, earlier := range m.trail[length:] {
+		if !seen[earlier.variable] {
+			seen[earlier.variable] = true
+			assigned = append(assigned, earlier.variable)
+		}
+	}
+	return assigned
 }
 
 // undo takes back the assignments since the trail had some length.

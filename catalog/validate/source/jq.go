@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -45,48 +46,61 @@ func (sh *shell) jq(in invocation) *value {
 
 // filterJSON returns the output of a jq filter, and notes the fields that it reads.
 func (sh *shell) filterJSON(filter word, input *value) *value {
-	for _, stage := range splitFilter(filter.asText()) {
-		if strings.HasPrefix(stage, `.["`) {
-			stage = strings.NewReplacer(`.["`, ".", `"]["`, ".", `"]`, "").Replace(stage)
-		}
-		read := sh.readPaths(stage, input, filter.at)
-		if strings.HasPrefix(stage, "select(") || strings.Contains(stage, "if ") {
-			sh.code.MixesEvents = sh.code.MixesEvents || origins(read)&ofEventName != 0
-			sh.code.TestsStopFlag = sh.code.TestsStopFlag || origins(read)&ofStopFlag != 0
-		}
-		left, right, compares := strings.Cut(stage, " == ")
-		constant, isConstant := jqConstant(right)
-		switch {
-		case compares && isConstant && len(read) == 1 && isPlainPath(left):
-			input = sh.match(read[0], constant, whole, filter.at)
-		case strings.HasPrefix(stage, "{"), strings.HasPrefix(stage, "if ") && strings.Contains(stage, "then {"):
-			stage, _, _ = strings.Cut(stage[strings.IndexByte(stage, '{'):], " else ")
-			object := objectOf(tree.ParseObject(stage), filter.at)
-			input = derived(append(read, unknown(input))...)
-			input.origin, input.encodes = input.origin&^rawEvent, object
-			input.text, input.absent = hole, nil
-			sh.use(when(sh.streams.out.file, read)...)
-		case strings.HasPrefix(stage, "select("):
-			if strings.Contains(stage, ".tool_name") {
-				sh.match(&value{text: hole, field: ".tool_name"}, unknown(), regex, filter.at)
-			}
-		case strings.Contains(stage, "@sh"), stage == "length":
-			input = unknown(input)
-		case strings.HasPrefix(stage, "test("), strings.HasPrefix(stage, "contains("),
-			strings.HasPrefix(stage, "startswith("), strings.HasPrefix(stage, "endswith("):
-			input = sh.match(input, unknown(), regex, filter.at)
-		case stage == "." && input.field == ".":
-			input = derived(input).with(rawEvent)
-		case len(read) > 0 && isPlainPath(stage):
-			input = firstPresent(read, stage)
-		case len(read) > 0:
-			input = derived(read...)
-			input.absent = either(read...).absent // one that is there may stand in for the others
-		default:
-			input = derived(input)
-		}
+	for _, stage := range splitAtBars(filter.asText(), true) {
+		input = sh.filterStage(strings.TrimSpace(stage), input, filter.at)
 	}
 	return input
+}
+
+// filterStage returns what one stage of a filter, between two pipes, makes of its input.
+func (sh *shell) filterStage(stage string, input *value, at Span) *value {
+	if strings.HasPrefix(stage, `.["`) {
+		stage = strings.NewReplacer(`.["`, ".", `"]["`, ".", `"]`, "").Replace(stage)
+	}
+	read := sh.readPaths(stage, input, at)
+	function, _, _ := strings.Cut(stage, "(")
+	if function == "select" || strings.Contains(stage, "if ") {
+		sh.code.MixesEvents = sh.code.MixesEvents || origins(read)&ofEventName != 0
+		sh.code.TestsStopFlag = sh.code.TestsStopFlag || origins(read)&ofStopFlag != 0
+	}
+	left, right, _ := strings.Cut(stage, " == ")
+	constant, comparesWithConstant := jqConstant(right)
+	choosesObject := strings.HasPrefix(stage, "if ") && strings.Contains(stage, "then {")
+	switch {
+	case comparesWithConstant && len(read) == 1 && isPlainPath(left):
+		return sh.match(read[0], constant, whole, at)
+	case strings.HasPrefix(stage, "{"), choosesObject:
+		return sh.buildObject(stage, append(read, unknown(input)), at)
+	case function == "select":
+		if strings.Contains(stage, ".tool_name") {
+			sh.match(&value{text: hole, field: ".tool_name"}, unknown(), regex, at)
+		}
+		return input
+	case strings.Contains(stage, "@sh"), stage == "length":
+		return unknown(input)
+	case slices.Contains([]string{"test", "contains", "startswith", "endswith"}, function):
+		return sh.match(input, unknown(), regex, at)
+	case stage == "." && input.field == ".":
+		return derived(input).with(rawEvent)
+	case len(read) == 0:
+		return derived(input)
+	case isPlainPath(stage):
+		return firstPresent(read, stage)
+	}
+	output := derived(read...)
+	output.absent = either(read...).absent // one that is there may stand in for the others
+	return output
+}
+
+// buildObject returns the JSON of the first object that a stage spells out, into which some values go.
+func (sh *shell) buildObject(stage string, parts []*value, at Span) *value {
+	if sh.streams.out.file {
+		sh.use(parts...)
+	}
+	spelled, _, _ := strings.Cut(stage[strings.IndexByte(stage, '{'):], " else ")
+	return &value{
+		text: hole, origin: origins(parts) &^ (given | rawEvent), encodes: objectOf(tree.ParseObject(spelled), at),
+	}
 }
 
 // firstPresent returns the value of paths that are joined by //, and may end in a constant.
@@ -116,27 +130,6 @@ func jqConstant(expression string) (*value, bool) {
 		return text(strings.Trim(expression, `"`)), true
 	}
 	return text(expression), expression != "" && strings.Trim(expression, "-0123456789") == ""
-}
-
-// splitFilter splits a filter at the pipes that are in no bracket or string.
-func splitFilter(filter string) (stages []string) {
-	depth, quoted, start := 0, false, 0
-	for i := 0; i < len(filter); i++ {
-		switch c := filter[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
-			quoted = !quoted
-		case quoted:
-		case c == '(' || c == '[' || c == '{':
-			depth++
-		case c == ')' || c == ']' || c == '}':
-			depth--
-		case c == '|' && depth == 0:
-			stages, start = append(stages, strings.TrimSpace(filter[start:i])), i+1
-		}
-	}
-	return append(stages, strings.TrimSpace(filter[start:]))
 }
 
 // isPlainPath holds for a path with nothing but other paths or constants to fall back on.

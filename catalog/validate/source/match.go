@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"mvdan.cc/sh/v3/pattern"
 
@@ -43,7 +42,10 @@ func (m *machine) match(subject, pattern *value, how style, at Span) *value {
 		subject, pattern = subject.inCase(strings.ToLower), pattern.inCase(strings.ToLower)
 	}
 	if result, known := compare(subject, pattern, how); known {
-		return settled(result, subject).with(when(subject.isOneOfArguments(), given))
+		if subject.isOneOfArguments() {
+			return settled(result, subject).with(given)
+		}
+		return settled(result, subject)
 	}
 	result := unknown(subject, pattern)
 	switch {
@@ -62,7 +64,9 @@ func (m *machine) match(subject, pattern *value, how style, at Span) *value {
 	case subject.has(ofEvent) || pattern.has(untrusted):
 		result.origin |= matched
 		result.mixed = subject.has(matched) // a verdict in words, which may mean either
-		result.lists = when(how == whole && pattern.first().isConstant(), subject)
+		if how == whole && pattern.first().isConstant() {
+			result.lists = subject
+		}
 		result.vets = how >= glob && isCharacterCheck(pattern.first().text)
 	}
 	if subject.field == ".tool_input.command" && !asksIfSet {
@@ -99,9 +103,12 @@ func (v *value) isOption(pattern *value, how style) bool {
 // matchTool compares tool_name with a pattern. That fails for certain if the matcher lets no such tool through.
 func (m *machine) matchTool(subject, pattern *value, how style, at Span) *value {
 	result := &value{text: hole, origin: matched, test: test{ofTool: true}}
+	isVerbatim := how == whole && !subject.has(reworded) && !m.ignoresCase
 	for _, choice := range pattern.each() {
-		isVerbatim := !subject.has(reworded) && !m.ignoresCase
-		name := when(how == whole && choice.exact() && isVerbatim, choice.text)
+		name := "" // which stands for a tool that cannot be named
+		if isVerbatim && choice.exact() {
+			name = choice.text
+		}
 		m.code.Tools = append(m.code.Tools, Mark{at, name})
 		result.tools = append(result.tools, name)
 	}
@@ -203,25 +210,6 @@ func asRegex(text string, how style) string {
 	return text
 }
 
-// isCharacterCheck holds for a pattern that looks for the shell's special characters, or admits only plain ones.
-func isCharacterCheck(pattern string) bool {
-	_, class, _ := strings.Cut(pattern, "[")
-	class, _, _ = strings.Cut(strings.ToLower(class), "]")
-	return strings.ContainsAny(class, "&`") || strings.Contains(class, "a-z") || strings.Contains(class, `\w`)
-}
-
-// admitsAnyText holds for a regular expression that is not limited to characters that it spells out.
-func admitsAnyText(pattern string) bool {
-	wildcards := []string{".*", ".+", ".{", "[^", `\S`, hole}
-	return slices.ContainsFunc(wildcards, func(wildcard string) bool { return strings.Contains(pattern, wildcard) })
-}
-
-// capturesAnyText is admitsAnyText for the groups in a regular expression.
-func capturesAnyText(pattern string) bool {
-	start, end := strings.IndexByte(pattern, '('), strings.LastIndexByte(pattern, ')')
-	return strings.Contains(pattern, hole) || (0 <= start && start < end && admitsAnyText(pattern[start:end]))
-}
-
 // exceeds returns whether one number is above another, or with orEqual at least as large.
 // Against a real limit, that judges the event.
 func exceeds(size, limit *value, orEqual bool) *value {
@@ -237,87 +225,4 @@ func exceeds(size, limit *value, orEqual bool) *value {
 		result.test = size.test
 	}
 	return result
-}
-
-// notePatterns notes each alternative of a pattern for the command, and returns one that is anchored, or nil.
-func (m *machine) notePatterns(pattern *value, how style, at Span) (anchored *Pattern) {
-	for _, choice := range pattern.each() {
-		for _, text := range alternatives(spell(choice.asText()), how) {
-			p := Pattern{Mark{at, text}, anchorOf(text, how)}
-			if m.code.Patterns = append(m.code.Patterns, p); p.Anchor != "" && anchored == nil {
-				anchored = &p
-			}
-		}
-	}
-	return anchored
-}
-
-// alternatives splits a regular expression at each | that is in no bracket.
-func alternatives(pattern string, how style) (list []string) {
-	depth, start := 0, 0
-	for i := 0; i < len(pattern) && how >= regex; i++ {
-		switch c := pattern[i]; {
-		case c == '\\':
-			i++
-		case c == '(' || c == '[':
-			depth++
-		case c == ')' || c == ']':
-			depth--
-		case c == '|' && depth == 0:
-			list, start = append(list, pattern[start:i]), i+1
-		}
-	}
-	return append(list, pattern[start:])
-}
-
-// anchorOf returns the program that a pattern names and matches only at the start of the subject, or "".
-func anchorOf(pattern string, how style) string {
-	isOpenGlob := how == glob && strings.HasSuffix(pattern, "*")
-	rest, anchored := pattern, how == prefix || isOpenGlob
-	if how >= regex {
-		rest, anchored = strings.CutPrefix(strings.TrimPrefix(pattern, "(?i)"), "^")
-		for _, blank := range []string{`\s*`, `[[:space:]]*`, ` *`, `\b`, "(?:", "("} {
-			rest = strings.TrimPrefix(rest, blank)
-		}
-		anchored = (anchored || how == regexAtStart) && !strings.ContainsAny(pattern, ";&")
-	}
-	word := rest[:len(rest)-len(strings.TrimLeftFunc(rest, unicode.IsLower))]
-	return when(anchored, word)
-}
-
-// fieldsNamedBy returns the fields whose keys a pattern for the event's raw JSON has.
-func (m *machine) fieldsNamedBy(pattern *value, at Span) (fields []*value) {
-	isKey := func(r rune) bool { return r == '_' || unicode.IsLetter(r) }
-	text := pattern.first().text
-	for key := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isKey(r) }) {
-		if !strings.Contains(text, key+`"`) && !strings.Contains(text, key+`\"`) && key != "stop_hook_active" {
-			continue
-		}
-		if slices.Contains(m.ownFields(), key) {
-			fields = append(fields, m.field(wholeEvent(), key, at))
-		} else if m.handler.Event.AboutTool() && claude.IsInputField(key) {
-			m.code.Fields = append(m.code.Fields, Mark{at, "tool_input." + key})
-			fields = append(fields, &value{text: hole, field: ".tool_input." + key, origin: ofEvent | untrusted})
-		}
-	}
-	return fields
-}
-
-// cut returns what a pattern takes out of some text. Out of the event's raw JSON, that is a field.
-func (m *machine) cut(subject, pattern *value, at Span) *value {
-	part := derived(subject)
-	part.origin &^= rawEvent | anyTool
-	if !subject.has(rawEvent) {
-		return part
-	}
-	fields := m.fieldsNamedBy(pattern, at)
-	if len(fields) == 0 {
-		return part
-	}
-	field := fields[len(fields)-1]
-	// A pattern that has thought of escapes names the backslash. One for a missing parser is a last resort.
-	if !strings.Contains(pattern.first().text, `\\`) && !m.flow.OnError && !m.flow.fallback {
-		m.code.Cuts = append(m.code.Cuts, Mark{at, field.field[1:]})
-	}
-	return derived(field)
 }

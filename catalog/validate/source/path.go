@@ -2,6 +2,7 @@ package source
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -76,6 +77,18 @@ func expandHome(marked string) string {
 	return marked
 }
 
-func isFolderVariable(name string) bool {
-	return name == "CLAUDE_PLUGIN_ROOT" || name == "CLAUDE_PROJECT_DIR" || name == "CLAUDE_PLUGIN_DATA"
+// FolderVariables are those in which the client gives a hook its folders.
+var FolderVariables = []string{"CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_DATA"}
+
+func isFolderVariable(name string) bool { return slices.Contains(FolderVariables, name) }
+
+// joinPath starts again at a part that is a folder's variable, as Python and Node do at an absolute one.
+func joinPath(parts ...*value) *value {
+	for i, part := range slices.Backward(parts) {
+		if strings.HasPrefix(part.text, folderMark) {
+			parts = parts[i:]
+			break
+		}
+	}
+	return joinWith("/", parts).mapText(cleanPath)
 }

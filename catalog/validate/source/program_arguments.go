@@ -12,10 +12,7 @@ func (p *program) argumentList() *value {
 	if p.language == JavaScript && p.scope.unit.path != "" {
 		leading = []*value{text("node"), p.ownPath()}
 	}
-	for i, name := range leading {
-		leading[i] = name.with(when(name.exact(), given))
-	}
-	all := list(append(leading, p.args...)...)
+	all := list(append(fixedIfExact(leading), p.args...)...)
 	all.origin, all.text = given, "arguments"
 	return all
 }

@@ -101,9 +101,28 @@ func (p *program) setMember(target *tree.Node, name string, v *value) {
 		of = &value{kind: objectKind} // a struct within a struct needs no making
 		p.bind(owner, of, false)
 	}
+	p.setSpecialMember(of, name, v, p.at(target))
+	p.counts.turns++
+	for _, object := range of.each() {
+		if object.kind != objectKind {
+			continue
+		}
+		isOptional := p.flow.branch != object.branch
+		to := p.withSnapshot(v, Span{}, cmp.Or(object.branch, p.flow.branch))
+		old := object.get(p.key(name))
+		mayStay := old != nil && (isOptional || !old.empty())
+		if mayStay && v.kind != functionKind {
+			to = either(old, to)
+		}
+		object.set(member{key: p.key(name), value: to, at: p.at(target), optional: isOptional})
+	}
+}
+
+// setSpecialMember walks an assignment that changes the process, its environment or the event.
+func (p *program) setSpecialMember(of *value, name string, v *value, at Span) {
 	switch {
 	case of.text == "process" && name == "exitCode":
-		p.assign(&p.exitCode, p.withSnapshot(v, p.at(target), p.flow.branch))
+		p.assign(&p.exitCode, p.withSnapshot(v, at, p.flow.branch))
 	case of.text == "sys" && name == "stdout", of.text == "console" && name == "log":
 		if p.sinkOf(v) != p.streams.out { // a wrapper that only sets the encoding changes nothing
 			p.streams.out, p.code.Unseen = &sink{}, true
@@ -123,18 +142,6 @@ func (p *program) setMember(target *tree.Node, name string, v *value) {
 			key, _, _ := strings.Cut(variable.text, "=")
 			p.everExported[key] = true
 		}
-	}
-	p.counts.turns++
-	for _, object := range of.each() {
-		if object.kind != objectKind {
-			continue
-		}
-		isOptional := p.flow.branch != object.branch
-		to := p.withSnapshot(v, Span{}, cmp.Or(object.branch, p.flow.branch))
-		if old := object.get(p.key(name)); old != nil && (isOptional || !old.empty()) && v.kind != functionKind {
-			to = either(old, to)
-		}
-		object.set(member{key: p.key(name), value: to, at: p.at(target), optional: isOptional})
 	}
 }
 

@@ -21,7 +21,7 @@ type call struct {
 // arg returns an argument, counted from 0, which is null if it is left out.
 func (c call) arg(i int) *value {
 	if i >= len(c.args) {
-		return &value{kind: nullKind}
+		return null()
 	}
 	return c.args[i]
 }

@@ -73,7 +73,7 @@ func (p *program) typeOf(operand *tree.Node) *value {
 func (p *program) evalOrNull(n *tree.Node) *value {
 	isGoResults := n.Kind == tree.List && p.language == Go
 	if len(n.Kids) == 0 && (n.Kind == tree.Unknown || isGoResults) {
-		return p.lookup("undefined")
+		return undefined()
 	}
 	return p.eval(n)
 }
@@ -167,7 +167,9 @@ func (p *program) catchExits(catch *tree.Node, exits []*value) {
 	case catch.Text == "SystemExit":
 		// The handler most likely passes a refusal on, and may make one of a failure.
 		for i, status := range exits {
-			exits[i] = when(isBlock(status), status)
+			if !isBlock(status) {
+				exits[i] = nil
+			}
 		}
 	}
 }
@@ -205,7 +207,11 @@ func (p *program) reasonFor(catch *tree.Node, tried attempt) *value {
 func (p *program) catch(n *tree.Node, tried attempt) {
 	reason := p.reasonFor(n, tried)
 	p.enterHandler(reason)
-	p.bind(n.Kids[0], unknown().with(when(p.flow.Cause == Check, report)), true)
+	thrown := unknown()
+	if p.flow.Cause == Check {
+		thrown.origin = report
+	}
+	p.bind(n.Kids[0], thrown, true)
 	returns := 0
 	if p.calling != nil {
 		returns = len(p.calling.values)

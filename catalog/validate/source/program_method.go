@@ -28,10 +28,14 @@ func (p *program) method(self *value, c call) *value {
 		}
 		return found
 	case self.kind == objectKind || self.kind == fileKind:
-		p.note(when(self.text != "" && self.kind == objectKind, ran)) // an inherited method
+		if isInstance := self.kind == objectKind && self.text != ""; isInstance {
+			p.note(ran) // the method is inherited
+		}
 		return unknown(append(c.all(), self)...)
 	}
-	p.note(when(self.has(ofPackage), ran))
+	if self.has(ofPackage) {
+		p.note(ran)
+	}
 	return derived(self, p.unknownCall(c))
 }
 
@@ -44,11 +48,16 @@ func (p *program) collectionMethod(self *value, c call) *value {
 		if key := c.arg(0); key.exact() && key.kind == textKind {
 			return orElse(p.item(self, key, c.at), c.arg(1))
 		}
-		return either(derived(self), when(len(c.args) > 1, c.arg(1)))
+		if hasDefault := len(c.args) > 1; hasDefault {
+			return either(derived(self), c.arg(1))
+		}
+		return derived(self)
 	case "includes", "has":
 		return p.contains(self, c.arg(0), c.at)
 	case "slice":
-		return when(len(c.args) == 1, p.slice(self, c.arg(0), c.at))
+		if len(c.args) == 1 {
+			return p.slice(self, c.arg(0), c.at)
+		}
 	case "push", "unshift", "append", "insert", "extend", "add":
 		for _, collection := range self.each() {
 			p.addItem(collection, c.arg(max(0, len(c.args)-1)))

@@ -140,7 +140,7 @@ func (p *program) invoke(callee, self *value, args []*value, keywords ...member)
 	result := p.callFunction(f.node, args, func() *value {
 		isDecorated := len(f.node.Kids) > 2
 		p.catching(isDecorated, func() { p.eval(f.node.Kids[1]) })
-		return p.withSnapshot(p.lookup("undefined"), Span{}, p.calling.branch)
+		return p.withSnapshot(undefined(), Span{}, p.calling.branch)
 	})
 	if len(parameters) == 0 && slices.ContainsFunc(f.node.Kids[2:], isCaching) {
 		p.remembered[f.node] = result

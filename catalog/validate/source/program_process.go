@@ -53,40 +53,27 @@ func itemsOf(v *value) []*value {
 
 // spawn walks another program for what it does to the world. Its output and status go to this one.
 func (p *program) spawn(command []*value, c call) *value {
-	words := make([]word, len(command))
-	for i, v := range command {
-		words[i] = word{v, c.at}
+	before := *p.code
+	output, status := p.walkChild(command, c)
+	ranOwnScript := len(p.code.Files) > len(before.Files)
+	if ranOwnScript || len(command) == 0 {
+		p.note(ran)
 	}
-	streams, blocks, code, exported := p.streams, len(p.blocks), *p.code, p.exported
-	sh := p.newShell(&unit{at: c.at, vague: true}, nil, nil)
-	sh.limited = p.limited || c.option("timeout") != nil || c.name == "exec.CommandContext"
-	if dir := c.option("cwd"); dir != nil {
-		sh.dir = dir.first().asText()
-	}
-	p.exported = maps.Clone(exported)
-	for _, variable := range either(c.option("env")).members {
-		p.export(variable.key, variable.value)
-	}
-	p.streams.in, p.streams.err = either(c.option("input")), &sink{}
-	// What it does is a deed of this program's, but its refusals are not.
-	here, own, refusals, lastRefusal := p.flow.branch, &branch{}, p.counts.refusals, p.lastRefusal
-	p.flow.branch = own
-	output, status := p.capture(func() *value { return p.process(func() *value { return sh.start(words) }) })
-	p.flow.branch, p.counts.refusals, p.lastRefusal = here, refusals, lastRefusal
-	p.note(own.deeds&(wrote|ran|checked) | when(len(p.code.Files) > len(code.Files) || len(words) == 0, ran))
-	p.streams, p.blocks, p.exported = streams, p.blocks[:blocks], exported
+	p.code.Partial = p.code.Partial || ranOwnScript
 	// Its folder, quoting and dialect are set by options that are not followed.
 	dependsOnFolder := func(file Path) bool { return !IsPersonal(file.Text) }
-	p.code.Paths = append(code.Paths, slices.DeleteFunc(p.code.Paths[len(code.Paths):], dependsOnFolder)...)
-	p.code.Unquoted = code.Unquoted
-	p.code.Bashisms, p.code.SyntaxErrors = code.Bashisms, code.SyntaxErrors
-	p.code.Partial = p.code.Partial || len(p.code.Files) > len(code.Files)
-	if p.counts.work++; c.option("capture_output") == nil {
+	p.code.Paths = append(before.Paths, slices.DeleteFunc(p.code.Paths[len(before.Paths):], dependsOnFolder)...)
+	p.code.Unquoted, p.code.Bashisms, p.code.SyntaxErrors = before.Unquoted, before.Bashisms, before.SyntaxErrors
+
+	p.counts.work++
+	if c.option("capture_output") == nil {
 		p.mayPrint(p.streams.err, unknown(), c.at)
 	}
-	result := outcome(command...).with((output.origin | status.origin) & (downloaded | ofChecker | ofProject | report))
+	const passedOn = downloaded | ofChecker | ofProject | report
+	result := outcome(command...).with((output.origin | status.origin) & passedOn)
 	result.probe = status.probe
-	if !status.has(ofChecker) || !slices.Contains([]string{"subprocess.run", "child_process.spawnSync"}, c.name) {
+	returnsStatus := c.name == "subprocess.run" || c.name == "child_process.spawnSync"
+	if !status.has(ofChecker) || !returnsStatus {
 		return result
 	}
 	finished := &value{kind: objectKind, open: true}
@@ -97,4 +84,35 @@ func (p *program) spawn(command []*value, c call) *value {
 		finished.set(member{key: key, value: status})
 	}
 	return finished
+}
+
+// walkChild walks a command with the folder, environment and stdin that a call gives it.
+func (p *program) walkChild(command []*value, c call) (output, status *value) {
+	words := make([]word, len(command))
+	for i, v := range command {
+		words[i] = word{v, c.at}
+	}
+	sh := p.newShell(&unit{at: c.at, vague: true}, nil, nil)
+	sh.limited = p.limited || c.option("timeout") != nil || c.name == "exec.CommandContext"
+	if dir := c.option("cwd"); dir != nil {
+		sh.dir = dir.first().asText()
+	}
+
+	streams, exported := p.streams, p.exported
+	defer func() { p.streams, p.exported = streams, exported }()
+	p.streams.in, p.streams.err = either(c.option("input")), &sink{}
+	p.exported = maps.Clone(exported)
+	for _, variable := range either(c.option("env")).members {
+		p.export(variable.key, variable.value)
+	}
+
+	// What it does counts as this program's work, but its refusals are not this program's.
+	here, child := p.flow.branch, &branch{}
+	blocks, refusals, lastRefusal := len(p.blocks), p.counts.refusals, p.lastRefusal
+	p.flow.branch = child
+	output, status = p.capture(func() *value { return p.process(func() *value { return sh.start(words) }) })
+	p.flow.branch = here
+	p.blocks, p.counts.refusals, p.lastRefusal = p.blocks[:blocks], refusals, lastRefusal
+	p.note(child.deeds & (wrote | ran | checked))
+	return output, status
 }

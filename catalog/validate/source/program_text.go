@@ -9,7 +9,10 @@ import (
 func (p *program) textCall(c call) *value {
 	switch c.name {
 	case "str", "String":
-		return c.arg(0).with(when(c.arg(0).isEventObject(), reworded))
+		if c.arg(0).isEventObject() {
+			return c.arg(0).with(reworded)
+		}
+		return c.arg(0)
 	case "string", "list", "tuple", "set", "frozenset", "Set", "sorted", "Object.freeze",
 		"Buffer.from", "strings.TrimSpace", "bytes.TrimSpace", "bytes.NewReader", "strings.NewReader",
 		"Promise.resolve", "textwrap.dedent", "sdk.EventName":

@@ -44,11 +44,10 @@ func (sh *shell) andOr(c *syntax.BinaryCmd) *value {
 		return either(skipped, second)
 	}
 	call, isCall := c.X.Cmd.(*syntax.CallExpr)
-	if assignsEvent := isCall && len(call.Args) == 0 && sh.counts.parses > before.parses; assignsEvent && exitsWith0(c.Y) {
-		sh.code.Swallows = append(
-			sh.code.Swallows,
-			Swallow{Mark: Mark{sh.at(c.Y), "this fallback"}, Input: true, Verdict: true},
-		)
+	assignsEvent := isCall && len(call.Args) == 0 && sh.counts.parses > before.parses
+	if assignsEvent && exitsWith0(c.Y) {
+		swallow := Swallow{Mark: Mark{sh.at(c.Y), "this fallback"}, Input: true, Verdict: true}
+		sh.code.Swallows = append(sh.code.Swallows, swallow)
 	}
 	sh.discard(first, Loss{Mark: Mark{sh.at(c), "|| replaces the exit status of the command before it"}, Meant: true})
 	isAlternative := startsProgram(c.X) && startsProgram(c.Y)

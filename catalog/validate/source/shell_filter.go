@@ -39,7 +39,8 @@ func (sh *shell) grep(in invocation) *value {
 		found = not(found)
 	}
 	lines := derived(subject).with(found.origin & matched)
-	if in.Has("-c") || (in.Has("-o") && !admitsAnyText(pattern.first().text)) {
+	printsPlainParts := in.Has("-o") && !admitsAnyText(pattern.first().text)
+	if in.Has("-c") || printsPlainParts {
 		lines = unknown(found)
 	}
 	if lines.test = found.test; !in.Has("-q", "--quiet") {
@@ -91,8 +92,9 @@ func (sh *shell) filter(in invocation) *value {
 	input := sh.input(files, in.words[0].at)
 	output := derived(input)
 	encodes := in.name == "base64" && !input.has(downloaded)
+	cleans := in.name == "tr" && (in.Has("-c", "-C") || strings.ContainsAny(in.Operand(0), `'"`))
 	switch {
-	case in.name == "wc", encodes, in.name == "tr" && (in.Has("-c", "-C") || strings.ContainsAny(in.Operand(0), `'"`)):
+	case in.name == "wc", encodes, cleans:
 		output = unknown(input)
 	case in.name != "head" && in.name != "tr":
 		output.origin &^= rawEvent | anyTool // some field has been cut out of it

@@ -32,11 +32,7 @@ func invocationOf(words []word) invocation {
 			in.command.Args[i].Text += wordMark + strconv.Itoa(i+1)
 		}
 	}
-	program := utilities.Find(in.name)
-	if program == nil {
-		program = sdkshell.Lookup(in.name)
-	}
-	in.Arguments = program.Split(in.command.Args)
+	in.Arguments = describe(in.name).Split(in.command.Args)
 	return in
 }
 
@@ -127,11 +123,11 @@ func (sh *shell) launch(in invocation) *value {
 // check walks a linter or a test suite.
 func (sh *shell) check(in invocation, c *checker) *value {
 	fixes := slices.ContainsFunc(in.words, func(w word) bool { return slices.Contains(fixingFlags, w.text) })
-	verdict := sh.runUnknown(in, when(fixes, ran)|checked, ofChecker|when(!fixes, report))
 	sh.counts.checks++
 	if fixes {
-		return verdict
+		return sh.runUnknown(in, ran|checked, ofChecker)
 	}
+	sh.runUnknown(in, checked, ofChecker|report)
 	fault := number(c.fails).with(ofChecker)
 	if c.fails == 0 {
 		fault.text = hole
@@ -139,54 +135,4 @@ func (sh *shell) check(in invocation, c *checker) *value {
 	fault.snapshot = &snapshot{at: in.span(), flow: sh.flow}
 	fault.snapshot.Cause = Check
 	return either(success, fault)
-}
-
-// checkPortability notes a program or a flag that macOS lacks, unless the code has allowed for that.
-func (sh *shell) checkPortability(in invocation) {
-	if !in.words[0].exact() || in.words[0].text != in.name {
-		return
-	}
-	if in.name == "python" && !sh.managed && !sh.hidesVariables && sh.exported["PATH"] == nil {
-		sh.notOnMacOS(in.mark())
-	}
-	for _, row := range notOnMacOS {
-		if in.name == "g"+row.program || (in.name == row.program && in.Has(row.instead...)) {
-			sh.ported = append(sh.ported, row.program)
-		}
-		if row.program != in.name {
-			continue
-		}
-		if row.flags == nil {
-			sh.notOnMacOS(in.mark())
-		} else if i := slices.IndexFunc(row.flags, func(flag string) bool { return in.Has(flag) }); i >= 0 {
-			sh.gnuFlag(in, row.flags[i])
-		}
-	}
-	// There, -i takes the next word for the suffix of a backup.
-	if suffix, _ := in.Value("-i"); in.name == "sed" && in.Has("-i") && suffix.Text == "" && in.Operand(0) != "" {
-		sh.gnuFlag(in, "-i")
-	}
-}
-
-func (sh *shell) gnuFlag(in invocation, flag string) {
-	feature := Mark{in.words[0].at, in.name + " " + flag}
-	isUnknown := func(w word) bool { return !w.exact() }
-	hasFixedInput := in.name != "grep" || len(in.Operands) > 1 || (sh.streams.in != nil && sh.streams.in.exact())
-	if sh.testing > 0 && sh.streams.err.discards && hasFixedInput && !slices.ContainsFunc(in.words, isUnknown) {
-		sh.probed = append(sh.probed, feature.Text) // it is trying the flag out
-	}
-	sh.notOnMacOS(feature)
-}
-
-func (m *machine) notOnMacOS(feature Mark) {
-	if !m.flow.onPlatform && !m.flow.fallback && !m.flow.OnError && !slices.Contains(m.probed, feature.Text) {
-		m.code.NotOnMacOS = append(m.code.NotOnMacOS, feature)
-	}
-}
-
-// needsBash4 notes syntax that bash 3.2, which macOS has, does not know.
-func (sh *shell) needsBash4(feature Mark) {
-	if sh.unit.language == Bash && !sh.asksWhichShell && !sh.ownBash {
-		sh.notOnMacOS(Mark{feature.Span, "bash 4 (for " + feature.Text + ")"})
-	}
 }

@@ -35,7 +35,7 @@ func (sh *shell) utility(in invocation) *value {
 		sh.output(in, unknown().with(ofPlatform))
 	case "command", "which", "type", "hash":
 		return sh.lookForProgram(in)
-	case "jq", "gojq", "jaq":
+	case "jq":
 		return sh.jq(in)
 	case "grep", "egrep", "fgrep", "rg":
 		return sh.grep(in)
@@ -125,7 +125,10 @@ func (sh *shell) runUnknown(in invocation, does deeds, of origin) *value {
 	mayBeGuard := program.at.InHandler() && sh.handler.Event == sdk.PreToolUse && inheritsEvent
 	isSilenced := sh.streams.err.discards && (program.at.InHandler() || origins(inputs)&untrusted != 0)
 	isWork := program.exact() && !slices.Contains(cosmetic, in.name)
-	sh.silenced = when((mayBeGuard || isSilenced) && isWork, spell(in.name))
+	sh.silenced = ""
+	if isWork && (mayBeGuard || isSilenced) {
+		sh.silenced = spell(in.name)
+	}
 	return unknown(result)
 }
 

@@ -1,8 +1,3 @@
-// Package source follows a handler to its code and says what that code does, executing nothing.
-//
-// It walks shell, Python, JavaScript and Go as an interpreter would, but takes both sides of every
-// branch that it cannot decide, and keeps of each value only what is known of its text and where
-// it came from. All four languages yield the same facts, in a [Code], so a rule is written once.
 package source
 
 import (

@@ -105,3 +105,31 @@ func format(pattern *value, args []*value) *value {
 	}
 	return concat(parts...)
 }
+
+// splitAtBars splits a regular expression, or a filter of jq's, at each | that is in no bracket.
+// A filter has strings too, which keep theirs.
+func splitAtBars(text string, hasStrings bool) (parts []string) {
+	depth, inString, start := 0, false, 0
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case c == '"' && hasStrings:
+			inString = !inString
+		case inString:
+		case c == '(' || c == '[' || c == '{':
+			depth++
+		case c == ')' || c == ']' || c == '}':
+			depth--
+		case c == '|' && depth == 0:
+			parts, start = append(parts, text[start:i]), i+1
+		}
+	}
+	return append(parts, text[start:])
+}
+
+// splitName cuts a name such as os.path.join at its last dot.
+func splitName(qualified string) (owner, name string) {
+	i := strings.LastIndexByte(qualified, '.')
+	return qualified[:max(i, 0)], qualified[i+1:]
+}

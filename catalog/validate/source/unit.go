@@ -72,14 +72,8 @@ var shellParsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
 // parseShell reads all shell as bash, so that a bashism under sh can be named and the rest still read.
 func (u *unit) parseShell() {
-	if len(u.text) > MaxShellSize {
-		u.unread = &Mark{u.span(0, 0), fmt.Sprintf("it is over the limit of %d KB for shell", MaxShellSize>>10)}
-		return
-	} else if nestsTooDeeply(u.text) {
-		u.unread = &Mark{u.span(0, 0), fmt.Sprintf("it nests more than %d deep", MaxNesting)}
-		return
-	} else if strings.Count(u.text, "|")+strings.Count(u.text, "&")+strings.Count(u.text, "!") > maxOperators {
-		u.unread = &Mark{u.span(0, 0), fmt.Sprintf("it is over the limit of %d operators for shell", maxOperators)}
+	if why := tooMuchShell(u.text); why != "" {
+		u.unread = &Mark{u.span(0, 0), why}
 		return
 	}
 	parser := shellParsers.Get().(*syntax.Parser)
@@ -96,6 +90,19 @@ func (u *unit) parseShell() {
 	if u.shell = file; u.language == POSIX {
 		u.bashisms = bashisms(u)
 	}
+}
+
+// tooMuchShell says which limit a script is over, or returns "".
+func tooMuchShell(script string) string {
+	switch {
+	case len(script) > MaxShellSize:
+		return fmt.Sprintf("it is over the limit of %d KB for shell", MaxShellSize>>10)
+	case nestsTooDeeply(script):
+		return fmt.Sprintf("it nests more than %d deep", MaxNesting)
+	case strings.Count(script, "|")+strings.Count(script, "&")+strings.Count(script, "!") > maxOperators:
+		return fmt.Sprintf("it is over the limit of %d operators for shell", maxOperators)
+	}
+	return ""
 }
 
 // nestsTooDeeply protects the shell parser, which recurses without a limit of its own.
@@ -143,10 +150,11 @@ func (m *machine) locate(marked string) (string, bool) {
 	if strings.Contains(marked, hole) {
 		return "", false
 	}
-	if name, ok := m.handler.Locate(spell(marked)); ok {
-		return name, true
+	name, ok := m.handler.Locate(spell(marked))
+	if !ok {
+		return "", false
 	}
-	return "", false
+	return name, true
 }
 
 // hasFile reports whether there is a file at a path as code spells it.

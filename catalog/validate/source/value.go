@@ -129,6 +129,9 @@ func list(items ...*value) *value { return &value{kind: listKind, items: items} 
 
 func null() *value { return &value{kind: nullKind} }
 
+// undefined is JavaScript's, and what any function gives that returns nothing.
+func undefined() *value { return &value{kind: nullKind, text: "undefined"} }
+
 // blank returns the empty value of an absent input.
 func blank(input *Input) *value { return &value{origin: given, absent: input} }
 
@@ -210,6 +213,12 @@ func (v *value) first() *value {
 // exact reports whether it is one known string, number, boolean or null.
 func (v *value) exact() bool {
 	return v.kind <= nullKind && v.choices == nil && !strings.Contains(v.text, hole)
+}
+
+// isPlainData holds for one value of the code's own making: no choice of several, no part of the event, no code.
+func (v *value) isPlainData() bool {
+	isCode := v.kind > objectKind || v.module != nil
+	return !isCode && v.choices == nil && v.field == ""
 }
 
 // isConstant holds for what the code spells out, as opposed to what it is given.

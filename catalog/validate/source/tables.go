@@ -1,49 +1,31 @@
 package source
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/rba/rba/sdk/effect"
 	sdkshell "github.com/rba/rba/sdk/shell"
 )
 
-// This file holds what is known of other programs, beyond the SDK's table of launchers.
+// This file holds what is known of other programs, beyond the SDK's tables of their flags.
 
-// utilities are the programs whose arguments are looked at.
-var utilities = sdkshell.Programs{
-	{
-		Names: []string{"grep", "egrep", "fgrep", "rg"},
-		Valued: []string{
-			"-A", "-B", "-C", "-m", "-e", "-f", "-g", "-t", "--regexp", "--file", "--max-count", "--include",
-			"--exclude", "--exclude-dir", "--glob", "--type",
-		},
-	},
-	{Names: []string{"sed"}, Valued: []string{"-e", "--expression", "-f"}, Attached: []string{"-i"}},
-	{Names: []string{"perl"}, Valued: []string{"-e", "-E"}, Attached: []string{"-i", "-M", "-0", "-F"}},
-	{Names: []string{"awk", "gawk"}, Valued: []string{"-F", "-v", "-f"}},
-	{Names: []string{"cut"}, Valued: []string{"-b", "-c", "-d", "-f"}},
-	{Names: []string{"head", "tail"}, Valued: []string{"-c", "-n"}},
-	{Names: []string{"sort"}, Valued: []string{"-k", "-o", "-t"}},
-	{Names: []string{"base64"}, Valued: []string{"-w", "-b"}},
-	{Names: []string{"mkdir"}, Valued: []string{"-m"}},
+// ownDescriptions are the programs whose flags matter here and not to the SDK.
+var ownDescriptions = sdkshell.Programs{
 	{Names: []string{"date"}, Valued: []string{"-d", "--date", "-f", "-r", "-v"}, Attached: []string{"-I"}},
-	{Names: []string{"sha256sum", "sha512sum", "shasum"}, Valued: []string{"-a"}},
-	{
-		Names: []string{"jq", "gojq", "jaq"}, Valued: []string{"--indent"},
-		Paired: []string{"--arg", "--argjson", "--slurpfile", "--rawfile"},
-	},
-	{
-		Names:  []string{"curl"},
-		Valued: []string{"-A", "-b", "-d", "-F", "-H", "-K", "-m", "-o", "-T", "-u", "-w", "-X", "--output"},
-	},
-	{Names: []string{"wget"}, Valued: []string{"-O", "-P", "-T", "-t", "-U", "--output-document"}},
+	{Names: []string{"shasum"}, Valued: []string{"-a"}},
 	{Names: []string{"osascript"}, Valued: []string{"-e"}},
 	{Names: []string{"claude"}, Valued: []string{"--model", "--settings", "--setting-sources", "--output-format"}},
 	{
-		Names: []string{"node", "nodejs", "bun", "deno", "tsx", "ts-node"}, Style: sdkshell.Leading,
-		Valued: []string{"-r", "--require", "--import", "--loader", "--config", "--env-file", "--cwd"},
-		Final:  []string{"-e", "--eval", "-p", "--print"},
+		Names: []string{"bun", "deno"}, Style: sdkshell.Leading,
+		Valued: []string{"-e", "--eval", "-p", "--print", "-r", "--config", "--env-file", "--cwd"},
 	},
+}
+
+// describe returns how a program takes its arguments, or nil.
+func describe(program string) *sdkshell.Program {
+	return cmp.Or(ownDescriptions.Find(program), effect.Lookup(program), sdkshell.Lookup(program))
 }
 
 // A checker is a linter or a test suite: a program whose status and output are a verdict on the project.
