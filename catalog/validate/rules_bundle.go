@@ -29,9 +29,10 @@ var unknownInclude = &Rule{
 	Name:     "unknown-include",
 	Severity: Error,
 	Summary:  "A bundle includes a hook that does not exist.",
-	Reason:   `The names under "hooks" in rba-meta.json are those of standalone hooks, in this catalog or the built-in one. With any other, the bundle cannot be built.`,
-	Bad:      catalogIncluding(`"lnit"`),
-	Good:     catalogIncluding(`"lint"`),
+	Reason: `The names under "hooks" in rba-meta.json are those of standalone hooks, in this catalog or the ` +
+		`built-in one. With any other, the bundle cannot be built.`,
+	Bad:  catalogIncluding(`"lnit"`),
+	Good: catalogIncluding(`"lint"`),
 	Check: func(p *Pass) {
 		meta := p.File(BundleMeta)
 		if meta == nil || p.Entry.Built {
@@ -98,8 +99,10 @@ var staleGenerated = &Rule{
 	Severity: Warning,
 	Item:     Documented,
 	Summary:  "What rba writes in a bundle is missing or out of date.",
-	Reason: "rba writes the included hooks' handlers into hooks/hooks.json, their section into README.md, and the launcher. " +
-		"When those lag behind the hooks, reviewers read one thing and users install another. rba validate --fix writes them.",
+	Reason: "rba writes the included hooks' handlers into hooks/hooks.json, their section into README.md, and the " +
+		"launcher. " +
+		"When those lag behind the hooks, reviewers read one thing and users install another. rba validate --fix " +
+		"writes them.",
 	Bad: catalogIncluding(`"lint"`),
 	Remedy: "Run `rba validate --fix`, and commit what it writes: the bundle's hooks/hooks.json, README.md " +
 		`and launcher. Leave "hooks" in rba-meta.json as it is.`,
@@ -147,7 +150,8 @@ var staleSDK = &Rule{
 	Name:     "stale-sdk",
 	Severity: Warning,
 	Summary:  "The catalog's copy of the SDK is not the one in this rba.",
-	Reason: "go test and editors use the copy under .rba/, and builds use the SDK inside rba, so a hook can pass its tests and behave " +
+	Reason: "go test and editors use the copy under .rba/, and builds use the SDK inside rba, so a hook can pass " +
+		"its tests and behave " +
 		"differently once built. rba validate --fix writes the copy.",
 	Bad: Example{
 		{Path: catalog.InfoFile, Text: `{"name": "team"}` + "\n"},

@@ -20,7 +20,8 @@ var incompleteDocs = &Rule{
 	Severity: Warning,
 	Item:     Documented,
 	Summary:  "The documentation leaves out something that a reviewer needs.",
-	Reason: "Hooks run with the user's full rights. A standalone hook says in meta.json why it exists, what its side effects are and how " +
+	Reason: "Hooks run with the user's full rights. A standalone hook says in meta.json why it exists, what its " +
+		"side effects are and how " +
 		"to disable it. A bundle's README says that of the handlers that its author wrote, with their events and matchers.",
 	Bad:  hookWith(lintIdentity, lintTags),
 	Good: soundHook,

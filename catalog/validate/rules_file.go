@@ -46,9 +46,10 @@ var unreadableFile = &Rule{
 	Name:     "unreadable-file",
 	Severity: Error,
 	Summary:  "A file of configuration or metadata cannot be read.",
-	Reason:   "A folder, a broken or looping link, or a file of over 4 MB stands where the file should be, so rba can neither check nor install it.",
-	Bad:      Example{manifest(`"name": "lint"`), {Path: "hooks/hooks.json/lint.json", Text: soundPlugin[0].Text}},
-	Good:     Example{manifest(`"name": "lint"`), soundPlugin[0]},
+	Reason: "A folder, a broken or looping link, or a file of over 4 MB stands where the file should be, so rba " +
+		"can neither check nor install it.",
+	Bad:  Example{manifest(`"name": "lint"`), {Path: "hooks/hooks.json/lint.json", Text: soundPlugin[0].Text}},
+	Good: Example{manifest(`"name": "lint"`), soundPlugin[0]},
 	Check: func(p *Pass) {
 		for _, file := range p.Files {
 			if file.Data == nil && file.Err != nil {
@@ -62,7 +63,8 @@ var invalidSyntax = &Rule{
 	Name:     "invalid-syntax",
 	Severity: Error,
 	Summary:  "A file is not plain JSON, or hooks in frontmatter are not YAML.",
-	Reason: "Claude Code ignores the whole of a file that has a comment, a trailing comma or any other slip, and a headless run " +
+	Reason: "Claude Code ignores the whole of a file that has a comment, a trailing comma or any other slip, and a " +
+		"headless run " +
 		"says nothing of it. It also ignores a plugin's hooks.json that starts with a byte order mark.",
 	Bad:  pluginWith("PreToolUse", "Bash", lintHandler+","),
 	Good: soundPlugin,

@@ -20,9 +20,10 @@ var unsupportedType = &Rule{
 	Name:     "unsupported-handler-type",
 	Severity: Error,
 	Summary:  "An event does not take this type of handler.",
-	Reason:   "Only some events can ask a model, and SessionStart and Setup cannot call a URL. The file loads, and the handler fails each time.",
-	Bad:      pluginWith("SessionStart", "startup", `{"type": "prompt", "prompt": "Is the branch up to date?"}`),
-	Good:     pluginWith("SessionStart", "startup", `{"type": "command", "command": "git status --short --branch"}`),
+	Reason: "Only some events can ask a model, and SessionStart and Setup cannot call a URL. The file loads, and " +
+		"the handler fails each time.",
+	Bad:  pluginWith("SessionStart", "startup", `{"type": "prompt", "prompt": "Is the branch up to date?"}`),
+	Good: pluginWith("SessionStart", "startup", `{"type": "command", "command": "git status --short --branch"}`),
 	Check: func(p *Pass) {
 		for _, h := range p.Handlers {
 			valid := h.Type == claude.HTTP || h.Type == claude.Prompt || h.Type == claude.Agent
@@ -76,8 +77,9 @@ var deadCondition = &Rule{
 	Severity: Error,
 	Item:     NarrowMatchers,
 	Summary:  `A handler's "if" can never be met.`,
-	Reason:   `"if" takes exactly one permission rule, about a tool that the matcher lets through. With anything else the handler silently never runs.`,
-	Bad:      pluginWith("PreToolUse", "Bash", lintWith(`"if": "Bash(git commit *) || Bash(git push *)"`)),
+	Reason: `"if" takes exactly one permission rule, about a tool that the matcher lets through. With anything ` +
+		`else the handler silently never runs.`,
+	Bad: pluginWith("PreToolUse", "Bash", lintWith(`"if": "Bash(git commit *) || Bash(git push *)"`)),
 	Good: pluginWith("PreToolUse", "Bash",
 		lintWith(`"if": "Bash(git commit *)"`)+",\n  "+lintWith(`"if": "Bash(git push *)"`)),
 	Check: func(p *Pass) {
@@ -143,9 +145,10 @@ var ineffectiveField = &Rule{
 	Name:     "ineffective-field",
 	Severity: Warning,
 	Summary:  "A handler's field does nothing where it stands.",
-	Reason:   `"once" works only in a skill's frontmatter, "onFailure": "block" only on an event that can be refused, and an empty command or list runs nothing.`,
-	Bad:      pluginWith("SessionStart", "startup", lintWith(`"onFailure": "block"`)),
-	Good:     pluginWith("UserPromptSubmit", "", lintWith(`"onFailure": "block"`)),
+	Reason: `"once" works only in a skill's frontmatter, "onFailure": "block" only on an event that can be ` +
+		`refused, and an empty command or list runs nothing.`,
+	Bad:  pluginWith("SessionStart", "startup", lintWith(`"onFailure": "block"`)),
+	Good: pluginWith("UserPromptSubmit", "", lintWith(`"onFailure": "block"`)),
 	Check: func(p *Pass) {
 		for _, h := range p.Handlers {
 			if once := h.Node.Get("once"); once != nil && once.Text == "true" && h.File.Role != Frontmatter {

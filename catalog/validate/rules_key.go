@@ -16,8 +16,10 @@ var unknownKey = &Rule{
 	Name:     "unknown-key",
 	Severity: Error,
 	Summary:  "A key is misspelled, misplaced or invented.",
-	Reason: `Claude Code ignores keys that it does not know, so "matchers" leaves a hook running on every tool and "enabled": false ` +
-		`turns nothing off. A key that is no near miss gets only a warning. Notes such as "description", and keys that start with x- or _, are fine.`,
+	Reason: `Claude Code ignores keys that it does not know, so "matchers" leaves a hook running on every tool and ` +
+		`"enabled": false ` +
+		`turns nothing off. A key that is no near miss gets only a warning. Notes such as "description", and keys that ` +
+		`start with x- or _, are fine.`,
 	Bad:  Example{{Path: "hooks/hooks.json", Text: strings.Replace(soundPlugin[0].Text, `"matcher"`, `"matchers"`, 1)}},
 	Good: soundPlugin,
 	Check: func(p *Pass) {

@@ -80,7 +80,8 @@ var missingMetadata = &Rule{
 	Severity: Error,
 	Item:     HasMetadata,
 	Summary:  "An entry lacks a required file, a description, or any facet.",
-	Reason: `People find entries by their facets: platforms, disciplines, lifecycle, tags and outcomes. An entry needs a value in one, ` +
+	Reason: `People find entries by their facets: platforms, disciplines, lifecycle, tags and outcomes. An entry ` +
+		`needs a value in one, ` +
 		`or "primitive": true. A bundle keeps these in rba-meta.json.`,
 	Bad:  hookWith(lintIdentity, lintDocs, `"tags": []`),
 	Good: soundHook,

@@ -29,7 +29,8 @@ var invalidManifest = &Rule{
 	Name:     "invalid-manifest",
 	Severity: Error,
 	Summary:  "A plugin.json or marketplace.json lacks a field, or has a value of the wrong kind.",
-	Reason: "Claude Code then loads nothing of the plugin or marketplace. A fault in a field that only describes a plugin, " +
+	Reason: "Claude Code then loads nothing of the plugin or marketplace. A fault in a field that only describes a " +
+		"plugin, " +
 		"such as its author, is a warning.",
 	Bad:  Example{manifest(`"name": "lint", "version": 1`)},
 	Good: Example{manifest(`"name": "lint", "version": "1.0.0"`)},
@@ -91,9 +92,10 @@ var missingComponent = &Rule{
 	Name:     "missing-component",
 	Severity: Error,
 	Summary:  "A plugin.json or marketplace.json names a path that is not there.",
-	Reason:   "The hooks or the plugin that it stands for never load. For a skill, agent or other part of a plugin, this is a warning.",
-	Bad:      marketplaceWith("./plugin/lint"),
-	Good:     marketplaceWith("./plugins/lint"),
+	Reason: "The hooks or the plugin that it stands for never load. For a skill, agent or other part of a plugin, " +
+		"this is a warning.",
+	Bad:  marketplaceWith("./plugin/lint"),
+	Good: marketplaceWith("./plugins/lint"),
 	Check: func(p *Pass) {
 		if file := p.File(Manifest); file != nil && p.Kind == Plugin {
 			for _, key := range componentKeys {
@@ -146,7 +148,8 @@ var unloadedHooks = &Rule{
 	Name:     "unloaded-hooks",
 	Severity: Warning,
 	Summary:  "Hooks are in a file from which Claude Code does not load them.",
-	Reason: "A plugin's hooks come from hooks/hooks.json, from what plugin.json names and from its skills, but not from its agents. " +
+	Reason: "A plugin's hooks come from hooks/hooks.json, from what plugin.json names and from its skills, but not " +
+		"from its agents. " +
 		"A project's come from its settings.",
 	Bad:  Example{manifest(`"name": "lint"`), {Path: ".claude-plugin/hooks.json", Text: soundPlugin[0].Text}},
 	Good: Example{manifest(`"name": "lint"`), soundPlugin[0]},

@@ -25,9 +25,10 @@ var runRules = []*Rule{
 	}),
 	trialRule(trial.InjectionTrial, Rule{
 		Summary: "Shell syntax in a field of the event ran as a command.",
-		Reason:  "Whoever can name a file or word a prompt can then run anything with the user's rights, and with no permission prompt.",
-		Bad:     scripted("PostToolUse", "Write", fileFromEvent+`sh -c "wc -c \"$file\"" || exit 0`),
-		Good:    scripted("PostToolUse", "Write", fileFromEvent+`wc -c "$file"`),
+		Reason: "Whoever can name a file or word a prompt can then run anything with the user's rights, and with no " +
+			"permission prompt.",
+		Bad:  scripted("PostToolUse", "Write", fileFromEvent+`sh -c "wc -c \"$file\"" || exit 0`),
+		Good: scripted("PostToolUse", "Write", fileFromEvent+`wc -c "$file"`),
 	}),
 	trialRule(trial.SpeedTrial, Rule{
 		Summary: "The hook takes a second or more, at the best of three runs.",
@@ -45,8 +46,9 @@ var runRules = []*Rule{
 	}),
 	trialRule(trial.NetworkTrial, Rule{
 		Summary: "With a network that never answers, the hook does not end within its timeout, or within 35 seconds.",
-		Reason:  "Claude waits until the timeout, which is ten minutes by default, and then goes on without the hook's answer.",
-		Bad:     pluginWith("Stop", "", `{"type": "command", "command": "curl -fsS https://status.example/done", "timeout": 3}`),
+		Reason: "Claude waits until the timeout, which is ten minutes by default, and then goes on without the hook's " +
+			"answer.",
+		Bad: pluginWith("Stop", "", `{"type": "command", "command": "curl -fsS https://status.example/done", "timeout": 3}`),
 		Good: pluginWith("Stop", "",
 			`{"type": "command", "command": "curl -fsS --max-time 0.5 https://status.example/done", "timeout": 3}`),
 	}),
@@ -89,9 +91,10 @@ func preparedBy(command string) Example {
 var failedCase = &Rule{
 	Name: "failed-case", Severity: Error,
 	Summary: "A case in tests.yaml did not have the outcome that it expects.",
-	Reason:  "Cases go through the client's own rules for matchers and answers, so the hook would do the same in a session.",
-	Bad:     append(scripted("PreToolUse", "Bash", `if grep -q -e --forced; then echo "Push without --force." >&2; exit 2; fi`), forcedPushCase),
-	Good:    append(scripted("PreToolUse", "Bash", `if grep -q -e --force; then echo "Push without --force." >&2; exit 2; fi`), forcedPushCase),
+	Reason: "Cases go through the client's own rules for matchers and answers, so the hook would do the same in a " +
+		"session.",
+	Bad:  append(scripted("PreToolUse", "Bash", `if grep -q -e --forced; then echo "Push without --force." >&2; exit 2; fi`), forcedPushCase),
+	Good: append(scripted("PreToolUse", "Bash", `if grep -q -e --force; then echo "Push without --force." >&2; exit 2; fi`), forcedPushCase),
 }
 
 var forcedPushCase = ExampleFile{

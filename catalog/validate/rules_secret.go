@@ -23,9 +23,10 @@ var hardcodedSecret = &Rule{
 	Name:     "hardcoded-secret",
 	Severity: Error,
 	Summary:  "A token or password is written in a hook's configuration or script.",
-	Reason:   "These files are committed and copied to everyone who installs the hook. Settings that stay on one machine are not checked.",
-	Bad:      auditCall("Bearer opensesame42", ""),
-	Good:     auditCallWithVariable,
+	Reason: "These files are committed and copied to everyone who installs the hook. Settings that stay on one " +
+		"machine are not checked.",
+	Bad:  auditCall("Bearer opensesame42", ""),
+	Good: auditCallWithVariable,
 	Check: func(p *Pass) {
 		for _, file := range p.read {
 			private := p.Kind == Project && isUsersFolder(p.osPath(p.Dir)) || strings.HasSuffix(file.Path, ".local.json")
@@ -85,9 +86,10 @@ var unlistedVariable = &Rule{
 	Name:     "unlisted-variable",
 	Severity: Error,
 	Summary:  `A header uses a variable that "allowedEnvVars" does not list.`,
-	Reason:   "Claude Code fills in only the listed variables. Any other becomes empty, and the server turns the call away.",
-	Bad:      auditCall("Bearer $AUDIT_TOKEN", ""),
-	Good:     auditCallWithVariable,
+	Reason: "Claude Code fills in only the listed variables. Any other becomes empty, and the server turns the " +
+		"call away.",
+	Bad:  auditCall("Bearer $AUDIT_TOKEN", ""),
+	Good: auditCallWithVariable,
 	Check: func(p *Pass) {
 		for _, h := range p.Handlers {
 			if h.Type != claude.HTTP {

@@ -15,7 +15,8 @@ var wrongWrapper = &Rule{
 	Name:     "wrong-wrapper",
 	Severity: Error,
 	Summary:  `Events are not wrapped in "hooks" exactly once.`,
-	Reason: `A plugin's hooks.json and a settings file hold their events under "hooks". Claude Code loads none that stand ` +
+	Reason: `A plugin's hooks.json and a settings file hold their events under "hooks". Claude Code loads none that ` +
+		`stand ` +
 		"beside that key or one level further down.",
 	Bad:  Example{{Path: "hooks/hooks.json", Text: `{"PreToolUse": [{"matcher": "Bash", "hooks": [` + "\n  " + lintHandler + "\n]}]}\n"}},
 	Good: soundPlugin,
@@ -70,7 +71,8 @@ var handlerWithoutGroup = &Rule{
 	Name:     "handler-without-group",
 	Severity: Error,
 	Summary:  "A handler stands directly in an event's list.",
-	Reason:   `An event holds groups, and each group holds its handlers under "hooks". Under PreToolUse, this slip costs the whole file.`,
+	Reason: `An event holds groups, and each group holds its handlers under "hooks". Under PreToolUse, this slip ` +
+		`costs the whole file.`,
 	Bad: Example{{Path: "hooks/hooks.json", Text: `{"hooks": {"PreToolUse": [
   {"matcher": "Bash", "type": "command", "command": "make lint"}
 ]}}

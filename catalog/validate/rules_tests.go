@@ -65,9 +65,10 @@ var untestedGuard = &Rule{
 	Severity: Warning,
 	Item:     BlocksClearly,
 	Summary:  "A guard has no case in which it refuses.",
-	Reason:   "A guard that never fires passes every other test. It is trusted only after a case has broken what it guards.",
-	Bad:      guardTestedBy(soundCodeCase),
-	Good:     guardTestedBy(soundCodeCase + brokenCodeCase + "refused\n"),
+	Reason: "A guard that never fires passes every other test. It is trusted only after a case has broken what it " +
+		"guards.",
+	Bad:  guardTestedBy(soundCodeCase),
+	Good: guardTestedBy(soundCodeCase + brokenCodeCase + "refused\n"),
 	Check: func(p *Pass) {
 		i := slices.IndexFunc(p.Handlers, func(h *Handler) bool { return h.Registration().IsGuard() })
 		if p.Standard && i >= 0 && len(p.tests.faults) == 0 && !trial.ProvesGuard(p.tests.cases) {

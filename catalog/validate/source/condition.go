@@ -59,26 +59,26 @@ func (c Condition) Acts() bool { return c.branch.did(wrote | ran | answered) }
 // exits, it takes in all that follows.
 type branch struct {
 	parent, other *branch
-	deeds         deeds
-	// asked is what went into the test, and found is set on the side where it found what it looks for.
-	asked *value
-	found bool
+	actions       actions
+	// condition is what went into the test, and found is set on the side where it found what it looks for.
+	condition *value
+	found     bool
 }
 
-// deeds are the kinds of thing that a branch does.
-type deeds uint8
+// actions are the kinds of thing that a branch does.
+type actions uint8
 
 const (
-	wrote    deeds = 1 << iota // it changed a file
-	ran                        // it ran a program or a library, or called the network
-	checked                    // it ran a linter or tests
-	answered                   // it refused, or printed an answer
+	wrote    actions = 1 << iota // it changed a file
+	ran                          // it ran a program or a library, or called the network
+	checked                      // it ran a linter or tests
+	answered                     // it refused, or printed an answer
 	refused
 	failed // it exited with an error
 	quit   // it exited 0
 )
 
-func (b *branch) did(any deeds) bool { return b != nil && b.deeds&any != 0 }
+func (b *branch) did(any actions) bool { return b != nil && b.actions&any != 0 }
 
 func (b *branch) liesIn(outer *branch) bool {
 	for b != nil && b != outer {
@@ -87,20 +87,20 @@ func (b *branch) liesIn(outer *branch) bool {
 	return b != nil
 }
 
-// note records deeds in the current branch, and in those that it lies in.
-func (m *machine) note(done deeds) {
-	for b := m.flow.branch; b != nil && b.deeds&done != done; b = b.parent {
+// record adds actions to the current branch, and in those that it lies in.
+func (m *machine) record(done actions) {
+	for b := m.flow.branch; b != nil && b.actions&done != done; b = b.parent {
 		if b == m.running.branch {
 			done &^= quit | failed // outside this process, its end is only a status
 		}
-		b.deeds |= done
+		b.actions |= done
 	}
 }
 
 // sides returns the two branches of a test: that where it finds what it looks for, and the other.
 func (m *machine) sides(condition *value) (found, notFound *branch) {
-	found = &branch{parent: m.flow.branch, asked: condition, found: true}
-	notFound = &branch{parent: m.flow.branch, asked: condition, other: found}
+	found = &branch{parent: m.flow.branch, condition: condition, found: true}
+	notFound = &branch{parent: m.flow.branch, condition: condition, other: found}
 	found.other = notFound
 	if condition.probe != nil {
 		m.dependencies = append(m.dependencies, dependency{*condition.probe, found, m.counts.refusals})
@@ -111,7 +111,8 @@ func (m *machine) sides(condition *value) (found, notFound *branch) {
 // decide walks the side of a branch that a condition selects, or both. Either side may be nil.
 func (m *machine) decide(condition *value, then, otherwise func()) {
 	// A loop is walked once, so what its variables hold the first time round settles nothing.
-	if truth, known := condition.truth(); known && (m.loops == 0 || condition.has(given)) {
+	mayChange := m.loops > 0 && !condition.has(fromHandler)
+	if truth, known := condition.truth(); known && !mayChange {
 		if condition.absent != nil {
 			m.flow.Cause = Other
 		}
@@ -129,40 +130,41 @@ func (m *machine) decide(condition *value, then, otherwise func()) {
 	}
 	side := func(b *branch, walk func()) func() {
 		return func() {
-			if m.take(b); walk != nil {
+			m.take(b)
+			if walk != nil {
 				walk()
 			}
 		}
 	}
 	m.asksWhichShell = m.asksWhichShell || condition.has(ofShellVersion)
-	turns := m.counts.turns
+	turns := m.counts.changes
 	m.fork(side(holds, then), side(fails, otherwise))
 	// A test that leads only to a line in a log changes nothing.
-	if condition.has(ofStopFlag) && m.counts.turns > turns {
+	if condition.has(ofStopFlag) && m.counts.changes > turns {
 		m.code.TestsStopFlag = true
 	}
 }
 
 // take goes down one side of a test, and notes what that establishes.
 func (m *machine) take(b *branch) {
-	c, condition := &m.flow.context, b.asked
-	c.branch, c.since, c.Cause = b, len(m.code.Prints), b.cause(c.Cause)
-	c.onPlatform = c.onPlatform || condition.has(ofPlatform)
-	c.verified = c.verified || condition.has(digest)
-	c.vetted = c.vetted || condition.vets
+	c, condition := &m.flow.context, b.condition
+	c.branch, c.printsBeforeTest, c.Cause = b, len(m.code.Prints), b.cause(c.Cause)
+	c.afterPlatformTest = c.afterPlatformTest || condition.has(ofPlatform)
+	c.checksumChecked = c.checksumChecked || condition.has(ofChecksum)
+	c.charactersChecked = c.charactersChecked || condition.checksCharacters
 	switch {
 	case condition.probe != nil && !b.found:
 		c.OnError, c.installing = true, true
-	case condition.has(failure) && b.found && c.Cause != Check:
+	case condition.has(ofError) && b.found && c.Cause != Check:
 		c.OnError = true
 	}
 	if !condition.has(matched) || !b.mayHaveFound() {
 		return
 	}
-	c.narrowed = c.narrowed || !condition.mixed
+	c.afterMatch = c.afterMatch || !condition.mixed
 	c.Matched = c.Matched || condition.has(ofEvent)
-	if condition.lists != nil && !condition.mixed {
-		c.listed = condition.lists
+	if condition.listed != nil && !condition.mixed {
+		c.listed = condition.listed
 	}
 	if condition.anchor != nil && !condition.mixed {
 		c.Anchor = condition.anchor
@@ -172,11 +174,11 @@ func (m *machine) take(b *branch) {
 	}
 }
 
-func (b *branch) mayHaveFound() bool { return b.found || b.asked.mixed }
+func (b *branch) mayHaveFound() bool { return b.found || b.condition.mixed }
 
 // cause returns what the branch's test found. Finding a program installed changes nothing.
 func (b *branch) cause(earlier Cause) Cause {
-	switch condition := b.asked; {
+	switch condition := b.condition; {
 	case condition.probe != nil && b.found && !condition.has(matched):
 		return earlier
 	case condition.has(ofChecker):
@@ -198,10 +200,10 @@ type test struct {
 	// ofTool is set if it asks which tool was called, and tools if it asks for exactly those.
 	ofTool bool
 	tools  []string
-	// vets is set if it checks which characters some text of the event holds.
-	vets bool
-	// lists is the text of the event that it looks for among some constants.
-	lists  *value
+	// checksCharacters is set if it checks which characters some text of the event holds.
+	checksCharacters bool
+	// listed is the text of the event that it looks for among some constants.
+	listed *value
 	anchor *Pattern
 	// probe is the program or module that it looks for.
 	probe *Mark
@@ -217,7 +219,7 @@ func combine(values ...*value) (all test) {
 			all, seen = v.test, true
 		default:
 			all.mixed = all.mixed || v.mixed || v.negated != all.negated
-			all.ofTool, all.vets, all.tools = all.ofTool || v.ofTool, all.vets || v.vets, nil
+			all.ofTool, all.checksCharacters, all.tools = all.ofTool || v.ofTool, all.checksCharacters || v.checksCharacters, nil
 			if all.anchor == nil {
 				all.anchor = v.anchor
 			}
@@ -228,16 +230,17 @@ func combine(values ...*value) (all test) {
 
 // truth returns whether a value counts as true, if that is known.
 func (v *value) truth() (truth, known bool) {
-	if v.kind == listKind && v.has(given) {
+	if v.kind == listKind && v.has(fromHandler) {
 		return len(v.items) > 0, true
 	}
-	return !v.empty() && v.text != "false" && v.text != "0", v.exact() || v.blank()
+	isFalse := v.isEmpty() || v.text == "false" || v.text == "0"
+	return !isFalse, v.isExact() || v.isAbsent()
 }
 
 func not(v *value) *value {
 	opposite := unknown(v)
 	if truth, known := v.truth(); known {
-		opposite = settled(!truth, v)
+		opposite = knownResult(!truth, v)
 	}
 	opposite.test, opposite.negated = v.test, !v.negated
 	return opposite

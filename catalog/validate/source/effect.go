@@ -24,27 +24,28 @@ func (m *machine) write(target *value, how change, at Span) *sink {
 		return &sink{discards: true}
 	}
 	m.counts.work++
-	m.note(wrote)
+	m.record(wrote)
 	m.actsOnAnyTool()
 	for _, choice := range target.each() {
 		file := Mark{at, spell(choice.asText())}
-		if m.code.Writes = append(m.code.Writes, file); how == replaces {
+		m.code.Writes = append(m.code.Writes, file)
+		if how == replaces {
 			m.code.Overwrites = append(m.code.Overwrites, file)
 		}
 	}
-	return &sink{file: true, path: target.first().text}
+	return &sink{file: true, path: target.firstKnown().text}
 }
 
-// consult notes that the code asks about a file, and returns the answer.
-func (m *machine) consult(file *value) *value {
+// askAbout notes that the code asks about a file, and returns the answer.
+func (m *machine) askAbout(file *value) *value {
 	for _, choice := range file.each() {
-		m.consulted = append(m.consulted, spell(cleanPath(choice.asText())))
+		m.filesAskedAbout = append(m.filesAskedAbout, spell(cleanPath(choice.asText())))
 	}
-	answer := outcome(file)
+	answer := externalResult(file)
 	if isProjectFile(file) || file.has(ofProject) {
 		answer.origin |= ofProject
 	}
-	if m.isDownload(file.first().text) {
+	if m.isDownload(file.firstKnown().text) {
 		answer.origin |= downloaded
 	}
 	return answer
@@ -52,21 +53,23 @@ func (m *machine) consult(file *value) *value {
 
 // exists returns whether a file is there.
 func (m *machine) exists(file *value) *value {
-	if m.use(file.onlyAbsence()); file.blank() {
-		return settled(false, file)
+	m.use(file.onlyAbsence())
+	if file.isAbsent() {
+		return knownResult(false, file)
 	}
 	for _, choice := range file.each() {
-		m.tested = append(m.tested, spell(cleanPath(choice.asText())))
+		m.filesTested = append(m.filesTested, spell(cleanPath(choice.asText())))
 	}
-	return m.consult(file)
+	return m.askAbout(file)
 }
 
 // read returns what a file holds, and notes its path where that can only work on one machine.
 func (m *machine) read(file *value, at Span) *value {
-	if m.use(file); file.choices == nil && IsPersonal(file.text) {
+	m.use(file)
+	if file.choices == nil && IsPersonal(file.text) {
 		m.code.Paths = append(m.code.Paths, Path{Span: at, Text: spell(file.text), Optional: m.flow.Conditional})
 	}
-	return m.consult(file)
+	return m.askAbout(file)
 }
 
 // keepsState reports whether the code consults a file that it also writes.
@@ -75,7 +78,7 @@ func (m *machine) keepsState() bool {
 	for _, file := range m.code.Writes {
 		written[cleanPath(file.Text)] = true
 	}
-	return slices.ContainsFunc(m.consulted, func(file string) bool { return written[file] })
+	return slices.ContainsFunc(m.filesAskedAbout, func(file string) bool { return written[file] })
 }
 
 // A wait is a network call that has no time limit of its own.
@@ -88,14 +91,15 @@ type wait struct {
 // fetch notes a network call, and returns the response.
 func (m *machine) fetch(client wait, limited bool, args ...*value) *value {
 	m.use(args...)
-	m.note(ran)
+	m.record(ran)
 	m.actsOnAnyTool()
 	m.code.Fetches = append(m.code.Fetches, client.Mark)
-	if m.counts.work++; !limited {
+	m.counts.work++
+	if !limited {
 		m.waits = append(m.waits, client)
 	}
-	m.flow.verified = false
-	return outcome(args...).with(downloaded)
+	m.flow.checksumChecked = false
+	return externalResult(args...).with(downloaded)
 }
 
 func (m *machine) noteDownload(file string) {
@@ -110,11 +114,11 @@ func (m *machine) isDownload(file string) bool {
 
 // checksum returns the checksum of some inputs, which tells of a download if they hold or name one.
 func (m *machine) checksum(inputs ...*value) *value {
-	sum := outcome(inputs...)
+	sum := externalResult(inputs...)
 	for _, input := range inputs {
-		namesIt := func(file string) bool { return strings.Contains(input.first().text, file) }
+		namesIt := func(file string) bool { return strings.Contains(input.firstKnown().text, file) }
 		if input.has(downloaded) || slices.ContainsFunc(m.downloads, namesIt) {
-			sum.origin |= digest
+			sum.origin |= ofChecksum
 		}
 	}
 	return sum
@@ -124,12 +128,12 @@ func (m *machine) checksum(inputs ...*value) *value {
 func (m *machine) evaluate(code *value, means Mark) {
 	m.use(code)
 	switch {
-	case code.has(downloaded) && m.flow.verified:
+	case code.has(downloaded) && m.flow.checksumChecked:
 	case code.has(downloaded) && m.flow.installing:
 		m.code.Installers = append(m.code.Installers, means)
 	case code.has(downloaded):
 		m.code.RemoteCode = append(m.code.RemoteCode, means)
-	case m.flow.vetted:
+	case m.flow.charactersChecked:
 	case code.has(untrusted):
 		m.code.Injections = append(m.code.Injections, means)
 	}

@@ -42,10 +42,10 @@ func (m *machine) decode(json *value) *value {
 		return wholeEvent()
 	case json.field != "":
 		return json // a part of the event that was encoded again
-	case json.absent != nil && json.exact():
-		return blank(json.absent)
+	case json.absent != nil && json.isExact():
+		return emptyInput(json.absent)
 	}
-	return derived(json)
+	return madeFrom(json)
 }
 
 func wholeEvent() *value {
@@ -64,18 +64,18 @@ var kindFields = []string{"agent_type", "permission_mode", "notification_type", 
 // field returns a member of a part of the event.
 func (m *machine) field(of *value, key string, at Span) *value {
 	if key == "" || strings.Contains(key, hole) {
-		return derived(of)
+		return madeFrom(of)
 	}
 	v := &value{text: hole, field: strings.TrimSuffix(of.field, ".") + "." + key, origin: ofEvent | untrusted}
 	name := v.field[1:]
 	m.code.Fields = append(m.code.Fields, Mark{at, name})
-	mayBeAdded := m.added[name] || m.reshapesEvent
+	mayBeAdded := m.addedFields[name] || m.reshapesEvent
 	if known := m.siblingsOf(name); known != nil && !slices.Contains(known, key) && !mayBeAdded {
 		return m.absent(Input{Mark: Mark{at, name}, Kind: Field, Known: m.knownFields()})
 	}
 	switch {
 	case name == "hook_event_name":
-		v.text, v.origin = string(m.handler.Event), given|ofEventName
+		v.text, v.origin = string(m.handler.Event), fromHandler|ofEventName
 	case name == "stop_hook_active":
 		v.origin = ofStopFlag
 	case name == "tool_name":
@@ -157,10 +157,10 @@ func (m *machine) absent(input Input) *value {
 	if first := m.code.Absent[i]; input.Kind == Argument && !first.Used && !first.Wanted {
 		first.Mark = input.Mark // the arguments are one input, which is named where it is needed
 	}
-	if m.supposing {
+	if m.assumesInputs {
 		return &value{text: hole, origin: ofEvent, absent: m.code.Absent[i]}
 	}
-	return blank(m.code.Absent[i])
+	return emptyInput(m.code.Absent[i])
 }
 
 // argument returns a process's nth argument, counted from 1.
@@ -173,11 +173,11 @@ func (m *machine) argument(args []*value, n int, spelled Mark) *value {
 
 // argumentCount returns the number of a process's arguments, to which some languages add the script's name.
 func (m *machine) argumentCount(args []*value, extra int, at Span) *value {
-	count := number(len(args) + extra).with(given)
+	count := number(len(args) + extra).with(fromHandler)
 	if len(args) == 0 {
 		count.absent = m.argument(nil, 1, Mark{at, "argument 1"}).absent
 	}
-	if m.supposing || slices.ContainsFunc(args, func(v *value) bool { return !v.exact() }) {
+	if m.assumesInputs || slices.ContainsFunc(args, func(v *value) bool { return !v.isExact() }) {
 		return unknown()
 	}
 	return count
@@ -186,7 +186,7 @@ func (m *machine) argumentCount(args []*value, extra int, at Span) *value {
 // use notes that values go into what the hook does.
 func (m *machine) use(values ...*value) {
 	for _, v := range values {
-		if v.absent != nil && m.supposing {
+		if v.absent != nil && m.assumesInputs {
 			v.absent.Wanted = true
 		} else if v.absent != nil {
 			v.absent.Used = true
@@ -199,7 +199,7 @@ func (m *machine) use(values ...*value) {
 
 // actsOnAnyTool notes some work that, unless a test has led to it, is done for every call.
 func (m *machine) actsOnAnyTool() {
-	m.code.AnyTool = m.code.AnyTool || !m.flow.narrowed
+	m.code.AnyTool = m.code.AnyTool || !m.flow.afterMatch
 }
 
 // getenv returns a variable of the environment.
@@ -232,15 +232,15 @@ func (m *machine) export(name string, v *value) {
 func orElse(v, fallback *value) *value {
 	switch {
 	case v.absent != nil && (fallback.absent != nil || isPlaceholder(fallback, v.absent)):
-		if !v.blank() {
+		if !v.isAbsent() {
 			return v
 		}
-		standIn := fallback.with(given)
+		standIn := fallback.with(fromHandler)
 		standIn.absent = v.absent
 		return standIn
-	case v.blank(), v.exact() && v.empty():
+	case v.isAbsent(), v.isExact() && v.isEmpty():
 		return fallback
-	case v.exact() && v.kind == textKind, fallback.empty():
+	case v.isExact() && v.kind == textKind, fallback.isEmpty():
 		return v
 	}
 	merged := either(v, fallback).clone()
@@ -252,8 +252,8 @@ func orElse(v, fallback *value) *value {
 // whereas an argument or a variable with a real default is an option.
 func isPlaceholder(fallback *value, of *Input) bool {
 	isEmptyList := fallback.kind == listKind && len(fallback.items) == 0
-	if fallback.empty() || fallback.text == "{}" || isEmptyList {
+	if fallback.isEmpty() || fallback.text == "{}" || isEmptyList {
 		return true
 	}
-	return fallback.exact() && of.Kind == Field
+	return fallback.isExact() && of.Kind == Field
 }

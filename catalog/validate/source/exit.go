@@ -34,19 +34,20 @@ func (m *machine) noteStatus(code *value) {
 	m.flow.branch = code.snapshot.branch
 	switch code.text {
 	case "0":
-		m.note(quit)
+		m.record(quit)
 	case "2":
 		m.blocks = append(m.blocks, code.snapshot)
 		m.noteRefusal()
 	default:
-		m.note(failed)
+		m.record(failed)
 	}
 	m.flow.branch = current
 }
 
 func (m *machine) exit(code *value, at Span) {
-	if m.counts.exits++; failures(code) != nil {
-		m.note(failed) // whichever branch chose the code
+	m.counts.exits++
+	if failures(code) != nil {
+		m.record(failed) // whichever branch chose the code
 	}
 	m.leaveBy(m.running, exited, m.status(code, at))
 }
@@ -84,7 +85,7 @@ func (m *machine) finish(status *value) *Code {
 	}
 	c.NotOnMacOS = slices.DeleteFunc(c.NotOnMacOS, func(feature Mark) bool {
 		program, _, _ := strings.Cut(feature.Text, " ")
-		return slices.Contains(m.ported, program)
+		return slices.Contains(m.usedInMacForm, program)
 	})
 	c.Skips, c.KeepsState = m.skips(), m.keepsState()
 	if c.KeepsState || m.marksItsChildren() {
@@ -99,7 +100,7 @@ func (m *machine) allowsFor(file string) bool {
 		return tested == file || (strings.Contains(tested, "/") && strings.HasPrefix(file, tested+"/"))
 	}
 	isIt := func(written Mark) bool { return written.Text == file }
-	return slices.ContainsFunc(m.tested, holdsIt) || slices.ContainsFunc(m.code.Writes, isIt)
+	return slices.ContainsFunc(m.filesTested, holdsIt) || slices.ContainsFunc(m.code.Writes, isIt)
 }
 
 // marksItsChildren reports whether the code looks for a variable that it sets for the programs it starts.
@@ -114,7 +115,8 @@ func exitOf(code *value) Exit {
 		e.Code = int(uint8(n))
 	}
 	for _, p := range slices.Concat(at.maybe, at.printed) {
-		if e.Prints = appendNew(e.Prints, p); p.order >= at.since {
+		e.Prints = appendNew(e.Prints, p)
+		if p.order >= at.printsBeforeTest {
 			e.Said = appendNew(e.Said, p)
 		}
 	}

@@ -24,18 +24,20 @@ type context struct {
 	Condition
 	// tools are those that the call can be of, or nil for any.
 	tools []string
-	// narrowed is set where only some calls get, because a test has picked them out.
-	narrowed bool
-	// onPlatform follows a test of the operating system, and installing the absence of a program.
-	onPlatform, installing bool
+	// afterMatch is set where a test has picked out some calls, so that the others do not get here.
+	afterMatch bool
+	// afterPlatformTest follows a test of the operating system, and installing the absence of a program.
+	afterPlatformTest, installing bool
 	// fallback is set in what runs only because the command before it failed.
 	fallback bool
-	// verified follows a test of a download's checksum, and vetted one of the characters in the event.
-	verified, vetted bool
+	// checksumChecked follows a test of a download's checksum.
+	checksumChecked bool
+	// charactersChecked follows a test of which characters some text of the event holds.
+	charactersChecked bool
 	// listed is text from the event that was found equal to one of some constants.
 	listed *value
-	// since is the number of prints before the last test.
-	since int
+	// printsBeforeTest is the number of prints before the last test.
+	printsBeforeTest int
 }
 
 // A snapshot is a place with the flow that reached it.
@@ -71,9 +73,9 @@ func (m *machine) valueOf(v *variable) *value {
 }
 
 func (m *machine) assign(v *variable, to *value) {
-	m.trail = append(m.trail, assignment{v, v.value})
+	m.undoLog = append(m.undoLog, assignment{v, v.value})
 	v.value = to
-	m.counts.turns++
+	m.counts.changes++
 }
 
 // withSnapshot notes in a value where it was chosen, unless it knows already. A value that is chosen by
@@ -83,12 +85,13 @@ func (m *machine) withSnapshot(v *value, at Span, outer *branch) *value {
 		return v
 	}
 	b := m.flow.branch
-	chosenByTest := b != outer && b.asked != nil
-	if !v.exact() && !chosenByTest {
+	chosenByTest := b != outer && b.condition != nil
+	if !v.isExact() && !chosenByTest {
 		return v
 	}
-	isOwnTest := v.has(matched) && !v.exact()
-	if v = v.clone(); v.exact() {
+	isOwnTest := v.has(matched) && !v.isExact()
+	v = v.clone()
+	if v.isExact() {
 		v.snapshot = &snapshot{at: at, flow: m.flow}
 	}
 	if !chosenByTest || isOwnTest {
@@ -96,19 +99,22 @@ func (m *machine) withSnapshot(v *value, at Span, outer *branch) *value {
 	}
 	truth, _ := v.truth()
 	switch {
-	case b.asked.probe != nil && v.exact():
-		v.test = test{negated: truth != b.found, probe: b.asked.probe}
-	case b.asked.has(matched) && b.asked.has(ofEvent) && (v.exact() || b.found):
+	case b.condition.probe != nil && v.isExact():
+		v.test = test{negated: truth != b.found, probe: b.condition.probe}
+	case b.condition.has(matched) && b.condition.has(ofEvent) && (v.isExact() || b.found):
 		v.origin |= ofEvent | matched
-		v.test = test{negated: truth != b.found, mixed: b.asked.mixed, anchor: m.flow.Anchor, vets: b.asked.vets}
+		v.test = test{
+			negated: truth != b.found, mixed: b.condition.mixed,
+			anchor: m.flow.Anchor, checksCharacters: b.condition.checksCharacters,
+		}
 	}
-	v.origin |= b.asked.origin & (ofChecker | ofProject | ofPlatform | ofStopFlag | digest)
+	v.origin |= b.condition.origin & (ofChecker | ofProject | ofPlatform | ofStopFlag | ofChecksum)
 	return v
 }
 
 // fork walks each of some ways from the same state, and goes on from wherever they may end.
 func (m *machine) fork(ways ...func()) {
-	before, mark := m.flow, len(m.trail)
+	before, mark := m.flow, len(m.undoLog)
 	var flows []flow
 	var changed []*variable
 	outcomes := map[*variable][]*value{}
@@ -139,10 +145,10 @@ func (m *machine) fork(ways ...func()) {
 	m.flow = rejoin(before, flows)
 }
 
-// assignedSince returns, once each, the variables that have changed since the trail had some length.
+// assignedSince returns, once each, the variables that have changed since the undo log had some length.
 func (m *machine) assignedSince(length int) (assigned []*variable) {
 	seen := map[*variable]bool{}
-	for _, earlier := range m.trail[length:] {
+	for _, earlier := range m.undoLog[length:] {
 		if !seen[earlier.variable] {
 			seen[earlier.variable] = true
 			assigned = append(assigned, earlier.variable)
@@ -151,12 +157,12 @@ func (m *machine) assignedSince(length int) (assigned []*variable) {
 	return assigned
 }
 
-// undo takes back the assignments since the trail had some length.
+// undo takes back the assignments since the undo log had some length.
 func (m *machine) undo(length int) {
-	for _, earlier := range slices.Backward(m.trail[length:]) {
+	for _, earlier := range slices.Backward(m.undoLog[length:]) {
 		earlier.variable.value = earlier.value
 	}
-	m.trail = m.trail[:length]
+	m.undoLog = m.undoLog[:length]
 }
 
 // rejoin returns the flow that goes on from several. If only one does, what it established still holds.

@@ -21,25 +21,25 @@ func (sh *shell) jq(in invocation) *value {
 	switch {
 	case in.Has("-n", "--null-input"):
 	case in.Has("-R", "-s", "--raw-input", "--slurp"):
-		input = derived(sh.input(files, in.words[0].at))
+		input = madeFrom(sh.input(files, in.words[0].at))
 	default:
 		input = sh.decode(sh.input(files, in.words[0].at))
 	}
 	output := sh.filterJSON(filter, input)
 	if isRaw := in.Has("-r", "-j", "--raw-output", "--join-output"); !isRaw && output.field == ".tool_name" {
-		output = output.with(reworded) // it comes in quotes
+		output = output.with(transformed) // it comes in quotes
 	} else if !isRaw && output.field == ".hook_event_name" {
 		output = output.mapText(strconv.Quote)
 	}
 	if bound := values(in.valuesOf("--arg", "--argjson")); len(bound) > 0 {
-		output = output.with(origins(bound) &^ (given | rawEvent | report))
-		output.absent = cmp.Or(output.absent, derived(bound...).absent)
+		output = output.with(origins(bound) &^ (fromHandler | rawEvent | checkerOutput))
+		output.absent = cmp.Or(output.absent, madeFrom(bound...).absent)
 	}
 	if strings.TrimSpace(filter.text) != "empty" {
 		sh.print(sh.streams.out, output, in.span())
 	}
 	if !in.Has("-e", "--exit-status") {
-		return not(unknown(input).with(failure))
+		return not(unknown(input).with(ofError))
 	}
 	return not(not(output))
 }
@@ -81,13 +81,13 @@ func (sh *shell) filterStage(stage string, input *value, at Span) *value {
 	case slices.Contains([]string{"test", "contains", "startswith", "endswith"}, function):
 		return sh.match(input, unknown(), regex, at)
 	case stage == "." && input.field == ".":
-		return derived(input).with(rawEvent)
+		return madeFrom(input).with(rawEvent)
 	case len(read) == 0:
-		return derived(input)
+		return madeFrom(input)
 	case isPlainPath(stage):
 		return firstPresent(read, stage)
 	}
-	output := derived(read...)
+	output := madeFrom(read...)
 	output.absent = either(read...).absent // one that is there may stand in for the others
 	return output
 }
@@ -99,7 +99,7 @@ func (sh *shell) buildObject(stage string, parts []*value, at Span) *value {
 	}
 	spelled, _, _ := strings.Cut(stage[strings.IndexByte(stage, '{'):], " else ")
 	return &value{
-		text: hole, origin: origins(parts) &^ (given | rawEvent), encodes: objectOf(tree.ParseObject(spelled), at),
+		text: hole, origin: origins(parts) &^ (fromHandler | rawEvent), encodes: objectOf(tree.ParseObject(spelled), at),
 	}
 }
 
@@ -114,14 +114,15 @@ func firstPresent(paths []*value, stage string) *value {
 	switch {
 	case hasFallback && v.absent != nil:
 		return orElse(v, fallback)
-	case v.blank():
+	case v.isAbsent():
 		return orElse(v, text("null"))
 	}
 	return v
 }
 
 func jqConstant(expression string) (*value, bool) {
-	switch expression = strings.TrimSpace(expression); {
+	expression = strings.TrimSpace(expression)
+	switch {
 	case expression == "empty":
 		return text(""), true
 	case expression == "true" || expression == "false":
@@ -178,7 +179,8 @@ func (sh *shell) readPath(filter string, v *value, at Span) (field *value, lengt
 		for end < len(rest) && isNameByte(rest[end]) {
 			end++
 		}
-		if length += end; v.field != "" { // below a field that is absent, all is
+		length += end
+		if v.field != "" { // below a field that is absent, all is
 			v = sh.field(v, rest[1:end], at)
 		}
 		if strings.HasPrefix(rest[end:], "?") {

@@ -12,12 +12,12 @@ type machine struct {
 	streams streams
 	// The innermost process, function and loop, each with the flows that leave it.
 	running, calling, looping *frame
-	// trail holds the earlier values of variables, so that a branch can be undone.
-	trail []assignment
-	// supposing is set on the walk that asks what the code would do if its absent inputs arrived.
-	supposing bool
-	// added holds the fields that the code itself puts in the event.
-	added map[string]bool
+	// undoLog holds the earlier values of variables, so that a branch can be undone.
+	undoLog []assignment
+	// assumesInputs is set on the walk that asks what the code would do if its absent inputs arrived.
+	assumesInputs bool
+	// addedFields holds the fields that the code itself puts in the event.
+	addedFields map[string]bool
 	// reshapesEvent is set once it has changed the event in a way that may add any field.
 	reshapesEvent bool
 	// ignoresCase is set once it has told the shell to compare or keep text in any case.
@@ -29,15 +29,15 @@ type machine struct {
 	// variables are those that it looks for there. hidesVariables is set once unread code may have set some.
 	variables      []string
 	hidesVariables bool
-	// tested holds the paths whose existence it asks about, consulted also those that it reads, and
+	// filesTested holds the paths whose existence it asks about, filesAskedAbout also those that it reads, and
 	// downloads those that it fetched.
-	tested, consulted, downloads []string
+	filesTested, filesAskedAbout, downloads []string
 	// probed are the programs that it looks for, and needed those that it goes on to run or import.
 	probed       []string
 	needed       map[string]bool
 	dependencies []dependency
-	// ported are the programs that it also runs in the form that macOS has.
-	ported []string
+	// usedInMacForm are the programs that it also runs in the form that macOS has.
+	usedInMacForm []string
 	// asksWhichShell is set once it has tested the shell's version.
 	asksWhichShell bool
 	// waits are network calls with no limit, and abortsInTime is set if a timer aborts those that allow it.
@@ -64,13 +64,13 @@ type machine struct {
 
 type counts struct {
 	input, parses, work, checks, throws, exits, answers, refusals int
-	// turns are the steps that change what follows: exits, jumps, assignments and answers.
-	turns int
+	// changes are the steps that change what follows: exits, jumps, assignments and answers.
+	changes int
 }
 
 func newMachine(r *Reader, h Handler) *machine {
 	m := &machine{
-		reader: r, handler: h, code: &Code{}, costs: map[any]int{}, added: map[string]bool{},
+		reader: r, handler: h, code: &Code{}, costs: map[any]int{}, addedFields: map[string]bool{},
 		exported: map[string]*value{}, everExported: map[string]bool{}, needed: map[string]bool{},
 		streams: streams{out: &sink{stream: Stdout}, err: &sink{stream: Stderr}},
 	}
@@ -95,7 +95,8 @@ func (m *machine) enter() bool {
 	if m.flow.ended != notEnded {
 		return false
 	}
-	if m.steps++; m.exhausted() || m.nesting >= MaxNesting {
+	m.steps++
+	if m.exhausted() || m.nesting >= MaxNesting {
 		m.cutShort = true
 		return false
 	}
@@ -103,8 +104,8 @@ func (m *machine) enter() bool {
 	return true
 }
 
-// weigh counts a value's text as steps, so that the limit on them bounds memory too.
-func (m *machine) weigh(v *value) *value {
+// countSize counts a value's text as steps, so that the limit on them bounds memory too.
+func (m *machine) countSize(v *value) *value {
 	const bytesPerStep = 256
 	for _, choice := range v.each() {
 		m.steps += len(choice.text) / bytesPerStep
@@ -158,7 +159,7 @@ func (m *machine) leaveBy(f *frame, how ending, with *value) {
 	if f != nil && m.flow.ended == notEnded {
 		f.flows, f.values = append(f.flows, m.flow), append(f.values, with)
 		m.flow.ended = how
-		m.counts.turns++
+		m.counts.changes++
 	}
 }
 

@@ -32,7 +32,7 @@ func (m *machine) match(subject, pattern *value, how style, at Span) *value {
 	if how == whole && subject.isConstant() && !pattern.isConstant() {
 		subject, pattern = pattern, subject
 	}
-	asksIfSet := pattern.empty() || pattern.kind == booleanKind || pattern.kind == numberKind
+	asksIfSet := pattern.isEmpty() || pattern.kind == booleanKind || pattern.kind == numberKind
 	if !asksIfSet {
 		m.noteMatch(subject, pattern, how)
 	} else if pattern.kind == numberKind && subject.absent != nil && subject.absent.Kind == Field {
@@ -43,9 +43,9 @@ func (m *machine) match(subject, pattern *value, how style, at Span) *value {
 	}
 	if result, known := compare(subject, pattern, how); known {
 		if subject.isOneOfArguments() {
-			return settled(result, subject).with(given)
+			return knownResult(result, subject).with(fromHandler)
 		}
-		return settled(result, subject)
+		return knownResult(result, subject)
 	}
 	result := unknown(subject, pattern)
 	switch {
@@ -64,10 +64,10 @@ func (m *machine) match(subject, pattern *value, how style, at Span) *value {
 	case subject.has(ofEvent) || pattern.has(untrusted):
 		result.origin |= matched
 		result.mixed = subject.has(matched) // a verdict in words, which may mean either
-		if how == whole && pattern.first().isConstant() {
-			result.lists = subject
+		if how == whole && pattern.firstKnown().isConstant() {
+			result.listed = subject
 		}
-		result.vets = how >= glob && isCharacterCheck(pattern.first().text)
+		result.checksCharacters = how >= glob && isCharacterCheck(pattern.firstKnown().text)
 	}
 	if subject.field == ".tool_input.command" && !asksIfSet {
 		result.anchor = m.notePatterns(pattern, how, at)
@@ -84,7 +84,7 @@ func (m *machine) noteMatch(subject, pattern *value, how style) {
 	default:
 		m.use(subject)
 	}
-	if subject.has(rawEvent) && strings.Contains(pattern.first().text, "hook_event_name") {
+	if subject.has(rawEvent) && strings.Contains(pattern.firstKnown().text, "hook_event_name") {
 		m.code.MixesEvents = true
 	}
 }
@@ -94,7 +94,7 @@ func (v *value) isOption(pattern *value, how style) bool {
 	if v.absent == nil || v.absent.Kind != Argument {
 		return false
 	}
-	text := pattern.first().text
+	text := pattern.firstKnown().text
 	isOfEvent := slices.Contains(claude.Tools, text) || strings.ContainsAny(text, "./ ")
 	isMode := how == whole && !isOfEvent
 	return isMode || strings.HasPrefix(text, "-")
@@ -103,10 +103,10 @@ func (v *value) isOption(pattern *value, how style) bool {
 // matchTool compares tool_name with a pattern. That fails for certain if the matcher lets no such tool through.
 func (m *machine) matchTool(subject, pattern *value, how style, at Span) *value {
 	result := &value{text: hole, origin: matched, test: test{ofTool: true}}
-	isVerbatim := how == whole && !subject.has(reworded) && !m.ignoresCase
+	isVerbatim := how == whole && !subject.has(transformed) && !m.ignoresCase
 	for _, choice := range pattern.each() {
 		name := "" // which stands for a tool that cannot be named
-		if isVerbatim && choice.exact() {
+		if isVerbatim && choice.isExact() {
 			name = choice.text
 		}
 		m.code.Tools = append(m.code.Tools, Mark{at, name})
@@ -125,10 +125,11 @@ func (m *machine) matchTool(subject, pattern *value, how style, at Span) *value 
 		return result
 	}
 	wanted := m.absent(Input{Mark: Mark{at, result.tools[0]}, Kind: Tool})
-	if m.use(wanted); m.supposing {
+	m.use(wanted)
+	if m.assumesInputs {
 		return result
 	}
-	return boolean(false).with(given)
+	return boolean(false).with(fromHandler)
 }
 
 func hasWildcard(pattern *value) bool { return strings.ContainsAny(pattern.text, "*?[(") }
@@ -142,11 +143,11 @@ func compare(subject, pattern *value, how style) (result, known bool) {
 		}
 		return false, !slices.ContainsFunc(subject.choices, mayMatch)
 	}
-	if subject.blank() && !pattern.first().exact() {
+	if subject.isAbsent() && !pattern.firstKnown().isExact() {
 		return false, how != whole || pattern.field == "" // nobody looks for an empty text that way
 	}
 	// Patterns are only tried on what decides the hook's mode. Trying them on all text would be slow.
-	isWorthTrying := how == whole || subject.has(given) || subject.text == ""
+	isWorthTrying := how == whole || subject.has(fromHandler) || subject.text == ""
 	if !subject.isComparable() || !isWorthTrying {
 		return false, false
 	}
@@ -154,20 +155,20 @@ func compare(subject, pattern *value, how style) (result, known bool) {
 	for _, choice := range pattern.each() {
 		matches, ok := compareOne(subject, choice, how)
 		if matches && ok {
-			return true, pattern.choices == nil || subject.has(given)
+			return true, pattern.choices == nil || subject.has(fromHandler)
 		}
-		known = known && (ok || subject.blank())
+		known = known && (ok || subject.isAbsent())
 	}
 	return false, known
 }
 
-// isOneOfArguments holds for any one of several given values, as in a loop over the arguments.
+// isOneOfArguments holds for any one of several values that the handler fixes, as in a loop over the arguments.
 func (v *value) isOneOfArguments() bool {
-	return v.choices != nil && !slices.ContainsFunc(v.choices, func(c *value) bool { return !c.has(given) })
+	return v.choices != nil && !slices.ContainsFunc(v.choices, func(c *value) bool { return !c.has(fromHandler) })
 }
 
 func (v *value) isComparable() bool {
-	return (v.exact() || v.blank()) && !strings.Contains(v.text, folderMark)
+	return (v.isExact() || v.isAbsent()) && !strings.Contains(v.text, folderMark)
 }
 
 func compareOne(subject, other *value, how style) (result, known bool) {
@@ -177,7 +178,7 @@ func compareOne(subject, other *value, how style) (result, known bool) {
 	}
 	switch {
 	case how == whole && (subject.kind == nullKind || other.kind == nullKind):
-		isNull := func(v *value) bool { return v.kind == nullKind || v.text == "false" || v.blank() }
+		isNull := func(v *value) bool { return v.kind == nullKind || v.text == "false" || v.isAbsent() }
 		return isNull(subject) && isNull(other), true
 	case how == whole && subject.kind == booleanKind:
 		return strings.EqualFold(subject.text, other.text), other.kind != numberKind
@@ -215,11 +216,16 @@ func asRegex(text string, how style) string {
 func exceeds(size, limit *value, orEqual bool) *value {
 	left, leftErr := strconv.Atoi(size.text)
 	right, rightErr := strconv.Atoi(limit.text)
-	if leftErr == nil && rightErr == nil && (size.has(given) || limit.has(given)) {
-		return settled(left > right || (orEqual && left == right), size, limit)
+	areNumbers, isFixed := leftErr == nil && rightErr == nil, size.has(fromHandler) || limit.has(fromHandler)
+	switch {
+	case areNumbers && isFixed && orEqual:
+		return knownResult(left >= right, size, limit)
+	case areNumbers && isFixed:
+		return knownResult(left > right, size, limit)
 	}
 	result := unknown(size, limit)
-	if size.has(ofEvent) && rightErr == nil && right >= 10 {
+	const smallestLimit = 10 // a smaller number only asks whether there is anything
+	if size.has(ofEvent) && rightErr == nil && right >= smallestLimit {
 		result.origin |= matched
 	} else if size.has(matched) {
 		result.test = size.test

@@ -39,7 +39,7 @@ func (m *machine) ownCopy(marked string) string {
 
 // isProjectFile holds for a file that the hook would judge, as opposed to one of its own.
 func isProjectFile(file *value) bool {
-	marked := file.first().asText()
+	marked := file.firstKnown().asText()
 	if strings.Contains(marked, ".claude/") || strings.HasPrefix(marked, hole) || marked == "" {
 		return false
 	}

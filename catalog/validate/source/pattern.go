@@ -38,7 +38,8 @@ func (m *machine) notePatterns(pattern *value, how style, at Span) (anchored *Pa
 		}
 		for _, text := range alternatives {
 			p := Pattern{Mark{at, text}, anchorOf(text, how)}
-			if m.code.Patterns = append(m.code.Patterns, p); p.Anchor != "" && anchored == nil {
+			m.code.Patterns = append(m.code.Patterns, p)
+			if p.Anchor != "" && anchored == nil {
 				anchored = &p
 			}
 		}
@@ -66,7 +67,7 @@ func anchorOf(pattern string, how style) string {
 // fieldsNamedBy returns the fields whose keys a pattern for the event's raw JSON has.
 func (m *machine) fieldsNamedBy(pattern *value, at Span) (fields []*value) {
 	isKey := func(r rune) bool { return r == '_' || unicode.IsLetter(r) }
-	text := pattern.first().text
+	text := pattern.firstKnown().text
 	for key := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isKey(r) }) {
 		if !strings.Contains(text, key+`"`) && !strings.Contains(text, key+`\"`) && key != "stop_hook_active" {
 			continue
@@ -83,7 +84,7 @@ func (m *machine) fieldsNamedBy(pattern *value, at Span) (fields []*value) {
 
 // cut returns what a pattern takes out of some text. Out of the event's raw JSON, that is a field.
 func (m *machine) cut(subject, pattern *value, at Span) *value {
-	part := derived(subject)
+	part := madeFrom(subject)
 	part.origin &^= rawEvent | anyTool
 	if !subject.has(rawEvent) {
 		return part
@@ -94,8 +95,8 @@ func (m *machine) cut(subject, pattern *value, at Span) *value {
 	}
 	field := fields[len(fields)-1]
 	// A pattern that has thought of escapes names the backslash. One for a missing parser is a last resort.
-	if !strings.Contains(pattern.first().text, `\\`) && !m.flow.OnError && !m.flow.fallback {
+	if !strings.Contains(pattern.firstKnown().text, `\\`) && !m.flow.OnError && !m.flow.fallback {
 		m.code.Cuts = append(m.code.Cuts, Mark{at, field.field[1:]})
 	}
-	return derived(field)
+	return madeFrom(field)
 }

@@ -52,9 +52,10 @@ func (p *Print) IsPlain() bool {
 // Denies reports whether the output refuses the event in JSON.
 func (p *Print) Denies() bool {
 	specific := p.JSON.Get("hookSpecificOutput")
-	return p.Stream == Stdout && (p.JSON.Get("decision").CanBe(`"block"`) ||
+	refuses := p.JSON.Get("decision").CanBe(`"block"`) ||
 		specific.Get("permissionDecision").CanBe(`"deny"`) ||
-		specific.Get("decision", "behavior").CanBe(`"deny"`))
+		specific.Get("decision", "behavior").CanBe(`"deny"`)
+	return p.Stream == Stdout && refuses
 }
 
 // Asks reports whether the output leaves the decision to the user.
@@ -138,7 +139,7 @@ func (m *machine) capture(body func() *value) (output, status *value) {
 	}
 	output = either(pipe.kept...)
 	if len(pipe.kept) > 1 || pipe.kept[0].snapshot != nil {
-		output = either(output, derived(output)) // any of them, all or none
+		output = either(output, madeFrom(output)) // any of them, all or none
 	}
 	return output, status
 }
@@ -151,19 +152,19 @@ func (m *machine) print(to *sink, v *value, at Span) {
 		m.keep(to, v)
 		return
 	}
-	m.use(m.weigh(v))
+	m.use(m.countSize(v))
 	m.counts.answers++
 	for _, choice := range v.each() {
 		p := &Print{Span: at, Stream: to.stream, Text: spell(choice.asText()), JSON: m.printedObject(choice, at)}
 		p.Unencoded = choice.kind == objectKind && v.choices == nil
-		p.Report = choice.has(report) && p.JSON == nil
+		p.Report = choice.has(checkerOutput) && p.JSON == nil
 		m.addPrint(p, v.choices == nil)
 		if p.Denies() || p.Asks() {
 			m.noteRefusal()
 		}
 		if p.Stream == Stdout && p.IsAnswer() {
-			m.counts.turns++
-			m.note(answered)
+			m.counts.changes++
+			m.record(answered)
 		}
 		if m.isShown(p) {
 			for _, earlier := range slices.Concat(m.flow.printed, m.flow.maybe) {
@@ -189,7 +190,7 @@ func (m *machine) isShown(p *Print) bool {
 func (m *machine) noteRefusal() {
 	m.counts.refusals++
 	m.lastRefusal = m.flow.branch
-	m.note(answered | refused)
+	m.record(answered | refused)
 }
 
 // keep gives a value to a pipe or a file.
@@ -215,7 +216,7 @@ func (m *machine) mayPrint(to *sink, v *value, at Span) {
 		to.kept = append(to.kept, v)
 		return
 	}
-	m.addPrint(&Print{Span: at, Stream: to.stream, Text: "…", Incidental: true, Report: v.has(report)}, false)
+	m.addPrint(&Print{Span: at, Stream: to.stream, Text: "…", Incidental: true, Report: v.has(checkerOutput)}, false)
 }
 
 func (m *machine) addPrint(p *Print, certain bool) {
@@ -277,7 +278,7 @@ func objectOf(n *tree.Node, at Span) *value {
 func (m *machine) describe(from member, depth int) *Member {
 	const deepest = 3 // hookSpecificOutput.decision.behavior
 	described := &Member{Span: from.at, Key: from.key, Optional: from.optional}
-	described.Text = spell(from.value.first().asText())
+	described.Text = spell(from.value.firstKnown().asText())
 	m.steps++
 	for _, choice := range from.value.each() {
 		json := choice.text
@@ -290,7 +291,7 @@ func (m *machine) describe(from member, depth int) *Member {
 				}
 			}
 			continue
-		case !choice.exact() || choice.isUndefined() || choice.absent != nil:
+		case !choice.isExact() || choice.isUndefined() || choice.absent != nil:
 			continue
 		case choice.kind == nullKind:
 			json = "null"

@@ -19,12 +19,12 @@ type program struct {
 	imported []Mark
 	// switches are the options without a value that it has declared to argparse.
 	switches []string
-	// remembered holds the results of functions that are called only once.
-	remembered map[*tree.Node]*value
-	// timing is above 0 in a function that a timer calls.
-	timing  int
-	scope   *scope
-	modules map[string]*value
+	// cachedResults holds the results of functions that are called only once.
+	cachedResults map[*tree.Node]*value
+	// timerDepth is above 0 in a function that a timer calls.
+	timerDepth int
+	scope      *scope
+	modules    map[string]*value
 	// tags maps the names of Go's struct fields to their keys in JSON.
 	tags map[string]string
 	// active holds the functions that are being walked.
@@ -87,10 +87,10 @@ func (p *program) eval(n *tree.Node) *value {
 	case tree.Regex:
 		return &value{kind: regexKind, text: n.Text}
 	case tree.Template:
-		return p.weigh(concat(p.evalAll(n.Kids)...))
+		return p.countSize(concat(p.evalAll(n.Kids)...))
 	case tree.List:
 		items := p.evalAll(n.Kids)
-		made := list(items...).with(origins(items) &^ (given | ofEventName))
+		made := list(items...).with(origins(items) &^ (fromHandler | ofEventName))
 		made.branch = p.flow.branch
 		return made
 	case tree.Object:
@@ -177,8 +177,8 @@ func (p *program) key(name string) string {
 
 func (p *program) member(of *value, name string, at Span) *value {
 	switch {
-	case of.blank():
-		return blank(of.absent)
+	case of.isAbsent():
+		return emptyInput(of.absent)
 	case name == "length" && of.field == "":
 		return p.length(of, at)
 	case of.field != "":
@@ -200,11 +200,11 @@ func (p *program) member(of *value, name string, at Span) *value {
 	case name == "parent" && of.kind == textKind:
 		return of.mapText(parentOf)
 	case of.kind == objectKind && of.has(ofPackage):
-		return derived(of)
+		return madeFrom(of)
 	case of.kind == objectKind || of.kind == listKind:
 		return unknown(of)
 	}
-	v := derived(of)
+	v := madeFrom(of)
 	v.origin &^= rawEvent
 	return v
 }
@@ -232,18 +232,18 @@ func (p *program) index(n *tree.Node) *value {
 		return p.slice(of, index, p.at(n))
 	case of.isArguments():
 		return p.nthArgument(of, index, p.at(n))
-	case index.kind == textKind && index.exact():
+	case index.kind == textKind && index.isExact():
 		return p.item(of, index, p.at(n))
 	}
 	p.code.MixesEvents = p.code.MixesEvents || index.has(ofEventName)
 	return p.element(of).with(index.origin & ofEvent)
 }
 
-// item returns what a collection holds under a known key. A table that lacks a given key has nothing for it.
+// item returns what a collection holds under a known key. A table may have nothing for the event's name.
 func (p *program) item(of, key *value, at Span) *value {
 	isTable := of.kind == objectKind && !of.open && of.module == nil && len(of.members) > 0
-	if isTable && key.has(given) && of.get(key.text) == nil {
-		return undefined().with(given)
+	if isTable && key.has(fromHandler) && of.get(key.text) == nil {
+		return undefined().with(fromHandler)
 	}
 	p.code.MixesEvents = p.code.MixesEvents || (key.has(ofEventName) && of.kind == libraryKind)
 	return p.member(of, key.text, at)
@@ -260,5 +260,5 @@ func (p *program) element(of *value) *value {
 	if of.kind == listKind && len(of.items) > 0 {
 		return either(of.items...)
 	}
-	return derived(of)
+	return madeFrom(of)
 }

@@ -6,14 +6,14 @@ import (
 	"strings"
 )
 
-// argumentList returns sys.argv or its like. Only such a list is given, which fixes its length.
+// argumentList returns sys.argv or its like. It is the only list whose length the handler fixes.
 func (p *program) argumentList() *value {
 	leading := []*value{p.ownPath()}
 	if p.language == JavaScript && p.scope.unit.path != "" {
 		leading = []*value{text("node"), p.ownPath()}
 	}
 	all := list(append(fixedIfExact(leading), p.args...)...)
-	all.origin, all.text = given, "arguments"
+	all.origin, all.text = fromHandler, "arguments"
 	return all
 }
 
@@ -35,10 +35,11 @@ func (p *program) nthArgument(of, index *value, at Span) *value {
 func (p *program) slice(of, from *value, at Span) *value {
 	start, err := strconv.Atoi(from.text)
 	if !of.isArguments() || err != nil || start < 0 {
-		return derived(of)
+		return madeFrom(of)
 	}
 	rest := of.clone()
-	if rest.items = of.items[min(start, len(of.items)):]; p.supposing {
+	rest.items = of.items[min(start, len(of.items)):]
+	if p.assumesInputs {
 		rest.origin = 0
 	}
 	if len(p.args) == 0 {
@@ -50,10 +51,10 @@ func (p *program) slice(of, from *value, at Span) *value {
 func (p *program) length(of *value, at Span) *value {
 	isMessage := of.kind == textKind && of.choices == nil && of.text != hole
 	switch {
-	case of.blank():
-		return orElse(of, number(0)).with(given)
+	case of.isAbsent():
+		return orElse(of, number(0)).with(fromHandler)
 	case isMessage:
-		return outcome(of) // its length says nothing of the test that chose it
+		return externalResult(of) // its length says nothing of the test that chose it
 	case !of.isArguments():
 		return unknown(of)
 	}
@@ -65,7 +66,7 @@ func (p *program) declareArgument(c call) {
 	name := c.arg(0)
 	isOption, hasDefault := strings.HasPrefix(name.text, "-"), c.option("default") != nil
 	switch {
-	case !name.exact() || hasDefault || c.option("dest") != nil:
+	case !name.isExact() || hasDefault || c.option("dest") != nil:
 	case strings.HasPrefix(name.text, "--") && len(c.args) == 1 && either(c.option("action")).text == "store_true":
 		p.switches = append(p.switches, strings.ReplaceAll(name.text[2:], "-", "_"))
 	case !isOption && len(p.args) == 0 && c.option("nargs") == nil:
@@ -76,5 +77,5 @@ func (p *program) declareArgument(c call) {
 // hasSwitch returns whether an option without a value was given.
 func (p *program) hasSwitch(name string) *value {
 	isIt := func(arg *value) bool { return strings.ReplaceAll(arg.text, "-", "_") == "__"+name }
-	return boolean(slices.ContainsFunc(p.args, isIt)).with(given)
+	return boolean(slices.ContainsFunc(p.args, isIt)).with(fromHandler)
 }

@@ -38,7 +38,7 @@ func errorOf(result *value) *value {
 	if result.probe != nil {
 		return not(result)
 	}
-	return unknown(result).with(failure)
+	return unknown(result).with(ofError)
 }
 
 // bind gives a value to a name, a member, or the parts of a pattern.
@@ -49,7 +49,7 @@ func (p *program) bind(target *tree.Node, v *value, declare bool) {
 	case tree.Assign: // a default
 		p.bind(target.Kids[0], orElse(v, p.eval(target.Kids[1])), declare)
 	case tree.Spread:
-		p.bind(target.Kids[0], derived(v), declare)
+		p.bind(target.Kids[0], madeFrom(v), declare)
 	case tree.List:
 		for i, part := range target.Kids {
 			p.bind(part, p.nth(v, i, p.at(part)), declare)
@@ -76,7 +76,7 @@ func (p *program) nth(of *value, i int, at Span) *value {
 		case i < len(choice.items):
 			items = append(items, choice.items[i])
 		default:
-			items = append(items, derived(choice))
+			items = append(items, madeFrom(choice))
 		}
 	}
 	return either(items...)
@@ -102,7 +102,7 @@ func (p *program) setMember(target *tree.Node, name string, v *value) {
 		p.bind(owner, of, false)
 	}
 	p.setSpecialMember(of, name, v, p.at(target))
-	p.counts.turns++
+	p.counts.changes++
 	for _, object := range of.each() {
 		if object.kind != objectKind {
 			continue
@@ -110,7 +110,7 @@ func (p *program) setMember(target *tree.Node, name string, v *value) {
 		isOptional := p.flow.branch != object.branch
 		to := p.withSnapshot(v, Span{}, cmp.Or(object.branch, p.flow.branch))
 		old := object.get(p.key(name))
-		mayStay := old != nil && (isOptional || !old.empty())
+		mayStay := old != nil && (isOptional || !old.isEmpty())
 		if mayStay && v.kind != functionKind {
 			to = either(old, to)
 		}
@@ -136,7 +136,7 @@ func (p *program) setSpecialMember(of *value, name string, v *value, at Span) {
 	case of.field != "" && strings.Contains(name, hole):
 		p.reshapesEvent = true
 	case of.field != "":
-		p.added[strings.TrimPrefix(of.field[1:]+"."+name, ".")] = true
+		p.addedFields[strings.TrimPrefix(of.field[1:]+"."+name, ".")] = true
 	case p.language == Go && name == "Env":
 		for _, variable := range v.items {
 			key, _, _ := strings.Cut(variable.text, "=")
@@ -172,7 +172,7 @@ func (p *program) deleteMember(target *tree.Node) {
 		key = p.eval(target.Kids[1])
 	}
 	for i, m := range object.members {
-		if !key.exact() || key.text == m.key {
+		if !key.isExact() || key.text == m.key {
 			object.members[i].optional = true
 		}
 	}

@@ -74,10 +74,11 @@ func (p *program) call(n *tree.Node) *value {
 		self = nil
 	}
 	result := p.invoke(callee, self, c.args, c.keywords.members...)
-	if p.lastCall = p.since(before); result == nil {
+	p.lastCall = p.since(before)
+	if result == nil {
 		p.code.Partial = p.code.Partial || origins(c.args)&ofEvent != 0
 		p.code.MixesEvents = p.code.MixesEvents || callee.has(ofEventName)
-		p.note(ran)
+		p.record(ran)
 		return p.unknownCall(c)
 	}
 	return result

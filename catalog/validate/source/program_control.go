@@ -12,21 +12,7 @@ func (p *program) control(n *tree.Node) *value {
 	case tree.If:
 		return p.branch(n)
 	case tree.Loop:
-		over := p.eval(n.Kids[1])
-		isEmptyLiteral := over.kind == listKind && over.branch != nil && len(over.items) == 0
-		if isEmptyLiteral && p.loops == 0 {
-			return derived(over)
-		}
-		p.bind(n.Kids[0], p.element(over), true)
-		var each *value
-		limited := p.limited
-		p.limited = limited || n.Text == "go" // nothing waits for a goroutine
-		p.loop(func() { each = p.eval(n.Kids[2]) })
-		p.limited = p.limited && (limited || n.Text != "go")
-		if each == nil || each.exact() {
-			return derived(either(each)) // the loop may run any number of times
-		}
-		return each
+		return p.iterate(n)
 	case tree.Try:
 		p.try(n)
 	case tree.Return:
@@ -60,12 +46,32 @@ func (p *program) control(n *tree.Node) *value {
 	return unknown()
 }
 
+// iterate walks a loop or a comprehension, and returns what any one turn gives.
+func (p *program) iterate(n *tree.Node) *value {
+	over := p.eval(n.Kids[1])
+	isEmptyLiteral := over.kind == listKind && over.branch != nil && len(over.items) == 0
+	if isEmptyLiteral && p.loops == 0 {
+		return madeFrom(over)
+	}
+	p.bind(n.Kids[0], p.element(over), true)
+	if n.Text == "go" && !p.limited {
+		p.limited = true // nothing waits for a goroutine
+		defer func() { p.limited = false }()
+	}
+	var each *value
+	p.loop(func() { each = p.eval(n.Kids[2]) })
+	if each == nil || each.isExact() {
+		return madeFrom(either(each)) // the loop may run any number of times
+	}
+	return each
+}
+
 func (p *program) typeOf(operand *tree.Node) *value {
 	if operand.Kind == tree.Name && p.lacksName(operand.Text) != "" {
-		return text("undefined").with(given)
+		return text("undefined").with(fromHandler)
 	}
-	if v := p.eval(operand); v.blank() || v.isUndefined() {
-		return text("undefined").with(given)
+	if v := p.eval(operand); v.isAbsent() || v.isUndefined() {
+		return text("undefined").with(fromHandler)
 	}
 	return unknown()
 }
@@ -86,7 +92,7 @@ func (p *program) branch(n *tree.Node) *value {
 	}
 	condition, then := p.eval(n.Kids[0]), side(n.Kids[1])
 	// Go has no catch, but a test of the error from reading the event is one.
-	if p.language == Go && condition.has(failure) && !condition.negated {
+	if p.language == Go && condition.has(ofError) && !condition.negated {
 		then = func() {
 			silent := p.isSilent(side(n.Kids[1]))
 			endsMain := p.flow.ended != notEnded && !p.code.UsesSDK && len(p.active) == 1
@@ -96,7 +102,7 @@ func (p *program) branch(n *tree.Node) *value {
 		}
 	}
 	p.decide(condition, then, side(n.Kids[2]))
-	isValue := func(v *value) bool { return v.exact() || v.kind == objectKind }
+	isValue := func(v *value) bool { return v.isExact() || v.kind == objectKind }
 	if condition.has(ofStopFlag) && slices.ContainsFunc(results, isValue) {
 		p.code.TestsStopFlag = true // it chooses an exit code or an answer
 	}
@@ -110,7 +116,8 @@ func (p *program) isSilent(walk func()) bool {
 	done := p.since(before)
 	said := slices.ContainsFunc(p.code.Prints[prints:], func(print *Print) bool { return print.Text != "{}" })
 	isFailure := func(code *value) bool { return code != nil && code.text != "0" }
-	return !said && done.work == 0 && done.throws == 0 && !slices.ContainsFunc(p.running.values[exits:], isFailure)
+	fails := done.throws > 0 || slices.ContainsFunc(p.running.values[exits:], isFailure)
+	return !said && !fails && done.work == 0
 }
 
 // An attempt is what the body of a try did.
@@ -181,7 +188,7 @@ func isBlock(status *value) bool {
 // enterHandler goes down the branch on which something was thrown. The reason is nil for any error.
 func (p *program) enterHandler(reason *value) {
 	if reason == nil {
-		reason = unknown().with(failure)
+		reason = unknown().with(ofError)
 	}
 	thrown, missing := p.sides(reason)
 	if reason.probe != nil {
@@ -209,7 +216,7 @@ func (p *program) catch(n *tree.Node, tried attempt) {
 	p.enterHandler(reason)
 	thrown := unknown()
 	if p.flow.Cause == Check {
-		thrown.origin = report
+		thrown.origin = checkerOutput
 	}
 	p.bind(n.Kids[0], thrown, true)
 	returns := 0
@@ -235,7 +242,8 @@ func swallowOf(handler Span, covered counts) Swallow {
 }
 
 func (p *program) throw(what *value, at Span) {
-	if p.counts.throws++; p.flow.ended != notEnded {
+	p.counts.throws++
+	if p.flow.ended != notEnded {
 		return
 	}
 	if p.caught || p.handlesUncaught {

@@ -8,7 +8,7 @@ import (
 func (p *program) fileCall(c call) *value {
 	switch strings.TrimSuffix(c.name, "Sync") {
 	case "open", "io.open", "fs.open":
-		return p.openFile(c.arg(0), either(c.option("mode"), c.arg(1)).first(), c.at)
+		return p.openFile(c.arg(0), either(c.option("mode"), c.arg(1)).firstKnown(), c.at)
 	case "fs.readFile", "fs.read", "os.ReadFile", "ioutil.ReadFile":
 		return p.contentOf(p.openFile(c.arg(0), text("r"), c.at), c.at)
 	case "os.OpenFile", "fs.createWriteStream":
@@ -48,7 +48,7 @@ func (p *program) openFile(file, mode *value, at Span) *value {
 		return library("sys.stdin")
 	case file.text == "/dev/stderr":
 		return library("sys.stderr")
-	case mode.exact() && strings.ContainsAny(mode.text, "wax+"):
+	case mode.isExact() && strings.ContainsAny(mode.text, "wax+"):
 		p.use(file)
 		return &value{kind: fileKind, text: p.write(file, change(strings.Contains(mode.text, "w")), at).path}
 	}
@@ -65,7 +65,7 @@ func (p *program) effectMethod(self *value, c call) *value {
 	case "joinpath":
 		return joinPath(append([]*value{self}, c.args...)...)
 	case "open":
-		return p.openFile(self, either(c.option("mode"), c.arg(0)).first(), c.at)
+		return p.openFile(self, either(c.option("mode"), c.arg(0)).firstKnown(), c.at)
 	case "read_text", "read_bytes":
 		return p.read(self, c.at)
 	case "exists", "is_file", "is_dir":
@@ -77,16 +77,16 @@ func (p *program) effectMethod(self *value, c call) *value {
 		p.keep(p.write(self, replaces, c.at), c.arg(0))
 		return unknown()
 	case "write", "Write", "WriteString", "Encode":
-		p.note(wrote)
+		p.record(wrote)
 		p.keep(&sink{file: true, path: self.text}, c.arg(0))
 		return unknown()
 	case "abort", "destroy", "setTimeout":
-		p.abortsInTime = p.abortsInTime || p.timing > 0 || c.name == "setTimeout"
+		p.abortsInTime = p.abortsInTime || p.timerDepth > 0 || c.name == "setTimeout"
 		return unknown()
 	case "Do", "Get", "Head", "Post", "PostForm":
 		if self.text == "Client" {
 			c.name = "this http.Client"
-			limited := self.get(p.key("Timeout")) != nil || p.limited || origins(c.args)&timed != 0
+			limited := self.get(p.key("Timeout")) != nil || p.limited || origins(c.args)&hasDeadline != 0
 			return p.fetch(wait{Mark: c.mark()}, limited, c.args...)
 		}
 	}
@@ -103,7 +103,7 @@ func (p *program) sdkCall(c call) *value {
 		p.mayPrint(p.streams.err, unknown(), c.at)
 		return p.status(number(2), c.at)
 	case "sdk.Tell", "sdk.Warn", "sdk.Fail":
-		p.note(answered)
+		p.record(answered)
 	case "journal.Update", "journal.Amend", "journal.Open().Append", "journal.Open().AppendText":
 		p.write(text(projectDir+"/"+hole), adds, c.at)
 	}

@@ -142,7 +142,8 @@ func (p *program) lacksName(name string) string {
 func (p *program) packageType(dir string) string {
 	for range strings.Count(dir, "/") + 1 {
 		name, isInside := p.locate(dir + "/package.json")
-		if dir = parentOf(dir); !isInside {
+		dir = parentOf(dir)
+		if !isInside {
 			break
 		}
 		if data, err := p.reader.ReadFile(name); err == nil {

@@ -7,7 +7,7 @@ func (p *program) inputCall(c call) *value {
 	case isStdin(owner):
 		return p.stdinMethod(method, c)
 	case isEnviron(owner) && method == "get", c.name == "os.getenv", c.name == "os.Getenv", c.name == "os.LookupEnv":
-		if !c.arg(0).exact() {
+		if !c.arg(0).isExact() {
 			return unknown()
 		}
 		return orElse(p.getenv(c.arg(0).text, c.at), c.arg(1))
@@ -56,7 +56,7 @@ func (p *program) stdinMethod(method string, c call) *value {
 		}
 		return library("process.stdin")
 	case "isatty":
-		return boolean(false).with(given)
+		return boolean(false).with(fromHandler)
 	case "setEncoding", "resume", "stream":
 		return library("process.stdin")
 	}
@@ -79,5 +79,5 @@ func (p *program) decodeInto(c call, arg int, v *value) *value {
 	if arg+1 < len(c.node.Kids) {
 		p.bind(c.node.Kids[arg+1], v, false)
 	}
-	return unknown(v).with(failure)
+	return unknown(v).with(ofError)
 }

@@ -35,7 +35,7 @@ func (p *program) libraryMember(of *value, name string, at Span) *value {
 	case "process.execPath":
 		return text(p.interpreter)
 	case "process.stdin.isTTY":
-		return boolean(false).with(given)
+		return boolean(false).with(fromHandler)
 	case "import.meta.url", "import.meta.filename":
 		return p.ownPath()
 	case "import.meta.dirname", "import.meta.dir":
@@ -70,7 +70,7 @@ func (p *program) libraryCall(c call, callee *value) *value {
 	case "shutil.which", "exec.LookPath":
 		return p.lookForProgram(c)
 	case "require", "import", "importlib.import_module":
-		return p.importModule(c.arg(0).first().asText(), c.at)
+		return p.importModule(c.arg(0).firstKnown().asText(), c.at)
 	case "Promise":
 		var results []*value
 		resolve := native(func(args []*value) { results = append(results, args...) })
@@ -87,7 +87,7 @@ func (p *program) libraryCall(c call, callee *value) *value {
 		return library("require")
 	}
 	if callee.has(ofPackage) {
-		p.note(ran)
+		p.record(ran)
 		p.reshapesEvent = p.reshapesEvent || origins(c.args)&rawEvent != 0
 	}
 	result := p.unknownCall(c)

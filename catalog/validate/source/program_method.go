@@ -19,24 +19,24 @@ func (p *program) method(self *value, c call) *value {
 		return p.libraryCall(c, function)
 	case c.name == "then":
 		return either(p.invoke(c.arg(0), nil, []*value{self}))
-	case self.blank():
-		return blank(self.absent)
+	case self.isAbsent():
+		return emptyInput(self.absent)
 	case slices.ContainsFunc(c.args, func(v *value) bool { return v.kind == functionKind }):
 		found := p.callBack(c.args, p.element(self)).with(self.origin & ofEvent)
-		if found.exact() && !slices.Contains([]string{"some", "every"}, c.name) {
-			return derived(self, found) // the method makes something else of the function's result
+		if found.isExact() && !slices.Contains([]string{"some", "every"}, c.name) {
+			return madeFrom(self, found) // the method makes something else of the function's result
 		}
 		return found
 	case self.kind == objectKind || self.kind == fileKind:
 		if isInstance := self.kind == objectKind && self.text != ""; isInstance {
-			p.note(ran) // the method is inherited
+			p.record(ran) // the method is inherited
 		}
 		return unknown(append(c.all(), self)...)
 	}
 	if self.has(ofPackage) {
-		p.note(ran)
+		p.record(ran)
 	}
-	return derived(self, p.unknownCall(c))
+	return madeFrom(self, p.unknownCall(c))
 }
 
 func (p *program) collectionMethod(self *value, c call) *value {
@@ -45,13 +45,13 @@ func (p *program) collectionMethod(self *value, c call) *value {
 		if self.text == "Client" {
 			return nil
 		}
-		if key := c.arg(0); key.exact() && key.kind == textKind {
+		if key := c.arg(0); key.isExact() && key.kind == textKind {
 			return orElse(p.item(self, key, c.at), c.arg(1))
 		}
 		if hasDefault := len(c.args) > 1; hasDefault {
-			return either(derived(self), c.arg(1))
+			return either(madeFrom(self), c.arg(1))
 		}
-		return derived(self)
+		return madeFrom(self)
 	case "includes", "has":
 		return p.contains(self, c.arg(0), c.at)
 	case "slice":
@@ -65,13 +65,13 @@ func (p *program) collectionMethod(self *value, c call) *value {
 		return unknown()
 	case "shift", "pop", "splice", "remove":
 		if self.kind == listKind {
-			self.items, self.text, self.origin = []*value{derived(self.items...)}, "", self.origin&^given
+			self.items, self.text, self.origin = []*value{madeFrom(self.items...)}, "", self.origin&^fromHandler
 		}
 	case "update":
-		p.addItem(self, derived(c.arg(0)))
+		p.addItem(self, madeFrom(c.arg(0)))
 		p.mergeInto(self, c.all()...)
 	case "setdefault":
-		p.reshapesEvent = p.reshapesEvent || (self.field != "" && !c.arg(1).empty())
+		p.reshapesEvent = p.reshapesEvent || (self.field != "" && !c.arg(1).isEmpty())
 		if self.kind == objectKind && self.get(c.arg(0).text) == nil {
 			self.set(member{key: c.arg(0).asText(), value: c.arg(1), at: c.at})
 		}
@@ -94,8 +94,8 @@ func (p *program) addItem(collection, item *value) {
 	if !collection.has(matched) {
 		collection.test = flag.test
 	}
-	collection.origin |= (flag.origin | item.origin) &^ given
-	p.counts.turns++
+	collection.origin |= (flag.origin | item.origin) &^ fromHandler
+	p.counts.changes++
 }
 
 func (p *program) matchMethod(self *value, c call) *value {
@@ -114,7 +114,7 @@ func (p *program) matchMethod(self *value, c call) *value {
 		p.code.MixesEvents = p.code.MixesEvents || (self.origin|c.arg(0).origin)&ofEventName != 0
 		return position
 	case "test", "exec", "search", "match", "fullmatch", "findall", "MatchString", "FindString", "FindStringSubmatch":
-		if self.first().kind == regexKind || c.name == "test" || p.language != JavaScript {
+		if self.firstKnown().kind == regexKind || c.name == "test" || p.language != JavaScript {
 			return p.search(c.arg(0), self, c)
 		}
 		return p.search(self, c.arg(0), c)
@@ -126,7 +126,7 @@ func (p *program) matchMethod(self *value, c call) *value {
 func (p *program) search(subject, pattern *value, c call) *value {
 	_, method := splitName(c.name)
 	onlyTests := method == "test" || method == "MatchString"
-	if subject.has(rawEvent) && !onlyTests && strings.Contains(pattern.first().text, `"(`) {
+	if subject.has(rawEvent) && !onlyTests && strings.Contains(pattern.firstKnown().text, `"(`) {
 		return p.cut(subject, pattern, c.at)
 	}
 	how := regex
@@ -147,14 +147,14 @@ func (p *program) textMethod(self *value, c call) *value {
 		if strings.ContainsAny(c.arg(0).text, `'"^`) {
 			return unknown(self) // an attempt at quoting, which is not ours to judge
 		}
-		if self.blank() {
+		if self.isAbsent() {
 			return self
 		}
-		return derived(self, c.arg(1))
+		return madeFrom(self, c.arg(1))
 	case "format":
 		pattern := self.mapText(func(text string) string { return strings.ReplaceAll(text, "{}", "%s") })
 		if strings.Contains(pattern.text, "{") {
-			return derived(append(c.all(), self)...)
+			return madeFrom(append(c.all(), self)...)
 		}
 		return format(pattern, c.args)
 	case "join":
@@ -180,7 +180,7 @@ func (p *program) joined(collection, separator *value) *value {
 		return p.element(collection)
 	}
 	if collection.kind != listKind || len(collection.items) == 0 {
-		return derived(collection)
+		return madeFrom(collection)
 	}
 	return concat(joinWith(separator.asText(), collection.items), unknown(collection))
 }

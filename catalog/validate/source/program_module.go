@@ -13,7 +13,7 @@ import (
 func (m *machine) newProgram(language Language, args []*value) *program {
 	return &program{
 		machine: m, language: language, args: args, modules: map[string]*value{}, tags: map[string]string{},
-		remembered: map[*tree.Node]*value{}, exitCode: variable{number(0)},
+		cachedResults: map[*tree.Node]*value{}, exitCode: variable{number(0)},
 	}
 }
 
@@ -27,7 +27,8 @@ func (m *machine) runProgram(units []*unit, interpreter string, args []*value, l
 		if module == nil {
 			return unknown()
 		}
-		if p.scope = module.module; p.language == Go {
+		p.scope = module.module
+		if p.language == Go {
 			p.invoke(p.lookup("main"), nil, nil)
 		}
 		return m.status(p.exitCode.value, Span{})
@@ -61,7 +62,7 @@ func (p *program) initialise(units []*unit, name string) *value {
 	outer, module := p.scope, &value{kind: objectKind, open: true, module: newScope(nil, units[0])}
 	p.modules[units[0].path], p.scope = module, module.module
 	defer func() { p.scope = outer }()
-	p.define("__name__", text(name).with(given), true)
+	p.define("__name__", text(name).with(fromHandler), true)
 	if p.language == JavaScript {
 		exports, self := &value{kind: objectKind}, &value{kind: objectKind}
 		self.set(member{key: "exports", value: exports})
@@ -120,10 +121,10 @@ func (p *program) invoke(callee, self *value, args []*value, keywords ...member)
 	case f.native != nil:
 		f.native(args)
 		return unknown()
-	case p.remembered[f.node] != nil:
-		return p.remembered[f.node]
+	case p.cachedResults[f.node] != nil:
+		return p.cachedResults[f.node]
 	case slices.Contains(p.active, f.node):
-		return derived(args...)
+		return madeFrom(args...)
 	}
 	outer, looping := p.scope, p.looping
 	p.scope, p.looping, p.active = newScope(f.scope, f.scope.unit), nil, append(p.active, f.node)
@@ -143,7 +144,7 @@ func (p *program) invoke(callee, self *value, args []*value, keywords ...member)
 		return p.withSnapshot(undefined(), Span{}, p.calling.branch)
 	})
 	if len(parameters) == 0 && slices.ContainsFunc(f.node.Kids[2:], isCaching) {
-		p.remembered[f.node] = result
+		p.cachedResults[f.node] = result
 	}
 	return result
 }

@@ -10,7 +10,8 @@ func (p *program) networkCall(c call) *value {
 	verbs := []string{"get", "post", "put", "patch", "delete", "head", "request", "postform", "do"}
 	isVerb := slices.Contains(verbs, strings.ToLower(method))
 	client, timeout, signal := wait{Mark: c.mark()}, c.option("timeout"), c.option("signal")
-	limited := p.limited || (timeout != nil && timeout.kind != nullKind) || origins(c.args)&timed != 0
+	hasTimeout := timeout != nil && timeout.kind != nullKind
+	limited := p.limited || hasTimeout || origins(c.args)&hasDeadline != 0
 	switch {
 	case c.name == "urllib.request.urlopen", strings.HasPrefix(c.name, "http.client.HTTP") && owner == "http.client":
 		limited = limited || len(c.args) > 2
@@ -43,23 +44,23 @@ func (p *program) timerCall(c call) *value {
 	case "socket.setdefaulttimeout", "signal.alarm":
 		p.limited = true
 	case "AbortSignal.timeout", "context.WithTimeout", "context.WithDeadline":
-		return unknown().with(timed)
+		return unknown().with(hasDeadline)
 	case "AbortController().abort":
-		p.abortsInTime = p.abortsInTime || p.timing > 0
+		p.abortsInTime = p.abortsInTime || p.timerDepth > 0
 	case "setTimeout", "time.AfterFunc":
 		exits := p.counts.exits
-		p.timing++
+		p.timerDepth++
 		p.loop(func() {
 			p.enterHandler(nil) // it is what happens when time runs out
 			p.callBack(c.args)
 		})
-		p.timing--
+		p.timerDepth--
 		if p.counts.exits > exits {
 			p.limited, p.waits = true, nil
-			return unknown().with(timed)
+			return unknown().with(hasDeadline)
 		}
 	case "clearTimeout":
-		p.limited = p.limited && !c.arg(0).has(timed)
+		p.limited = p.limited && !c.arg(0).has(hasDeadline)
 	case "Promise.race":
 		if c.arg(0).has(downloaded) && len(p.waits) > 0 {
 			p.waits = p.waits[:len(p.waits)-1]

@@ -32,7 +32,7 @@ func (p *program) binary(n *tree.Node) *value {
 		if left.kind == listKind && right.kind == listKind {
 			return list(slices.Concat(left.items[:min(len(left.items), maxChoices)], right.items)...)
 		} else if left.kind != numberKind {
-			return p.weigh(concat(left, right))
+			return p.countSize(concat(left, right))
 		}
 	case "/":
 		if p.language == Python && left.kind != numberKind && right.kind != numberKind {
@@ -70,9 +70,9 @@ func (p *program) shortCircuit(n *tree.Node, left *value) *value {
 func (p *program) contains(in, part *value, at Span) *value {
 	switch {
 	case in.isArguments() && len(in.items) == 0:
-		return boolean(false).with(given)
-	case in.isArguments() && part.exact():
-		return p.match(part.with(given), either(in.items...), whole, at)
+		return boolean(false).with(fromHandler)
+	case in.isArguments() && part.isExact():
+		return p.match(part.with(fromHandler), either(in.items...), whole, at)
 	case in.kind == listKind && len(in.items) > 0:
 		return p.match(part, either(in.items...), whole, at)
 	case in.kind == objectKind && len(in.members) > 0 && !in.open:
@@ -84,18 +84,18 @@ func (p *program) contains(in, part *value, at Span) *value {
 	case in.kind == objectKind && len(in.members) > 0, in.kind == listKind:
 		return p.match(part, unknown(), whole, at)
 	case in.isEventObject():
-		if member := p.field(in, part.asText(), at); member.blank() {
-			return settled(false, member)
+		if member := p.field(in, part.asText(), at); member.isAbsent() {
+			return knownResult(false, member)
 		}
 		return unknown()
-	case in.kind == libraryKind && isEnviron(in.text) && part.exact():
+	case in.kind == libraryKind && isEnviron(in.text) && part.isExact():
 		return not(not(p.getenv(part.text, at)))
 	}
 	return p.match(in, part, anywhere, at)
 }
 
 func (v *value) isEventObject() bool {
-	return !v.has(reworded) && (v.field == "." || v.field == ".tool_input" || v.field == ".tool_response")
+	return !v.has(transformed) && (v.field == "." || v.field == ".tool_input" || v.field == ".tool_response")
 }
 
 // isTest holds for a value that answers a question, as opposed to holding data.

@@ -80,7 +80,7 @@ func (p *program) sinkOf(stream *value) *sink {
 
 func (p *program) printAll(to *sink, args []*value, at Span) {
 	if to.file && to.path == "" {
-		p.note(wrote)
+		p.record(wrote)
 	}
 	p.print(to, joinWith(" ", args), at)
 }
@@ -95,11 +95,12 @@ func formatted(args []*value) *value {
 func encode(v *value) *value {
 	var encoded []*value
 	for _, choice := range v.each() {
-		json := derived(choice).with(quoted)
-		if json.field, json.encodes = choice.field, choice; choice.field == "." {
+		json := madeFrom(choice).with(quoted)
+		json.field, json.encodes = choice.field, choice
+		if choice.field == "." {
 			json.field, json.origin = "", json.origin|rawEvent
 		} else if choice.isEventObject() {
-			json.origin |= reworded
+			json.origin |= transformed
 		} else if choice.kind == objectKind && len(choice.members) == 0 && !choice.open {
 			json.text = "{}"
 		}

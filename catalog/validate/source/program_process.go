@@ -8,12 +8,12 @@ import (
 // processCall walks the functions that start programs or evaluate text.
 func (p *program) processCall(c call) *value {
 	shell := c.option("shell")
-	throughShell := shell != nil && shell.exact() && shell.text != "false"
+	throughShell := shell != nil && shell.isExact() && shell.text != "false"
 	command := c.args
 	switch c.name {
 	case "eval", "exec", "Function":
 		p.evaluate(c.arg(0), c.mark())
-		return outcome(c.args...)
+		return externalResult(c.args...)
 	case "os.system", "os.popen", "subprocess.getoutput", "subprocess.getstatusoutput",
 		"asyncio.create_subprocess_shell", "child_process.exec", "child_process.execSync":
 		throughShell, command = true, []*value{c.arg(0)}
@@ -33,7 +33,7 @@ func (p *program) processCall(c call) *value {
 	if throughShell {
 		line := joinWith(" ", command)
 		p.evaluate(line, Mark{c.at, "a shell, through " + c.name})
-		command = []*value{text("sh"), text("-c"), text(line.first().asText())}
+		command = []*value{text("sh"), text("-c"), text(line.firstKnown().asText())}
 	}
 	output := p.spawn(command, c)
 	p.callBack(c.args, unknown(), output)
@@ -57,7 +57,7 @@ func (p *program) spawn(command []*value, c call) *value {
 	output, status := p.walkChild(command, c)
 	ranOwnScript := len(p.code.Files) > len(before.Files)
 	if ranOwnScript || len(command) == 0 {
-		p.note(ran)
+		p.record(ran)
 	}
 	p.code.Partial = p.code.Partial || ranOwnScript
 	// Its folder, quoting and dialect are set by options that are not followed.
@@ -69,8 +69,8 @@ func (p *program) spawn(command []*value, c call) *value {
 	if c.option("capture_output") == nil {
 		p.mayPrint(p.streams.err, unknown(), c.at)
 	}
-	const passedOn = downloaded | ofChecker | ofProject | report
-	result := outcome(command...).with((output.origin | status.origin) & passedOn)
+	const passedOn = downloaded | ofChecker | ofProject | checkerOutput
+	result := externalResult(command...).with((output.origin | status.origin) & passedOn)
 	result.probe = status.probe
 	returnsStatus := c.name == "subprocess.run" || c.name == "child_process.spawnSync"
 	if !status.has(ofChecker) || !returnsStatus {
@@ -92,10 +92,10 @@ func (p *program) walkChild(command []*value, c call) (output, status *value) {
 	for i, v := range command {
 		words[i] = word{v, c.at}
 	}
-	sh := p.newShell(&unit{at: c.at, vague: true}, nil, nil)
+	sh := p.newShell(&unit{at: c.at, lacksOffsets: true}, nil, nil)
 	sh.limited = p.limited || c.option("timeout") != nil || c.name == "exec.CommandContext"
 	if dir := c.option("cwd"); dir != nil {
-		sh.dir = dir.first().asText()
+		sh.dir = dir.firstKnown().asText()
 	}
 
 	streams, exported := p.streams, p.exported
@@ -113,6 +113,6 @@ func (p *program) walkChild(command []*value, c call) (output, status *value) {
 	output, status = p.capture(func() *value { return p.process(func() *value { return sh.start(words) }) })
 	p.flow.branch = here
 	p.blocks, p.counts.refusals, p.lastRefusal = p.blocks[:blocks], refusals, lastRefusal
-	p.note(child.deeds & (wrote | ran | checked))
+	p.record(child.actions & (wrote | ran | checked))
 	return output, status
 }

@@ -10,7 +10,7 @@ func (p *program) textCall(c call) *value {
 	switch c.name {
 	case "str", "String":
 		if c.arg(0).isEventObject() {
-			return c.arg(0).with(reworded)
+			return c.arg(0).with(transformed)
 		}
 		return c.arg(0)
 	case "string", "list", "tuple", "set", "frozenset", "Set", "sorted", "Object.freeze",
@@ -47,17 +47,17 @@ func (p *program) textCall(c call) *value {
 		return concat(c.args...)
 	case "append":
 		items := append([]*value{p.element(c.arg(0))}, c.args[min(1, len(c.args)):]...)
-		return list(items...).with(origins(c.args) &^ given)
+		return list(items...).with(origins(c.args) &^ fromHandler)
 	case "strings.Join":
 		return p.joined(c.arg(0), c.arg(1))
 	case "Buffer.concat", "shlex.split", "strings.Fields", "strings.Split", "strings.TrimPrefix", "strings.TrimSuffix",
 		"os.path.basename", "os.path.relpath", "os.path.splitext", "path.basename", "path.relative", "path.extname",
 		"filepath.Base", "filepath.Ext":
-		return derived(c.args...)
+		return madeFrom(c.args...)
 	case "re.split":
-		return derived(c.arg(1))
+		return madeFrom(c.arg(1))
 	case "re.compile", "RegExp", "regexp.MustCompile":
-		return &value{kind: regexKind, text: c.arg(0).first().asText()}
+		return &value{kind: regexKind, text: c.arg(0).firstKnown().asText()}
 	case "re.search", "re.match", "re.fullmatch", "re.findall", "regexp.MatchString":
 		return p.search(c.arg(1), c.arg(0), c)
 	case "strings.HasSuffix":
@@ -102,7 +102,7 @@ func (p *program) pathCall(c call) *value {
 func ancestor(file, index *value) *value {
 	n, err := strconv.Atoi(index.text)
 	if err != nil || n < 0 || n > maxChoices {
-		return derived(file)
+		return madeFrom(file)
 	}
 	for range n + 1 {
 		file = file.mapText(parentOf)

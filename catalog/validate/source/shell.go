@@ -14,10 +14,10 @@ type shell struct {
 	// name is $0, and args are $1 and on.
 	name string
 	args []*value
-	// forwarded is set in a function that was handed "$@" by a script with no arguments.
-	forwarded bool
-	variables map[string]*variable
-	functions map[string]shellFunction
+	// gotEmptyArguments is set in a function that was handed "$@" by a script with no arguments.
+	gotEmptyArguments bool
+	variables         map[string]*variable
+	functions         map[string]shellFunction
 	// shadowed holds the variables that the current function's own have taken the place of.
 	shadowed map[string]*variable
 	// dir is the working folder, once a cd has made it known.
@@ -25,21 +25,21 @@ type shell struct {
 	// last is $?, which each of the command substitutions sets too.
 	last          *value
 	substitutions int
-	// errexit and pipefail are the options of set. testing is above 0 where a failure is only a condition.
+	// errexit and pipefail are the options of set. conditionDepth is above 0 where a failure is only a test.
 	errexit, pipefail bool
 	// lastpipe is the option by which a pipeline's last command runs in this shell.
 	lastpipe bool
 	// startsWithErrexit is set while it starts another shell with -e.
 	startsWithErrexit bool
-	testing           int
+	conditionDepth    int
 	// limited is set under timeout, and in the background.
 	limited bool
-	// masked is set once a trap decides the exit status.
-	masked bool
+	// trapHidesStatus is set once a trap decides the exit status.
+	trapHidesStatus bool
 	// silenced is the program that ran last, if that is the hook's work and nobody would hear of its failure.
 	silenced string
-	// managed is set under a launcher that brings programs of its own, such as uv.
-	managed bool
+	// hasOwnPrograms is set under a launcher that brings programs of its own, such as uv.
+	hasOwnPrograms bool
 	// ownBash is set when the script names a bash other than the system's.
 	ownBash bool
 	// verifiedByErrexit is set once a checksum has been tested, in a way that ends the script if it is wrong.
@@ -60,7 +60,7 @@ func (m *machine) newShell(u *unit, parent *shell, args []*value) *shell {
 		variables: map[string]*variable{}, functions: map[string]shellFunction{},
 	}
 	if parent != nil {
-		sh.dir, sh.limited, sh.managed = parent.dir, parent.limited, parent.managed
+		sh.dir, sh.limited, sh.hasOwnPrograms = parent.dir, parent.limited, parent.hasOwnPrograms
 	}
 	return sh
 }
@@ -75,7 +75,8 @@ func (m *machine) runShell(u *unit, parent *shell, args []*value) *value {
 	}
 	sh.ownBash = strings.HasPrefix(line, "#!/opt/") || strings.HasPrefix(line, "#!/usr/local/")
 	status := m.process(func() *value { return sh.include(u) })
-	if m.streams = streams; sh.masked {
+	m.streams = streams
+	if sh.trapHidesStatus {
 		return success
 	}
 	return status
@@ -109,12 +110,12 @@ func (sh *shell) statements(list []*syntax.Stmt) *value {
 		status = sh.statement(s)
 		sh.last = status
 		chain, isChain := s.Cmd.(*syntax.BinaryCmd)
-		isExempt := sh.testing > 0 || (isChain && chain.Op == syntax.AndStmt)
+		isExempt := sh.conditionDepth > 0 || (isChain && chain.Op == syntax.AndStmt)
 		if sh.errexit && !isExempt {
 			sh.running.values = append(sh.running.values, failures(status))
 		}
 		if sh.verifiedByErrexit {
-			sh.flow.verified, sh.verifiedByErrexit = true, false
+			sh.flow.checksumChecked, sh.verifiedByErrexit = true, false
 		}
 		sh.checkSilenced(s, list[i+1:])
 	}
@@ -138,7 +139,7 @@ func lossAt(at Span, how string) Loss { return Loss{Mark: Mark{at, how}} }
 func failures(status *value) *value {
 	var codes []*value
 	for _, code := range status.each() {
-		if code.kind == numberKind && code.text != "0" && (code.exact() || code.has(ofChecker)) {
+		if code.kind == numberKind && code.text != "0" && (code.isExact() || code.has(ofChecker)) {
 			codes = append(codes, code)
 		}
 	}
@@ -153,7 +154,7 @@ func succeeded(status *value) *value {
 	if status.kind == booleanKind {
 		return status
 	}
-	if status.kind == numberKind && status.exact() {
+	if status.kind == numberKind && status.isExact() {
 		return boolean(status.text == "0").with(status.origin)
 	}
 	condition := unknown(status)
@@ -191,8 +192,8 @@ func (sh *shell) statement(s *syntax.Stmt) *value {
 }
 
 func (sh *shell) condition(walk func() *value) *value {
-	sh.testing++
-	defer func() { sh.testing-- }()
+	sh.conditionDepth++
+	defer func() { sh.conditionDepth-- }()
 	sh.last = walk()
 	return succeeded(sh.last)
 }

@@ -20,7 +20,8 @@ func (sh *shell) call(c *syntax.CallExpr) *value {
 		}
 		return sh.last
 	}
-	if sh.steps += len(c.Args); len(c.Args) > mostWords {
+	sh.steps += len(c.Args)
+	if len(c.Args) > mostWords {
 		sh.code.Partial = true
 		return unknown()
 	}
@@ -34,9 +35,9 @@ func (sh *shell) call(c *syntax.CallExpr) *value {
 	sh.checkArguments(c, words)
 	// A variable may hold a command with its options.
 	_, unquoted := c.Args[0].Parts[0].(*syntax.ParamExp)
-	if unquoted && strings.Contains(strings.TrimSpace(words[0].first().text), " ") {
+	if unquoted && strings.Contains(strings.TrimSpace(words[0].firstKnown().text), " ") {
 		var split []word
-		for field := range strings.FieldsSeq(words[0].first().text) {
+		for field := range strings.FieldsSeq(words[0].firstKnown().text) {
 			split = append(split, word{text(field), words[0].at})
 			if words[0].choices != nil {
 				sh.probed = append(sh.probed, field) // the script has chosen among programs
@@ -45,16 +46,18 @@ func (sh *shell) call(c *syntax.CallExpr) *value {
 		words = append(split, words[1:]...)
 	}
 	if f, ok := sh.functions[words[0].text]; ok {
-		outer := sh.forwarded
-		sh.forwarded = len(sh.args) == 0 && len(words) < len(c.Args) && (sh.calling == nil || outer)
-		defer func() { sh.forwarded = outer }()
+		outer := sh.gotEmptyArguments
+		hasScriptsArguments := sh.calling == nil || outer
+		lostAWord := len(words) < len(c.Args) // "$@" came to nothing
+		sh.gotEmptyArguments = hasScriptsArguments && len(sh.args) == 0 && lostAWord
+		defer func() { sh.gotEmptyArguments = outer }()
 		return sh.invoke(f, values(words[1:]))
 	}
 	return sh.builtin(words, sh.at(c))
 }
 
 func (sh *shell) checkArguments(c *syntax.CallExpr, words []word) {
-	program := words[0].first().text
+	program := words[0].firstKnown().text
 	if words[0].has(untrusted) && strings.HasPrefix(program, hole) && !strings.Contains(program, "/") {
 		sh.evaluate(words[0].value, Mark{words[0].at, "the shell, as the name of a command"})
 	}
@@ -64,7 +67,7 @@ func (sh *shell) checkArguments(c *syntax.CallExpr, words []word) {
 	for _, arg := range c.Args {
 		sh.checkQuoting(arg, true)
 		i := slices.IndexFunc(words, func(w word) bool { return w.at == sh.at(arg) })
-		if i <= 0 || !words[i].has(untrusted) || words[0].text == "eval" || sh.unit.vague {
+		if i <= 0 || !words[i].has(untrusted) || words[0].text == "eval" || sh.unit.lacksOffsets {
 			continue
 		}
 		for _, part := range arg.Parts {
@@ -104,7 +107,7 @@ func (sh *shell) builtin(words []word, at Span) *value {
 		sh.exit(status, at)
 	case "return":
 		if status.text != "0" {
-			sh.note(failed)
+			sh.record(failed)
 		}
 		sh.returnWith(asStatus(status), at)
 	case "break", "continue":
@@ -130,12 +133,13 @@ func (sh *shell) builtin(words []word, at Span) *value {
 		code := word{joinWith(" ", values(args)), at}
 		sh.evaluate(code.value, Mark{words[0].at, "eval"})
 		sh.code.Partial, sh.hidesVariables = sh.code.Partial || !code.has(untrusted), true
-		return outcome(code.value)
+		return externalResult(code.value)
 	case "source", ".":
 		return sh.source(words)
 	case "cd", "pushd":
-		if sh.dir = ""; len(args) > 0 {
-			sh.dir = cleanPath(sh.resolve(args[len(args)-1].first()).asText())
+		sh.dir = ""
+		if len(args) > 0 {
+			sh.dir = cleanPath(sh.resolve(args[len(args)-1].firstKnown()).asText())
 		}
 		return unknown()
 	case "set":
@@ -157,7 +161,7 @@ func (sh *shell) builtin(words []word, at Span) *value {
 }
 
 func asStatus(v *value) *value {
-	if v.exact() && v.kind == textKind {
+	if v.isExact() && v.kind == textKind {
 		v = v.clone()
 		v.kind = numberKind
 	}
@@ -170,7 +174,7 @@ func (sh *shell) source(words []word) *value {
 	}
 	if words[1].kind == fileKind {
 		sh.evaluate(words[1].value, Mark{words[0].at, "source"})
-	} else if sh.isDownload(sh.resolve(words[1].first()).text) {
+	} else if sh.isDownload(sh.resolve(words[1].firstKnown()).text) {
 		sh.evaluate(unknown().with(downloaded), Mark{words[0].at, "source"})
 	}
 	u := sh.script(words[1], Loaded, sh.unit.language)
@@ -205,13 +209,13 @@ func (sh *shell) readVariables(words []word) *value {
 	}
 	input := unknown()
 	if words[0].text != "getopts" && !invocationOf(words).Has("-u") {
-		isWholeLine := sh.testing == 0 && !invocationOf(words).Has("-n", "-N", "-t", "-d")
+		isWholeLine := sh.conditionDepth == 0 && !invocationOf(words).Has("-n", "-N", "-t", "-d")
 		input = sh.readStdin(words[0].at, isWholeLine) // the event is one line
 	}
 	names := slices.DeleteFunc(slices.Clone(words[1:]), func(w word) bool { return !syntax.ValidName(w.text) })
 	// One line of a field is no longer the field, but a path has only one line.
 	if len(names) != 1 || !strings.HasSuffix(input.field, "_path") {
-		input = derived(input)
+		input = madeFrom(input)
 	}
 	for _, name := range names {
 		sh.setVariable(name.text, input)

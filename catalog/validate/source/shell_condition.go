@@ -56,7 +56,7 @@ func (sh *shell) unaryTest(operator string, operand *value) *value {
 	case "-z":
 		return sh.match(operand, text(""), whole, Span{})
 	case "-t":
-		return boolean(false).with(given) // a hook has no terminal
+		return boolean(false).with(fromHandler) // a hook has no terminal
 	case "-v":
 		return unknown()
 	case "-n":
@@ -67,7 +67,7 @@ func (sh *shell) unaryTest(operator string, operand *value) *value {
 
 func (sh *shell) binaryTest(left *value, operator string, right word, equality style) *value {
 	// A status or a flag is compared with a number, however that is written.
-	if _, err := strconv.Atoi(right.text); err == nil && left.field == "" && !left.exact() {
+	if _, err := strconv.Atoi(right.text); err == nil && left.field == "" && !left.isExact() {
 		right.value = asStatus(right.value)
 	}
 	switch operator {

@@ -19,7 +19,8 @@ func (sh *shell) pipe(c *syntax.BinaryCmd) *value {
 	} else {
 		status = sh.subshell(func() *value { return sh.statement(c.Y) })
 	}
-	if sh.streams.in = outer; sh.pipefail {
+	sh.streams.in = outer
+	if sh.pipefail {
 		return either(status, failures(first))
 	}
 	sh.discard(first, lossAt(sh.at(c), "a pipeline has the exit status of its last command"))
@@ -35,7 +36,7 @@ func (sh *shell) andOr(c *syntax.BinaryCmd) *value {
 		if status := sh.statement(c.Y); sh.flow.ended == notEnded {
 			second = status
 		}
-		if sh.errexit && sh.testing == 0 && second != nil {
+		if sh.errexit && sh.conditionDepth == 0 && second != nil {
 			sh.running.values = append(sh.running.values, failures(second))
 		}
 	}
@@ -115,7 +116,7 @@ func (sh *shell) while(c *syntax.WhileClause) {
 	for range mostTurns {
 		condition := sh.condition(func() *value { return sh.statements(c.Cond) })
 		truth, known := condition.truth()
-		if !known || !condition.has(given) {
+		if !known || !condition.has(fromHandler) {
 			break
 		}
 		if truth == c.Until {
@@ -132,7 +133,8 @@ func (sh *shell) forEach(c *syntax.ForClause) {
 		if len(over.Items) == 0 {
 			items = sh.args
 		}
-		if len(items) == 0 && len(sh.args) == 0 && sh.calling == nil && isOverArguments(over) {
+		scriptHasNoArguments := sh.calling == nil && len(sh.args) == 0
+		if len(items) == 0 && scriptHasNoArguments && isOverArguments(over) {
 			items = append(items, sh.argument(nil, 1, Mark{sh.at(over), "$@"}))
 		}
 		sh.setVariable(over.Name.Value, either(items...))

@@ -22,7 +22,7 @@ func (sh *shell) trap(args []word, at Span) {
 	case slices.Contains(codes, "2"):
 		sh.code.FailsClosed = true
 	case alwaysSucceeds && on("EXIT"):
-		sh.masked, sh.lostBy = true, Loss{Mark: Mark{at, "this trap makes every exit status 0"}}
+		sh.trapHidesStatus, sh.lostBy = true, Loss{Mark: Mark{at, "this trap makes every exit status 0"}}
 	case alwaysSucceeds && !speaks:
 		sh.code.Swallows = append(sh.code.Swallows, Swallow{Mark: Mark{at, "this trap"}, Input: true, Work: true})
 	}
@@ -35,13 +35,13 @@ func (sh *shell) tryAction(action word) (codes []string, speaks bool) {
 	streams, flow, blocks, counts, last := sh.streams, sh.flow, sh.blocks, sh.counts, sh.last
 	heard := &sink{}
 	sh.streams.out, sh.streams.err, sh.flow.branch, sh.last = heard, heard, &branch{}, unknown()
-	errexit, lostBy, trail := sh.errexit, sh.lostBy, len(sh.trail)
+	errexit, lostBy, assignments := sh.errexit, sh.lostBy, len(sh.undoLog)
 	sh.errexit = false
 	status := sh.process(func() *value {
 		sh.include(sh.unit.embedded(action, sh.unit.language))
 		return text("")
 	})
-	sh.undo(trail)
+	sh.undo(assignments)
 	sh.streams, sh.flow, sh.blocks, sh.counts, sh.last = streams, flow, blocks, counts, last
 	sh.errexit, sh.lostBy = errexit, lostBy
 	for _, code := range status.each() {
@@ -60,18 +60,23 @@ func (sh *shell) checkSilenced(s *syntax.Stmt, following []*syntax.Stmt) {
 	chain, isChain := s.Cmd.(*syntax.BinaryCmd)
 	_, isCall := s.Cmd.(*syntax.CallExpr)
 	orSucceeds := isChain && chain.Op == syntax.OrStmt && isSuccess(chain.Y)
-	if orSucceeds || (endsWithSuccess && (isCall || isChain)) {
+	thenSucceeds := endsWithSuccess && (isCall || isChain)
+	if orSucceeds || thenSucceeds {
 		how := Mark{sh.at(s), "discarding the exit status of " + sh.silenced}
 		sh.code.Swallows = append(sh.code.Swallows, Swallow{Mark: how, Work: true})
 	}
 }
 
-func exitsWith0(s *syntax.Stmt) bool {
-	c, ok := s.Cmd.(*syntax.CallExpr)
-	return ok && len(c.Args) == 2 && c.Args[0].Lit() == "exit" && c.Args[1].Lit() == "0"
+// literalWord returns a word of a simple command, counted from 0, or "" unless that is plain text.
+func literalWord(s *syntax.Stmt, i int) string {
+	if c, ok := s.Cmd.(*syntax.CallExpr); ok && i < len(c.Args) {
+		return c.Args[i].Lit()
+	}
+	return ""
 }
 
+func exitsWith0(s *syntax.Stmt) bool { return literalWord(s, 0) == "exit" && literalWord(s, 1) == "0" }
+
 func isSuccess(s *syntax.Stmt) bool {
-	c, ok := s.Cmd.(*syntax.CallExpr)
-	return exitsWith0(s) || (ok && len(c.Args) > 0 && slices.Contains([]string{"true", ":"}, c.Args[0].Lit()))
+	return exitsWith0(s) || literalWord(s, 0) == "true" || literalWord(s, 0) == ":"
 }

@@ -27,7 +27,7 @@ func (sh *shell) grep(in invocation) *value {
 	subject, pattern, how := sh.input(files, in.words[0].at), either(values(patterns)...), regex
 	if in.Has("-F") || in.name == "fgrep" {
 		how = anywhere
-	} else if in.name == "grep" && !in.Has("-E", "-P") && strings.Contains(pattern.first().text, "|") {
+	} else if in.name == "grep" && !in.Has("-E", "-P") && strings.Contains(pattern.firstKnown().text, "|") {
 		pattern = pattern.mapText(strings.NewReplacer(`\|`, "|", "|", `\|`, `\(`, "(", `\)`, ")").Replace)
 	}
 	if in.Has("-o", "--only-matching") && subject.has(rawEvent) {
@@ -38,12 +38,13 @@ func (sh *shell) grep(in invocation) *value {
 	if in.Has("-v") {
 		found = not(found)
 	}
-	lines := derived(subject).with(found.origin & matched)
-	printsPlainParts := in.Has("-o") && !admitsAnyText(pattern.first().text)
+	lines := madeFrom(subject).with(found.origin & matched)
+	printsPlainParts := in.Has("-o") && !admitsAnyText(pattern.firstKnown().text)
 	if in.Has("-c") || printsPlainParts {
 		lines = unknown(found)
 	}
-	if lines.test = found.test; !in.Has("-q", "--quiet") {
+	lines.test = found.test
+	if !in.Has("-q", "--quiet") {
 		sh.mayPrint(sh.streams.out, lines, in.span())
 	}
 	return found
@@ -52,10 +53,10 @@ func (sh *shell) grep(in invocation) *value {
 // edit walks sed, awk and perl, as far as they cut up their input.
 func (sh *shell) edit(in invocation) *value {
 	scripts, files := in.scriptAndFiles()
-	if len(scripts) == 0 || scripts[0].first().text == hole {
+	if len(scripts) == 0 || scripts[0].firstKnown().text == hole {
 		return sh.runUnknown(in, ran, 0)
 	}
-	isFilter := !strings.Contains(scripts[0].first().text, "BEGIN")
+	isFilter := !strings.Contains(scripts[0].firstKnown().text, "BEGIN")
 	if in.name == "perl" {
 		isFilter = in.Has("-n", "-p")
 	}
@@ -90,7 +91,7 @@ func (sh *shell) filter(in invocation) *value {
 		files = nil
 	}
 	input := sh.input(files, in.words[0].at)
-	output := derived(input)
+	output := madeFrom(input)
 	encodes := in.name == "base64" && !input.has(downloaded)
 	cleans := in.name == "tr" && (in.Has("-c", "-C") || strings.ContainsAny(in.Operand(0), `'"`))
 	switch {
@@ -100,12 +101,12 @@ func (sh *shell) filter(in invocation) *value {
 		output.origin &^= rawEvent | anyTool // some field has been cut out of it
 	}
 	sh.mayPrint(sh.streams.out, output, in.span())
-	return outcome(input)
+	return externalResult(input)
 }
 
 func (sh *shell) xargs(in invocation) *value {
 	at := in.words[0].at
-	input, command := derived(sh.readStdin(at, true)), in.operands()
+	input, command := madeFrom(sh.readStdin(at, true)), in.operands()
 	if len(command) == 0 {
 		command = []word{{text("echo"), at}}
 	}
@@ -149,7 +150,7 @@ func (sh *shell) download(in invocation) *value {
 	}
 	sh.mayPrint(out, response, in.words[0].at)
 	sh.mayPrint(sh.streams.err, unknown(), in.words[0].at)
-	return outcome(response)
+	return externalResult(response)
 }
 
 // holdsTimeLimit holds for a variable with several of curl's options in it, one of which is the limit.

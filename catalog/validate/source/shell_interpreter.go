@@ -34,14 +34,14 @@ func (sh *shell) interpret(language Language, in invocation) *value {
 	case sh.isLauncher(args):
 		sh.export("CLAUDE_PLUGIN_ROOT", text(parentOf(args[0].text)))
 		return sh.start(args[2:])
-	case language == JavaScript && args[0].exact() && !strings.ContainsAny(args[0].text, "./"):
+	case language == JavaScript && args[0].isExact() && !strings.ContainsAny(args[0].text, "./"):
 		// This is a subcommand of bun or deno.
 	default:
 		if u := sh.script(sh.withExtension(args[0], language), Loaded, language); u != nil {
 			sh.startsWithErrexit = language.IsShell() && in.Has("-e")
 			return sh.run(u, in.name, args[1:])
 		}
-		if sh.isDownload(sh.resolve(args[0].first()).text) {
+		if sh.isDownload(sh.resolve(args[0].firstKnown()).text) {
 			sh.evaluate(unknown().with(downloaded), in.mark())
 		}
 	}
@@ -75,13 +75,13 @@ func (sh *shell) interpretText(language Language, in invocation, flag string, co
 func (sh *shell) interpretStdin(language Language, in invocation, args []word) *value {
 	code := sh.readStdin(in.words[0].at, true)
 	sh.evaluate(code, in.mark())
-	if code.first().text == hole {
-		sh.note(ran)
-		return outcome(code)
+	if code.firstKnown().text == hole {
+		sh.record(ran)
+		return externalResult(code)
 	}
-	u := &unit{language: language, text: code.first().text, at: in.words[0].at, vague: true}
-	if i := strings.Index(sh.unit.text, u.text); i >= 0 && !sh.unit.vague {
-		u.at, u.vague = sh.unit.span(i, i), false
+	u := &unit{language: language, text: code.firstKnown().text, at: in.words[0].at, lacksOffsets: true}
+	if i := strings.Index(sh.unit.text, u.text); i >= 0 && !sh.unit.lacksOffsets {
+		u.at, u.lacksOffsets = sh.unit.span(i, i), false
 	}
 	sh.streams.in = spentScript
 	return sh.run(u, in.name, args[min(1, len(args)):])

@@ -4,15 +4,16 @@ import "slices"
 
 // checkPortability notes a program or a flag that macOS lacks, unless the code has allowed for that.
 func (sh *shell) checkPortability(in invocation) {
-	if !in.words[0].exact() || in.words[0].text != in.name {
+	if !in.words[0].isExact() || in.words[0].text != in.name {
 		return
 	}
-	if in.name == "python" && !sh.managed && !sh.hidesVariables && sh.exported["PATH"] == nil {
+	mayHaveOwnPath := sh.hasOwnPrograms || sh.hidesVariables || sh.exported["PATH"] != nil
+	if in.name == "python" && !mayHaveOwnPath {
 		sh.notOnMacOS(in.mark())
 	}
 	for _, row := range notOnMacOS {
 		if in.name == "g"+row.program || (in.name == row.program && in.Has(row.instead...)) {
-			sh.ported = append(sh.ported, row.program)
+			sh.usedInMacForm = append(sh.usedInMacForm, row.program)
 		}
 		if row.program != in.name {
 			continue
@@ -33,9 +34,10 @@ func (sh *shell) checkPortability(in invocation) {
 
 func (sh *shell) gnuFlag(in invocation, flag string) {
 	feature := Mark{in.words[0].at, in.name + " " + flag}
-	isUnknown := func(w word) bool { return !w.exact() }
-	hasFixedInput := in.name != "grep" || len(in.Operands) > 1 || (sh.streams.in != nil && sh.streams.in.exact())
-	isQuietTest := sh.testing > 0 && sh.streams.err.discards
+	isUnknown := func(w word) bool { return !w.isExact() }
+	hasFixedStdin := sh.streams.in != nil && sh.streams.in.isExact()
+	hasFixedInput := in.name != "grep" || len(in.Operands) > 1 || hasFixedStdin
+	isQuietTest := sh.conditionDepth > 0 && sh.streams.err.discards
 	if isQuietTest && hasFixedInput && !slices.ContainsFunc(in.words, isUnknown) {
 		sh.probed = append(sh.probed, feature.Text) // it is trying the flag out
 	}
@@ -43,7 +45,7 @@ func (sh *shell) gnuFlag(in invocation, flag string) {
 }
 
 func (m *machine) notOnMacOS(feature Mark) {
-	isAlternative := m.flow.onPlatform || m.flow.fallback || m.flow.OnError
+	isAlternative := m.flow.afterPlatformTest || m.flow.fallback || m.flow.OnError
 	if !isAlternative && !slices.Contains(m.probed, feature.Text) {
 		m.code.NotOnMacOS = append(m.code.NotOnMacOS, feature)
 	}

@@ -12,18 +12,19 @@ func (sh *shell) script(file word, use Use, language Language) *unit {
 	if use != Named {
 		sh.use(file.onlyAbsence())
 	}
-	marked := cleanPath(sh.resolve(file.first()).asText())
-	bare := use == Executed && !strings.Contains(file.first().text, "/")
+	marked := cleanPath(sh.resolve(file.firstKnown()).asText())
+	bare := use == Executed && !strings.Contains(file.firstKnown().text, "/")
 	if bare {
-		marked = file.first().asText()
+		marked = file.firstKnown().asText()
 	}
 	copied := sh.ownCopy(marked)
 	isTemplate := strings.Contains(marked, "{{")
-	if file.absent != nil || isTemplate || (strings.Contains(marked, hole) && copied == "") {
+	isUnknown := strings.Contains(marked, hole) && copied == ""
+	if file.absent != nil || isTemplate || isUnknown {
 		return nil
 	}
 	p := Path{Span: file.at, Text: spell(marked), Use: use, Language: language, Bare: bare}
-	mayBePassedOver := !file.at.InHandler() && (sh.testing > 0 || sh.flow.Conditional)
+	mayBePassedOver := !file.at.InHandler() && (sh.conditionDepth > 0 || sh.flow.Conditional)
 	p.Optional = file.choices != nil || mayBePassedOver
 	p.Literal = strings.Contains(marked, "$")
 	switch {
@@ -71,12 +72,12 @@ func shebang(script string) string {
 func (sh *shell) execute(in invocation) *value {
 	if u := sh.script(in.words[0], Executed, ""); u != nil {
 		line := shebang(u.text)
-		if interpreterOf(line) == "python" && !sh.managed {
+		if interpreterOf(line) == "python" && !sh.hasOwnPrograms {
 			sh.notOnMacOS(Mark{u.span(0, len(line)), "python"})
 		}
 		return sh.run(u, interpreterOf(line), in.words[1:])
 	}
-	if units := sh.sourceOf(sh.resolve(in.words[0].first()).asText()); units != nil {
+	if units := sh.sourceOf(sh.resolve(in.words[0].firstKnown()).asText()); units != nil {
 		return sh.runProgram(units, "", asArguments(in.words[1:]), sh.limited)
 	}
 	// Whatever this is, a script that it is given is most likely what runs in the end.
@@ -132,8 +133,8 @@ func asArguments(args []word) []*value { return fixedIfExact(values(args)) }
 // fixedIfExact marks, in place, those of some arguments that are the same on every run.
 func fixedIfExact(args []*value) []*value {
 	for i, arg := range args {
-		if arg.exact() {
-			args[i] = arg.with(given)
+		if arg.isExact() {
+			args[i] = arg.with(fromHandler)
 		}
 	}
 	return args

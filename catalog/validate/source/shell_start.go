@@ -22,13 +22,14 @@ type invocation struct {
 const wordMark = "\ufffa"
 
 func invocationOf(words []word) invocation {
-	in := invocation{name: path.Base(words[0].first().asText()), words: words}
+	in := invocation{name: path.Base(words[0].firstKnown().asText()), words: words}
 	if in.name == "echo" {
 		return in // the commonest of all has no flags to sort
 	}
 	in.command.Program.Text, in.command.Args = in.name, make([]sdkshell.Word, len(words)-1)
 	for i, w := range words[1:] {
-		if in.command.Args[i].Text = w.asText(); !w.exact() || w.absent != nil {
+		in.command.Args[i].Text = w.asText()
+		if !w.isExact() || w.absent != nil {
 			in.command.Args[i].Text += wordMark + strconv.Itoa(i+1)
 		}
 	}
@@ -83,21 +84,22 @@ func (sh *shell) start(words []word) *value {
 	sh.steps += len(words) * (1 + len(words)/maxChoices)
 	sh.needed[in.name] = true
 	sh.checkPortability(in)
-	program := words[0].first().asText()
+	program := words[0].firstKnown().asText()
 	isOnPath := in.name == program
 	isInBin := strings.HasPrefix(program, "/") && strings.HasSuffix(path.Dir(program), "/bin") && !IsPersonal(program)
-	if c := in.checker(); c != nil && !sh.hasFile(sh.resolve(words[0].first()).asText()) {
+	isOfSystem := isOnPath || isInBin
+	if c := in.checker(); c != nil && !sh.hasFile(sh.resolve(words[0].firstKnown()).asText()) {
 		return sh.check(in, c)
 	}
 	if language := languageOfInterpreter(in.name); language != "" {
-		if !isOnPath && !isInBin {
+		if !isOfSystem {
 			sh.script(words[0], Named, "")
 		}
 		return sh.interpret(language, in)
 	}
 	// The shell would look for a bare name on the PATH, but the author must have meant the script.
 	isOwn := isOnPath && LanguageOfFile(program) != "" && sh.hasFile(sh.root()+"/"+program)
-	if isOwn || (!isOnPath && !isInBin) {
+	if isOwn || !isOfSystem {
 		return sh.execute(in)
 	}
 	return sh.utility(in)
@@ -109,14 +111,14 @@ func (sh *shell) launch(in invocation) *value {
 	if len(launches) != 1 || launches[0].Program.Text == "" || launches[0].Place != sdkshell.Local {
 		return nil
 	}
-	launch, exported, limited, managed := launches[0], sh.exported, sh.limited, sh.managed
-	defer func() { sh.exported, sh.limited, sh.managed = exported, limited, managed }()
+	launch, exported, limited, managed := launches[0], sh.exported, sh.limited, sh.hasOwnPrograms
+	defer func() { sh.exported, sh.limited, sh.hasOwnPrograms = exported, limited, managed }()
 	sh.exported = maps.Clone(exported)
 	for _, variable := range launch.Env {
 		sh.export(variable.Name, in.word(variable.Value).value)
 	}
 	sh.limited = limited || in.name == "timeout" || in.name == "gtimeout"
-	sh.managed = managed || !slices.Contains([]string{"env", "exec", "nohup", "timeout"}, in.name)
+	sh.hasOwnPrograms = managed || !slices.Contains([]string{"env", "exec", "nohup", "timeout"}, in.name)
 	return sh.start(append([]word{in.word(launch.Program)}, in.wordsOf(launch.Args)...))
 }
 
@@ -127,7 +129,7 @@ func (sh *shell) check(in invocation, c *checker) *value {
 	if fixes {
 		return sh.runUnknown(in, ran|checked, ofChecker)
 	}
-	sh.runUnknown(in, checked, ofChecker|report)
+	sh.runUnknown(in, checked, ofChecker|checkerOutput)
 	fault := number(c.fails).with(ofChecker)
 	if c.fails == 0 {
 		fault.text = hole

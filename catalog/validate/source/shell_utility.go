@@ -28,7 +28,7 @@ func (sh *shell) utility(in invocation) *value {
 	case "realpath", "readlink":
 		return sh.output(in, sh.resolve(last.value))
 	case "basename":
-		return sh.output(in, derived(values(args[:min(1, len(args))])...))
+		return sh.output(in, madeFrom(values(args[:min(1, len(args))])...))
 	case "mktemp":
 		sh.output(in, text(fmt.Sprintf("/tmp/%s%d", hole, sh.steps)))
 	case "uname":
@@ -54,8 +54,8 @@ func (sh *shell) utility(in invocation) *value {
 		}
 		return sh.output(in, input)
 	case "mkdir", "touch":
-		if isLock := in.name == "mkdir" && sh.testing > 0 && !in.Has("-p"); isLock {
-			sh.consult(sh.resolve(last.value))
+		if isLock := in.name == "mkdir" && sh.conditionDepth > 0 && !in.Has("-p"); isLock {
+			sh.askAbout(sh.resolve(last.value))
 		}
 		sh.writeAll(in.operands(), adds)
 	case "rm", "rmdir":
@@ -91,7 +91,7 @@ func (sh *shell) other(in invocation) *value {
 	case slices.Contains(verifiers, in.name):
 		return sh.verify(in)
 	case slices.Contains(observers, in.name):
-		sh.output(in, outcome(values(in.words)...))
+		sh.output(in, externalResult(values(in.words)...))
 		return unknown()
 	}
 	if status := sh.launch(in); status != nil {
@@ -100,8 +100,8 @@ func (sh *shell) other(in invocation) *value {
 	return sh.runUnknown(in, ran, 0)
 }
 
-// runUnknown walks a program of which only some deeds, and the origin of its results, are known.
-func (sh *shell) runUnknown(in invocation, does deeds, of origin) *value {
+// runUnknown walks a program of which only some actions, and the origin of its results, are known.
+func (sh *shell) runUnknown(in invocation, does actions, of origin) *value {
 	inputs, program := values(in.words), in.words[0]
 	if sh.streams.in != nil {
 		inputs = append(inputs, sh.streams.in)
@@ -110,21 +110,22 @@ func (sh *shell) runUnknown(in invocation, does deeds, of origin) *value {
 	if of == 0 && (inheritsEvent || origins(inputs)&rawEvent != 0) {
 		sh.code.Delegates = true
 	}
-	if sh.isDownload(sh.resolve(program.first()).text) {
+	if sh.isDownload(sh.resolve(program.firstKnown()).text) {
 		sh.evaluate(unknown().with(downloaded), Mark{program.at, "the shell"})
 	}
 	sh.use(inputs...)
 	sh.notePaths(in.words[1:])
-	if sh.note(does); does != 0 && origins(inputs)&ofEvent == 0 {
+	sh.record(does)
+	if does != 0 && origins(inputs)&ofEvent == 0 {
 		sh.actsOnAnyTool()
 	}
 	sh.counts.work++
-	result := outcome(inputs...).with(of)
+	result := externalResult(inputs...).with(of)
 	sh.mayPrint(sh.streams.out, result, in.span())
 	sh.mayPrint(sh.streams.err, unknown(result), in.span())
 	mayBeGuard := program.at.InHandler() && sh.handler.Event == sdk.PreToolUse && inheritsEvent
 	isSilenced := sh.streams.err.discards && (program.at.InHandler() || origins(inputs)&untrusted != 0)
-	isWork := program.exact() && !slices.Contains(cosmetic, in.name)
+	isWork := program.isExact() && !slices.Contains(cosmetic, in.name)
 	sh.silenced = ""
 	if isWork && (mayBeGuard || isSilenced) {
 		sh.silenced = spell(in.name)
@@ -148,9 +149,10 @@ func (sh *shell) verify(in invocation) *value {
 	checks := in.Has("-c", "--check", "--verify")
 	sum := sh.checksum(inputs...)
 	if checks && sh.downloads != nil {
-		sum.origin |= digest // the file of checksums names what is checked
+		sum.origin |= ofChecksum // the file of checksums names what is checked
 	}
-	if checks && sum.has(digest) && sh.errexit && sh.testing == 0 {
+	endsOnFailure := sh.errexit && sh.conditionDepth == 0
+	if checks && sum.has(ofChecksum) && endsOnFailure {
 		sh.verifiedByErrexit = true
 	}
 	sh.mayPrint(sh.streams.out, sum, in.span())
@@ -160,8 +162,9 @@ func (sh *shell) verify(in invocation) *value {
 func (sh *shell) git(in invocation) *value {
 	subcommand := append(in.Subcommand, in.Operand(0))[0]
 	isGlobal := slices.ContainsFunc(in.words, func(w word) bool { return w.text == "--global" })
+	setsValue := len(in.words) > 4 && in.words[3].text != "--get"
 	switch {
-	case subcommand == "config" && isGlobal && len(in.words) > 4 && in.words[3].text != "--get":
+	case subcommand == "config" && isGlobal && setsValue:
 		sh.write(text(homeDir+"/.gitconfig"), replaces, in.span())
 	case slices.Contains(gitQueries, subcommand):
 		return sh.runUnknown(in, 0, ofProject)
@@ -178,7 +181,7 @@ func (sh *shell) lookForProgram(in invocation) *value {
 	for _, choice := range program.each() {
 		sh.probed = append(sh.probed, choice.text)
 	}
-	found := sh.probe(Mark{in.span(), program.first().text})
+	found := sh.probe(Mark{in.span(), program.firstKnown().text})
 	place := either(program.value, text("")).clone()
 	place.test = found.test
 	sh.mayPrint(sh.streams.out, place, in.span())
@@ -201,7 +204,7 @@ func (sh *shell) printf(in invocation) *value {
 func (sh *shell) cat(in invocation) *value {
 	for _, file := range in.operands() {
 		isOwn := file.at.InHandler() && strings.HasPrefix(file.text, pluginRoot)
-		if isOwn && !strings.Contains(file.text, "*") && sh.testing == 0 {
+		if isOwn && !strings.Contains(file.text, "*") && sh.conditionDepth == 0 {
 			sh.script(file, Loaded, "")
 		}
 	}

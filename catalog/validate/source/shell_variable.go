@@ -12,14 +12,16 @@ func (sh *shell) lookup(name string, at Span) *value {
 	if v := sh.variables[name]; v != nil && v.value != nil {
 		return sh.valueOf(v)
 	}
-	switch n, err := strconv.Atoi(name); {
+	position, _ := strconv.Atoi(name) // 0 for any other name
+	hasOwnArguments := sh.calling != nil && !sh.gotEmptyArguments
+	switch {
 	case name == "0" && sh.name != "":
 		return text(sh.name)
 	case name == "BASH_SOURCE" && sh.unit.path != "":
 		return text(sh.unit.path)
 	case name == "?":
 		return sh.last
-	case name == "#" && sh.calling != nil && !sh.forwarded:
+	case name == "#" && hasOwnArguments:
 		return number(len(sh.args))
 	case name == "#":
 		return sh.argumentCount(sh.args, 0, at)
@@ -29,10 +31,10 @@ func (sh *shell) lookup(name string, at Span) *value {
 		return text(sh.dir)
 	case name == "*":
 		return sh.argument(nil, 1, Mark{at, "$*"})
-	case err == nil && n > 0 && sh.calling != nil && n > len(sh.args) && !sh.forwarded:
+	case position > len(sh.args) && hasOwnArguments:
 		return text("")
-	case err == nil && n > 0:
-		return sh.argument(sh.args, n, Mark{at, "$" + name})
+	case position > 0:
+		return sh.argument(sh.args, position, Mark{at, "$" + name})
 	}
 	return sh.getenv(name, at)
 }
@@ -94,7 +96,8 @@ func (sh *shell) declare(a *syntax.Assign, export bool) {
 			v = concat(old.value, v)
 		}
 	}
-	if sh.setVariable(name, v); export {
+	sh.setVariable(name, v)
+	if export {
 		sh.export(name, v)
 	}
 }

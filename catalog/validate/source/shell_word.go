@@ -75,13 +75,13 @@ func (sh *shell) parts(parts []syntax.WordPart, escapable string) *value {
 	}
 	defer sh.leave()
 	if len(parts) == 1 {
-		return sh.weigh(sh.part(parts[0], escapable))
+		return sh.countSize(sh.part(parts[0], escapable))
 	}
 	list := make([]*value, len(parts))
 	for i, part := range parts {
 		list[i] = sh.part(part, escapable)
 	}
-	return sh.weigh(concat(list...))
+	return sh.countSize(concat(list...))
 }
 
 func (sh *shell) part(part syntax.WordPart, escapable string) *value {
@@ -101,7 +101,7 @@ func (sh *shell) part(part syntax.WordPart, escapable string) *value {
 		if p.Op == syntax.CmdOut {
 			sh.streams.in = unknown() // it reads what the command writes
 		}
-		file := derived(sh.substitute(p.Stmts))
+		file := madeFrom(sh.substitute(p.Stmts))
 		file.kind = fileKind
 		return file
 	}
@@ -148,7 +148,8 @@ func (sh *shell) arithmetic(expression syntax.Node) *value {
 			return true
 		}
 		if v := sh.variables[name.Value]; v != nil && v.value != nil {
-			if operands = append(operands, v.value); !onlyReads {
+			operands = append(operands, v.value)
+			if !onlyReads {
 				sh.assign(v, unknown(v.value))
 			}
 		} else if name.Value == "BASH_VERSINFO" {
@@ -167,7 +168,7 @@ func (sh *shell) parameter(p *syntax.ParamExp) *value {
 	index, isWord := p.Index.(*syntax.Word)
 	isEachItem := isWord && index.Lit() == "@"
 	if p.Index != nil && !isEachItem && v.kind == listKind {
-		v = derived(v.items...)
+		v = madeFrom(v.items...)
 	}
 	if changesCase(p) {
 		sh.needsBash4(Mark{sh.at(p), "${name" + p.Exp.Op.String() + "}"})
@@ -178,7 +179,7 @@ func (sh *shell) parameter(p *syntax.ParamExp) *value {
 	case p.Repl != nil && strings.ContainsAny(sh.word(p.Repl.Orig).text, `'"^`):
 		return unknown(v) // an attempt at quoting, which is not ours to judge
 	case p.Slice != nil, p.Repl != nil:
-		return derived(v)
+		return madeFrom(v)
 	case p.Exp == nil:
 		return v
 	}
@@ -202,7 +203,7 @@ func (sh *shell) parameter(p *syntax.ParamExp) *value {
 			return v.mapText(parentOf)
 		}
 	}
-	return derived(v)
+	return madeFrom(v)
 }
 
 func (sh *shell) redirect(r *syntax.Redirect) {
@@ -217,7 +218,8 @@ func (sh *shell) redirect(r *syntax.Redirect) {
 	case syntax.WordHdoc:
 		sh.streams.in = target
 	case syntax.Hdoc, syntax.DashHdoc:
-		if sh.streams.in = text(""); r.Hdoc != nil {
+		sh.streams.in = text("")
+		if r.Hdoc != nil {
 			sh.streams.in = sh.parts(r.Hdoc.Parts, "$`\\")
 		}
 	case syntax.RdrIn:
@@ -250,14 +252,14 @@ func (sh *shell) contentOf(file word) *value {
 	case file.text == "/dev/stdin" || file.text == "-":
 		return sh.readStdin(file.at, true)
 	case file.kind == fileKind:
-		return derived(file.value)
+		return madeFrom(file.value)
 	}
 	return sh.read(sh.resolve(file.value), file.at)
 }
 
 // resolve makes a path start at the working folder, if that is known.
 func (sh *shell) resolve(file *value) *value {
-	if sh.dir == "" || isRooted(file.first().text) || strings.HasPrefix(file.first().text, hole) {
+	if sh.dir == "" || isRooted(file.firstKnown().text) || strings.HasPrefix(file.firstKnown().text, hole) {
 		return file
 	}
 	return concat(text(sh.dir+"/"), file).mapText(cleanPath)

@@ -62,7 +62,7 @@ func (r *Reader) Read(h Handler) *Code {
 	}
 	// A second walk, on which the absent inputs arrive, shows what their absence costs.
 	supposed := newMachine(r, h)
-	supposed.supposing, supposed.code.Absent = true, slices.Clone(code.Absent)
+	supposed.assumesInputs, supposed.code.Absent = true, slices.Clone(code.Absent)
 	supposedCode := supposed.walk()
 	if !code.Unseen && !code.Delegates {
 		const anything = wrote | ran | checked | answered

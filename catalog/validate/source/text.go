@@ -8,10 +8,10 @@ import (
 // concat joins values as text.
 func concat(parts ...*value) *value {
 	if len(parts) > maxParts {
-		return derived(parts...)
+		return madeFrom(parts...)
 	}
 	if len(parts) > 1 {
-		addsNothing := func(v *value) bool { return v.exact() && v.text == "" && v.absent == nil }
+		addsNothing := func(v *value) bool { return v.isExact() && v.text == "" && v.absent == nil }
 		parts = slices.DeleteFunc(slices.Clone(parts), addsNothing)
 	}
 	if len(parts) == 1 {
@@ -36,7 +36,7 @@ func concat(parts ...*value) *value {
 	}
 	joined := make([]*value, len(starts))
 	for i, text := range starts {
-		joined[i] = derived(parts...)
+		joined[i] = madeFrom(parts...)
 		joined[i].text = text
 		if len(parts) == 2 && strings.TrimSpace(parts[1].text) == "" {
 			joined[i].encodes = parts[0].encodes
@@ -47,8 +47,8 @@ func concat(parts ...*value) *value {
 
 // inCase returns a value in upper or lower case. A field stays that field.
 func (v *value) inCase(change func(string) string) *value {
-	changed := v.with(reworded)
-	if v.exact() && !strings.Contains(v.text, folderMark) {
+	changed := v.with(transformed)
+	if v.isExact() && !strings.Contains(v.text, folderMark) {
 		changed.text = change(v.text)
 	} else if v.choices != nil {
 		changed.choices = nil
@@ -71,9 +71,9 @@ func joinWith(separator string, parts []*value) *value {
 func (v *value) mapText(change func(string) string) *value {
 	var changed []*value
 	for _, choice := range v.each() {
-		c := derived(choice)
+		c := madeFrom(choice)
 		c.text = change(choice.asText())
-		c.origin |= choice.origin & given
+		c.origin |= choice.origin & fromHandler
 		changed = append(changed, c)
 	}
 	return either(changed...)
@@ -89,7 +89,8 @@ func format(pattern *value, args []*value) *value {
 		if !found || after == "" {
 			break
 		}
-		switch rest = after[1:]; {
+		rest = after[1:]
+		switch {
 		case after[0] == '%':
 			parts = append(parts, text("%"))
 		case len(args) == 0:
@@ -101,7 +102,7 @@ func format(pattern *value, args []*value) *value {
 		}
 	}
 	if pattern.origin != 0 {
-		return concat(parts...).with(pattern.origin &^ given)
+		return concat(parts...).with(pattern.origin &^ fromHandler)
 	}
 	return concat(parts...)
 }

@@ -21,8 +21,8 @@ type unit struct {
 	// path is the file as code spells it, and at is where the text starts.
 	path string
 	at   Span
-	// vague is set for a string whose offsets are not those of the file, so that at stands for all of it.
-	vague bool
+	// lacksOffsets is set for a string whose offsets are not those of the file, so that at stands for all of it.
+	lacksOffsets bool
 
 	parsed  bool
 	shell   *syntax.File
@@ -30,7 +30,7 @@ type unit struct {
 	// bashisms are found once, however often the unit is sourced.
 	bashisms []Mark
 	// A unit that cannot be walked has one of these.
-	mistake, unread *Mark
+	syntaxError, unread *Mark
 }
 
 type unitKey struct {
@@ -40,7 +40,7 @@ type unitKey struct {
 }
 
 func (u *unit) span(start, end int) Span {
-	if u.vague {
+	if u.lacksOffsets {
 		return u.at
 	}
 	return Span{File: u.at.File, Arg: u.at.Arg, Start: u.at.Start + start, End: u.at.Start + end}
@@ -48,7 +48,8 @@ func (u *unit) span(start, end int) Span {
 
 func (u *unit) parse() {
 	var err error
-	switch u.parsed = true; {
+	u.parsed = true
+	switch {
 	case len(u.text) > MaxFileSize:
 		u.unread = &Mark{u.span(0, 0), fmt.Sprintf("it is over the limit of %d MB", MaxFileSize>>20)}
 	case u.language == Python:
@@ -63,7 +64,7 @@ func (u *unit) parse() {
 	if fault, ok := errors.AsType[*tree.Error](err); ok && fault.OverLimit {
 		u.unread = &Mark{u.span(fault.Offset, fault.Offset+1), fault.Message}
 	} else if ok {
-		u.mistake = &Mark{u.span(fault.Offset, fault.Offset+1), fault.Message}
+		u.syntaxError = &Mark{u.span(fault.Offset, fault.Offset+1), fault.Message}
 	}
 }
 
@@ -81,13 +82,14 @@ func (u *unit) parseShell() {
 	file, err := parser.Parse(strings.NewReader(u.text), "")
 	if fault, ok := errors.AsType[syntax.ParseError](err); ok {
 		at := int(fault.Pos.Offset())
-		u.mistake = &Mark{u.span(at, at+1), fault.Text}
+		u.syntaxError = &Mark{u.span(at, at+1), fault.Text}
 		return
 	} else if err != nil {
 		u.unread = &Mark{u.span(0, 0), "it is written for a shell that rba does not read"}
 		return
 	}
-	if u.shell = file; u.language == POSIX {
+	u.shell = file
+	if u.language == POSIX {
 		u.bashisms = bashisms(u)
 	}
 }
@@ -130,15 +132,16 @@ func (m *machine) open(u *unit) bool {
 			m.code.Files = append(m.code.Files, u.at.File)
 		}
 		// What a variable would have put in the text may well be what it lacks.
-		if u.mistake != nil && (u.path != "" || !strings.Contains(u.text, hole)) {
-			m.code.SyntaxErrors = append(m.code.SyntaxErrors, *u.mistake)
+		hasGaps := u.path == "" && strings.Contains(u.text, hole)
+		if u.syntaxError != nil && !hasGaps {
+			m.code.SyntaxErrors = append(m.code.SyntaxErrors, *u.syntaxError)
 		}
 		m.code.Bashisms = append(m.code.Bashisms, u.bashisms...)
 		if u.unread != nil {
 			m.code.Unread = append(m.code.Unread, *u.unread)
 		}
 	}
-	if u.mistake != nil || u.unread != nil {
+	if u.syntaxError != nil || u.unread != nil {
 		m.code.Unseen, m.hidesVariables = true, true
 		return false
 	}
@@ -203,14 +206,14 @@ func (m *machine) loadPackage(dir string) (units []*unit) {
 
 // embedded returns a unit for code that is given as a word, as to sh -c.
 func (u *unit) embedded(code word, language Language) *unit {
-	inner := &unit{language: language, text: code.first().text, at: code.at, vague: code.at.Arg == 0}
+	inner := &unit{language: language, text: code.firstKnown().text, at: code.at, lacksOffsets: code.at.Arg == 0}
 	start, end := code.at.Start-u.at.Start, code.at.End-u.at.Start
-	liesInUnit := !u.vague && 0 <= start && start <= end && end <= len(u.text)
-	if inner.vague && liesInUnit {
+	liesInUnit := !u.lacksOffsets && 0 <= start && start <= end && end <= len(u.text)
+	if inner.lacksOffsets && liesInUnit {
 		if i := strings.Index(u.text[start:end], inner.text); i >= 0 {
-			inner.at.Start, inner.vague = code.at.Start+i, false
+			inner.at.Start, inner.lacksOffsets = code.at.Start+i, false
 		}
 	}
-	inner.vague = inner.vague || strings.Contains(inner.text, folderMark)
+	inner.lacksOffsets = inner.lacksOffsets || strings.Contains(inner.text, folderMark)
 	return inner
 }

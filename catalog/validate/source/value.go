@@ -68,20 +68,20 @@ const (
 	untrusted                         // it holds text that the model, a file or a web page may have chosen
 	rawEvent                          // it holds the JSON from stdin
 	anyTool                           // it holds something that every tool call has
-	report                            // it holds the output of a linter or a test suite
+	checkerOutput                     // it holds the output of a linter or a test suite
 	downloaded                        // it came over the network
-	digest                            // it depends on the checksum of a download
-	timed                             // it carries a deadline
-	reworded                          // it has been turned into text, or its letters have changed case
+	ofChecksum                        // it depends on the checksum of a download
+	hasDeadline                       // it carries a deadline
+	transformed                       // it has been turned into text, or its letters have changed case
 	quoted                            // it is written as a string of JSON, which is one in Python and JavaScript too
 	matched                           // it is the result of judging the event
-	failure                           // it is an error, or tells of one
-	given                             // it is fixed by the handler's event or arguments
+	ofError                           // it is an error, or tells of one
+	fromHandler                       // it is fixed by the handler's event or arguments
 )
 
 // dependence are the origins that pass to whatever is computed from a value, even if its text does not.
 const dependence = ofEvent | ofStopFlag | ofProject | ofChecker | ofPlatform | ofShellVersion |
-	digest | timed | matched | failure
+	ofChecksum | hasDeadline | matched | ofError
 
 // A value is what is known of an expression. Only members and items ever change.
 type value struct {
@@ -132,14 +132,14 @@ func null() *value { return &value{kind: nullKind} }
 // undefined is JavaScript's, and what any function gives that returns nothing.
 func undefined() *value { return &value{kind: nullKind, text: "undefined"} }
 
-// blank returns the empty value of an absent input.
-func blank(input *Input) *value { return &value{origin: given, absent: input} }
+// emptyInput returns the empty value of an absent input.
+func emptyInput(input *Input) *value { return &value{origin: fromHandler, absent: input} }
 
-// settled returns the known result of a test of some values.
-func settled(result bool, of ...*value) *value {
+// knownResult returns the known result of a test of some values.
+func knownResult(result bool, of ...*value) *value {
 	v := boolean(result)
 	for _, operand := range of {
-		v.origin, v.absent = v.origin|operand.origin&given, cmp.Or(v.absent, operand.absent)
+		v.origin, v.absent = v.origin|operand.origin&fromHandler, cmp.Or(v.absent, operand.absent)
 	}
 	return v
 }
@@ -149,17 +149,17 @@ func unknown(from ...*value) *value {
 	return &value{text: hole, origin: origins(from) & dependence}
 }
 
-// outcome returns what the world outside makes of some values. That is no longer a test of the event.
-func outcome(of ...*value) *value {
-	return &value{text: hole, origin: origins(of) & (ofEvent | digest | timed)}
+// externalResult returns what the world outside makes of some values. That is no longer a test of the event.
+func externalResult(of ...*value) *value {
+	return &value{text: hole, origin: origins(of) & (ofEvent | ofChecksum | hasDeadline)}
 }
 
-// derived returns a value that holds some of the text of others. What is taken from a blank is blank.
-func derived(from ...*value) *value {
-	if len(from) == 1 && from[0].blank() {
-		return blank(from[0].absent)
+// madeFrom returns a value that holds some of the text of others. A part of an absent input is absent.
+func madeFrom(from ...*value) *value {
+	if len(from) == 1 && from[0].isAbsent() {
+		return emptyInput(from[0].absent)
 	}
-	v := &value{text: hole, origin: origins(from) &^ given}
+	v := &value{text: hole, origin: origins(from) &^ fromHandler}
 	for _, source := range from {
 		v.absent = cmp.Or(v.absent, source.absent)
 	}
@@ -200,8 +200,8 @@ func (v *value) each() []*value {
 	return []*value{v}
 }
 
-// first returns the first of its choices of which something is known.
-func (v *value) first() *value {
+// firstKnown returns the first of its choices of which something is known.
+func (v *value) firstKnown() *value {
 	for _, choice := range v.choices {
 		if choice.text != hole && choice.text != "" {
 			return choice
@@ -210,8 +210,8 @@ func (v *value) first() *value {
 	return v
 }
 
-// exact reports whether it is one known string, number, boolean or null.
-func (v *value) exact() bool {
+// isExact reports whether it is one known string, number, boolean or null.
+func (v *value) isExact() bool {
 	return v.kind <= nullKind && v.choices == nil && !strings.Contains(v.text, hole)
 }
 
@@ -221,20 +221,20 @@ func (v *value) isPlainData() bool {
 	return !isCode && v.choices == nil && v.field == ""
 }
 
-// isConstant holds for what the code spells out, as opposed to what it is given.
-func (v *value) isConstant() bool { return v.exact() && !v.has(given) }
+// isConstant holds for what the code spells out, as opposed to what the handler fixes.
+func (v *value) isConstant() bool { return v.isExact() && !v.has(fromHandler) }
 
-// empty reports whether it is a usual stand-in for a value that is absent.
-func (v *value) empty() bool {
+// isEmpty reports whether it is a usual stand-in for a value that is absent.
+func (v *value) isEmpty() bool {
 	if v.kind == objectKind {
 		return len(v.members) == 0 && v.module == nil
 	}
-	isEmptyText := v.exact() && (v.text == "" || v.text == "null")
+	isEmptyText := v.isExact() && (v.text == "" || v.text == "null")
 	return isEmptyText || v.kind == nullKind
 }
 
-// blank reports whether it is empty because an input never arrives.
-func (v *value) blank() bool { return v.absent != nil && v.has(given) && v.empty() }
+// isAbsent reports whether it is empty because an input never arrives.
+func (v *value) isAbsent() bool { return v.absent != nil && v.has(fromHandler) && v.isEmpty() }
 
 func (v *value) isUndefined() bool { return v.kind == nullKind && v.text == "undefined" }
 
@@ -258,7 +258,7 @@ func (v *value) get(key string) *value {
 
 func (v *value) set(to member) {
 	const mostMembers = 256
-	v.origin |= to.value.origin &^ (given | ofEventName)
+	v.origin |= to.value.origin &^ (fromHandler | ofEventName)
 	if i := slices.IndexFunc(v.members, func(m member) bool { return m.key == to.key }); i >= 0 {
 		v.members[i].value = to.value
 	} else if to.key == "" || strings.Contains(to.key, hole) || len(v.members) == mostMembers {
@@ -271,7 +271,7 @@ func (v *value) set(to member) {
 // merge copies the members of another object.
 func (v *value) merge(other *value) {
 	v.open = v.open || other.kind != objectKind || other.open
-	v.origin |= other.origin &^ given
+	v.origin |= other.origin &^ fromHandler
 	for _, m := range other.members {
 		v.set(m)
 	}
@@ -299,12 +299,12 @@ func either(values ...*value) *value {
 	case 1:
 		return choices[0]
 	}
-	merged := &value{text: hole, choices: choices, origin: all &^ given, test: combine(values...)}
+	merged := &value{text: hole, choices: choices, origin: all &^ fromHandler, test: combine(values...)}
 	hasContent := false
 	for _, choice := range choices {
 		// A field with a default is still that field, and an absent input with an empty one is still absent.
 		merged.field, merged.absent = cmp.Or(merged.field, choice.field), cmp.Or(merged.absent, choice.absent)
-		hasContent = hasContent || (choice.absent == nil && !choice.empty())
+		hasContent = hasContent || (choice.absent == nil && !choice.isEmpty())
 	}
 	if hasContent {
 		merged.absent = nil
@@ -315,7 +315,7 @@ func either(values ...*value) *value {
 // addChoice keeps a list of choices short. When it is full, one that is unknown stands for the rest.
 func addChoice(choices []*value, choice *value) []*value {
 	same := func(other *value) bool {
-		isAlike := other.text == choice.text && other.snapshot == choice.snapshot && other.exact()
+		isAlike := other.text == choice.text && other.snapshot == choice.snapshot && other.isExact()
 		return isAlike || other == choice
 	}
 	most := maxChoices

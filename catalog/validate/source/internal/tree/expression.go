@@ -126,7 +126,8 @@ func (p *parser) binary(above int) *Node {
 		first := p.next()
 		isNotIn, isIsNot := first.is("not") && p.accept("in"), first.is("is") && p.accept("not")
 		negated := isNotIn || isIsNot
-		if left = join(Binary, op, left, p.binary(precedence)); negated {
+		left = join(Binary, op, left, p.binary(precedence))
+		if negated {
 			left = join(Not, "", left)
 		}
 	}
@@ -162,7 +163,8 @@ func (p *parser) postfix(n *Node) *Node {
 		start, t := n.Start, p.peek(0)
 		switch {
 		case p.accept(".", "?."):
-			if p.accept("#"); p.peek(0).kind != wordToken {
+			p.accept("#")
+			if p.peek(0).kind != wordToken {
 				continue
 			}
 			n = p.next().node(Member, n)
@@ -288,7 +290,8 @@ func (p *parser) parameters() *Node {
 			continue
 		}
 		parameter := one.until(":", "=", "?").expression()
-		if one.until("="); one.accept("=") && parameter.Kind == Name {
+		one.until("=")
+		if one.accept("=") && parameter.Kind == Name {
 			parameter = &Node{Kind: Pair, Text: parameter.Text, Kids: []*Node{one.expression()}}
 		}
 		list.Kids = append(list.Kids, parameter)

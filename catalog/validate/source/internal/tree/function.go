@@ -39,7 +39,8 @@ func (p *parser) function(name token) *Node {
 
 func (p *parser) arrow() *Node {
 	first, ahead := p.peek(0), *p
-	if ahead.next(); first.is("(") && ahead.accept(":") && ahead.peek(0).kind == wordToken {
+	ahead.next()
+	if first.is("(") && ahead.accept(":") && ahead.peek(0).kind == wordToken {
 		ahead.skipType()
 	}
 	if !ahead.accept("=>") {
@@ -104,7 +105,8 @@ func (p *parser) angleBrackets() int {
 		case open == 0, t.kind == operatorToken && !t.is(">", ",", "|", "."):
 			return 0
 		case t.is(">"):
-			if open--; open == 0 {
+			open--
+			if open == 0 {
 				return n + 1
 			}
 		}

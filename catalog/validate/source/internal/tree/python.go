@@ -37,7 +37,8 @@ func (p *parser) clause() (header *parser, body *Node) {
 	}
 	line.next()
 	header = line.until(":")
-	if line.next(); line.done() {
+	line.next()
+	if line.done() {
 		return header, p.suite(column)
 	}
 	return header, line.simpleStatements()
@@ -220,7 +221,8 @@ func (p *parser) pythonImport() *Node {
 	keyword, from := p.next(), ""
 	if keyword.is("from") {
 		from = p.until("import").spelling()
-		if p.next(); p.peek(0).is("(") {
+		p.next()
+		if p.peek(0).is("(") {
 			p.rest = p.peek(0).inner
 		}
 	}
@@ -255,7 +257,8 @@ func (p *parser) pythonItem(item *Node) *Node {
 	if p.accept(":") {
 		item = pair(item, p.expression())
 	}
-	if p.accept("async"); p.peek(0).is("for") {
+	p.accept("async")
+	if p.peek(0).is("for") {
 		return p.comprehension(item)
 	}
 	return item

@@ -79,7 +79,8 @@ func (l *lexer) tokens(closer byte) (list []token) {
 			return list
 		}
 		if c := l.src[l.at]; c == ')' || c == ']' || c == '}' {
-			if l.at++; c != closer {
+			l.at++
+			if c != closer {
 				l.fail(l.at-1, "this %c closes nothing", c)
 			}
 			return list
@@ -88,7 +89,8 @@ func (l *lexer) tokens(closer byte) (list []token) {
 		t := l.token(list)
 		t.start, t.end, t.startsLine, t.column = start, l.at, startsLine, column
 		list = append(list, t)
-		if l.count++; l.count > MaxTokens {
+		l.count++
+		if l.count > MaxTokens {
 			l.fail(start, "it is over the limit of %d tokens", MaxTokens)
 		}
 	}
