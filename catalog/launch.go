@@ -13,6 +13,7 @@ import (
 // The files that rba adds to a built entry.
 const (
 	LauncherFile = "run"
+	RecorderFile = "rba-record"
 	BuildIDFile  = buildid.File
 	// ArchiveFile holds the source of the Go hooks, in SourceDir, and the files that describe them.
 	ArchiveFile = "source.tar.gz"
@@ -20,6 +21,9 @@ const (
 	// LibexecDir holds the executables that come with an entry.
 	LibexecDir = "libexec"
 )
+
+// LauncherParts are the files of rba's that a shell reads on a call.
+var LauncherParts = []string{LauncherFile, BuildIDFile, RecorderFile}
 
 // hookKey marks the hook of a handler that cannot go through the launcher, such as an HTTP call.
 // The client ignores keys that it does not know.

@@ -1,6 +1,7 @@
 package sdk
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"maps"
@@ -42,15 +43,23 @@ func (v Verdict) loggedException(e *Event) json.RawMessage {
 	data, err := marshalRewrite(v.Exception)
 	var decoded any
 	if err == nil && len(data) <= maxSubject && json.Unmarshal(data, &decoded) == nil && !holdsSecret(decoded) {
-		return data
+		return plainJSON(v.Exception)
 	}
 	subject := maskedSubject(v.subject(e))
 	if subject == "" || e.state.owns("except") {
 		return nil
 	}
 	except := map[string][]string{cmp.Or(v.Rule, anyRule): {wildcard.Quote(subject)}}
-	data, _ = json.Marshal(commonOptions{Except: except}) // it holds only text
-	return data
+	return plainJSON(commonOptions{Except: except})
+}
+
+// plainJSON writes && and > as they are, since people read the result. The value is known to marshal.
+func plainJSON(value any) json.RawMessage {
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value)
+	return bytes.TrimSpace(data.Bytes())
 }
 
 func holdsSecret(value any) bool {

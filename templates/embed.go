@@ -8,6 +8,11 @@ import "embed"
 //go:embed run
 var Launcher []byte
 
+// Recorder is the part of the launcher that logs a script's refusals. Only entries with such a script have it.
+//
+//go:embed rba-record
+var Recorder []byte
+
 // Scaffolds are the templates of a new hook, bundle and catalog, in hook/, plugin/ and catalog/.
 //
 //go:embed hook plugin catalog

@@ -43,6 +43,10 @@ func (f *Folder) assemble(ctx context.Context, hooks []*catalog.Entry) error {
 		return err
 	}
 	f.ID = f.newBuildID()
+	f.ID.Watching = f.watching(hooks)
+	if err := f.addRecorder(); err != nil {
+		return err
+	}
 	if err := f.describe(hooks); err != nil {
 		return err
 	}

@@ -1,8 +1,11 @@
 package build
 
 import (
+	"slices"
+
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/sdk"
 )
 
 // OptionsFile returns the file from which hooks read a bundle's options, given by the hooks' names.
@@ -30,4 +33,21 @@ func (f *Folder) moveOptions() error {
 		return err
 	}
 	return f.add(file)
+}
+
+// watching returns the hooks of which the bundle's options let no rule stop anything.
+func (f *Folder) watching(hooks []*catalog.Entry) []string {
+	options, err := jsondoc.Parse(f.entry.BundleOptions)
+	if err != nil {
+		return nil // it has none
+	}
+	stops := func(mode *jsondoc.Node) bool { return mode.Str() != string(sdk.Watch) }
+	var names []string
+	for _, hook := range hooks {
+		section := options.Root.Get(hook.Name)
+		if !stops(section.Get("mode")) && !slices.ContainsFunc(section.Get("modes").Members(), stops) {
+			names = append(names, hook.Name)
+		}
+	}
+	return names
 }

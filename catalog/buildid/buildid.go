@@ -29,6 +29,10 @@ type ID struct {
 	Always []string
 	// Scripts are the files that need an executable bit.
 	Scripts []string
+	// Refusers has hook:Event for each event on which a script can refuse, with :guard if its failure does too.
+	Refusers []string
+	// Watching are the Go hooks that the entry's options only let watch. They stop nothing when they cannot run.
+	Watching []string
 
 	// Digest is that of the Go module. It and all that follows are empty for an entry with no Go hooks.
 	Digest string
@@ -99,6 +103,8 @@ func (id ID) Text() []byte {
 	if len(id.Scripts) > 0 {
 		set("scripts", strings.Join(id.Scripts, ":")+":")
 	}
+	set("refusers", id.Refusers...)
+	set("watching", id.Watching...)
 	set("digest", id.Digest)
 	set("archive", id.Archive)
 	set("go", id.Go)
@@ -123,6 +129,9 @@ const quote = `'\''`
 func (id ID) guards() []string {
 	var guards []string
 	for _, r := range id.Runners {
+		if slices.Contains(id.Watching, r.Name) {
+			continue
+		}
 		for _, event := range r.Guards {
 			// A PermissionRequest that no hook answers is put to the user.
 			if !event.LoopsOnRefusal() && event != sdk.PermissionRequest {
@@ -171,6 +180,10 @@ func (id *ID) set(name, value string) {
 		id.Always = strings.Fields(value)
 	case "scripts":
 		id.Scripts = strings.FieldsFunc(value, func(r rune) bool { return r == ':' })
+	case "refusers":
+		id.Refusers = strings.Fields(value)
+	case "watching":
+		id.Watching = strings.Fields(value)
 	case "digest":
 		id.Digest = value
 	case "archive":

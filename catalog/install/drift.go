@@ -87,7 +87,7 @@ func (s *Scope) inspect(file, sum string) ([]byte, DriftKind) {
 	case !matches(file, data, sum):
 		return data, EditedFile
 	case path.Dir(path.Dir(file)) == s.entries && bytes.Contains(data, []byte("\r\n")) &&
-		(path.Base(file) == catalog.LauncherFile || path.Base(file) == catalog.BuildIDFile):
+		slices.Contains(catalog.LauncherParts, path.Base(file)):
 		return data, ConvertedFile
 	}
 	return data, intact

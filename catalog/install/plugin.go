@@ -152,7 +152,7 @@ func withoutComponents(manifest []byte) []byte {
 }
 
 func isLauncher(file catalog.File) bool {
-	return file.Path == catalog.LauncherFile || file.Path == catalog.BuildIDFile
+	return slices.Contains(catalog.LauncherParts, file.Path)
 }
 
 // isAuthors holds for text that is the plugin's own, and not rba's or a dependency's.

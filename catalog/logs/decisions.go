@@ -59,8 +59,9 @@ type Example struct {
 	Subject  string    `json:"subject"`
 	// Copy is the ID that rba undo takes.
 	Copy string `json:"copy,omitempty"`
-	// Exception is what to add to .claude/rba.json so that the call is no longer stopped.
-	Exception json.RawMessage `json:"exception,omitempty"`
+	// Exception is what to add to ExceptionFile so that the call is no longer stopped.
+	Exception     json.RawMessage `json:"exception,omitempty"`
+	ExceptionFile string          `json:"exception_file,omitempty"`
 }
 
 // Watched reports whether the action went ahead all the same.
@@ -95,11 +96,25 @@ func countOf(d records.Decision) Counts {
 	return Counts{}
 }
 
+type record = records.Decision
+
+// A loggedDecision has the ID of its call too, if the event had one.
+type loggedDecision struct {
+	record
+	ID string `json:"id"`
+}
+
+type callKey struct{ id, session, hook, event, decision string }
+
 func readDecisions(project string, since time.Time) (Decisions, error) {
 	var all []records.Decision
-	take := func(d records.Decision) (time.Time, bool) {
-		if !d.Time.Before(since) && countOf(d).Total() > 0 {
-			all = append(all, d)
+	seen := map[callKey]bool{}
+	take := func(d loggedDecision) (time.Time, bool) {
+		// The launcher takes no lock, so the copies of a script in two scopes each write a line.
+		key := callKey{d.ID, d.Session, d.Hook, d.Event, d.Decision}
+		isCopy := d.ID != "" && seen[key]
+		if seen[key] = true; !isCopy && !d.Time.Before(since) && countOf(d.record).Total() > 0 {
+			all = append(all, d.record)
 		}
 		return d.Time, d.Hook != "" && d.Decision != ""
 	}
@@ -171,14 +186,21 @@ func countDecisions(all []records.Decision) Decisions {
 }
 
 func exampleOf(d records.Decision) Example {
-	return Example{
+	example := Example{
 		Time: d.Time, Agent: d.Agent, Decision: d.Decision, Mode: d.Mode, Tool: d.Tool, Subject: d.Subject,
 		Copy: d.Copy, Exception: exceptionFor(d),
 	}
+	if example.Exception != nil {
+		example.ExceptionFile = ".claude/rba.json"
+		if d.Scope == records.UserScope {
+			example.ExceptionFile = "~/.claude/rba.json"
+		}
+	}
+	return example
 }
 
-// exceptionFor returns the hook's own exception. Where it gave none, the narrowest is to loosen the
-// rule by one step. A script has no options.
+// exceptionFor returns the logged exception. A decision with no subject has none, and then the
+// narrowest is to loosen the rule by one step. A script has no options.
 func exceptionFor(d records.Decision) json.RawMessage {
 	if d.Decision == records.Saved || d.Rule == records.FailureRule || d.Rule == records.ScriptRule {
 		return nil

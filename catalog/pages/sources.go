@@ -62,7 +62,7 @@ func (e *Entry) isNotSource(name string) bool {
 		return true
 	case name == catalog.LauncherFile:
 		return e.Built || len(e.Includes) > 0
-	case name == catalog.LibexecDir, name == catalog.BuildIDFile:
+	case name == catalog.LibexecDir, name == catalog.BuildIDFile, name == catalog.RecorderFile:
 		return e.Built
 	}
 	return e.Dir == "." && (name == "dist" || e.holdsPages(name))

@@ -83,7 +83,7 @@ func (b *builtEntry) readCode() string {
 	}
 	for _, file := range b.copied {
 		isProse := slices.Contains([]string{".md", ".json", ".yaml", ".txt"}, path.Ext(file.Path))
-		isOurs := slices.Contains([]string{catalog.LauncherFile, catalog.BuildIDFile, ".gitignore"}, file.Path)
+		isOurs := slices.Contains(catalog.LauncherParts, file.Path) || file.Path == ".gitignore"
 		if !isProse && !isOurs && bytes.IndexByte(file.Data, 0) < 0 {
 			code.Write(file.Data)
 		}

@@ -169,6 +169,6 @@ func (r decisionReport) example(e logs.Example) {
 		r.linef("      %s %s", r.faint("to take it back:"), r.accent("rba undo "+e.Copy))
 	}
 	if e.Exception != nil {
-		r.linef("      %s %s", r.faint("an exception, for .claude/rba.json:"), plain(string(e.Exception)))
+		r.linef("      %s %s", r.faint("an exception, for "+e.ExceptionFile+":"), plain(string(e.Exception)))
 	}
 }
