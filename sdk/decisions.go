@@ -7,7 +7,6 @@ import (
 
 	"github.com/rba/rba/sdk/internal/logfile"
 	"github.com/rba/rba/sdk/records"
-	"github.com/rba/rba/sdk/secret"
 	"github.com/rba/rba/sdk/textfile"
 )
 
@@ -94,7 +93,7 @@ func (r ruling) line() records.Decision {
 		Mode:      string(r.mode),
 		Event:     string(e.Name),
 		Tool:      e.ToolName,
-		Subject:   maskedSubject(v.subject(e)),
+		Subject:   e.maskedSubject(v.subject(e)),
 		Copy:      v.Saved,
 		Exception: v.loggedException(e),
 	}
@@ -116,6 +115,6 @@ func (r ruling) id(line records.Decision) string {
 		line.Event, line.Hook, line.Rule, line.Decision, line.Mode, line.Subject)
 }
 
-func maskedSubject(subject string) string {
-	return textfile.Clip(secret.MaskForLog(textfile.Clip(subject, maxMasked)), maxSubject)
+func (e *Event) maskedSubject(subject string) string {
+	return textfile.Clip(e.Secrets().MaskForLog(textfile.Clip(subject, maxMasked)), maxSubject)
 }

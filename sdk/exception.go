@@ -10,7 +10,6 @@ import (
 
 	"github.com/rba/rba/internal/wildcard"
 	"github.com/rba/rba/sdk/records"
-	"github.com/rba/rba/sdk/secret"
 )
 
 // subject returns what a verdict is about. A file is named from the project's root, so that an
@@ -42,10 +41,10 @@ func (v Verdict) loggedException(e *Event) json.RawMessage {
 	}
 	data, err := marshalRewrite(v.Exception)
 	var decoded any
-	if err == nil && len(data) <= maxSubject && json.Unmarshal(data, &decoded) == nil && !holdsSecret(decoded) {
+	if err == nil && len(data) <= maxSubject && json.Unmarshal(data, &decoded) == nil && !e.holdsSecret(decoded) {
 		return plainJSON(v.Exception)
 	}
-	subject := maskedSubject(v.subject(e))
+	subject := e.maskedSubject(v.subject(e))
 	if subject == "" || e.state.owns("except") {
 		return nil
 	}
@@ -62,14 +61,14 @@ func plainJSON(value any) json.RawMessage {
 	return bytes.TrimSpace(data.Bytes())
 }
 
-func holdsSecret(value any) bool {
+func (e *Event) holdsSecret(value any) bool {
 	switch value := value.(type) {
 	case string:
-		return secret.MaskForLog(value) != value
+		return e.Secrets().MaskForLog(value) != value
 	case []any:
-		return slices.ContainsFunc(value, holdsSecret)
+		return slices.ContainsFunc(value, e.holdsSecret)
 	case map[string]any:
-		return slices.ContainsFunc(slices.Collect(maps.Values(value)), holdsSecret)
+		return slices.ContainsFunc(slices.Collect(maps.Values(value)), e.holdsSecret)
 	}
 	return false
 }

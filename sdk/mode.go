@@ -56,7 +56,7 @@ func (e *Event) Excepts(rule, subject string) bool {
 	if len(patterns) == 0 || subject == "" {
 		return false
 	}
-	logged := maskedSubject(subject)
+	logged := e.maskedSubject(subject)
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		return wildcard.Match(pattern, subject) || wildcard.Match(pattern, logged)
 	})

@@ -76,6 +76,9 @@ func (e *Event) ConfigDir() string {
 
 // cacheDir returns rba's folder in the user's cache.
 func (e *Event) cacheDir() (string, error) {
+	if cache := e.Getenv("RBA_CACHE_DIR"); filepath.IsAbs(cache) {
+		return cache, nil
+	}
 	if cache := e.Getenv("XDG_CACHE_HOME"); filepath.IsAbs(cache) {
 		return filepath.Join(cache, "rba"), nil
 	}

@@ -32,7 +32,8 @@ func newQuestion(e *sdk.Event, opts options, page *edited.File) (question, error
 	}
 	text, err := textfile.Read(page.Path)
 	// Masking comes first, since half a secret would not be recognised.
-	return question{file: page.Name, model: opts.Model, rubric: rubric, page: firstChars(secret.Mask(text), maxPageChars)}, err
+	text = firstChars(e.Secrets().Mask(text), maxPageChars)
+	return question{file: page.Name, model: opts.Model, rubric: rubric, page: text}, err
 }
 
 func readRubric(e *sdk.Event, name sdk.Path) (string, error) {
@@ -47,7 +48,7 @@ func readRubric(e *sdk.Event, name sdk.Path) (string, error) {
 	if err == nil && (strings.TrimSpace(text) == "" || len(text) > maxRubricSize) {
 		err = fmt.Errorf("%s must hold some text, and at most %d KB", name, maxRubricSize>>10)
 	}
-	return secret.Mask(text), err
+	return e.Secrets().Mask(text), err
 }
 
 func firstChars(text string, n int) string {

@@ -47,7 +47,7 @@ func Hook(e *sdk.Event) sdk.Verdict {
 	}
 	now := time.Now() // an event without an id is never a repeat
 	mark := records.StubMark + journal.ID(e.SessionID, cmp.Or(e.ToolUseID, e.PromptID, now.String()), u.args) + " -->"
-	if err := draft.AppendText(mark, u.stub(mark, now)); err != nil || !opts.Remind {
+	if err := draft.AppendText(mark, u.stub(e.Secrets(), mark, now)); err != nil || !opts.Remind {
 		return sdk.Fail(err)
 	}
 	return sdk.Tell("skill-log added a %[1]s stub at the end of %[2]s. When the skill's work is done, "+
@@ -65,9 +65,9 @@ func useIn(e *sdk.Event) use {
 	return use{}
 }
 
-func (u use) stub(mark string, now time.Time) string {
+func (u use) stub(masker *secret.Masker, mark string, now time.Time) string {
 	// Inside a code span, arguments cannot pass for Markdown or HTML.
-	call := strings.ReplaceAll(secret.MaskForLog("/"+strings.TrimPrefix(u.skill, "/")+" "+u.args), "`", "'")
+	call := strings.ReplaceAll(masker.MaskForLog("/"+strings.TrimPrefix(u.skill, "/")+" "+u.args), "`", "'")
 	return fmt.Sprintf("## %s %s\n%s\n- Started by %s: `%s`\n- Observed:\n\n",
 		now.Format("2006-01-02 15:04"), records.Pending, mark, u.by, textfile.Line(call, 300))
 }

@@ -43,7 +43,7 @@ func logCall(e *sdk.Event, opts options, finished bool) error {
 	}
 	log.MaxSize = int64(max(opts.MaxMB, 1) * (1 << 20))
 
-	input := maskedInput(e.RawToolInput())
+	input := maskedInput(e.Secrets(), e.RawToolInput())
 	call := records.ToolCall{
 		Time:       time.Now().UTC().Truncate(time.Millisecond),
 		SessionID:  e.SessionID,

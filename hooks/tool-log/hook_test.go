@@ -11,6 +11,7 @@ import (
 	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/hooktest"
 	"github.com/rba/rba/sdk/records"
+	"github.com/rba/rba/sdk/secret"
 )
 
 func newProject(t *testing.T) *hooktest.Project {
@@ -72,7 +73,7 @@ func TestACallTakesOneLine(t *testing.T) {
 func TestTheHashIsOfTheMaskedInputWithSortedKeys(t *testing.T) {
 	input := json.RawMessage(`{"z": [12345678901234567890, "a && b"], "a": {"password": "` + "k9Xw2Lq7" + `Zr4Tb8Vn1Mc6", "b": null}}`)
 	call := record(t, newProject(t), hooktest.Tool("mcp__db__run", input).Returning(nil))[0]
-	masked := `{"a":{"b":null,"password":"` + maskedInput(input)["a"].(map[string]any)["password"].(string) + `"},"z":[12345678901234567890,"a && b"]}`
+	masked := `{"a":{"b":null,"password":"` + maskedInput(new(secret.Masker), input)["a"].(map[string]any)["password"].(string) + `"},"z":[12345678901234567890,"a && b"]}`
 	if want := fmt.Sprintf("%x", sha256.Sum256([]byte(masked))); call.InputHash != want || !strings.Contains(masked, "[masked:") {
 		t.Errorf("got %s, want %s of %s", call.InputHash, want, masked)
 	}

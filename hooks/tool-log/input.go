@@ -13,31 +13,31 @@ import (
 // An input is a call's arguments with their secrets masked. Their shape is the tool's own.
 type input map[string]any
 
-func maskedInput(raw json.RawMessage) input {
+func maskedInput(masker *secret.Masker, raw json.RawMessage) input {
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.UseNumber() // so that a long number is hashed as it was written
 	arguments := map[string]any{}
 	_ = decoder.Decode(&arguments) // a call with no object of arguments is still worth a line
-	mask("", arguments)
+	mask(masker, "", arguments)
 	return arguments
 }
 
 // mask reads each string together with its name, which can be what marks it as a secret.
-func mask(name string, value any) any {
+func mask(masker *secret.Masker, name string, value any) any {
 	switch v := value.(type) {
 	case string:
 		label := name + "="
-		if masked := secret.MaskForLog(v); masked != v || len(v) > maxQuoted {
+		if masked := masker.MaskForLog(v); masked != v || len(v) > maxQuoted {
 			return masked
 		}
-		return strings.TrimPrefix(secret.MaskForLog(label+v), label)
+		return strings.TrimPrefix(masker.MaskForLog(label+v), label)
 	case []any:
 		for i, item := range v {
-			v[i] = mask(name, item)
+			v[i] = mask(masker, name, item)
 		}
 	case map[string]any:
 		for key, item := range v {
-			v[key] = mask(key, item)
+			v[key] = mask(masker, key, item)
 		}
 	}
 	return value

@@ -8,7 +8,7 @@
 // In the project's root, or beside a .gitignore of the user's, it uses .git/info/exclude instead.
 // A hook should declare both among its side effects.
 //
-// The package does not mask secrets: pass text through secret.MaskForLog first.
+// The package does not mask secrets: pass text through e.Secrets().MaskForLog first.
 package journal
 
 import (

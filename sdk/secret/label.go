@@ -96,6 +96,9 @@ func (l label) isPartOfOtherName() bool {
 		opensTag := hasAnySuffix(before, "<", ":") // perhaps after a namespace
 		return !opensTag && !l.quotedName
 	case cellSign:
+		if hasAnySuffix(before, "$", "${") { // a variable that is piped to a program
+			return true
+		}
 		cell := strings.TrimRight(before, " \t")
 		isFirst := cell == "" || endsLine(cell[len(cell)-1])
 		startsCell := len(strings.TrimRight(cell, bars)) < len(cell) || hasAnySuffix(before, "  ", "\t")

@@ -53,19 +53,26 @@ func replace(text string, found []Match) string {
 
 // CountMasks returns how many of [Mask]'s replacements text holds. Text that
 // holds one must not be written over its original.
-func CountMasks(text string) int {
+func CountMasks(text string) int { return len(Masks(text)) }
+
+// Masks returns where text has [Mask]'s replacements, and the kind that each names.
+func Masks(text string) (masks []Match) {
 	if !strings.Contains(text, maskStart) {
-		return 0
+		return nil
 	}
 	const longestKind = 40
-	count, kinds := 0, Kinds()
-	for _, rest := range strings.Split(text, maskStart)[1:] {
-		kind, _, closed := strings.Cut(head(rest, longestKind), maskEnd)
+	kinds := Kinds()
+	for at := 0; ; at += len(maskStart) {
+		next := strings.Index(text[at:], maskStart)
+		if next < 0 {
+			return masks
+		}
+		at += next
+		kind, _, closed := strings.Cut(head(text[at+len(maskStart):], longestKind), maskEnd)
 		if closed && slices.Contains(kinds, kind) {
-			count++
+			masks = append(masks, Match{Kind: kind, Start: at, End: at + len(maskStart+kind+maskEnd)})
 		}
 	}
-	return count
 }
 
 // The kinds that are known by their surroundings. The rest are in the tables of tokens.

@@ -95,6 +95,7 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 		"mysql app; cp -p{A14} b",
 		"\x1b[31mAPI_KEY\x1b[0m=${API_KEY}", "\x1b[33mcommit {H40}\x1b[m",
 		// Code.
+		`echo -n "$DB_PASSWORD" | sha256sum`, "echo ${API_TOKEN} | sha512sum",
 		"TOKEN=$(get_token)$(SUFFIX_2)", "token=!e&&t.x1(r)%2^n.q9z(a8)*b7;",
 		`PASSWORD = "^(?=.*[A-Z])(?=.*[!@#$%&*]).{8,}$"`, `password = "!@#$%^&*()_+-=!@#$%^&*"`,
 		"PASSWORD=%USER_NAME%@%DOMAIN%#$SUFFIX_1\n", `TOKEN="$CI_JOB_ID@$CI_SHA1#$PR_ID" make`,

@@ -51,6 +51,31 @@ func Values(file, text string) []Value {
 	return values
 }
 
+// ValuesOfVariable returns the secrets in an environment variable: its value if its name is a secret's,
+// or else any that its form gives away, such as a URL's password.
+func ValuesOfVariable(name, value string) []Value {
+	var values []Value
+	if IsVariableName(name) && !strings.Contains(value, "'") {
+		values = Values(".env", name+"='"+value+"'")
+	} else if strings.Contains(value, "@") || IsVariableName(name) {
+		for _, m := range Find(name + "=" + value) {
+			values = append(values, Value{name, (name + "=" + value)[m.Start:m.End]})
+		}
+	}
+	for _, v := range values {
+		values = append(values, v.encoded()...)
+	}
+	return values
+}
+
+// IsVariableName reports whether a variable's name says that it holds a secret, as API_TOKEN does.
+func IsVariableName(name string) bool { return name != "PWD" && isSecretName(name) }
+
+// IsPlainName reports whether a name is that of a setting which is no secret even in a store, as DB_HOST is.
+func IsPlainName(name string) bool {
+	return isPlainName(name) && !isOneOf(endOf(name).last, "url", "uri", "data", "file", "env")
+}
+
 func scannedValues(file, text string) (found []Value) {
 	s := newScanner(new(Masker), secretsFile)
 	var names []string

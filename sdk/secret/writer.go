@@ -79,6 +79,13 @@ func (w *Writer) Close() error {
 	return err
 }
 
+// Held returns how many bytes of the input have not been passed on yet.
+func (w *Writer) Held() int {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return len(w.raw) - w.sent
+}
+
 // awaitPause starts the wait afresh if anything is held back, and otherwise ends it.
 func (w *Writer) awaitPause() {
 	if w.timer != nil {

@@ -94,7 +94,7 @@ func Run(e *sdk.Event, c Command, defaultTimeout time.Duration, args ...string) 
 	killGroupOnCancel(cmd)
 
 	err := cmd.Run()
-	result := Result{Output: output.shortened(e.Root())}
+	result := Result{Output: output.shortened(e.Root(), e.Secrets())}
 	missing := whatIsMissing(c, result.Output)
 	switch status := cmd.ProcessState.ExitCode(); {
 	case status == 0:

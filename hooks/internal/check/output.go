@@ -34,7 +34,7 @@ func (b *ends) Write(data []byte) (int, error) {
 }
 
 // shortened returns the first and last lines, as plain text with paths from the project's root.
-func (b *ends) shortened(root string) string {
+func (b *ends) shortened(root string, masker *secret.Masker) string {
 	text := string(b.start) + string(b.end)
 	if b.cut { // the two lines at the cut are not whole
 		_, wholeEnd, _ := strings.Cut(string(b.end), "\n")
@@ -43,7 +43,7 @@ func (b *ends) shortened(root string) string {
 	if strings.Contains(text, "\x1b") {
 		text = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`).ReplaceAllString(text, "")
 	}
-	text = strings.ReplaceAll(secret.Mask(strings.ToValidUTF8(text, "\ufffd")), root+string(filepath.Separator), "")
+	text = strings.ReplaceAll(masker.Mask(strings.ToValidUTF8(text, "\ufffd")), root+string(filepath.Separator), "")
 
 	var lines []string
 	for line := range strings.Lines(text) {
