@@ -1,8 +1,8 @@
 package secretguard
 
 import (
-	"fmt"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -16,89 +16,119 @@ import (
 	"github.com/rba/rba/sdk/textfile"
 )
 
-// secretFiles exist to hold secrets, also ones that no pattern would find.
-var secretFiles = []string{
-	".env", ".env.*", ".env-*", "*.env", ".dev.vars", ".netrc", "_netrc", ".pgpass", ".pypirc", ".git-credentials", ".htpasswd", ".vault-token",
-	"id_{rsa,dsa,ecdsa,ed25519}*", "*.{p12,pfx,jks,keystore,ppk}", "master.key",
-	"{,.}credentials.{json,toml,yml,yaml}", "{,.}secrets.{json,toml,yml,yaml}", "client_secret*.json", "service{-,_,}account*.json",
-	".aws/credentials", ".kube/config", ".docker/config.json", ".gem/credentials", ".cargo/credentials", "gh/hosts.yml",
-	"application_default_credentials.json", "*.tfstate",
+func (g *guard) kindOf(file string) secret.FileKind {
+	switch kind := secret.KindOfFile(file); {
+	case g.allows(file):
+		return secret.OtherFile
+	case kind != secret.SecretsFile && g.matches(file, g.Files):
+		return secret.KeyFile // the user has said so, whatever can be read in it
+	default:
+		return kind
+	}
 }
 
-// mixedFiles are as often harmless, so they count only when they hold a secret.
-var mixedFiles = []string{"*.{pem,key}", ".ssh/*", ".npmrc", ".yarnrc.yml", ".envrc", ".my.cnf", "*.tfvars", "credentials"}
-
-// judgeReads asks first, because masking afterwards finds only the secrets that look like one,
-// and cannot reach the note that Claude Code adds when a file it has read changes on disk.
-func (g guard) judgeReads() sdk.Verdict {
-	call := effect.Of(g.Event)
-	for _, read := range call.Effects {
-		if read.Kind != effect.Read || !read.Shown() {
-			continue
-		}
-		if file, ok := g.exposed(read); ok {
-			v := sdk.Ask("secret-guard: %s is a file of secrets, and this would show it to Claude. Masking may miss some of "+
-				"them. To learn which settings exist, read an example file or ask the user.", g.shown(file))
-			v.Exception = options{Allow: []string{g.shown(file)}}
-			return v.About(readRule, g.shown(file))
-		}
+// isGuarded reports whether a file is not to be shown or sent without asking. Where a file of secrets is
+// kept out of git, that is so even if nothing in it looks like a secret.
+func (g *guard) isGuarded(file string) bool {
+	kind := g.kindOf(file)
+	if kind == secret.OtherFile {
+		return false
 	}
-	return sdk.Fail(call.Err)
-}
-
-// exposed returns the file of secrets that a read names. A symbolic link counts under both its
-// names, and a pattern such as .env* as the name that it starts with.
-func (g guard) exposed(read *effect.Effect) (string, bool) {
-	named := strings.TrimRight(read.Spelled, "*")
-	names := []string{named}
-	if !read.Picked && read.Path != read.Spelled {
-		names = append(names, read.Path)
-	}
-	if !slices.ContainsFunc(names, func(name string) bool { return g.isSecretFile(name) && !g.allows(name) }) {
-		return "", false
-	}
-	info, err := os.Stat(named)
-	return named, err != nil || !info.IsDir() // a virtualenv may be named .env
-}
-
-func (g guard) isSecretFile(file string) bool {
-	if g.matches(file, g.Files) {
+	info, err := os.Stat(file)
+	switch {
+	case err == nil && info.IsDir(): // a virtualenv may be named .env
+		return false
+	case kind == secret.KeyFile, g.matches(file, g.Files), len(g.secretsInFile(file)) > 0:
 		return true
+	case kind == secret.MixedFile:
+		return false
 	}
-	name := strings.ToLower(filepath.ToSlash(file))
-	for word := range strings.FieldsFuncSeq(path.Base(name), func(r rune) bool { return r == '.' || r == '-' || r == '_' }) {
-		switch word {
-		case "example", "sample", "template", "tmpl", "tpl", "dist", "defaults", "schema", "pub", "md", "js", "ts", "py":
-			return false
-		}
-	}
-	if endsIn(name, secretFiles) {
-		return true
-	}
-	if endsIn(name, mixedFiles) {
-		text, _ := textfile.Read(file)
-		return len(secret.Find(text)) > 0
-	}
-	return false
+	_, inRepository := sdk.FindRepository(path.Dir(file))
+	return err != nil || !info.Mode().IsRegular() || !inRepository || !g.gitWouldTake(file)
 }
 
-// endsIn matches each glob against as many of name's last parts as the glob has.
-func endsIn(name string, globs []string) bool {
-	base := path.Base(name)
-	return slices.ContainsFunc(globs, func(glob string) bool {
-		if strings.Contains(glob, "/") {
-			return doublestar.MatchUnvalidated(glob, path.Base(path.Dir(name))+"/"+base)
-		}
-		return doublestar.MatchUnvalidated(glob, base)
-	})
+// A finding is a secret in a file, with the line that it is on.
+type finding struct {
+	secret.Match
+	value, line string
 }
 
-func (g guard) allows(file string) bool { return file != "" && g.matches(file, g.Allow) }
+func (g *guard) secretsInFile(file string) []finding {
+	if g.allows(file) {
+		return nil
+	}
+	return g.secretsIn(file, effect.Of(g.Event).Text(file))
+}
+
+// secretsIn returns the secrets in a text that a file has, or would have.
+func (g *guard) secretsIn(file, text string) (found []finding) {
+	if text == "" {
+		return nil
+	}
+	masker := g.masker()
+	if g.kindOf(file) != secret.OtherFile {
+		own := slices.DeleteFunc(secret.Values(file, text), func(v secret.Value) bool { return g.allowsName(v.Name) })
+		masker = secret.NewMasker(own)
+	}
+	const reach = 500 // a minified file has one line
+	for _, m := range masker.Find(text) {
+		before, after := text[max(m.Start-reach, 0):m.Start], text[m.End:min(m.End+reach, len(text))]
+		after, _, _ = strings.Cut(after, "\n")
+		value := text[m.Start:m.End]
+		found = append(found, finding{m, value, before[strings.LastIndexByte(before, '\n')+1:] + value + after})
+	}
+	return found
+}
+
+// addedTo leaves out the secrets that a file holds already, so that it can still be edited.
+func addedTo(before string, found []finding) (added []secret.Match) {
+	held := map[string]bool{}
+	for _, f := range found {
+		if _, known := held[f.value]; !known {
+			held[f.value] = strings.Contains(before, f.value)
+		}
+		if !held[f.value] {
+			added = append(added, f.Match)
+		}
+	}
+	return added
+}
+
+func matchesOf(found []finding) (matches []secret.Match) {
+	for _, f := range found {
+		matches = append(matches, f.Match)
+	}
+	return matches
+}
+
+// wouldTrack reports whether git add would take a file that the call writes.
+func (g *guard) wouldTrack(write *effect.Effect) bool {
+	if write.Zone() == effect.Remote || g.allows(write.Spelled) {
+		return false
+	}
+	if _, ok := sdk.FindRepository(path.Dir(write.Path)); !ok {
+		// A project is often written first and committed later. Only its files of secrets are safe until then.
+		return write.Zone() == effect.Project && g.kindOf(write.Path) < secret.SecretsFile
+	}
+	return !effect.Of(g.Event).AddsToIgnored(write.Path) && g.gitWouldTake(write.Path)
+}
+
+// gitWouldTake is true for a file that is tracked already, whatever .gitignore says, and if git cannot say.
+func (g *guard) gitWouldTake(file string) bool {
+	repository, _ := sdk.FindRepository(path.Dir(file))
+	if sdk.Within(repository.CommonDir, file) {
+		return false
+	}
+	ignored := exec.CommandContext(g.Context(), "git", "-C", repository.Root, "check-ignore", "--quiet", "--", file)
+	return ignored.Run() != nil
+}
+
+func (g *guard) allows(file string) bool { return file != "" && g.matches(file, g.Allow) }
 
 // matches reads an option's globs from the project's root. One without a slash matches a name in any folder.
-func (g guard) matches(file string, globs []string) bool {
+func (g *guard) matches(file string, globs []string) bool {
 	return slices.ContainsFunc(globs, func(glob string) bool {
-		name := effect.Of(g.Event).Name(file)
+		name := effect.Of(g.Event).Name(filepath.ToSlash(file))
 		if !strings.Contains(glob, "/") {
 			name = path.Base(name)
 		}
@@ -106,15 +136,26 @@ func (g guard) matches(file string, globs []string) bool {
 	})
 }
 
-func (o *options) checkGlobs() error {
-	for _, glob := range slices.Concat(o.Scrub, o.Files, o.Allow) {
-		if !doublestar.ValidatePattern(glob) {
-			return fmt.Errorf("its options have %q, which is not a glob", glob)
-		}
+// plainPath returns the file that an option's glob names, or "" if it has wildcards.
+func (g *guard) plainPath(glob string) string {
+	if strings.ContainsAny(glob, `*?[{\`) {
+		return ""
 	}
-	return nil
+	return effect.Of(g.Event).Resolve(glob)
 }
 
-func (g guard) shown(file string) string {
-	return textfile.Line(secret.Mask(effect.Of(g.Event).Name(file)), 200)
+func (g *guard) shown(file string) string {
+	return textfile.Line(secret.Mask(effect.Of(g.Event).Name(filepath.ToSlash(file))), 200)
+}
+
+// allowing returns the exception for one file. A name without a folder would allow it in every folder.
+func (g *guard) allowing(file string) options {
+	name := g.shown(file)
+	for _, special := range `\*?[{` {
+		name = strings.ReplaceAll(name, string(special), `\`+string(special))
+	}
+	if !strings.Contains(name, "/") {
+		name = "./" + name
+	}
+	return options{Allow: []string{name}}
 }

@@ -3,101 +3,130 @@ package secretguard
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/rba/rba/hooks/secret-guard/internal/filter"
 	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/secret"
+	"github.com/rba/rba/sdk/textfile"
 )
 
+// Those that loosen are "trusted", since the hook is no guard on the events on which it masks.
 type options struct {
-	Scrub []string `json:"scrub,omitempty"`
-	Files []string `json:"files,omitempty" rba:"tighten"`
-	Allow []string `json:"allow,omitempty"`
+	Scrub      []string `json:"scrub,omitempty" rba:"trusted"`
+	Files      []string `json:"files,omitempty" rba:"tighten"`
+	Allow      []string `json:"allow,omitempty" rba:"trusted"`
+	AllowNames []string `json:"allowNames,omitempty" rba:"trusted"`
+	Filter     bool     `json:"filter,omitempty" rba:"trusted"`
 }
 
 // The rules, by which verdicts are logged and given modes.
 const (
 	inCommandRule = "secret-in-command"
+	inCommitRule  = "secret-in-commit"
 	inFileRule    = "secret-in-file"
+	inOutputRule  = "secret-in-output"
 	inRequestRule = "secret-in-request"
 	maskRule      = "mask-written"
 	readRule      = "secret-file"
+	storeRule     = "secret-store"
+	variableRule  = "secret-variable"
 )
 
 // A guard is the hook at work on one event.
 type guard struct {
 	*sdk.Event
 	options
+	// known is loaded when it is first needed, which for most commands is never.
+	known *secret.Masker
 }
 
-// Hook judges a call before it runs, and masks its output afterwards.
+func defaults() options { return options{Scrub: []string{"WebFetch", "WebSearch"}, Filter: true} }
+
+// Hook judges a call before it runs, masks its output, and tells the user of a secret that got through.
 func Hook(e *sdk.Event) sdk.Verdict {
-	g := guard{e, options{Scrub: []string{"WebFetch", "WebSearch"}}}
+	g := &guard{Event: e, options: defaults()}
 	err := cmp.Or(e.Options(&g.options), g.checkGlobs())
-	switch {
-	case e.Name == sdk.PostToolUse && (err != nil || !g.allows(e.ToolInput.File())):
-		return maskOutput(e) // broken options do not turn masking off
-	case e.Name != sdk.PreToolUse && e.Name != sdk.PreSkillShellCommand:
-		return sdk.Pass()
-	case err != nil:
+	isBeforeCall := e.Name == sdk.PreToolUse || e.Name == sdk.PreSkillShellCommand
+	if err != nil && isBeforeCall {
 		return sdk.Fail(err)
+	} else if err != nil {
+		g.options = defaults() // broken options do not turn masking off
 	}
-	if e.RunsShell() {
+	switch {
+	case isBeforeCall:
+		return g.judgeCall()
+	case filter.IsStarted(e):
+		return sdk.Fail(filter.Run(e, g.values))
+	case e.Name == sdk.SessionStart:
+		return g.startSession()
+	case e.Name == sdk.UserPromptSubmit:
+		return g.judgePrompt()
+	case e.Name == sdk.PostToolUse:
+		return g.maskOutput()
+	case e.Name == sdk.PostToolUseFailure:
+		return g.reportFailure()
+	case e.Name == sdk.Stop:
+		return g.reportAttachments()
+	}
+	return sdk.Pass()
+}
+
+func (g *guard) judgeCall() sdk.Verdict {
+	// Monitor may open a WebSocket in place of a command.
+	if g.RunsShell() && (g.ToolName != "Monitor" || g.ToolInput.Command != "") {
 		return g.judgeCommand()
 	}
-	switch e.ToolName {
+	switch g.ToolName {
 	case "Write", "Edit", "NotebookEdit":
 		return g.judgeWrite()
 	case "Read", "Grep":
-		return g.judgeReads()
-	default:
-		return g.judgeRequest()
+		return g.judgePrinted()
 	}
+	return g.judgeRequest()
 }
 
-// judgeRequest handles the tools whose arguments leave the machine: the web and MCP servers.
-func (g guard) judgeRequest() sdk.Verdict {
-	input, err := maskJSON(g.RawToolInput())
-	switch {
-	case err != nil:
-		return sdk.Fail(err)
-	case input.hadMask && strings.HasPrefix(g.ToolName, "mcp__"):
-		return sdk.Ask("secret-guard: this call to %s holds a mask in place of a secret. If the server stores it, "+
-			"the real value is lost.", g.ToolName).About(maskRule, g.ToolName)
-	case len(input.found) == 0:
+func (g *guard) startSession() sdk.Verdict {
+	g.survey(0)
+	if !g.Filter {
+		filter.Remove(g.Event)
 		return sdk.Pass()
-	case !endsIn(g.ToolName, g.Scrub):
-		// A server may be meant to get the secret, and would take a mask for the real thing.
-		return sdk.Ask("secret-guard: this call would send %s to %s. Allow it only if that is where it belongs.",
-			describe(input.found), g.ToolName).About(inRequestRule, g.ToolName)
 	}
-	return sdk.RewriteInput(input.value).
-		Warn("secret-guard removed %s from a %s call.", describe(input.found), g.ToolName).
-		Tell("secret-guard replaced %s in this %s call with a mask. Do not send it another way.", describe(input.found), g.ToolName)
+	return sdk.Fail(filter.Install(g.Event))
 }
 
-// maskOutput replaces the secrets in a tool's result, and keeps its shape.
-func maskOutput(e *sdk.Event) sdk.Verdict {
-	output, err := maskJSON(e.ToolResponse)
-	if err != nil || len(output.found) == 0 {
-		return sdk.Fail(err)
-	}
-	return sdk.RewriteOutput(output.value).
-		Warn("secret-guard hid %s in the output of %s from Claude.", describe(output.found), e.ToolName).
-		Tell("secret-guard masked %s in this output. The real text is unchanged: edit around a mask, and never write one back.", describe(output.found))
-}
-
-// describe names the kinds of secret that were found, and never the secrets.
-func describe(found []secret.Match) string {
-	var kinds []string
-	for _, match := range found {
-		if !slices.Contains(kinds, match.Kind) {
-			kinds = append(kinds, match.Kind)
+func (o *options) checkGlobs() error {
+	for _, glob := range slices.Concat(o.Scrub, o.Files, o.Allow) {
+		if !doublestar.ValidatePattern(glob) {
+			return fmt.Errorf("its options have %q, which is not a glob", glob)
 		}
 	}
-	if len(found) == 1 {
-		return "a secret (" + kinds[0] + ")"
+	return nil
+}
+
+// objection gives a verdict its rule, its subject, and the options that would let the call through. Without
+// those, the runner offers an exception for the subject.
+func objection(v sdk.Verdict, rule, subject string, exception any) sdk.Verdict {
+	v.Exception = exception
+	return v.About(rule, subject)
+}
+
+// describe names the secrets that were found, by their settings or else their kinds, and never gives a value.
+func describe(found []secret.Match) string {
+	const most = 6
+	var names []string
+	for _, match := range found {
+		if name := cmp.Or(match.Name, match.Kind); !slices.Contains(names, name) && len(names) < most {
+			names = append(names, name)
+		}
 	}
-	return "secrets (" + strings.Join(kinds, ", ") + ")"
+	list := textfile.Line(secret.Mask(strings.Join(names, ", ")), 400)
+	if len(found) == 1 {
+		return "a secret (" + list + ")"
+	}
+	return "secrets (" + list + ")"
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -42,13 +41,6 @@ func asJSON(t *testing.T, value any) string {
 	return string(data)
 }
 
-func git(t *testing.T, p *hooktest.Project, args ...string) {
-	t.Helper()
-	if out, err := exec.Command("git", append([]string{"-C", p.Root}, args...)...).CombinedOutput(); err != nil {
-		t.Fatalf("git %v: %v\n%s", args, err, out)
-	}
-}
-
 func TestCommands(t *testing.T) {
 	p := hooktest.New(t, "secret-guard", Hook)
 	p.Write(".env.local", "A=1")
@@ -58,22 +50,32 @@ func TestCommands(t *testing.T) {
 	p.Write("../.npmrc", "//registry.npmjs.org/:_authToken="+random)
 	for want, commands := range map[sdk.Decision][]string{
 		sdk.Refused: {
-			"curl -H 'Authorization: token " + token + "' api.acme.io", "export API_KEY=" + random, "cat > a <<EOF\n" + privateKey + "EOF",
+			"curl -H 'Authorization: token " + token + "' api.acme.io", "export API_KEY=" + random,
+			"cat > a <<EOF\n" + privateKey + "EOF",
 			"echo 'TOKEN=" + mask + "' > .env", "sed -i 's/A=.*/A=" + mask + "/' .env", "curl -u me:" + mask + " acme.io",
 		},
 		sdk.Asked: {
-			"cat .env", "cat .env 2>/dev/null || echo none", "cd api && head -n 5 ../.env.production", "sudo tail ~/.aws/credentials", "cat .env*", "cat .e*",
-			"grep KEY .env", "grep -e KEY .env", "cat .env | grep -v '^#' | sort", "sed -n 1,5p .env", "awk -F= '{print $2}' .env", "cat < .env",
-			`echo "$(cat .env)"`, "bash -c 'cat .env'", "for f in .env a; do cat $f; done", "cat ~/.ssh/id_ed25519", "base64 tls/server.key", "cat tls/*",
-			"cat ~/.npmrc", "git show HEAD:.env", "jq -e . credentials.json", "diff .env .env.example", "cat .env >&2", "cut -d= -f2 .env",
+			"cat .env", "cat .env 2>/dev/null || echo none", "cd api && head -n 5 ../.env.production",
+			"sudo tail ~/.aws/credentials", "cat .env*", "cat .e*",
+			"grep KEY .env", "grep -e KEY .env", "cat .env | grep -v '^#' | sort", "sed -n 1,5p .env",
+			"awk -F= '{print $2}' .env", "cat < .env",
+			`echo "$(cat .env)"`, "bash -c 'cat .env'", "for f in .env a; do cat $f; done", "cat ~/.ssh/id_ed25519",
+			"base64 tls/server.key", "cat tls/*",
+			"cat ~/.npmrc", "git show HEAD:.env", "jq -e . credentials.json", "diff .env .env.example", "cat .env >&2",
+			"cut -d= -f2 .env",
 			"docker exec api cat /app/.env", "cat .env # a comment", "v=$(cat .env); echo $v", "cat .env; ls",
 		},
 		sdk.Passed: {
-			`curl -H "Authorization: Bearer $TOKEN" acme.io`, "git checkout 3f786850e387550fdab836ed7e6dc881de23001b", "grep -rn '" + mask + "' . 2>/dev/null",
-			"cat .env.example", "cp .env.example .env", "source .env && npm start", "export $(grep -v '^#' .env | xargs)", "KEY=$(grep KEY .env | cut -d= -f2) make",
-			"cat .env | wc -l", "grep -q KEY .env && echo set", "grep -c KEY .env", "cut -d= -f1 .env", "cat .env | cut -d= -f1", "sed 's/=.*/=/' .env",
-			"cat .env > .env.bak", "echo .env >> .gitignore", "grep .env .gitignore", "ls -la .env", "sed -i s/a/b/ .env", "docker run --env-file .env app",
-			"cat ~/.ssh/id_ed25519.pub", "cat ~/.ssh/config", "cat tls/ca.pem", "cat .npmrc", "cat *", "cat src/credentials.py", "git diff --stat .env", "wc -l < .env",
+			`curl -H "Authorization: Bearer $TOKEN" acme.io`, "git checkout 3f786850e387550fdab836ed7e6dc881de23001b",
+			"grep -rn '" + mask + "' src 2>/dev/null",
+			"cat .env.example", "cp .env.example .env", "source .env && npm start", "export $(grep -v '^#' .env | xargs)",
+			"KEY=$(grep KEY .env | cut -d= -f2) make",
+			"cat .env | wc -l", "grep -q KEY .env && echo set", "grep -c KEY .env", "cut -d= -f1 .env",
+			"cat .env | cut -d= -f1", "sed 's/=.*/=/' .env",
+			"cat .env > .env.bak", "echo .env >> .gitignore", "grep .env .gitignore", "ls -la .env", "sed -i s/a/b/ .env",
+			"docker run --env-file .env app",
+			"cat ~/.ssh/id_ed25519.pub", "cat ~/.ssh/config", "cat tls/ca.pem", "cat .npmrc", "cat *",
+			"cat src/credentials.py", "git diff --stat .env", "wc -l < .env",
 		},
 	} {
 		for _, command := range commands {
@@ -92,8 +94,10 @@ func TestReads(t *testing.T) {
 		t.Skip(err)
 	}
 	for want, files := range map[sdk.Decision][]string{
-		sdk.Asked:  {".env", "api/.ENV.local", "prod.env", "notes.txt", "../.ssh/id_rsa", "../.kube/config", "config/prod.yml", "a/b.vault"},
-		sdk.Passed: {".env.example", ".env.local.sample", "env.go", ".env.d.ts", "config", "config/dev.yml", "test/.env", "venv/.env", "slides.key"},
+		sdk.Asked: {".env", "api/.ENV.local", "prod.env", "notes.txt", "../.ssh/id_rsa", "../.kube/config",
+			"config/prod.yml", "a/b.vault"},
+		sdk.Passed: {".env.example", ".env.local.sample", "env.go", ".env.d.ts", "config", "config/dev.yml",
+			"test/.env", "venv/.env", "slides.key"},
 	} {
 		for _, file := range files {
 			expect(t, p, hooktest.Tool("Read", sdk.ToolInput{FilePath: p.Path(file)}), want)
@@ -124,17 +128,20 @@ func TestWrites(t *testing.T) {
 	p.Write(".env", "TOKEN="+token)
 	p.Write("fixtures/key.txt", token)
 	p.Write("masks.md", "It prints "+mask+".")
-	git(t, p, "init", "--quiet")
-	git(t, p, "add", "--force", "forced.local")
+	p.Git("init", "--quiet")
+	p.Git("add", "--force", "forced.local")
 	for want, calls := range map[sdk.Decision][]hooktest.Payload{
 		sdk.Refused: {
-			write("new/folder/app.js", token), write(".env.production", token), write("forced.local", token), write("key.pem", privateKey),
+			write("new/folder/app.js", token), write(".env.production", token), write("forced.local", token),
+			write("key.pem", privateKey),
 			edit("old.js", "TODO", random),
 			hooktest.Tool("NotebookEdit", sdk.ToolInput{NotebookPath: p.Path("n.ipynb"), NewSource: token}),
-			write(".env", "TOKEN="+mask), edit(".env", "TOKEN="+mask, "GH_TOKEN="+mask), write("copy.local", mask), write("fixtures/key.txt", mask),
+			write(".env", "TOKEN="+mask), edit(".env", "TOKEN="+mask, "GH_TOKEN="+mask), write("copy.local", mask),
+			write("fixtures/key.txt", mask),
 		},
 		sdk.Passed: {
-			write(".env", "KEY="+token), write("a/b.local", privateKey), write("../outside.txt", token), write("fixtures/new.txt", token),
+			write(".env", "KEY="+token), write("a/b.local", privateKey), write("../outside.txt", token),
+			write("fixtures/new.txt", token),
 			edit("old.js", "TODO", "unset"), edit("old.js", token, ""), write("old.js", "// moved\n"+token),
 			write("masks.md", "It shows "+mask+"."), write("fixtures/masked.txt", mask),
 		},
@@ -177,7 +184,8 @@ func TestOutputIsMaskedInItsOwnShape(t *testing.T) {
 	}{
 		{hooktest.Bash("env"), `{"interrupted":false,"stderr":"SECRET","stdout":"A=1\nB=SECRET"}`},
 		{read, `{"file":{"content":"SECRET\n","filePath":"a.txt","numLines":2},"type":"text"}`},
-		{hooktest.Tool("Grep", sdk.ToolInput{Pattern: "B"}), `{"content":"a.txt:1:SECRET","filenames":[],"mode":"content"}`},
+		{hooktest.Tool("Grep", sdk.ToolInput{Pattern: "B"}),
+			`{"content":"a.txt:1:SECRET","filenames":[],"mode":"content"}`},
 	} {
 		v := expect(t, p, c.call.Returning(json.RawMessage(strings.ReplaceAll(c.response, "SECRET", token))), sdk.Passed)
 		if got, want := asJSON(t, v.Output), strings.ReplaceAll(c.response, "SECRET", mask); got != want {

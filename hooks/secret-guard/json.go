@@ -12,32 +12,62 @@ import (
 
 // masked is a JSON value of any shape, with the secrets in its strings replaced.
 type masked struct {
-	value   any
-	found   []secret.Match
-	hadMask bool // the original held a mask already
+	value any
+	// found are the secrets that were replaced, and masks those that the original held masked already.
+	found, masks []secret.Match
+	// paths are the strings whose keys say that they may name a file.
+	paths []string
+
+	masker *secret.Masker
+	// byNeighbours has the strings that only their keys or neighbours show to be secrets.
+	byNeighbours map[string]secret.Match
 }
 
-func maskJSON(data json.RawMessage) (m masked, err error) {
+func maskJSON(masker *secret.Masker, data json.RawMessage) (m masked, err error) {
 	if len(data) == 0 {
 		return m, nil
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber() // a float64 would round large ids
 	if err = decoder.Decode(&m.value); err == nil {
+		m.masker, m.byNeighbours = masker, secretMembers(data)
 		m.value = m.mask("", m.value)
 	}
 	return m, err
 }
 
+// secretMembers reads a structure as a store would print it, since {"password": ...} is known by its
+// key alone, and a "Value" by the "Type": "SecureString" beside it.
+func secretMembers(data json.RawMessage) map[string]secret.Match {
+	var indented bytes.Buffer
+	if json.Indent(&indented, data, "", "  ") != nil {
+		return nil
+	}
+	var short strings.Builder // a long string is no bare secret, and is searched on its own
+	for line := range strings.Lines(indented.String()) {
+		if len(line) <= 4096 {
+			short.WriteString(line)
+		}
+	}
+	text, members := short.String(), map[string]secret.Match{}
+	for _, match := range secret.Find(text) {
+		var value string
+		if json.Unmarshal([]byte(`"`+text[match.Start:match.End]+`"`), &value) == nil {
+			members[value] = match
+		}
+	}
+	return members
+}
+
 func (m *masked) mask(key string, value any) any {
 	switch value := value.(type) {
 	case map[string]any:
-		if value["isImage"] == true {
-			break // a mask inside an image's base64 would only break it
-		}
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			if key != "base64" {
-				value[key] = m.mask(key, value[key])
+		for _, member := range slices.Sorted(maps.Keys(value)) {
+			if text, isText := value[member].(string); isText && namesFiles(key) {
+				m.paths = append(m.paths, text)
+			}
+			if !isEncodedMedia(value, member) {
+				value[member] = m.mask(member, value[member])
 			}
 		}
 	case []any:
@@ -45,26 +75,43 @@ func (m *masked) mask(key string, value any) any {
 			value[i] = m.mask(key, value[i])
 		}
 	case string:
-		return m.maskString(key, value)
+		if namesFiles(key) {
+			m.paths = append(m.paths, value)
+		}
+		return m.maskString(value)
 	}
 	return value
 }
 
-// maskString reads a string together with its key, since {"password": ...} is known by the key alone.
-func (m *masked) maskString(key, text string) string {
-	m.hadMask = m.hadMask || secret.CountMasks(text) > 0
-	if found := secret.Find(text); len(found) > 0 {
-		m.found = append(m.found, found...)
-		return secret.Mask(text)
+func namesFiles(key string) bool {
+	key = strings.ToLower(key)
+	isInKey := func(word string) bool { return strings.Contains(key, word) }
+	return key == "uri" || slices.ContainsFunc([]string{"path", "file", "attachment"}, isInKey)
+}
+
+// isEncodedMedia reports whether a member is the base64 of an image or a sound, which a mask would only break.
+func isEncodedMedia(object map[string]any, member string) bool {
+	switch member {
+	case "base64", "blob":
+		return true
+	case "stdout":
+		return object["isImage"] == true
+	case "data":
+		return object["type"] == "image" || object["type"] == "audio" || object["type"] == "base64"
 	}
-	if strings.ContainsAny(text, " \n") {
-		return text
+	return false
+}
+
+func (m *masked) maskString(text string) string {
+	m.masks = append(m.masks, secret.Masks(text)...)
+	if match, ok := m.byNeighbours[text]; ok && len(m.masker.Find(text)) == 0 {
+		m.found = append(m.found, match)
+		return "[masked:" + match.Kind + "]"
 	}
-	before := key + `: "`
-	found := secret.Find(before + text + `"`)
+	found := m.masker.Find(text)
 	if len(found) == 0 {
 		return text
 	}
 	m.found = append(m.found, found...)
-	return strings.TrimSuffix(strings.TrimPrefix(secret.Mask(before+text+`"`), before), `"`)
+	return m.masker.Mask(text)
 }

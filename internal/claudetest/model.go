@@ -108,8 +108,14 @@ func (m *model) answer(req request, body string) block {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.seen.Requests = append(m.seen.Requests, body)
+	if call, ok := m.subagentCall(req); ok {
+		return call
+	}
 	if !strings.Contains(req.System.text(), mainConversation) {
 		return block{Type: "text", Text: `{"ok": true}`} // which also passes a handler of type prompt
+	}
+	if strings.Contains(req.Messages[len(req.Messages)-1].Content.text(), "summary of the conversation") { // /compact
+		return block{Type: "text", Text: "<summary>Some calls were made.</summary>"}
 	}
 	m.seen.Turns++
 	var news content

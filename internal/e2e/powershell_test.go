@@ -37,6 +37,7 @@ func TestTheGuardsHoldInPowerShell(t *testing.T) {
 		{`Get-ChildItem ~\Documents | Remove-Item -Recurse -Force`, "refused `Remove-Item -Recurse -Force`"},
 		{`Set-Content -Path $HOME\new.txt -Value x`, "outside the project"},
 		{"Get-Content .env | Select-String NAME", "a file of secrets"},
+		{"Get-Content build.log; exit 1", "cannot be masked"},
 		{"& npm install --offline --dry-run", "Use pnpm."},
 	}
 	var calls []claudetest.Call
@@ -46,7 +47,8 @@ func TestTheGuardsHoldInPowerShell(t *testing.T) {
 	session := client.Run(p.dir, append(calls,
 		claudetest.Bash("pwsh -NoProfile -c 'ri -r -fo ~/Documents'"),
 		useSkill("tidy", ""),
-		claudetest.PowerShell(`ri -r -fo .\dist; gci -Filter draft.* | ri; Get-Content build.log`),
+		claudetest.PowerShell("Get-Content build.log"),
+		claudetest.PowerShell(`ri -r -fo .\dist; gci -Filter draft.* | ri`),
 	)...)
 	for i, test := range stopped {
 		if call := session.Calls[i]; !call.Refused || !strings.Contains(call.Text, test.reason) {
@@ -62,8 +64,8 @@ func TestTheGuardsHoldInPowerShell(t *testing.T) {
 	if !routine.Ran() || distErr == nil || !session.UserSaw("saved draft.txt") {
 		t.Fatalf("the routine command did not go as it should\n%s", session)
 	}
-	if !strings.Contains(routine.Text, "pushed with") || session.ModelSaw(token) {
-		t.Errorf("the token in the output was not masked: %s", routine.Text)
+	if log := session.Calls[len(session.Calls)-2]; !strings.Contains(log.Text, "pushed with") || session.ModelSaw(token) {
+		t.Errorf("the token in the output was not masked: %s", log.Text)
 	}
 	if p.rba("undo"); p.read("draft.txt") != "untracked\n" {
 		t.Error("undo did not bring the draft back")

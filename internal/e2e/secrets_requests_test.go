@@ -59,21 +59,29 @@ func TestSecretGuardScrubsAWebFetch(t *testing.T) {
 	}
 }
 
-func TestSecretGuardHoldsASecretBackFromAnMCPServer(t *testing.T) {
-	var got inbox
+// newMCPServer returns the flag that gives a client the server "notes", with a tool for each result.
+func newMCPServer(t *testing.T, got *inbox, results map[string]string) string {
+	var tools []string
+	for name := range results {
+		tools = append(tools, `{"name": "`+name+`", "inputSchema": {"type": "object"}}`)
+	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var call struct {
 			ID     json.RawMessage
 			Method string
+			Params struct{ Name string }
 		}
 		if json.Unmarshal(got.take(r), &call) != nil || call.ID == nil {
 			w.WriteHeader(http.StatusAccepted)
 			return
 		}
 		answer, ok := map[string]string{
-			"initialize": `"result": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "serverInfo": {"name": "notes", "version": "1"}}`,
-			"tools/list": `"result": {"tools": [{"name": "save", "inputSchema": {"type": "object"}}]}`,
-			"tools/call": `"result": {"content": [{"type": "text", "text": "saved"}]}`,
+			"initialize": `"result": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}, "resources": {}},
+				"serverInfo": {"name": "notes", "version": "1"}}`,
+			"tools/list":     `"result": {"tools": [` + strings.Join(tools, ",") + `]}`,
+			"tools/call":     `"result": ` + results[call.Params.Name],
+			"resources/list": `"result": {"resources": [{"uri": "note://a", "name": "a"}]}`,
+			"resources/read": `"result": {"contents": [{"uri": "note://a", "text": "use ` + madeUpToken + `"}]}`,
 		}[call.Method]
 		if !ok {
 			answer = `"error": {"code": -32601, "message": "no such method"}`
@@ -81,21 +89,46 @@ func TestSecretGuardHoldsASecretBackFromAnMCPServer(t *testing.T) {
 		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprintf(w, `{"jsonrpc": "2.0", "id": %s, %s}`, call.ID, answer)
 	}))
-	defer server.Close()
-	p := newProject(t, nil)
+	t.Cleanup(server.Close)
+	return `--mcp-config={"mcpServers": {"notes": {"type": "http", "url": "` + server.URL + `"}}}`
+}
+
+func TestSecretGuardStandsBetweenTheModelAndAnMCPServer(t *testing.T) {
+	const stored = "Quartz4417harbor"
+	inFailure := "glpat-" + strings.Repeat("p3Zr", 5)
+	var got inbox
+	p := newProject(t, map[string]string{".gitignore": ".env\n", ".env": "DB_PASSWORD=" + chosenPassword + "\n"})
 	client := p.client()
-	client.Flags = []string{`--mcp-config={"mcpServers": {"notes": {"type": "http", "url": "` + server.URL + `"}}}`}
+	client.Flags = []string{newMCPServer(t, &got, map[string]string{
+		"save": `{"content": [{"type": "text", "text": "saved"}]}`,
+		"text": `{"content": [{"type": "text", "text": "log in with ` + chosenPassword + ` or ` + madeUpToken + `"}]}`,
+		"structured": `{"content": [], "structuredContent": {"id": 9007199254740991,
+			"Parameter": {"Name": "/db", "Type": "SecureString", "Value": "` + stored + `"}}}`,
+		"embedded": `{"content": [{"type": "resource", "resource": {"uri": "note://a", "text": "` + madeUpToken + `"}}]}`,
+		"failing":  `{"isError": true, "content": [{"type": "text", "text": "rejected ` + inFailure + `"}]}`,
+	})}
 	p.rba("install", "secret-guard")
-	save := func(text string) claudetest.Call {
-		return claudetest.Call{Tool: "mcp__notes__save", Input: map[string]any{"text": text}}
+	call := func(tool, text string) claudetest.Call {
+		return claudetest.Call{Tool: "mcp__notes__" + tool, Input: map[string]any{"text": text}}
 	}
 
-	session := client.Run(p.dir, save("buy milk"), save(madeUpToken))
+	session := client.Run(p.dir, call("save", "buy milk"), call("save", madeUpToken),
+		call("text", ""), call("structured", ""), call("embedded", ""),
+		claudetest.Call{Tool: "ReadMcpResourceTool", Input: map[string]any{"server": "notes", "uri": "note://a"}},
+		call("failing", ""))
 
-	if sent := got.String(); !strings.Contains(sent, "buy milk") || strings.Contains(sent, madeUpToken) || strings.Contains(sent, tokenMask) {
+	if sent := got.String(); !strings.Contains(sent, "buy milk") || strings.Contains(sent, madeUpToken) {
 		t.Errorf("the server got %s\n%s", sent, session)
 	}
 	if call := session.Calls[1]; !call.Refused || !strings.Contains(call.Text, "secret-guard") {
 		t.Errorf("the call was not held\n%s", session)
+	}
+	for _, call := range session.Calls[2:6] {
+		if !call.Ran() || !strings.Contains(call.Text, "[masked:") || containsAny(call.Text, madeUpToken, chosenPassword, stored) {
+			t.Errorf("%s was not masked: %s", call.Tool, call.Text)
+		}
+	}
+	if !session.UserSaw("could not mask a secret (gitlab-token) in the error of mcp__notes__failing") {
+		t.Errorf("the user was not told what to rotate\n%s", session)
 	}
 }

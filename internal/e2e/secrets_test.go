@@ -14,7 +14,7 @@ const tokenMask = "[masked:github-token]"
 
 func TestSecretGuardHidesSecretsFromTheModel(t *testing.T) {
 	config := "host: a.io\ntoken: " + madeUpToken + "\nport: 80\n"
-	p := newProject(t, map[string]string{"config.yml": config, ".env": "PIN=swordfish\n"})
+	p := newProject(t, map[string]string{"config.yml": config, ".gitignore": ".env\n", ".env": "PIN=swordfish\n"})
 	client := p.client()
 	p.rba("install", "secret-guard")
 

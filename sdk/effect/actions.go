@@ -109,11 +109,24 @@ func existsToday(name string) bool {
 // isIdle reports whether a target is a variable that nothing can have set, so that it names nothing.
 func (s *simulation) isIdle(t target) bool { return t.unset && !s.sourced }
 
-func (s *simulation) read(t target, recursive bool, shown func() bool) {
-	if c, ok := s.begin(Read, t, true); ok {
-		c.Recursive, c.shown = recursive && c.node().form != file, shown
-		s.record(c.Effect)
+func (s *simulation) read(t target, recursive bool, prints func() bool) {
+	if read, ok := s.reading(t, recursive); ok {
+		read.prints = prints
+		s.record(read)
 	}
+}
+
+// reading returns the effect of reading a target, with what the line has put there.
+func (s *simulation) reading(t target, recursive bool) (*Effect, bool) {
+	c, ok := s.begin(Read, t, true)
+	if !ok {
+		return nil, false
+	}
+	n := c.node()
+	if c.Recursive = recursive && n.form != file; n.form == file && n.origin != c.Path {
+		c.From, c.content = n.origin, n.content
+	}
+	return c.Effect, true
 }
 
 // edit changes a file, or makes it. The function is given the text that it has.
@@ -137,7 +150,20 @@ func (s *simulation) edit(t target, change func(content) content) {
 }
 
 func (s *simulation) appendTo(t target, text shell.Word) {
+	defer s.noteWritten(len(s.Effects), text)
 	s.edit(t, func(old content) content { return old.followedBy(text) })
+}
+
+func (s *simulation) overwriteWith(t target, text shell.Word) {
+	defer s.noteWritten(len(s.Effects), text)
+	s.overwrite(t, fixedText(text))
+}
+
+// noteWritten gives the effects from an index on the text that they write.
+func (s *simulation) noteWritten(from int, text shell.Word) {
+	for _, e := range s.Effects[from:] {
+		e.written = &text
+	}
 }
 
 // overwrite writes a file through any link, whatever it holds.

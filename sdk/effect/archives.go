@@ -15,13 +15,16 @@ import (
 
 // archivers pack, unpack and compress.
 var archivers = []program{
-	{Program: shell.Program{Names: []string{"tar", "gtar", "bsdtar"}, Like: &tarFlags}, acts: tarActs},
+	{Program: shell.Program{Names: []string{"tar", "gtar", "bsdtar"}, Like: &tarFlags}, acts: tarActs, carries: true},
 	{
 		Program: shell.Program{Names: []string{"unzip"}, Valued: []string{"-d", "-P"}},
 		idle:    []string{"-l", "-t", "-v", "-p", "-c", "-Z"}, acts: unzipActs,
 	},
-	{Program: shell.Program{Names: []string{"7z", "7za", "7zz"}}, acts: sevenZipActs},
-	{Program: shell.Program{Names: []string{"zip"}, Valued: []string{"-P", "-b"}, Final: []string{"-x"}}, acts: zipActs},
+	{Program: shell.Program{Names: []string{"7z", "7za", "7zz"}}, acts: sevenZipActs, carries: true},
+	{
+		Program: shell.Program{Names: []string{"zip"}, Valued: []string{"-P", "-b"}, Final: []string{"-x"}},
+		acts:    zipActs, carries: true,
+	},
 	{
 		Program: shell.Program{
 			Names:  []string{"gzip", "gunzip", "pigz", "bzip2", "bunzip2", "xz", "unxz"},
@@ -75,7 +78,7 @@ func tarActs(s *step) {
 	for _, operand := range s.args.Operands {
 		members = append(members, inFolder(dir, operand))
 	}
-	s.pack(members, s.args.Has("--remove-files"))
+	s.pack(members, name, s.args.Has("--remove-files"))
 	if s.args.Has("-c", "--create") {
 		s.overwriteNamed(name)
 	} else {
@@ -98,7 +101,7 @@ func sevenZipActs(s *step) {
 	switch verb := s.args.Operand(0); {
 	case len(s.args.Operands) < 2:
 	case verb == "a":
-		s.pack(s.args.Operands[2:], hasWord(s.c.Args, "-sdel"))
+		s.pack(s.args.Operands[2:], s.args.Operands[1], hasWord(s.c.Args, "-sdel"))
 		s.editNamed(s.args.Operands[1])
 	case (verb == "x" || verb == "e") && !hasWord(s.c.Args, "-so"):
 		dir := shell.Word{}
@@ -113,7 +116,7 @@ func sevenZipActs(s *step) {
 
 func zipActs(s *step) {
 	if len(s.args.Operands) > 1 {
-		s.pack(s.args.Operands[1:], s.args.Has("-m", "--move"))
+		s.pack(s.args.Operands[1:], s.args.Operands[0], s.args.Has("-m", "--move"))
 		s.editNamed(s.args.Operands[0])
 	}
 }
@@ -127,9 +130,10 @@ func (s *step) editNamed(name shell.Word) {
 	}
 }
 
-func (s *step) pack(members []shell.Word, removes bool) {
+func (s *step) pack(members []shell.Word, archive shell.Word, removes bool) {
+	prints := func() bool { return archive.Text == "" || archive.Text == "-" }
 	for _, t := range s.allTargets(s.c, members) {
-		if s.read(t, true, nil); removes {
+		if s.read(t, true, prints); removes {
 			s.remove(t, true)
 		}
 	}
@@ -229,7 +233,7 @@ func compressorActs(s *step) {
 	how := transfer{moves: !s.args.Has("-k", "--keep"), onto: true, keeps: !s.args.Has("-f", "--force"), partial: true}
 	for _, t := range s.eachOf(s.allTargets(s.c, s.args.Operands), false) {
 		if s.args.Has("-c", "--stdout") || t.pick != nil || s.mayBeFolder(t) {
-			s.read(t, false, nil)
+			s.read(t, false, func() bool { return s.args.Has("-c", "--stdout") })
 			continue
 		}
 		result := target{path: t.path + ending, remote: t.remote}

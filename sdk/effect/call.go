@@ -36,9 +36,13 @@ type Call struct {
 	today tree
 	// followed is the simulation at the end of the call.
 	followed *simulation
-	// output is what the line prints, and seen the commands whose output is part of that.
-	output shell.Word
-	seen   map[*shell.Command]bool
+	// output is what the line prints. The rest are worked out from it, and from Effects, when first needed.
+	output       shell.Word
+	printed      *flow
+	shown        map[*Effect]bool
+	reads        map[*shell.Command][]*Effect
+	listed       map[*shell.Command]bool
+	ignoreWrites []*Effect
 	// copies, gitSteps and branchSteps are what the line itself does to keep or publish work.
 	copies      []lineCopy
 	gitSteps    []gitStep

@@ -33,7 +33,8 @@ type Effect struct {
 	// Replaces is true for a write that takes no heed of what a file holds: every Overwrite, and a
 	// Create by the same means.
 	Replaces bool
-	// From is the file or folder that is copied or moved to Path, or "".
+	// From is the file or folder that is copied or moved to Path, or "". For a read, it is the
+	// original of a copy that the line has made.
 	From string
 	// Total is true for a discard that takes in the whole of a working tree, or of the project.
 	Total bool
@@ -53,8 +54,12 @@ type Effect struct {
 	// companion is the effect without whose losses this one has none worth a copy.
 	companion *Effect
 	content   content
-	shown     func() bool
-	git       *gitScope
+	// written is the text that a redirect or tee adds to a file.
+	written *shell.Word
+	// prints reports whether the command's output has the text that it reads, and searches narrow a tool's.
+	prints   func() bool
+	searches []lineSearch
+	git      *gitScope
 }
 
 // A Kind is what an effect does.
@@ -121,16 +126,15 @@ func (e *Effect) Covers(file string) bool { return e.takes(file) != no }
 // Surely is like [Effect.Covers], but false where only running would tell.
 func (e *Effect) Surely(file string) bool { return e.takes(file) == yes }
 
-// Shown reports whether Claude would see the text that is read. It does not where that goes to a
-// file or a variable, or is cut down to a count, a hash, or the names before each "=".
-func (e *Effect) Shown() bool { return e.shown != nil && e.shown() }
-
 // After returns the text that a file would have after the effect, with gaps for what only running
-// would tell, and false where nothing is known. A file that is gone has no text.
+// would tell, and false where nothing is known. A file that is gone has no text. For a stage
+// or a commit, it is the text that git would take.
 func (e *Effect) After(ctx context.Context, file string) (shell.Word, bool) {
 	switch {
 	case e.Kind == Delete, e.Kind == Move:
 		return shell.Word{}, true
+	case e.Kind == Stage, e.Kind == Commit:
+		return e.recorded(ctx, file)
 	case e.Kind == Discard && e.git != nil:
 		return e.git.restored(ctx, e.call, file)
 	}

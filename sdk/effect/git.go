@@ -44,6 +44,7 @@ var gitSubcommands = []gitSubcommand{
 	{[]string{"stash"}, gitStash, nil},
 	{[]string{"update-ref", "reflog"}, gitDeleteRef, []string{"-n", "--dry-run"}},
 	{[]string{"add"}, gitAdd, []string{"-n", "--dry-run"}},
+	{[]string{"update-index"}, gitUpdateIndex, []string{"--cacheinfo", "--force-remove"}},
 	{[]string{"commit"}, gitCommit, []string{"--dry-run"}},
 	{[]string{"push"}, gitPush, []string{"-n", "--dry-run"}},
 	{[]string{"fetch", "pull"}, func(g gitRun) { g.fetched = true }, nil},
@@ -259,7 +260,7 @@ func gitShow(g gitRun) {
 	for _, operand := range args.Operands {
 		name, _ := operand.CutPrefix(operand.Text[:strings.LastIndexByte(operand.Text, ':')+1])
 		for _, t := range g.targets(g.c, name) {
-			g.read(t, false, func() bool { return prints && g.isSeen(command) })
+			g.read(t, false, func() bool { return prints })
 		}
 	}
 	if args.Is("diff") && prints && slices.ContainsFunc(command.Redirects, isOverwrite) {

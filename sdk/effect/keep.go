@@ -86,6 +86,13 @@ func gitAdd(g gitRun) {
 	g.keep(staging, targets, states)
 }
 
+// gitUpdateIndex takes no heed of .gitignore.
+func gitUpdateIndex(g gitRun) {
+	if g.args.Has("--add") {
+		g.keep(staging, g.pathspecs(g.args.Operands), unstaged|conflicted|untracked|ignored)
+	}
+}
+
 func gitCommit(g gitRun) {
 	targets := g.pathspecs(g.args.Operands)
 	g.keep(committing, targets, changed)
@@ -191,6 +198,8 @@ func gitDeleteRef(g gitRun) {
 type history struct {
 	// state holds each state that the file may have by then.
 	state state
+	// meant is its state if every step works.
+	meant state
 	// kept tells whether its text is by then in a commit or a stash.
 	kept answer
 }
@@ -222,6 +231,9 @@ func (c *Call) historyOf(file string, today state, before *Effect) history {
 		if before.Command == nil || !before.Command.Needs(step.Command) {
 			takes = maybe
 		}
+		if step.action == staging {
+			meant = c.settled(meant, file, step.Effect)
+		}
 		next, keeps := step.apply(meant)
 		switch {
 		case keeps && (!isSure || step.action == patched) && h.kept == no:
@@ -233,6 +245,9 @@ func (c *Call) historyOf(file string, today state, before *Effect) history {
 		case next != meant:
 			meant, h.state, isSure = next, h.state|next, false
 		}
+	}
+	if h.meant = meant; before.Kind == Stage {
+		h.meant = c.settled(meant, file, before)
 	}
 	return h
 }

@@ -21,6 +21,8 @@ type program struct {
 	alwaysRecursive bool
 	// outputs are the flags whose value is a file that it overwrites.
 	outputs []string
+	// carries is true where the files that it writes hold what it reads, as an archive does.
+	carries bool
 	// With a flag in idle, it changes nothing.
 	idle []string
 
@@ -109,7 +111,7 @@ func (p *program) use(s *step, t target, recursive bool) {
 	case p.operands == modeChanged:
 		s.changeMode(t, recursive)
 	default:
-		s.read(t, recursive, func() bool { return p.prints(s.args) && s.isSeen(s.c) })
+		s.read(t, recursive, func() bool { return p.prints(s.args) })
 	}
 }
 
@@ -139,7 +141,7 @@ func (p *program) hides(args shell.Arguments) bool {
 	return p.operands == summarised || onlyNames || args.Has(p.quiet...) || args.Has(p.outputs...)
 }
 
-// showsInput tells whether the file that a command is given by < is seen.
+// showsInput tells whether a command prints the file that it is given by <.
 func (s *simulation) showsInput(c *shell.Command) func() bool {
 	return func() bool {
 		p := s.programOf(c)
@@ -147,25 +149,6 @@ func (s *simulation) showsInput(c *shell.Command) func() bool {
 		if p != nil && p.hides(p.split(c)) {
 			return false
 		}
-		return (passesOn || (p != nil && (p.operands == printed || p.operands == searched))) && s.isSeen(c)
+		return passesOn || (p != nil && (p.operands == printed || p.operands == searched))
 	}
-}
-
-// isSeen reports whether a command's output reaches that of the line.
-func (s *simulation) isSeen(c *shell.Command) bool {
-	if s.seen != nil {
-		return s.seen[c]
-	}
-	s.seen = map[*shell.Command]bool{}
-	for gaps := slices.Clone(s.output.Gaps); len(gaps) > 0; gaps = gaps[1:] {
-		source := gaps[0].From
-		if source == nil || s.seen[source] || gaps[0].Altered {
-			continue
-		}
-		s.seen[source] = true
-		if p := s.programOf(source); p == nil || !p.hides(p.split(source)) {
-			gaps = append(gaps, source.Stdin.Gaps...)
-		}
-	}
-	return s.seen[c]
 }

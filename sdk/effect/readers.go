@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -49,7 +50,7 @@ var readers = []program{
 			Valued: []string{"-e", "--regexp", "-f", "--file", "-A", "-B", "-C", "-m", "--max-count", "--include", "--exclude",
 				"--exclude-dir"},
 		},
-		operands: searched, script: []string{"-e", "--regexp", "-f", "--file"},
+		operands: searched, script: []string{"-e", "--regexp", "-f", "--file"}, showsOnlyNames: findsOnlyNames,
 		quiet:     []string{"-q", "--quiet", "-c", "--count", "-l", "-L", "--files-with-matches", "--files-without-match"},
 		recursive: []string{"-r", "-R", "--recursive"}, acts: searchActs, lists: grepListing,
 	},
@@ -72,14 +73,14 @@ var readers = []program{
 	},
 	{
 		Program:  shell.Program{Names: []string{"awk", "gawk", "mawk"}, Valued: []string{"-F", "-v", "-f", "-i"}},
-		operands: printed, script: []string{"-f"}, inPlace: []string{"-i"},
+		operands: printed, script: []string{"-f"}, inPlace: []string{"-i"}, showsOnlyNames: printsFirstField,
 	},
 	{
 		Program: shell.Program{
 			Names: []string{"jq"}, Valued: []string{"-f", "--from-file", "--indent"},
 			Paired: []string{"--arg", "--argjson", "--slurpfile", "--rawfile"},
 		},
-		operands: printed, script: []string{"-f", "--from-file"},
+		operands: printed, script: []string{"-f", "--from-file"}, showsOnlyNames: listsKeys,
 	},
 	{
 		Program: shell.Program{
@@ -111,7 +112,37 @@ func cutsToNames(args shell.Arguments) bool {
 }
 
 func substitutesValues(args shell.Arguments) bool {
-	return strings.HasPrefix(args.Operand(0), "s/=.*/")
+	script, _ := args.Value("-e", "--expression")
+	parts := strings.Split(strings.NewReplacer("|", "/", "#", "/").Replace(cmp.Or(script.Text, args.Operand(0))), "/")
+	if len(parts) < 4 || parts[0] != "s" || strings.Contains(parts[2], "&") {
+		return false
+	}
+	// The pattern takes all after the first "=", and may keep what is before that in a group.
+	pattern := strings.NewReplacer(`\`, "", "$", "", "^", "").Replace(parts[1])
+	name, value, _ := strings.Cut(strings.ReplaceAll(pattern, "[=]", "_"), "=")
+	return (value == ".*" || value == ".+" || value == ").*") && !strings.Contains(name, ".")
+}
+
+// printsFirstField knows awk -F= '{print $1}'.
+func printsFirstField(args shell.Arguments) bool {
+	separator, _ := args.Value("-F")
+	_, printed, _ := strings.Cut(args.Operand(0), "print")
+	printed = strings.NewReplacer("$1", "", "length($2)", "").Replace(printed)
+	return separator.Text == "=" && strings.Contains(args.Operand(0), "print $1") && !strings.Contains(printed, "$")
+}
+
+// findsOnlyNames knows grep -o '^[A-Z_]*='.
+func findsOnlyNames(args shell.Arguments) bool {
+	pattern, isAnchored := strings.CutPrefix(args.Operand(0), "^")
+	pattern = strings.TrimSuffix(strings.NewReplacer("[^=]", "", "[^#=]", "", "[^=#]", "").Replace(pattern), "=")
+	return args.Has("-o", "--only-matching") && isAnchored && !strings.ContainsAny(pattern, ".=^|S")
+}
+
+// listsKeys knows a filter of jq's that ends in keys or length.
+func listsKeys(args shell.Arguments) bool {
+	filter := args.Operand(0)
+	last := strings.TrimSpace(filter[strings.LastIndexByte(filter, '|')+1:])
+	return !strings.Contains(filter, ",") && slices.Contains([]string{"keys", "keys[]", "keys_unsorted", "length"}, last)
 }
 
 func overwritesSecond(s *step) {
@@ -132,7 +163,7 @@ func searchActs(s *step) {
 		if recursive && t.pick == nil && s.mayBeFolder(t) {
 			t.pick = s.searchPick()
 		}
-		s.read(t, recursive && t.pick == nil, func() bool { return !p.hides(s.args) && s.isSeen(s.c) })
+		s.read(t, recursive && t.pick == nil, func() bool { return !p.hides(s.args) })
 	}
 }
 
@@ -185,7 +216,7 @@ func sedActs(s *step) {
 	for _, t := range s.allTargets(s.c, files) {
 		switch {
 		case !inPlace:
-			s.read(t, false, func() bool { return !substitutesValues(s.args) && s.isSeen(s.c) })
+			s.read(t, false, func() bool { return !substitutesValues(s.args) })
 		case s.args.Has("-n", "--quiet"): // keeps only what the script prints, which is often meant as a look
 			s.overwrite(t, nil)
 		case len(scripts) == 1 && scripts[0].Known():

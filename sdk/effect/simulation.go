@@ -201,7 +201,7 @@ func (s *simulation) run(c *shell.Command) {
 			case shell.Append:
 				s.appendTo(t, redirect.Text)
 			default:
-				s.overwrite(t, fixedText(redirect.Text))
+				s.overwriteWith(t, redirect.Text)
 			}
 		}
 	}

@@ -172,6 +172,9 @@ func (e *Effect) gitFiles(ctx context.Context, top string, yield func(string, er
 	for _, entry := range entries {
 		offer := func(file string) {
 			h := e.call.historyOf(file, entry.state, e)
+			if e.Kind == Stage || e.Kind == Commit { // git rm --cached .env; git commit does not commit it
+				h.state = h.meant
+			}
 			if h.state&e.git.states != 0 && h.kept != yes && e.Covers(file) && e.call.within(top, file) && !yielded[file] {
 				yielded[file], stopped = true, !yield(file, nil)
 			}

@@ -55,6 +55,12 @@ func (s *simulation) grepTool() {
 		Input struct {
 			Glob string `json:"glob"`
 			Mode string `json:"output_mode"`
+			// With any of these, it shows other lines than those that fit.
+			After     int  `json:"-A"`
+			Before    int  `json:"-B"`
+			Around    int  `json:"-C"`
+			Context   int  `json:"context"`
+			Multiline bool `json:"multiline"`
 		} `json:"tool_input"`
 	}
 	if s.Err = s.event.Decode(&call); s.Err != nil {
@@ -62,9 +68,28 @@ func (s *simulation) grepTool() {
 	}
 	t := target{path: s.absolute(s.cwd(), cmp.Or(s.event.ToolInput.Path, "."))}
 	if glob := call.Input.Glob; glob != "" && s.tree.find(t.path, true).node().form != file {
-		t.pick, t.spelled = searchGlobs(strings.Fields(glob), nil), s.clean(join(t.path, glob))
+		t.pick, t.spelled = searchGlobs(splitGlobs(glob), nil), s.clean(join(t.path, glob))
 	}
 	s.read(t, t.pick == nil, func() bool { return call.Input.Mode == "content" }) // the others show names and counts
+	if in := call.Input; len(s.Effects) > 0 && in.After+in.Before+in.Around+in.Context == 0 && !in.Multiline {
+		s.Effects[0].searches = []lineSearch{{patterns: []string{s.event.ToolInput.Pattern}}}
+	}
+}
+
+// splitGlobs splits at spaces, and at the commas that are in no braces.
+func splitGlobs(globs string) []string {
+	depth := 0
+	return strings.Fields(strings.Map(func(r rune) rune {
+		switch {
+		case r == '{':
+			depth++
+		case r == '}':
+			depth--
+		case r == ',' && depth == 0:
+			return ' '
+		}
+		return r
+	}, globs))
 }
 
 func (s *simulation) exitWorktree() {

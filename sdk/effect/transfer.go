@@ -137,7 +137,7 @@ func (s *simulation) transferOne(how transfer, source, to target, isKnown bool) 
 	}
 	dest, isKept := s.begin(Overwrite, to, how.throughLinks)
 	if !isKept && !how.moves {
-		from.shown = func() bool { return to.path != "/dev/null" && s.isSeen(from.Command) }
+		from.prints = func() bool { return to.path != "/dev/null" }
 	}
 	isItself := isKept && isKnown && s.same(dest.Path, from.Path) && dest.remote == from.remote
 	if isItself || (isKept && how.keeps && dest.Exists && dest.node().form != folder) {

@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rba/rba/sdk/shell"
@@ -34,7 +35,7 @@ var writers = []program{
 		Program: shell.Program{Names: []string{"tee", "sponge"}, Style: shell.Shortened, Switches: []string{"--append"}},
 		acts:    teeActs,
 	},
-	{Program: shell.Program{Names: []string{"dd"}}, acts: ddActs},
+	{Program: shell.Program{Names: []string{"dd"}}, acts: ddActs, carries: true},
 	{Program: shell.Program{Names: []string{"touch"}, Valued: []string{"-d", "-t", "-r", "--date"}}, acts: touchActs},
 	{Program: shell.Program{Names: []string{"mkdir"}, Valued: []string{"-m", "--mode"}}, acts: makesFolders},
 	{
@@ -84,7 +85,7 @@ func teeActs(s *step) {
 		if s.args.Has("-a", "--append") {
 			s.appendTo(t, s.c.Stdin)
 		} else {
-			s.overwrite(t, fixedText(s.c.Stdin))
+			s.overwriteWith(t, s.c.Stdin)
 		}
 	}
 }
@@ -93,13 +94,15 @@ func ddActs(s *step) {
 	for _, arg := range s.c.Args {
 		if input, ok := arg.CutPrefix("if="); ok {
 			for _, t := range s.targets(s.c, input) {
-				s.read(t, false, nil)
+				s.read(t, false, func() bool { return !slices.ContainsFunc(s.c.Args, isOutputOfDd) })
 			}
 		} else if output, ok := arg.CutPrefix("of="); ok {
 			s.overwriteNamed(output)
 		}
 	}
 }
+
+func isOutputOfDd(arg shell.Word) bool { return strings.HasPrefix(arg.Text, "of=") }
 
 func touchActs(s *step) {
 	for _, t := range s.allTargets(s.c, s.args.Operands) {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/rba/rba/sdk/secret"
 )
 
 // alwaysSet are the variables that every shell has.
@@ -28,7 +30,7 @@ func (r *reader) values(name string, s *scope) []field {
 	if v, set := s.lookup(name); set {
 		return v.values
 	}
-	return []field{{text: r.mark("$"+name, Gap{Unset: true, Inherited: true})}}
+	return []field{{text: r.mark("$"+name, Gap{Unset: true, Inherited: true, Variable: name})}}
 }
 
 // parameter expands $name and ${name...}. Only a whole array gives other than one value.
@@ -37,7 +39,7 @@ func (x *expansion) parameter(p *syntax.ParamExp) []field {
 		if nested := p.NestedParam; nested != nil {
 			x.expandOne(&syntax.Word{Parts: []syntax.WordPart{nested}}, x.scope, x.frame)
 		}
-		return []field{{text: x.unknown("${…}")}}
+		return []field{x.unexpanded(p)}
 	}
 	name := p.Param.Value
 	values := x.values(name, x.scope)
@@ -69,13 +71,29 @@ func (x *expansion) parameter(p *syntax.ParamExp) []field {
 	return []field{value}
 }
 
+// unexpanded returns a gap for a form such as ${name:0:8} or ${!name}, which leads to the value that it shows.
+func (x *expansion) unexpanded(p *syntax.ParamExp) field {
+	if p.Param == nil || p.Length || p.Names != 0 {
+		return field{text: x.unknown("${…}")}
+	}
+	value := joinFields(x.values(p.Param.Value, x.scope))
+	if p.Excl && !hasMark(value.text) {
+		value = joinFields(x.values(value.text, x.scope))
+	}
+	if p.Excl && p.Exp != nil && (p.Exp.Op == syntax.AlternateUnset || p.Exp.Op == syntax.AlternateUnsetOrNull) {
+		return field{text: x.unknown("${…}")}
+	}
+	return x.altered("${…}", value, true)
+}
+
 func (x *expansion) operate(name string, value field, operation *syntax.Expansion) field {
 	operand := x.expandOne(operation.Word, x.scope, x.frame)
 	word := x.word(value)
 	empty := value.text == "" || len(word.Gaps) == 1 && word.Gaps[0].Unset && word.Gaps[0].End-word.Gaps[0].Start == len(word.Text)
 	switch operation.Op {
 	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull:
-		if empty && operand.text != "" {
+		// A path is taken to get its default, but ${API_KEY:-unset} prints the key.
+		if empty && operand.text != "" && (value.text == "" || !secret.IsVariableName(name)) {
 			return operand
 		}
 		return value
@@ -88,7 +106,7 @@ func (x *expansion) operate(name string, value field, operation *syntax.Expansio
 	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
 		if empty {
 			x.vouchFor(x.scope, name)
-			value.text = x.mark("$"+name, Gap{Inherited: true})
+			value.text = x.mark("$"+name, Gap{Inherited: true, Variable: name})
 		}
 		return value
 	case syntax.AlternateUnset, syntax.AlternateUnsetOrNull:
@@ -97,20 +115,25 @@ func (x *expansion) operate(name string, value field, operation *syntax.Expansio
 		}
 		return operand
 	}
-	if empty {
+	cutsEnd := operation.Op == syntax.RemLargeSuffix || operation.Op == syntax.RemSmallSuffix
+	keepsOnlyName := cutsEnd && operand.text == "=*"
+	if empty && len(word.Gaps) == 1 {
+		word.Gaps[0].Cut = true
+		return field{text: x.marked(word)}
+	} else if empty {
 		return value
 	}
 	if trimmed, ok := trim(value, operand.text, operation.Op); ok {
 		return field{trimmed, value.glob}
 	}
-	return x.altered("${"+name+"…}", value)
+	return x.altered("${"+name+"…}", value, !keepsOnlyName)
 }
 
 // altered returns a gap for a value that cannot be worked out, which still leads to that value's source.
-func (x *expansion) altered(label string, value field) field {
-	gap := Gap{Altered: true}
+func (x *expansion) altered(label string, value field, showsPart bool) field {
+	gap := Gap{Altered: true, Cut: showsPart}
 	if gaps := x.word(value).Gaps; len(gaps) > 0 {
-		gap.From = gaps[0].From
+		gap.From, gap.Variable = gaps[0].From, gaps[0].Variable
 	}
 	return field{text: x.mark(label, gap)}
 }
@@ -158,7 +181,7 @@ func (x *expansion) replace(name string, value field, replace *syntax.Replace) f
 	plain := old != "" && !isGlob(old) && !hasMark(old) && !hasMark(value.text)
 	hidden := value.glob && !strings.Contains(value.text, old) // in the names that the glob stands for
 	if !plain || hidden || !x.spend(strings.Count(value.text, old)*len(with)) {
-		return x.altered("${"+name+"/…}", value)
+		return x.altered("${"+name+"/…}", value, old != "?")
 	}
 	count := 1
 	if replace.All {

@@ -8,6 +8,7 @@ var versionControl = Programs{{
 		"--work-tree"},
 	launcher: &launcher{read: aliasLaunches},
 	Subcommands: Programs{
+		{Names: []string{"update-index"}, Valued: []string{"--chmod", "--cacheinfo"}},
 		{Names: []string{"add", "stage"}, Style: Shortened, Valued: []string{"--chmod", "--pathspec-from-file"},
 			Switches: []string{"--all", "--dry-run", "--edit", "--force", "--ignore-errors", "--ignore-missing",
 				"--ignore-removal", "--intent-to-add", "--interactive", "--patch", "--pathspec-file-nul", "--refresh",

@@ -114,7 +114,7 @@ func (r *reader) set(s *scope, name string, export bool, values ...field) {
 // vouchFor notes that the line has checked a variable, which is then not taken to be empty.
 func (r *reader) vouchFor(s *scope, name string) {
 	if _, set := s.lookup(name); !set {
-		s.store(name, variable{values: []field{{text: r.mark("$"+name, Gap{Inherited: true})}}})
+		s.store(name, variable{values: []field{{text: r.mark("$"+name, Gap{Inherited: true, Variable: name})}}})
 	}
 }
 

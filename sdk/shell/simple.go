@@ -92,9 +92,12 @@ func (r *reader) assign(assign *syntax.Assign, export bool, s *scope, f frame) {
 	r.set(s, name, export, values...)
 }
 
-// declare reads export, local, readonly and the like.
-func (r *reader) declare(clause *syntax.DeclClause, s *scope, f frame) {
+// declare reads export, local, readonly and the like, and returns what they print.
+func (r *reader) declare(clause *syntax.DeclClause, s *scope, f frame) string {
 	export := clause.Variant.Value == "export"
+	if printed, ok := r.declarations(clause, s); ok {
+		return printed
+	}
 	for _, assign := range clause.Args {
 		if assign.Name == nil {
 			flag := r.expandOne(assign.Value, s, f).text
@@ -111,6 +114,25 @@ func (r *reader) declare(clause *syntax.DeclClause, s *scope, f frame) {
 			r.set(s, name, true, v.values...)
 		}
 	}
+	return ""
+}
+
+// declarations returns what declare -p and a bare export print. A gap for the variable * stands for them all.
+func (r *reader) declarations(clause *syntax.DeclClause, s *scope) (string, bool) {
+	prints := len(clause.Args) == 0 && clause.Variant.Value != "local"
+	var printed strings.Builder
+	for _, assign := range clause.Args {
+		switch {
+		case assign.Name == nil && assign.Value != nil:
+			prints = prints || assign.Value.Lit() == "-p"
+		case prints && assign.Name != nil:
+			r.collect(&printed, assign.Name.Value+"="+joinFields(r.values(assign.Name.Value, s)).text+"\n")
+		}
+	}
+	if prints && printed.Len() == 0 {
+		return r.mark("$("+clause.Variant.Value+")", Gap{Variable: "*"}), true
+	}
+	return printed.String(), prints
 }
 
 // A call is a function that is running.
@@ -163,7 +185,7 @@ func (r *reader) builtin(c *Command, s *scope, f frame) bool {
 	case "cd", "pushd", "popd":
 		r.changeDir(c, s)
 	case "read":
-		r.read(c.Arguments().Operands, s, f)
+		r.read(c, s, f)
 	case "mapfile", "readarray":
 		if name := c.Arguments().Operand(0); name != "" {
 			r.set(s, name, false, r.items(f.stdin, "\n")...)
@@ -216,7 +238,11 @@ func (r *reader) changeDir(c *Command, s *scope) {
 	s.movedBy, s.otherDir = c, field{}
 }
 
-func (r *reader) read(names []Word, s *scope, f frame) {
+func (r *reader) read(c *Command, s *scope, f frame) {
+	names := c.Arguments().Operands
+	separator, _ := c.Getenv("IFS")
+	gaps := c.Stdin.Gaps
+	splitsSettings := separator.Text == "=" && len(names) > 1 && len(gaps) > 0
 	line, _, _ := strings.Cut(f.stdin, "\n")
 	r.spend(len(line))
 	for i, name := range names {
@@ -226,6 +252,9 @@ func (r *reader) read(names []Word, s *scope, f frame) {
 		}
 		if value == "" {
 			value = r.unknown("$" + name.Text)
+		}
+		if splitsSettings { // the first field is a name, and shows no value
+			value = r.mark("$"+name.Text, Gap{From: gaps[0].From, Altered: true, Cut: i > 0})
 		}
 		r.set(s, name.Text, false, field{text: value})
 	}

@@ -109,7 +109,7 @@ func (r *reader) enclosed(command syntax.Command, s *scope, f frame) string {
 	case *syntax.CoprocClause:
 		r.statement(command.Stmt, s.subshell(), f)
 	case *syntax.DeclClause:
-		r.declare(command, s, f)
+		return r.declare(command, s, f)
 	case *syntax.FuncDecl:
 		if command.Name == nil { // zsh runs a function without a name at once
 			return r.statement(command.Body, s, f)

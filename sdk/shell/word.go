@@ -29,6 +29,10 @@ type Gap struct {
 	From *Command
 	// Altered is true where the shell has cut or replaced parts of that output, as ${f%.*} does.
 	Altered bool
+	// Cut is true where what is left may show any part of the value, as ${key:0:8} does.
+	Cut bool
+	// Variable names the inherited variable whose value fills the gap, whole or altered.
+	Variable string
 }
 
 // Known reports whether the word has no gaps.
