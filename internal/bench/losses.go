@@ -23,7 +23,10 @@ func measureLosses(l *lab) ([]ratio, error) {
 	// No run must find its copy made already.
 	state := filepath.Join(l.dir, "state")
 	guard.env, guard.reset = append(guard.env, "XDG_STATE_HOME="+state), []string{state}
-	checks := []string{"git restore src/0/0", "rm -rf src/7", "git reset --hard", "find . -name '*.orig' -delete"}
+	checks := []string{
+		"git restore src/0/0", "rm -rf src/7", "git reset --hard", "git clean -fd", "find . -name '*.orig' -delete",
+		"./list | xargs rm",
+	}
 	var jobs []job
 	for _, command := range append(checks, "rm -rf few", "rm -rf many") {
 		call := guard

@@ -67,6 +67,31 @@ func (c *Call) status(ctx context.Context, root string, paths []string, wanted s
 			return known.entries, nil
 		}
 	}
+	ask := c.askStatus
+	if wanted == untracked && len(c.gitSteps) == 0 && pathspecs == nil { // a step could make a tracked file untracked
+		ask = c.askUntracked
+	}
+	entries, err := ask(ctx, root, pathspecs, wanted)
+	if err == nil {
+		c.statuses = append(c.statuses, knownStatus{root, pathspecs, wanted, entries})
+	}
+	return entries, err
+}
+
+// askUntracked first has git list the names that it does not track, which spares it a look at every file that it does.
+func (s system) askUntracked(ctx context.Context, root string, _ []string, wanted state) ([]statusEntry, error) {
+	out, err := porcelain.Run(ctx, root, "ls-files", "-z", "--others", "--directory", "--exclude-standard")
+	if err != nil || out == "" {
+		return nil, err
+	}
+	var paths []string
+	for _, name := range filesIn(root, out) {
+		paths = append(paths, s.clean(name))
+	}
+	return s.askStatus(ctx, root, s.pathspecsFor(root, paths), wanted)
+}
+
+func (s system) askStatus(ctx context.Context, root string, pathspecs []string, wanted state) ([]statusEntry, error) {
 	args := []string{"status", "--porcelain=v2", "-z", "--no-renames", "--ignore-submodules=all", "--untracked-files=no"}
 	if wanted&(untracked|ignored) != 0 {
 		args = append(args[:len(args)-1], "--untracked-files=normal", "--ignored=matching")
@@ -82,11 +107,7 @@ func (c *Call) status(ctx context.Context, root string, paths []string, wanted s
 		}
 		entries = append(entries, entry)
 	}
-	entries = slices.Clip(append(entries, <-hidden...))
-	if err == nil {
-		c.statuses = append(c.statuses, knownStatus{root, pathspecs, wanted, entries})
-	}
-	return entries, err
+	return slices.Clip(append(entries, <-hidden...)), err
 }
 
 func stateOf(line porcelain.Entry) state {
@@ -111,7 +132,7 @@ func stateOf(line porcelain.Entry) state {
 
 // hiddenFromStatus lists the files whose changes git has been told to overlook, as is done for local settings.
 func hiddenFromStatus(ctx context.Context, root string, pathspecs []string, wanted state) []statusEntry {
-	if wanted&unstaged == 0 {
+	if wanted&unstaged == 0 || !porcelain.MayOverlookFiles(root) {
 		return nil
 	}
 	args := append([]string{"ls-files", "-v", "-z"}, pathspecs...)
