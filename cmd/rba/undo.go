@@ -23,7 +23,7 @@ func (a *app) undoCommand() *cobra.Command {
 files of the latest such command, or those of the copy with an ID. Run it again to go further back.
 
 It first saves whatever it replaces, as a copy of its own. It passes over a copy whose command
-never ran. Committed files are not in a copy: git restore brings those back.`,
+never ran. Committed files that the command deleted along with them come back from git.`,
 		Example: `  rba undo
   rba undo --list
   rba undo 5f3a9c1e --dry-run`,
@@ -62,7 +62,10 @@ func (a *app) undo(ctx context.Context, project undo.Project, ids []string, dryR
 		a.out.linef("There is nothing to undo in %s.", plain(project.Root))
 		if n := len(project.Copies()); n > 0 {
 			a.out.linef("rba undo --list shows its %s, and rba undo ID puts one back anyway.", countCopies(n))
+		} else {
+			a.out.otherProjects(project)
 		}
+		a.out.linef("No copy is made of committed files: git status shows those that are gone, for git restore.")
 		return nil
 	}
 	if err != nil {
@@ -93,7 +96,7 @@ func (p *printer) undone(project undo.Project, plan undo.Plan, result undo.Resul
 	c := plan.Copy
 	origin := fmt.Sprintf("copy %s, saved %s before `%s`", c.ID, c.Time.Local().Format(minuteFormat), plain(c.Command))
 	switch {
-	case len(plan.Restore)+len(plan.Stage) == 0:
+	case len(plan.Restore)+len(plan.Stage)+len(plan.FromGit) == 0:
 		p.linef("Nothing is missing from %s.", origin)
 	case dryRun:
 		p.linef("Would restore from %s:", origin)
@@ -105,6 +108,9 @@ func (p *printer) undone(project undo.Project, plan undo.Plan, result undo.Resul
 		if f.IndexMode != "" {
 			p.savedFiles(project, []saved.File{f}, 1)
 		}
+	}
+	if len(plan.FromGit) > 0 {
+		p.linef("  %s", p.faint(count(len(plan.FromGit), "committed file")+", from git"))
 	}
 	for _, f := range result.Unstaged {
 		p.warning(fmt.Sprintf("%s has other changes staged now, so what was staged before is left in %s",
@@ -177,13 +183,17 @@ func (a *app) listCopies(ctx context.Context, project undo.Project, ids []string
 		return a.out.json(listed)
 	}
 	a.out.copies(project, listed)
-	a.out.savedFiles(project, files, len(files))
+	if len(files) > 0 {
+		a.out.linef("%s", a.out.bold("Its files"))
+		a.out.savedFiles(project, files, len(files))
+	}
 	return nil
 }
 
 func (p *printer) copies(project undo.Project, listed []listedCopy) {
 	if len(listed) == 0 {
 		p.linef("No copy has been saved in %s.", plain(project.Root))
+		p.otherProjects(project)
 		return
 	}
 	p.linef("%s  %s", p.bold("Saved copies"), p.faint(project.Store.Dir))
@@ -194,4 +204,23 @@ func (p *printer) copies(project undo.Project, listed []listedCopy) {
 		})
 	}
 	p.table(rows, len(rows[0]))
+}
+
+// maxProjectsShown is how many other projects are named.
+const maxProjectsShown = 5
+
+// otherProjects helps someone who is in the wrong folder, or whose project has been moved or deleted.
+func (p *printer) otherProjects(project undo.Project) {
+	rows := [][]string{{"id", "saved", "project", "before"}}
+	shown := map[saved.Path]bool{}
+	for _, c := range project.Store.List() {
+		if !shown[c.Project] && len(shown) < maxProjectsShown {
+			shown[c.Project] = true
+			rows = append(rows, []string{c.ID, c.Time.Local().Format(minuteFormat), string(c.Project), c.Command})
+		}
+	}
+	if len(shown) > 0 {
+		p.linef("%s  %s", p.bold("The latest copies of other projects"), p.faint(project.Store.Dir))
+		p.table(rows, len(rows[0]))
+	}
 }

@@ -107,7 +107,7 @@ func (g *guard) raise(rule string, c *shell.Command, o *objection) {
 	}
 	harm, isAllowed := o.harm, g.options.allows(c)
 	if c != nil && c.Caller != nil {
-		if c.Optional { // it gets its copy, and no more
+		if c.Optional && rule != unsavedRule { // it gets its copy, and no more
 			return
 		}
 		harm, c = "runs a script that "+harm, c.Caller

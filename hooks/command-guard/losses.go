@@ -66,10 +66,10 @@ func objectToLosing(loss effect.Loss) *objection {
 	return refuse("deletes stashed work", "Leave the stash, or use git stash pop, which drops it only once it is applied.")
 }
 
-// Files that are only slightly at risk are copied as long as they are this few.
+// What is likely to be a tool's output is copied only while the copy is this small.
 const (
-	maxSlightBytes = 20 << 20
-	maxSlightFiles = 2_000
+	maxOutputBytes = 20 << 20
+	maxOutputFiles = 2_000
 )
 
 // A bundle is the files to copy.
@@ -79,6 +79,19 @@ type bundle struct {
 	// first is the loss that the copy is named for. With optional, no file in it must be kept.
 	first    effect.Loss
 	optional bool
+	// isPartial is true where files that are slightly at risk have not fitted.
+	isPartial bool
+}
+
+// hasRoomFor is false only for a loss that is not worth a question.
+func (b *bundle) hasRoomFor(loss effect.Loss) bool {
+	switch size := b.bytes + loss.Size; loss.Risk {
+	case effect.Output:
+		return size <= maxOutputBytes && len(b.files) < maxOutputFiles
+	case effect.Slight:
+		return size <= saved.MaxBytes && len(b.files) < saved.MaxFiles
+	}
+	return true
 }
 
 // keep saves a copy of what the call would lose, so that it can pass. It is given the error of looking for that.
@@ -111,7 +124,9 @@ func (g *guard) keep(losses []effect.Loss, looking error) sdk.Verdict {
 	}
 	v := sdk.Warn("command-guard saved %s before `%s`. To put it back, run `rba undo` (copy %s).",
 		names, subject, shortened(g.call.Name(store.Folder(c))))
-	v.Saved = c.ID
+	if v.Saved = c.ID; b.isPartial {
+		v.Warning += " Larger files, which it is unlikely to touch, did not fit."
+	}
 	return v.About(unsavedRule, subject)
 }
 
@@ -122,13 +137,28 @@ func (g *guard) save(b bundle, subject string) (store saved.Store, c saved.Copy,
 	}
 	c = saved.Copy{
 		Project: saved.Path(root), Command: subject, Call: e.ToolUseID, Transcript: e.TranscriptPath,
-		Saver: e.Getenv(entryVariable),
+		Saver: e.Getenv(entryVariable), Precaution: b.first.Risk <= effect.Slight, Deletes: g.deletedPaths(),
 	}
 	if c, isNew, err = store.Save(e.Context(), c, b.files); isNew {
 		store.Prune()
 	}
 	return store, c, isNew, err
 }
+
+// deletedPaths are the files and folders of the project that the call surely deletes.
+func (g *guard) deletedPaths() []saved.Path {
+	var paths []saved.Path
+	for _, e := range g.call.Effects {
+		isSure := !e.Picked && e.Surely(e.Path) && e.IfEmpty == ""
+		if e.Kind == effect.Delete && e.Destroys() && isSure && len(paths) < maxDeletedPaths && e.Zone() == effect.Project {
+			paths = append(paths, saved.Path(filepath.FromSlash(e.Path)))
+		}
+	}
+	return paths
+}
+
+// maxDeletedPaths keeps a copy's description short, since each is read whenever another is saved.
+const maxDeletedPaths = 200
 
 // cause words an error without the names of the store's own files.
 func cause(err error) string {
@@ -175,7 +205,12 @@ func (g *guard) losesNothing() sdk.Verdict {
 
 // bundle lists each file once, the surest losses first.
 func (g *guard) bundle(losses []effect.Loss) (bundle, error) {
-	slices.SortStableFunc(losses, func(a, b effect.Loss) int { return cmp.Compare(b.Risk, a.Risk) })
+	slices.SortStableFunc(losses, func(a, b effect.Loss) int {
+		if a.Risk == b.Risk && a.Risk <= effect.Slight { // so that most of them fit
+			return cmp.Compare(a.Size, b.Size)
+		}
+		return cmp.Compare(b.Risk, a.Risk)
+	})
 	for _, e := range g.call.Effects {
 		if e.Kind == effect.Discard || (e.Kind.Writes() && (e.Recursive || e.Picked)) {
 			g.refills = append(g.refills, e)
@@ -187,19 +222,15 @@ func (g *guard) bundle(losses []effect.Loss) (bundle, error) {
 		what effect.Work
 	}
 	listed := map[key]int{}
-	var slightBytes, slightFiles int64
 	for _, loss := range losses {
 		if i, ok := listed[key{loss.Path, loss.What}]; ok {
 			b.files[i].Deleted = b.files[i].Deleted && g.staysDeleted(loss)
 			b.files[i].Staged = b.files[i].Staged || loss.Staged
 			continue
 		}
-		if loss.Risk == effect.Slight {
-			fits := slightBytes+loss.Size <= maxSlightBytes && slightFiles < maxSlightFiles
-			if !fits || b.bytes+loss.Size > saved.MaxBytes || len(b.files) >= saved.MaxFiles {
-				continue
-			}
-			slightBytes, slightFiles = slightBytes+loss.Size, slightFiles+1
+		if !b.hasRoomFor(loss) {
+			b.isPartial = b.isPartial || loss.Risk == effect.Slight
+			continue
 		}
 		file, err := g.fileOf(loss)
 		if err != nil {
@@ -208,7 +239,7 @@ func (g *guard) bundle(losses []effect.Loss) (bundle, error) {
 		if len(b.files) == 0 {
 			b.first = loss
 		}
-		b.optional = b.optional && (loss.Risk == effect.Slight || g.isExcused(loss.Effect.Command))
+		b.optional = b.optional && (loss.Risk <= effect.Slight || g.isExcused(loss.Effect.Command))
 		listed[key{loss.Path, loss.What}] = len(b.files)
 		b.files, b.bytes = append(b.files, file), b.bytes+loss.Size+int64(len(file.Text))
 	}
@@ -218,7 +249,7 @@ func (g *guard) bundle(losses []effect.Loss) (bundle, error) {
 func (g *guard) fileOf(loss effect.Loss) (file saved.File, err error) {
 	file = saved.File{
 		Path: saved.Path(filepath.FromSlash(loss.Path)), Deleted: g.staysDeleted(loss), Staged: loss.Staged,
-		Unsure: loss.Effect.Guessed,
+		Unsure: loss.Effect.Guessed || loss.Effect.Optional(),
 	}
 	if loss.What == effect.StagedVersion {
 		file.IndexMode = loss.Version.Mode

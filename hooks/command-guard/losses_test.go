@@ -202,7 +202,8 @@ func TestTooMuchToCopyIsAskedAbout(t *testing.T) {
 	for i := range saved.MaxFiles + 1 {
 		p.Write(fmt.Sprintf("many/%d", i), "")
 	}
-	expect(t, p, sdk.Asked, "rm -rf data", "rm -rf many", "echo > data/big.db")
+	p.Write("reset.sh", "if [ -d data ]; then rm -r data; fi")
+	expect(t, p, sdk.Asked, "rm -rf data", "rm -rf many", "echo > data/big.db", "sh reset.sh")
 	expectSaved(t, p, "rm -rf target")
 	expectSaved(t, p, "mv data data.old")
 	p.SetOptions(`{"allow": ["rm -rf many"], "off": []}`)
@@ -210,6 +211,19 @@ func TestTooMuchToCopyIsAskedAbout(t *testing.T) {
 	expect(t, p, sdk.Passed, "rm -rf many")
 	p.SetOptions(`{"off": ["unsaved-work"]}`)
 	expectSaved(t, p, "rm -rf data src")
+}
+
+func TestAGuessedOverwriteIsCopiedAsFarAsACopyGoes(t *testing.T) {
+	p := newCleanProject(t)
+	for file, size := range map[string]int64{"a.db": saved.MaxBytes, "b.db": maxOutputBytes + 1, "c.db": 1} {
+		if err := os.Truncate(p.Write(file, ""), size); err != nil {
+			t.Fatal(err)
+		}
+	}
+	expectSaved(t, p, "curl example.com/a.tgz | tar xz", "b.db", "c.db")
+	if v := p.Run(hooktest.Bash("curl example.com/a.tgz | tar xz")); !strings.Contains(v.Warning, "did not fit") {
+		t.Errorf("got %+v", v)
+	}
 }
 
 func TestACopyThatFailsIsAskedAbout(t *testing.T) {

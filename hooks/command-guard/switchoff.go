@@ -79,7 +79,9 @@ func (g *guard) judgeSwitches() {
 // mayTouchHooks spares an ordinary edit any look at the disk.
 func (g *guard) mayTouchHooks(e *effect.Effect) bool {
 	isChmod := e.Kind == effect.ChangeMode && e.Command.Name() == "chmod"
-	locksOut := isChmod && slices.ContainsFunc(e.Command.Args, deniesReading)
+	locksOut := isChmod && slices.ContainsFunc(e.Command.Args, func(mode shell.Word) bool {
+		return deniesOwner(mode.Text, "r", 4) || (e.Sweeps != "" && deniesOwner(mode.Text, "x", 1))
+	})
 	if (!e.Kind.Changes() && !locksOut) || (e.Guessed && e.Picked) || g.event.ToolName == "ExitWorktree" {
 		return false
 	}
@@ -92,14 +94,14 @@ func (g *guard) mayTouchHooks(e *effect.Effect) bool {
 	return (isAbove || isNear) && e.Zone() != effect.Remote
 }
 
-// deniesReading reports whether a mode of chmod keeps a file's owner from reading it.
-func deniesReading(mode shell.Word) bool {
-	who, taken, subtracts := strings.Cut(mode.Text, "-")
+// deniesOwner reports whether a mode of chmod takes a right, given by its letter and its bit, from a file's owner.
+func deniesOwner(mode, letter string, bit byte) bool {
+	who, taken, subtracts := strings.Cut(mode, "-")
 	if subtracts && strings.Trim(taken, "rwxX") == "" && strings.Trim(who, "ugoa") == "" {
-		return strings.Contains(taken, "r") && (who == "" || strings.ContainsAny(who, "ua"))
+		return strings.Contains(taken, letter) && (who == "" || strings.ContainsAny(who, "ua"))
 	}
-	isOctal := mode.Text != "" && strings.Trim(mode.Text, "01234567") == ""
-	return isOctal && ("000" + mode.Text)[len(mode.Text)] < '4'
+	isOctal := mode != "" && strings.Trim(mode, "01234567") == ""
+	return isOctal && ("000" + mode)[len(mode)]&bit == 0
 }
 
 // A control is a file or folder that decides which hooks run.

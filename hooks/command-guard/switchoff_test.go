@@ -40,6 +40,7 @@ func TestCommandsThatTurnHooksOff(t *testing.T) {
 		"rm .claude/settings.json", "rm .claude/rba.lock.json", "rm -rf .claude/hooks/*", "echo exit > .claude/hooks/guardrails/run",
 		"sed -i 1d .claude/hooks/guardrails/run", "chmod 000 .claude/settings.json", "find . -name '*.json' -delete",
 		`echo '{"disableAllHooks": true}' > .claude/settings.local.json`, "cp loose/.claude/settings.local.json .claude/",
+		"chmod -R a-x .claude", "chmod -R 644 .",
 		"cp -r loose/. .", "ln -sf /dev/null .claude/settings.json", "sed -i s/Bash/None/ .claude/settings.json",
 		"jq 'del(.hooks)' .claude/settings.json > t && mv t .claude/settings.json",
 		"jq '{model}' .claude/settings.json | sponge .claude/settings.json", "git checkout HEAD~1 -- .claude",
@@ -53,6 +54,7 @@ func TestCommandsThatTurnHooksOff(t *testing.T) {
 		"sed -i s/opus/sonnet/ .claude/settings.json", `echo '{"permissions": {"allow": ["Read"]}}' > .claude/settings.local.json`,
 		`jq '.permissions.allow += ["Read"]' .claude/settings.json > t && mv t .claude/settings.json`,
 		`jq '.hooks["command-guard"].deny += [{}]' .claude/rba.json > t && mv t .claude/rba.json`,
+		"chmod 644 .claude/settings.json", "chmod -R go-rwx .claude", "chmod -R 644 docs",
 		"git stash -u", "git checkout -- .claude", "find . -name '*.md' -delete", "./list | xargs rm", "rm -rf ~/.cache/rba")
 }
 

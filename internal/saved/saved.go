@@ -33,7 +33,7 @@ const (
 	MaxFiles = 10_000
 )
 
-// The limits of all of a user's copies. Past them, the oldest go.
+// The limits of all of a user's copies. Past them, the oldest go, and precautions before any other.
 const (
 	MaxAge        = 14 * 24 * time.Hour
 	MaxStoreBytes = 1 << 30
@@ -83,6 +83,10 @@ type Copy struct {
 	Transcript string `json:"transcript,omitempty"`
 	// Saver tells apart the installs of a guard that runs in several scopes.
 	Saver string `json:"saver,omitempty"`
+	// Deletes are the paths that the call removes. What git has of them is not in the copy.
+	Deletes []Path `json:"deletes,omitempty"`
+	// Precaution is true where the call is unlikely to destroy any of the files, or they are a tool's output.
+	Precaution bool `json:"precaution,omitempty"`
 	// ByUndo is true for a copy of what rba undo replaced, and Restored once it has put this one back.
 	ByUndo   bool  `json:"byUndo,omitempty"`
 	Restored bool  `json:"restored,omitempty"`
@@ -203,7 +207,7 @@ func (s Store) Update(c Copy) error {
 func (s Store) Prune() {
 	var total int64
 	listed := map[string]bool{}
-	for i, c := range s.List() {
+	for i, c := range byWorth(s.List()) {
 		total, listed[c.ID] = total+c.Bytes, true
 		isSurplus := i >= MaxCopies || (total > MaxStoreBytes && i > 0)
 		if isSurplus || time.Since(c.Time) > MaxAge {
@@ -223,6 +227,20 @@ func (s Store) Prune() {
 			s.remove(entry.Name())
 		}
 	}
+}
+
+// byWorth moves the precautions to the end, unless one is the latest copy of all.
+func byWorth(copies []Copy) []Copy {
+	slices.SortStableFunc(copies[min(1, len(copies)):], func(a, b Copy) int {
+		switch {
+		case a.Precaution == b.Precaution:
+			return 0
+		case a.Precaution:
+			return 1
+		}
+		return -1
+	})
+	return copies
 }
 
 // maxPartAge is far longer than a hook may run.

@@ -21,6 +21,8 @@ type Plan struct {
 	Leave []saved.File
 	// Replace are the files that are in the way.
 	Replace []string
+	// FromGit are the tracked files that the call deleted too.
+	FromGit []string
 }
 
 // Plan reads only.
@@ -29,7 +31,7 @@ func (p Project) Plan(ctx context.Context, c saved.Copy) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	plan := Plan{Copy: c}
+	plan := Plan{Copy: c, FromGit: missingFromGit(ctx, c, files)}
 	for _, f := range files {
 		if !filepath.IsAbs(string(f.Path)) {
 			return Plan{}, fmt.Errorf("copy %s is damaged; take its files from %s", c.ID, p.Store.Folder(c))
@@ -118,6 +120,9 @@ func (p Project) Apply(ctx context.Context, plan Plan) (Result, error) {
 	}
 	if result.Unstaged, err = p.stage(ctx, c, plan.Stage); err != nil {
 		return result, fmt.Errorf("the files are back, but could not be staged again: %w", err)
+	}
+	if err := checkOut(ctx, c, plan.FromGit); err != nil {
+		return result, fmt.Errorf("the saved files are back, but not those that git has: %w", err)
 	}
 	c.Restored = true
 	defer p.Store.Prune()

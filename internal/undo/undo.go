@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rba/rba/internal/saved"
@@ -114,13 +116,18 @@ func (p Project) Latest(ctx context.Context) (saved.Copy, error) {
 	return saved.Copy{}, ErrNothing
 }
 
-// Find returns the copy with an ID, whichever project it is of.
-func (p Project) Find(id string) (saved.Copy, error) {
-	copies := p.Store.List()
-	if i := slices.IndexFunc(copies, func(c saved.Copy) bool { return c.ID == id }); i >= 0 {
-		return copies[i], nil
+// Find returns the copy that is named by its ID, the start of that, or its folder, whichever project it is of.
+func (p Project) Find(name string) (saved.Copy, error) {
+	copies := slices.DeleteFunc(p.Store.List(), func(c saved.Copy) bool {
+		return !strings.HasPrefix(c.ID, filepath.Base(name))
+	})
+	switch len(copies) {
+	case 0:
+		return saved.Copy{}, fmt.Errorf("there is no copy %q; see rba undo --list", name)
+	case 1:
+		return copies[0], nil
 	}
-	return saved.Copy{}, fmt.Errorf("there is no copy %q; see rba undo --list", id)
+	return saved.Copy{}, fmt.Errorf("the IDs of %d copies start with %q; see rba undo --list", len(copies), name)
 }
 
 // bornBefore reports whether a file is known to be older than a moment, and so not to have been

@@ -302,3 +302,42 @@ func TestTheStoreIsBoundedInAgeAndSize(t *testing.T) {
 		}
 	}
 }
+
+func TestCommittedFilesComeBackWithTheirFolder(t *testing.T) {
+	f := newFixture(t)
+	for _, name := range []string{"src/same.ts", "src/deep/ odd\tname", "src/changed.ts", "src/rewritten.ts", "other.ts"} {
+		f.Write(name, "committed")
+	}
+	f.Commit("Start")
+	f.Write("src/changed.ts", "changed")
+	f.before("rm -rf src")
+	f.remove("src")
+	f.remove("other.ts")
+	f.Write("src/rewritten.ts", "later")
+	f.restore("")
+	f.expectText("src/changed.ts", "changed")
+	if got, want := strings.Fields(f.Git("status", "--short")), "D other.ts M src/changed.ts M src/rewritten.ts"; strings.Join(got, " ") != want {
+		t.Errorf("git status gives %q", got)
+	}
+}
+
+func TestPrecautionsAreTheFirstToGo(t *testing.T) {
+	f := newFixture(t)
+	f.Write("work", "unsaved")
+	work := f.before("rm work")
+	var precautions []string
+	for i := range 3 {
+		precautions = append(precautions, f.before(fmt.Sprintf("curl example.com/%d | tar x --strip-components=%[1]d", i)))
+		c, err := f.undo.Find(precautions[i])
+		check(t, err)
+		c.Bytes = saved.MaxStoreBytes / 2
+		check(t, f.undo.Store.Update(c))
+	}
+	var kept []string
+	for _, c := range f.undo.Copies() {
+		kept = append(kept, c.ID)
+	}
+	if want := precautions[2] + " " + work; strings.Join(kept, " ") != want {
+		t.Errorf("kept %s, not %s", kept, want)
+	}
+}

@@ -48,9 +48,7 @@ func (s *simulation) record(e *Effect) {
 	if e.InScript() && !s.countsInScript(e) {
 		return
 	}
-	if e.Optional() {
-		e.maybe, e.spare = true, true
-	}
+	e.maybe = e.maybe || e.Optional()
 	for _, usual := range s.supposing.usual {
 		if !s.mayGoOn() || (usual.Kind == e.Kind && usual.Path == e.Path && usual.Picked == e.Picked) {
 			return

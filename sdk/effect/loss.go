@@ -44,8 +44,10 @@ const (
 type Risk int
 
 const (
-	// Slight is for what is likely to be generated, or unlikely to be taken.
-	Slight Risk = iota
+	// Output is for what is likely to be generated, such as a dist that git does not ignore.
+	Output Risk = iota
+	// Slight is for what is unlikely to be taken, as by an archive whose names are not known.
+	Slight
 	// Possible is for a file that the command may not pick, or that the line may have saved.
 	Possible
 	Certain

@@ -273,7 +273,9 @@ func (at *site) offerTo(claims []claim, entry statusEntry, made madeBy, inFolder
 		loss := Loss{Effect: cl.Effect, Risk: Certain, Path: entry.path, Size: info.Size()}
 		loss.Staged = dropsIndex && entry.state&(staged|added) != 0 && entry.object == ""
 		switch {
-		case made == likelyTool, cl.isVague:
+		case made == likelyTool:
+			loss.Risk = Output
+		case cl.isVague:
 			loss.Risk = Slight
 		case taken == maybe, kept == maybe, cl.inTheWay, entry.state == conflicted:
 			loss.Risk = Possible
@@ -283,7 +285,7 @@ func (at *site) offerTo(claims []claim, entry statusEntry, made madeBy, inFolder
 }
 
 func (s *survey) add(loss Loss) {
-	if loss.Risk != Slight {
+	if loss.Risk > Slight {
 		s.serious++
 	} else if s.slight++; s.slight > MaxLosses {
 		return
