@@ -13,6 +13,11 @@ var Launcher []byte
 //go:embed rba-record
 var Recorder []byte
 
+// AgentScript starts an entry's launcher for the agents that have a hooks file of their own.
+//
+//go:embed run-agent
+var AgentScript string
+
 // Scaffolds are the templates of a new hook, bundle and catalog, in hook/, plugin/ and catalog/.
 //
 //go:embed hook plugin catalog

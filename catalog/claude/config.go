@@ -109,7 +109,8 @@ func Unregister(doc *jsondoc.Doc, unwanted func(Registration) bool, keep ...stri
 		doomed := doc.Root.Find(l.Node.Pointer())
 		if len(doomed.Parent.Children) == 1 {
 			doomed = doomed.Parent.Parent
-			for doomed.Parent != doc.Root && len(doomed.Parent.Children) == 1 && !slices.Contains(keep, doomed.Parent.Pointer()) {
+			for doomed.Parent != doc.Root && len(doomed.Parent.Children) == 1 &&
+				!slices.Contains(keep, doomed.Parent.Pointer()) && !doc.HasComments(doomed.Parent) {
 				doomed = doomed.Parent
 			}
 		}

@@ -117,6 +117,7 @@ func (p *planner) planSteps(found Found) error {
 			during.Entries[change.Name] = change.New.superseding(change.Old, p.plan.Unregister)
 		}
 	}
+	p.keepAgents(during)
 	if err := p.planIgnores(during); err != nil {
 		return err
 	}
@@ -138,6 +139,7 @@ func (p *planner) planSteps(found Found) error {
 	if !p.after.equal(p.before) {
 		p.step(p.writeSettings)
 	}
+	p.planAgentSteps()
 	if len(p.plan.Unregister) > 0 && len(p.removals) > 0 {
 		p.step(p.plan.installer.settle)
 	}

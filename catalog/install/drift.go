@@ -76,7 +76,7 @@ func (s *Scope) Drift(lock *Lock) []Drift {
 	if settings, err := s.readSettings(); err == nil {
 		drift = append(drift, s.handlerDrift(lock, settings)...)
 	}
-	return drift
+	return append(drift, s.agentDrift(lock)...)
 }
 
 func (s *Scope) inspect(file, sum string) ([]byte, DriftKind) {

@@ -200,6 +200,7 @@ func (f *filePlan) planLitter(all []string) {
 			cached := dir == f.libexec() || path.Dir(dir) != "." && slices.Contains(caches, path.Base(name))
 			switch {
 			case listed || slices.Contains(folders, name):
+			case old != nil && len(old.Agents) > 0 && name == f.scope.script(f.name):
 			case atomicfile.IsTemporary(path.Base(name)), outdated && cached:
 				f.removals = append(f.removals, name)
 			case next != nil && next.Launcher > 1 && f.isFromLauncher1(name):

@@ -146,9 +146,12 @@ func (s *Scope) Ignored(ctx context.Context, lock *Lock) []Ignored {
 	for _, name := range lock.Names() {
 		files = append(files, sortedKeys(lock.Entries[name].Files)...)
 	}
+	for i, file := range files {
+		files[i] = s.Path(file)
+	}
 	var input []byte
-	for _, file := range files {
-		input = fmt.Appendf(input, "%s\x00", sdk.RealPath(filepath.Dir(s.Path(file)))+string(filepath.Separator)+path.Base(file))
+	for _, file := range append(files, s.agentFiles(lock)...) {
+		input = fmt.Appendf(input, "%s\x00", filepath.Join(sdk.RealPath(filepath.Dir(file)), filepath.Base(file)))
 	}
 	output, _ := git.Run(ctx, s.Site.Project, input, "check-ignore", "--stdin", "--verbose", "-z") // it fails when nothing is ignored
 	var ignored []Ignored

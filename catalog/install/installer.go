@@ -43,6 +43,8 @@ type Options struct {
 	// Prebuilt lists the platforms whose executables are to be committed. When it is nil, an
 	// installed entry keeps the ones that it has.
 	Prebuilt []build.Platform
+	// Agents names further agents to register the entries' Go hooks with.
+	Agents []string
 }
 
 // Close removes what was fetched.
@@ -65,12 +67,12 @@ func (in *Installer) Install(ctx context.Context, names []string, o Options) (*P
 			return nil, err
 		}
 		if o.From == "" {
-			return in.planEach(names, func(name string) (*payload, error) {
+			return in.planEach(names, o, func(name string) (*payload, error) {
 				return in.restore(ctx, name, lock.Entries[name], o.platformsFor(lock.Entries[name]))
 			})
 		}
 	}
-	return in.planEach(names, func(name string) (*payload, error) {
+	return in.planEach(names, o, func(name string) (*payload, error) {
 		from, err := in.originOf(ctx, name, lock.Entries[name], o)
 		if err != nil {
 			return nil, err
@@ -145,7 +147,7 @@ func (in *Installer) Update(ctx context.Context, names []string, o Options) (*Pl
 	if len(names) == 0 {
 		return &Plan{installer: in, Before: lock, After: lock, Warnings: []string{fmt.Sprintf("nothing is installed in the %s scope; --scope names another", in.Scope.Name)}}, nil
 	}
-	return in.planEach(names, func(name string) (p *payload, err error) {
+	return in.planEach(names, o, func(name string) (p *payload, err error) {
 		var from origin
 		if o.From == "" {
 			from, err = in.open(ctx, lock.Entries[name].Source.latest(), "")
@@ -243,12 +245,20 @@ func (in *Installer) notInstalled(name string, choices []string) error {
 	return fmt.Errorf("%q is not installed in the %s scope; %s", name, in.Scope.Name, hint)
 }
 
-func (in *Installer) planEach(names []string, prepare func(name string) (*payload, error)) (*Plan, error) {
+func (in *Installer) planEach(names []string, o Options, prepare func(name string) (*payload, error)) (*Plan, error) {
+	own, err := in.Scope.withOwnFile(o.Agents)
+	if err != nil {
+		return nil, err
+	}
 	payloads, err := in.prepareAll(sortedSet(names), prepare)
 	if err != nil {
 		return nil, err
 	}
-	return in.plan(request{add: payloads})
+	plan, err := in.plan(request{add: payloads, agents: own, namesAgents: len(o.Agents) > 0})
+	if err == nil {
+		plan.Warnings = append(plan.Warnings, in.Scope.readersAmong(o.Agents)...)
+	}
+	return plan, err
 }
 
 func (in *Installer) plan(r request) (*Plan, error) {

@@ -32,6 +32,8 @@ type Record struct {
 	// Prebuilt lists the platforms, as os/arch, whose executables are among the Files.
 	Prebuilt []string        `json:"prebuilt,omitempty"`
 	Hooks    map[string]Hook `json:"hooks"`
+	// Agents are those besides Claude Code in whose own files the entry's Go hooks are registered.
+	Agents []string `json:"agents,omitempty"`
 	// Files maps the name of each file in the scope to its digest.
 	Files map[string]string `json:"files"`
 	// Superseded is there only while an update is under way, or after one was interrupted.
@@ -64,11 +66,13 @@ type Found struct {
 	// EmptyValues maps the JSON pointer of an empty object or list in the settings to its text.
 	EmptyValues  map[string]string `json:"emptyValues,omitempty"`
 	EmptyFolders []string          `json:"emptyFolders,omitempty"`
+	// Agents has the same for each other agent's file, whose folder is ".".
+	Agents map[string]Found `json:"agents,omitempty"`
 }
 
 // IsZero reports whether there is nothing to restore.
 func (f Found) IsZero() bool {
-	return !f.NoSettings && f.BlankSettings == nil && len(f.EmptyValues)+len(f.EmptyFolders) == 0
+	return !f.NoSettings && f.BlankSettings == nil && len(f.EmptyValues)+len(f.EmptyFolders)+len(f.Agents) == 0
 }
 
 // Names returns the names of the entries, sorted.
@@ -165,7 +169,11 @@ func (r *Record) handlersOf(hooks []string) []claude.Registration {
 	if r.Launcher == 1 {
 		return handlers
 	}
-	return catalog.Merge(handlers)
+	handlers = catalog.Merge(handlers)
+	for i, handler := range handlers {
+		handlers[i] = catalog.ForOtherAgents(handler)
+	}
+	return handlers
 }
 
 // knows reports whether rba wrote a handler just so, for this entry. A nil Record knows none.

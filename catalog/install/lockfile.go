@@ -67,15 +67,26 @@ func (s *Scope) parseLock(data []byte) (*Lock, error) {
 			return nil, doc.Errorf(cmp.Or(doc.Root.Get("entries").Get(name), doc.Root), "%v; restore the lock from git", err)
 		}
 	}
-	for pointer, text := range lock.Found.EmptyValues {
-		if bare := strings.Join(strings.Fields(text), ""); bare != "{}" && bare != "[]" {
-			return nil, doc.Errorf(doc.Root.Get("found"), "the value found at %q is not an empty one", pointer)
-		}
-	}
-	if blank := lock.Found.BlankSettings; blank != nil && !claude.IsBlank([]byte(*blank)) {
-		return nil, doc.Errorf(doc.Root.Get("found"), "blankSettings holds more than space")
+	if err := lock.Found.check(); err != nil {
+		return nil, doc.Errorf(doc.Root.Get("found"), "%v", err)
 	}
 	return lock, nil
+}
+
+// check makes sure that what an uninstall would put back is only emptiness.
+func (f Found) check() (err error) {
+	for pointer, text := range f.EmptyValues {
+		if bare := strings.Join(strings.Fields(text), ""); bare != "{}" && bare != "[]" {
+			return fmt.Errorf("the value found at %q is not an empty one", pointer)
+		}
+	}
+	if blank := f.BlankSettings; blank != nil && !claude.IsBlank([]byte(*blank)) {
+		return errors.New("blankSettings holds more than space")
+	}
+	for _, ofAgent := range f.Agents {
+		err = cmp.Or(err, ofAgent.check())
+	}
+	return err
 }
 
 // checkRecord makes sure that a lock, which arrives with a clone, claims only what an entry can own.
@@ -102,7 +113,7 @@ func (s *Scope) checkRecord(name string, record *Record) error {
 		}
 	}
 	_, err := build.ParsePlatforms(record.Prebuilt)
-	return cmp.Or(err, record.Source.check())
+	return cmp.Or(err, record.Source.check(), s.checkAgents(name, record))
 }
 
 func checkEntryName(name string) error {

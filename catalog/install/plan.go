@@ -18,6 +18,8 @@ type Plan struct {
 	Entries []EntryChange
 	// Register and Unregister are the handlers that the settings gain and lose.
 	Register, Unregister []claude.Registration
+	// Agents are the changes for the agents that have a hooks file of their own.
+	Agents []AgentChange
 	// Before and After are the scope's lock as it is and as it will be.
 	Before, After *Lock
 	Warnings      []string
@@ -39,6 +41,10 @@ type request struct {
 	add             []*payload
 	remove          []string
 	disable, enable []string
+	// agents are added to the entries that are installed, and taken from those that are leaving.
+	agents, leaving []string
+	// namesAgents is set when the user named any agent, even one that needs no file.
+	namesAgents bool
 }
 
 // A planner works out a plan from a request and the state of the scope. It writes nothing.
@@ -48,6 +54,7 @@ type planner struct {
 	lock, next *Lock
 
 	before, after settings
+	agentEdits    []*agentEdit
 	writes        []catalog.File
 	// clearances are removed before the writes, and removals once no handler needs them.
 	clearances, removals []string
@@ -94,6 +101,9 @@ func (in *Installer) planLocked(r request) (*Plan, error) {
 	p.planLeftovers()
 	p.noteEmptyFolders()
 	found, err := p.planSettings(sortedSet(hooks))
+	if err == nil {
+		err = p.planAgents(&found)
+	}
 	if err == nil {
 		err = p.conflicts(in.Force)
 	}
@@ -167,6 +177,7 @@ func (p *planner) add(entry *payload) error {
 	if entry.cached != nil {
 		p.plan.cached = append(p.plan.cached, entry.cached)
 	}
+	record.Agents = p.agentsFor(old)
 	p.next.Entries[entry.name] = record
 	changes, err := p.planFiles(entry.name, files, keep)
 	p.plan.Entries = append(p.plan.Entries, EntryChange{

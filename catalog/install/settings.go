@@ -79,7 +79,7 @@ func (s settings) register(handlers []claude.Registration, found *Found) (settin
 		}
 	}
 	for _, container := range containers {
-		if isEmpty(container) {
+		if isEmpty(container) && !s.doc.HasComments(container) {
 			if found.EmptyValues == nil {
 				found.EmptyValues = map[string]string{}
 			}
@@ -104,7 +104,8 @@ func (s settings) unregister(handlers []claude.Registration, found Found) (setti
 		return s, err
 	}
 	for pointer, text := range found.EmptyValues {
-		if n := doc.Root.Find(pointer); isEmpty(n) && !isEmpty(s.doc.Root.Find(pointer)) && doc.Data[n.Start] == text[0] {
+		if n := doc.Root.Find(pointer); isEmpty(n) && !isEmpty(s.doc.Root.Find(pointer)) &&
+			doc.Data[n.Start] == text[0] && !doc.HasComments(n) {
 			if doc, err = doc.Splice(n.Start, n.End, text); err != nil {
 				return s, err
 			}
@@ -112,7 +113,7 @@ func (s settings) unregister(handlers []claude.Registration, found Found) (setti
 	}
 	after := settings{exists: true, data: doc.Data, doc: doc}
 	switch {
-	case !isEmpty(doc.Root):
+	case !isEmpty(doc.Root) || len(doc.Flaws) > 0: // those are the user's comments
 	case found.NoSettings:
 		after.exists, after.data = false, nil
 	case found.BlankSettings != nil:

@@ -29,8 +29,11 @@ func (d *Doc) Append(container *Node, key string, value any) (*Doc, error) {
 		if err != nil {
 			return nil, err
 		}
-		text = style.lineBreak(outer+style.indent) + text + style.lineBreak(outer)
-		return d.Splice(container.Start+1, container.End-1, text)
+		text = style.lineBreak(outer+style.indent) + text
+		if d.HasComments(container) {
+			return d.Splice(container.Start+1, container.Start+1, text)
+		}
+		return d.Splice(container.Start+1, container.End-1, text+style.lineBreak(outer))
 	}
 	return d.InsertAfter(container.Children[len(container.Children)-1], key, value)
 }
@@ -84,8 +87,11 @@ func (d *Doc) Replace(n *Node, value any) (*Doc, error) {
 	return d.Splice(n.Start, n.End, text)
 }
 
-// Remove takes an item or member out of its container, with its comma.
+// Remove takes an item or member out of its container, with its comma. Comments around it stay.
 func (d *Doc) Remove(n *Node) (*Doc, error) {
+	if d.HasComments(n.Parent) {
+		return d.removeAmongComments(n)
+	}
 	siblings := n.Parent.Children
 	switch i := slices.Index(siblings, n); {
 	case len(siblings) == 1:

@@ -18,15 +18,18 @@ Commit .claude afterwards, and every clone has them. With no name, restore what 
 		Example: `  rba install guardrails
   rba install no-force-push --from https://example.com/team/hooks.git#v2
   rba install secret-guard --scope user
+  rba install guardrails --agent codex,gemini
   rba install`,
 		ValidArgsFunction: completeEntries,
 	}
 	options := sourceFlags(cmd)
+	agents := agentsFlag(cmd, "also register the Go hooks for a `list` of codex and gemini; later installs follow")
 	a.runPlan(cmd, func(in *install.Installer, names []string) (*install.Plan, error) {
 		o, err := options()
 		if err != nil {
 			return nil, err
 		}
+		o.Agents = *agents
 		if nearby, err := enclosingCatalog(); err == nil {
 			o.Nearby = nearby.Dir
 		}

@@ -24,6 +24,7 @@ func (v planView) show(dryRun bool) {
 		v.entry(change, dryRun)
 	}
 	v.hooks()
+	v.agents()
 }
 
 func (v planView) conclude(dryRun bool) {
@@ -208,13 +209,14 @@ func (v planView) onlyRegisters(hook string) bool {
 func (v planView) applied() {
 	dir := plain(shortPath(v.scope.Dir))
 	if v.scope.Name == install.Project {
-		v.linef("\n%s Commit %s so that every clone has the same.", v.good("Done."), dir)
+		v.linef("\n%s Commit %s so that every clone has the same.", v.good("Done."), v.toCommit())
 	} else {
 		v.linef("\n%s The %s scope in %s is up to date.", v.good("Done."), v.scope.Name, dir)
 	}
 	for _, line := range v.plan.Coverage() {
 		v.linef("%s", plain(line))
 	}
+	v.agentSteps()
 }
 
 func (v planView) mark(action install.Action) string {

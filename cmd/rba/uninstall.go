@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -14,11 +15,25 @@ func (a *app) uninstallCommand() *cobra.Command {
 		Short: "Remove installed entries",
 		Long:  "Remove entries, and leave the settings as they were before, byte for byte. Logs and options stay.",
 		Example: `  rba uninstall guardrails
-  rba uninstall secret-guard --scope user`,
-		Args:              someNames,
+  rba uninstall secret-guard --scope user
+  rba uninstall --agent gemini`,
 		ValidArgsFunction: completeInstalled(false),
 	}
-	a.runPlan(cmd, (*install.Installer).Uninstall)
+	agents := agentsFlag(cmd, "only take the entries, or all, out of the files of this `list` of agents")
+	cmd.Args = func(cmd *cobra.Command, names []string) error {
+		if cmd.Flags().Changed("agent") && len(*agents) == 0 {
+			return errors.New("--agent needs the name of an agent, such as codex")
+		} else if len(*agents) > 0 {
+			return nil
+		}
+		return someNames(cmd, names)
+	}
+	a.runPlan(cmd, func(in *install.Installer, names []string) (*install.Plan, error) {
+		if len(*agents) > 0 {
+			return in.DropAgents(names, *agents)
+		}
+		return in.Uninstall(names)
+	})
 	return cmd
 }
 
