@@ -90,9 +90,7 @@ func ParseLaunch(h claude.Handler) (Launch, bool) {
 func (l Launch) Handler(simple bool) claude.Handler {
 	h := l.Script
 	if h.Type != claude.Command || h.Shell == "powershell" || h.Args != nil {
-		name, _ := json.Marshal(l.Hook) // a string always marshals
-		h.SetOther(hookKey, name)
-		return h
+		return Marked(h, l.Hook)
 	}
 	if !simple {
 		h.Command = shellLine(h.Command)
@@ -127,6 +125,13 @@ func HookOf(h claude.Handler) string {
 // HooksOf returns the names of the hooks that rba registered a handler for, and none for any other handler.
 func HooksOf(h claude.Handler) []string {
 	return strings.FieldsFunc(HookOf(h), func(r rune) bool { return r == ',' })
+}
+
+// Marked returns a handler for which [HookOf] gives a name.
+func Marked(h claude.Handler, hook string) claude.Handler {
+	name, _ := json.Marshal(hook) // a string always marshals
+	h.SetOther(hookKey, name)
+	return h
 }
 
 // Unmarked returns a handler without the mark that [Launch.Handler] may have given it.

@@ -19,6 +19,11 @@ type Fault struct {
 	Cause, Remedy string
 }
 
+// Message says what the fault does in an agent.
+func (f Fault) Message(a *agents.Agent) string {
+	return a.Title + " loads no hook from this file, because " + f.Cause
+}
+
 func faultAt(n *jsondoc.Node, cause, remedy string) Fault {
 	return Fault{Start: n.Start, End: n.End, Cause: cause, Remedy: remedy}
 }

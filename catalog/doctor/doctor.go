@@ -25,6 +25,8 @@ type Report struct {
 
 // A Handler is one handler that someone has registered. One that Go hooks share is listed once for each.
 type Handler struct {
+	// Agent is set for a handler in the file of an agent other than Claude Code.
+	Agent string `json:"agent,omitempty"`
 	// Source is a scope's name or a plugin's.
 	Source  string        `json:"source"`
 	Event   sdk.EventName `json:"event"`
@@ -79,6 +81,7 @@ func (e Exam) Run(ctx context.Context) *Report {
 	}
 	c.checkPrograms(ctx)
 	c.checkCopies()
+	ofAgents := c.checkAgents()
 
 	report := &Report{Findings: append([]validate.Finding{}, c.findings...), Handlers: []Handler{}}
 	slices.SortStableFunc(report.Findings, func(a, b validate.Finding) int {
@@ -91,6 +94,7 @@ func (e Exam) Run(ctx context.Context) *Report {
 		}
 		report.Handlers = append(report.Handlers, row)
 	}
+	report.Handlers = append(report.Handlers, ofAgents...)
 	return report
 }
 

@@ -277,5 +277,11 @@ func (s *Scope) readersAmong(names []string) (notes []string) {
 			notes = append(notes, a.Title+" needs no file of its own, and runs these hooks once you "+a.Steps)
 		}
 	}
+	if before, err := s.readSettings(); err == nil && s.Name != User && slices.Contains(names, agents.Copilot.Name) {
+		for _, fault := range agenthooks.Faults(&agents.Copilot, before.doc) {
+			line := before.doc.Position(fault.Start).Line
+			notes = append(notes, fmt.Sprintf("%s:%d: %s; %s", s.SettingsPath(), line, fault.Message(&agents.Copilot), fault.Remedy))
+		}
+	}
 	return notes
 }

@@ -10,7 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rba/rba/catalog/agenthooks"
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/internal/agents"
 	"github.com/rba/rba/internal/suggest"
 	"github.com/rba/rba/sdk"
 )
@@ -80,6 +82,11 @@ func mainField(c Case) string {
 
 // An Attempt is what came of an event that was tried in a project.
 type Attempt struct {
+	// Agent is nil for Claude Code. Obstacles are what keeps another agent from running handlers.
+	Agent     *agents.Agent
+	Obstacles []agenthooks.Obstacle
+	// Event has Claude Code's name, and Payload is as the agent would send it.
+	Event   sdk.EventName
 	Payload claude.Payload
 	// Runs are in the order in which their handlers were loaded.
 	Runs []TriedRun
@@ -90,12 +97,7 @@ type Attempt struct {
 
 // Try gives an event to the project's handlers, which really run. The tool call itself never does.
 func (p *Project) Try(ctx context.Context, c Case) (Attempt, error) {
-	a := Attempt{Payload: c.payload(c.Event, c.Tool, strings.NewReplacer("{project}", p.Project, "{home}", p.Home).Replace)}
-	for field, value := range map[string]string{"session_id": "rba-try-" + rand.Text(), "transcript_path": os.DevNull} {
-		if c.Payload[field] == nil {
-			a.Payload[field] = value
-		}
-	}
+	a := Attempt{Event: c.Event, Payload: p.payloadOf(c)}
 	for _, l := range p.Handlers {
 		if len(claude.Select([]claude.Loaded{l}, a.Payload, p.Home)) == 0 && l.Event == c.Event {
 			a.Unmatched = append(a.Unmatched, l)
@@ -111,9 +113,34 @@ func (p *Project) Try(ctx context.Context, c Case) (Attempt, error) {
 	return a, cmp.Or(err, ctx.Err())
 }
 
+func (p *Project) payloadOf(c Case) claude.Payload {
+	payload := c.payload(c.Event, c.Tool, strings.NewReplacer("{project}", p.Project, "{home}", p.Home).Replace)
+	for field, value := range map[string]string{"session_id": "rba-try-" + rand.Text(), "transcript_path": os.DevNull} {
+		if c.Payload[field] == nil {
+			payload[field] = value
+		}
+	}
+	return payload
+}
+
 // Consequence says in a sentence what the client would do next.
 func (a Attempt) Consequence() string {
-	name, o := a.Payload.Event(), a.Outcome
+	if a.Agent != nil {
+		return strings.ReplaceAll(a.consequence(), "Claude", "the model")
+	}
+	return a.consequence()
+}
+
+// Client names the program whose behaviour the attempt shows.
+func (a Attempt) Client() string {
+	if a.Agent != nil {
+		return a.Agent.Title
+	}
+	return "Claude Code"
+}
+
+func (a Attempt) consequence() string {
+	name, o := a.Event, a.Outcome
 	event, _ := claude.LookupEvent(name)
 	unexplained := strings.Join(o.Reasons, "") == ""
 	switch {

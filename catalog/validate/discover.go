@@ -176,6 +176,10 @@ func (f *finder) addFromMarketplace(dir string) bool {
 // addFile adds the subject that a file belongs to, for that file's sake alone.
 func (f *finder) addFile(name string) error {
 	dir := filepath.Dir(name)
+	if s, ok := agentSubject(name); ok {
+		f.subjects = append(f.subjects, s)
+		return nil
+	}
 	if isSettingsName(name) || isOptionsName(name) {
 		f.subjects = append(f.subjects, settingsSubject(name))
 		return nil

@@ -79,7 +79,8 @@ func isSubject(dir string) bool {
 
 func isProject(fsys fs.FS, config string) bool {
 	names := []string{sharedSettings, localSettings, sharedOptions, localOptions, "skills", "agents", catalog.HooksFile}
-	return slices.ContainsFunc(names, func(name string) bool { return exists(fsys, path.Join(config, name)) })
+	hasOwn := slices.ContainsFunc(names, func(name string) bool { return exists(fsys, path.Join(config, name)) })
+	return hasOwn || hasAgentsHooks(fsys, config)
 }
 
 func isPlugin(fsys fs.FS, dir string) bool {

@@ -33,7 +33,7 @@ func reportMatchers(p *Pass) {
 			g.problems = append([]matcherProblem{}, diagnoseMatcher(g.Event, g.Matcher)...)
 		}
 		for _, problem := range g.problems {
-			if problem.rule != p.rule.Name {
+			if problem.rule != p.rule.Name || p.isAddedByInstall(g, problem.part.text) {
 				continue
 			}
 			node, start, end := g.Node.Get("matcher"), problem.part.start, problem.part.start+len(problem.part.text)

@@ -49,6 +49,7 @@ func Rules() []*Rule {
 		[]*Rule{unknownInclude, emptyBundle, staleGenerated, staleSDK},
 		[]*Rule{invalidOptionsSchema, invalidOption, unknownRule, deadPattern},
 		[]*Rule{invalidTests, untestedGuard, invalidWaiver},
+		agentRules,
 		runRules,
 		[]*Rule{unloadableEntry}, // it speaks only when no rule before it has found an error
 	)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/internal/agents"
 )
 
 // search adds what is in a folder and, unless that is a catalog or an entry, below it.
@@ -23,7 +24,7 @@ func (f *finder) search(top *catalog.Catalog, dir string, depth int) error {
 	if path.Base(dir) == configDir {
 		config = dir
 	}
-	if (has(configDir) || config == dir) && isProject(top.FS, config) {
+	if (has(configDir, agents.Codex.Folder, agents.Gemini.Folder) || config == dir) && isProject(top.FS, config) {
 		f.addProject(top, config)
 	}
 	switch {

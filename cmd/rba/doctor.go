@@ -19,7 +19,8 @@ func (a *app) doctorCommand() *cobra.Command {
 		Use:   "doctor",
 		Short: "Find out why a hook is not firing",
 		Long: `Examine every hook, rba's or not, in your own, the project's and the local settings and in enabled
-plugins, and compare what is installed with its lock. No hook is run. It exits 1 on a fault, so it
+plugins, and compare what is installed with its lock. For Codex, Copilot and Gemini it also checks that
+the folder is trusted and the hooks approved. No hook is run. It exits 1 on a fault, so it
 also serves as a drift check in CI.`,
 		Example: `  rba doctor
   rba doctor --strict --format json`,
@@ -59,7 +60,8 @@ func (p *printer) diagnosis(r *doctor.Report) {
 		if !h.Loaded {
 			what += "  (not loaded)"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\n", cell(h.Source), cell(strings.TrimSpace(string(h.Event)+" "+h.Matcher)), cell(what))
+		source := strings.TrimSpace(h.Source + " " + h.Agent)
+		fmt.Fprintf(table, "%s\t%s\t%s\n", cell(source), cell(strings.TrimSpace(string(h.Event)+" "+h.Matcher)), cell(what))
 	}
 	if _ = table.Flush(); len(r.Handlers) > 0 {
 		p.linef("")

@@ -10,7 +10,9 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/catalog/install"
 	"github.com/rba/rba/catalog/trial"
+	"github.com/rba/rba/internal/agents"
 	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/records"
 )
@@ -27,7 +29,8 @@ The tool call is never run. The hooks are, in this project, so those that keep l
 		Example: `  rba try Bash 'git reset --hard'
   rba try Write '{"file_path": "../notes.md", "content": "hello"}'
   rba try Edit src/app.ts --event PostToolUse
-  rba try SessionStart resume`,
+  rba try SessionStart resume
+  rba try --agent codex Bash 'git reset --hard'`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) < 1 || len(args) > 2 {
 				return fmt.Errorf("name a tool or an event, then its input in quotes, as in rba try Bash 'git reset --hard'")
@@ -40,6 +43,7 @@ The tool call is never run. The hooks are, in this project, so those that keep l
 		return fmt.Errorf("%w; put the input in quotes, as in rba try Bash 'git reset --hard', or see rba try --help", err)
 	})
 	event := cmd.Flags().String("event", "", "the `event` of a tool call (default PreToolUse)")
+	agentName := choiceFlag(cmd, "agent", "whose hooks, events and answers to go by", install.AgentNames()...)
 	projectDir, format := projectFlag(cmd), formatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		input := strings.Join(args[1:], "")
@@ -49,7 +53,11 @@ The tool call is never run. The hooks are, in this project, so those that keep l
 				return err
 			}
 		}
+		agent := agents.Named(*agentName)
 		call, err := trial.ParseCall(args[0], input, sdk.EventName(*event))
+		if agent != nil {
+			call, err = trial.ParseAgentCall(agent, args[0], input, sdk.EventName(*event))
+		}
 		if err != nil {
 			return err
 		}
@@ -60,6 +68,9 @@ The tool call is never run. The hooks are, in this project, so those that keep l
 		project, err := trial.OpenProject(dir)
 		if err != nil {
 			return err
+		}
+		if agent != nil {
+			return a.tryInAgent(cmd, agent, project, call, *format == "json")
 		}
 		attempt, err := project.Try(cmd.Context(), call)
 		if err == nil && *format == "json" {
@@ -92,7 +103,7 @@ func (p *printer) attempt(project *trial.Project, a trial.Attempt) {
 	if len(a.Runs)+len(a.Unmatched) == 0 {
 		p.linef("No %s handler is loaded in %s.", a.Payload.Event(), plain(project.Project))
 	}
-	p.linef("\nClaude Code would %s.", p.bold(a.Consequence()))
+	p.linef("\n%s would %s.", a.Client(), p.bold(a.Consequence()))
 }
 
 // handlerName is the name of the hook, where rba installed it, and else the start of what it runs.
@@ -107,11 +118,14 @@ func handlerName(h claude.Handler) string {
 }
 
 type tryReport struct {
+	Agent       string         `json:"agent,omitempty"`
 	Payload     claude.Payload `json:"payload"`
 	Handlers    []triedHandler `json:"handlers"`
 	Outcome     claude.Outcome `json:"outcome"`
 	Consequence string         `json:"consequence"`
 	Errors      []string       `json:"errors,omitempty"`
+	// Warnings say what the user must still do before another agent runs the handlers.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 type triedHandler struct {

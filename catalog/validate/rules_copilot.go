@@ -1,0 +1,125 @@
+package validate
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/catalog/agenthooks"
+	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/internal/agents"
+	"github.com/rba/rba/sdk"
+)
+
+// copilotSigns are the files and folders in .github that only a project for Copilot has.
+var copilotSigns = []string{"copilot-instructions.md", "copilot", "hooks", "instructions", "agents"}
+
+func copilotExample(event, group, handler string) Example {
+	sign := ExampleFile{Path: ".github/copilot-instructions.md", Text: "Run make lint.\n"}
+	return agentExample(".claude/settings.json", "", event, group, handler, sign)
+}
+
+// usesCopilot reports whether the subject is a project that shows a sign of Copilot.
+func (p *Pass) usesCopilot() bool {
+	return p.Kind == Project && path.Base(p.Dir) == configDir && slices.ContainsFunc(copilotSigns, func(sign string) bool {
+		return exists(p.FS, path.Join(path.Dir(p.Dir), ".github", sign))
+	})
+}
+
+var droppedByCopilot = &Rule{
+	Name:     "dropped-by-copilot",
+	Severity: Warning,
+	Summary:  "Copilot loads none of a file's hooks.",
+	Reason: "Copilot CLI reads a project's .claude settings by itself, and more strictly than Claude Code. " +
+		"One empty matcher, or one handler of type prompt, agent or mcp_tool, makes it drop the whole file, guards too. " +
+		"This is checked where .github has instructions, agents, hooks or settings for Copilot.",
+	Bad:  copilotExample("Stop", "  \"matcher\": \"\",\n", lintMembers),
+	Good: copilotExample("Stop", "", lintMembers),
+	Check: func(p *Pass) {
+		if !p.usesCopilot() {
+			return
+		}
+		for _, file := range p.Files {
+			if file.Role == SettingsFile {
+				p.reportFaults(&agents.Copilot, file, nil) // other rules report one that does not parse
+			}
+		}
+		names, _ := fs.Glob(p.FS, path.Join(path.Dir(p.Dir), ".github/hooks/*.json"))
+		for _, name := range names {
+			p.checkCopilotsOwn(name)
+		}
+	},
+}
+
+// checkCopilotsOwn checks a file in .github/hooks, where a malformed handler costs only itself.
+func (p *Pass) checkCopilotsOwn(name string) {
+	switch file, err := p.foreignFile(name); {
+	case file == nil:
+	case err != nil:
+		p.reportFaults(&agents.Copilot, file, err)
+	default:
+		if version := file.Doc.Root.Get("version"); version != nil && (!version.Is(jsondoc.Number) || version.Text != "1") {
+			p.Report(file.At(version), agenthooks.Fault{Cause: "its version is not 1"}.Message(&agents.Copilot), "write 1")
+		}
+	}
+}
+
+var misreadByCopilot = &Rule{
+	Name:     "misread-by-copilot",
+	Severity: Warning,
+	Summary:  "Copilot runs a handler otherwise than Claude Code, or never.",
+	Reason: `Copilot CLI runs the handlers in a project's .claude settings, but ignores "if", "args" and "async", ` +
+		"and has other names for MCP tools. Before a tool call, any failure of a handler refuses the call. " +
+		"This is checked where .github has instructions, agents, hooks or settings for Copilot.",
+	Bad:  copilotExample("PreToolUse", "  \"matcher\": \"Edit, Write\",\n", lintMembers),
+	Good: copilotExample("PreToolUse", "  \"matcher\": \"Edit|Write\",\n", lintMembers),
+	Check: func(p *Pass) {
+		if !p.usesCopilot() {
+			return
+		}
+		for _, h := range p.Handlers {
+			isRun := h.File.Role == SettingsFile && agenthooks.Knows(&agents.Copilot, string(h.Event.Name))
+			if isRun && h.Type == claude.Command {
+				p.checkInCopilot(h)
+			}
+		}
+	},
+}
+
+func (p *Pass) checkInCopilot(h *Handler) {
+	event := h.Event.Name
+	if len(h.Args) > 0 {
+		p.Report(h.Field("args"), "Copilot runs the command without its args, so this hook does not do its job there",
+			`put them in "command", and remove "args"`)
+	}
+	if h.If != "" && event.AboutTool() {
+		p.Report(h.Field("if"), `Copilot ignores "if", so this hook runs, and may block, on every call that the matcher selects`,
+			"test the condition in the hook too")
+	}
+	if h.InBackground() && event == sdk.PreToolUse {
+		p.Report(h.File.At(h.Node), "Copilot waits for this hook, and refuses the call if it fails",
+			"make sure that it always exits 0")
+	}
+	if !event.AboutTool() || event == sdk.PostToolUseFailure { // Copilot ignores the matcher there
+		return
+	}
+	at := h.File.At(h.Group.Node.Get("matcher"))
+	if list, err := claude.ParseMatcher(event, h.Matcher); err == nil && len(list.Names) > 1 {
+		if wanted := strings.Join(list.Names, "|"); strings.Contains(h.Matcher, ",") {
+			p.Report(at, "Copilot takes no comma for a separator, so this hook never runs there", fmt.Sprintf("write %q", wanted))
+		}
+	}
+	if _, rest, names := strings.Cut(h.Matcher, claude.MCPPrefix); names && !strings.Contains(h.Matcher, "-.*") {
+		server, _, _ := strings.Cut(rest, "__")
+		if server == rest || strings.ContainsAny(server, "|.(") {
+			server = ".*"
+		}
+		if !strings.Contains(h.Matcher, server+"-") {
+			p.Report(at, "Copilot names an MCP tool SERVER-TOOL, so this hook misses those calls there",
+				fmt.Sprintf("add that form to the matcher, as in |%s-.*", server))
+		}
+	}
+}
