@@ -25,6 +25,7 @@ const (
 
 var rules = [...]rule{
 	{switchOffRule, (*guard).switchesOff},
+	{switchOffRule, (*guard).escapesCodex},
 	{machineRule, func(g *guard, c *shell.Command) *objection { return objectionTo(hazard.Machine(c, g)) }},
 	{"git-history", func(g *guard, c *shell.Command) *objection { return objectionTo(hazard.History(c, g)) }},
 	{"database", func(g *guard, c *shell.Command) *objection { return objectionTo(hazard.Database(c, g)) }},

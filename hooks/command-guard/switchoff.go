@@ -21,7 +21,7 @@ const entryVariable = "RBA_ENTRY"
 // switches are the programs that turn hooks off. Each listed subcommand does.
 var switches = shell.Programs{
 	{
-		Names: []string{"rba"}, Valued: []string{"--project", "--scope"},
+		Names: []string{"rba"}, Valued: []string{"--project", "--scope", "--agent"},
 		Subcommands: shell.Programs{{Names: []string{"disable"}}, {Names: []string{"uninstall", "remove", "rm"}}},
 	},
 	{
@@ -91,7 +91,7 @@ func (g *guard) mayTouchHooks(e *effect.Effect) bool {
 	isAbove := (e.Recursive || e.Picked) && slices.ContainsFunc(
 		[]string{g.call.Root(), g.event.Getenv("CLAUDE_PROJECT_DIR"), g.event.ConfigDir()},
 		func(folder string) bool { return g.call.Within(e.Path, folder) })
-	return (isAbove || isNear) && e.Zone() != effect.Remote
+	return (isAbove || isNear || g.mayTouchAgents(e)) && e.Zone() != effect.Remote
 }
 
 // deniesOwner reports whether a mode of chmod takes a right, given by its letter and its bit, from a file's owner.
@@ -155,7 +155,7 @@ func (g *guard) controls() []control {
 	if entry := env(entryVariable); entry != "" { // a plugin is in no lock
 		controls = append(controls, control{path: resolve(entry), isFolder: true})
 	}
-	return controls
+	return append(controls, g.agentControls()...)
 }
 
 func lockedEntries(lock string) []string {
@@ -250,6 +250,10 @@ func (g *guard) harmTo(c control, e *effect.Effect) string {
 	case known && after.Known():
 		if how := c.loosens.Compare(g.call.Text(c.path), after.Text); how != "" {
 			return shortened(how) + " in " + name
+		}
+		isCopilots := c.loosens == &loosen.Settings && g.event.Agent() == "copilot"
+		if isCopilots && loosen.DroppedByCopilot(g.call.Text(c.path), after.Text) {
+			return "adds a handler for which Copilot drops every hook in " + name
 		}
 		return ""
 	case known && g.isHarmlessFilter(after, c):
