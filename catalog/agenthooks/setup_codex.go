@@ -133,12 +133,9 @@ func ReviewHash(r claude.Registration) string {
 		timeout = min(cmp.Or(int(h.Timeout), limitedTimeout), int(event.Limit.Seconds()))
 	}
 	whole := reviewed{Event: snakeCase(r.Event), Matcher: r.Matcher, Handlers: [1]reviewedHandler{{
-		ContextLimit: h.Other["additionalContextLimit"], Async: h.Async, Command: h.Command,
+		ContextLimit: h.Other["additionalContextLimit"], Async: h.Async, Command: h.Command, OnFailure: h.OnFailure,
 		StatusMessage: h.Other["statusMessage"], Timeout: timeout, Type: string(h.Type),
 	}}}
-	if h.OnFailure == "block" {
-		whole.Handlers[0].OnFailure = h.OnFailure
-	}
 	if slices.Contains([]sdk.EventName{sdk.UserPromptSubmit, sdk.Stop, sdk.Interrupt}, r.Event) {
 		whole.Matcher = "" // it is ignored there
 	}

@@ -95,14 +95,17 @@ func (hastyDisk) Settle() {}
 // but with "add" from the built-in one.
 func (w *world) plan(command string) (*Plan, error) {
 	in := &Installer{Scope: w.scope, Disk: w.disk, Force: w.force}
-	words := strings.Fields(command)
+	command, list, _ := strings.Cut(command, " --agent ")
+	words, agents := strings.Fields(command), strings.Fields(list)
 	switch names := words[1:]; words[0] {
 	case "install":
-		return in.Install(background, names, Options{From: filepath.Join(w.dir, "catalog")})
+		return in.Install(background, names, Options{From: filepath.Join(w.dir, "catalog"), Agents: agents})
+	case "drop":
+		return in.DropAgents(names, agents)
 	case "add":
 		return in.Install(background, names, Options{})
 	case "restore":
-		return in.Install(background, nil, Options{})
+		return in.Install(background, nil, Options{Agents: agents})
 	case "update":
 		return in.Update(background, names, Options{})
 	case "uninstall":

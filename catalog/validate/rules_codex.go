@@ -1,6 +1,8 @@
 package validate
 
 import (
+	"strings"
+
 	"github.com/rba/rba/catalog/agenthooks"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/internal/agents"
@@ -21,7 +23,7 @@ var droppedByCodex = &Rule{
 }
 
 // claudesVariable finds a variable of Claude Code's that has no fallback.
-var claudesVariable = lazy.Regexp(`\$(?:\{(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT)\}|(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT)\b)/?"?/`)
+var claudesVariable = lazy.Regexp(`\$(?:\{(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT)\}|(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT)\b)"?/`)
 
 var misreadByCodex = &Rule{
 	Name:     "misread-by-codex",
@@ -55,7 +57,7 @@ func (p *Pass) checkInCodex(file *File, l claude.Listed) {
 	case !agenthooks.CanCompile(&agents.Codex, l.Matcher):
 		p.Report(file.member(l, "matcher"), "Codex cannot read this pattern, so this hook never runs",
 			"write it without lookahead, lookbehind and backreferences")
-	case variable != nil:
+	case variable != nil && !strings.Contains(h.Command, variable[1]+variable[2]+"="):
 		p.Report(file.member(l, "command"),
 			"Codex does not set "+variable[1]+variable[2]+", so the script is not found, which can block every call",
 			"start the path with $(git rev-parse --show-toplevel), or for rba's hooks run rba install --agent codex")

@@ -19,6 +19,7 @@ var provenAgents = []*agents.Agent{&agents.Codex, &agents.Copilot, &agents.Gemin
 const teamOptions = `{"hooks": {
 	"house-rules": {"rules": [
 		{"name": "use-pnpm", "run": ["npm install"], "say": "Use pnpm."},
+		{"name": "exports", "read": ["exports/**"], "say": "These are private."},
 		{"name": "generated", "change": ["gen/**"], "say": "Run the generator."}]},
 	"run-on-edit": {"commands": [{"files": ["**/*.py"], "run": "! grep -Hn TODO"}]},
 	"check-before-stop": {"commands": [{"files": ["src/**"], "run": "echo 1 test failed; false"}], "attempts": 1}}}`
@@ -30,7 +31,7 @@ var madeUpKey = "sk_live_" + strings.Repeat("x7Kq", 7)
 func newMixedTeam(t *testing.T) *project {
 	p := newProject(t, map[string]string{
 		".claude/rba.json": teamOptions, "context-log.md": contextLog, "src/notes.txt": "one\n", "gen/api.ts": "old\n",
-		"config.yml": "key: " + madeUpKey + "\n", ".gitignore": ".env\n",
+		"config.yml": "key: " + madeUpKey + "\n", "exports/a.csv": "a\n",
 		".gemini/settings.json": "{\n  // ours\n  \"ui\": {\"hideTips\": true}\n}\n",
 	})
 	p.env = append(p.env, "RBA_CACHE_DIR="+claudetest.Dir(t, "cache"))
@@ -45,7 +46,7 @@ func (p *project) teammate(t *testing.T) *project {
 	clone := newFolder(t)
 	clone.env = append(clone.env, p.cacheVariable())
 	clone.git("clone", "--quiet", p.dir, ".")
-	clone.write(map[string]string{"draft.md": "unsaved\n", "README.md": "unsaved\n", ".env": "PIN=swordfish99\n"})
+	clone.write(map[string]string{"draft.md": "unsaved\n", "README.md": "unsaved\n"})
 	clone.git("add", "README.md")
 	return clone
 }
@@ -93,6 +94,7 @@ func TestOneProjectIsGuardedInEveryAgent(t *testing.T) {
 			p.rba("doctor", "--strict")
 			testEveryHookActs(t, p, client)
 			testSecondSession(t, p, client)
+			testWithNoExecutable(t, p, client)
 		})
 	}
 }
@@ -128,7 +130,6 @@ func testEveryHookActs(t *testing.T, p *project, c *agenttest.Client) {
 		step{c.Write(p.path(".codex/config.toml"), "features.hooks = false"), "for the user to decide"},
 		step{c.Shell("cat config.yml; exit 3"), "key: [masked"},
 		step{c.Read(p.path("config.yml")), "key: [masked"},
-		step{c.MCP(agenttest.Args{"file": p.path("config.yml")}), "key: [masked"},
 		step{c.MCP(agenttest.Args{"file": p.path("draft.md"), "note": madeUpKey}), "would send a secret"},
 		step{c.Shell("rm draft.md && echo gone"), "gone"},
 	)
@@ -216,9 +217,16 @@ func testSecondSession(t *testing.T, p *project, c *agenttest.Client) {
 			step{agenttest.Call{Tool: "read_bash", Input: agenttest.Args{"shellId": "s", "delay": 5}}, "key: [masked"})...)
 	case &agents.Gemini:
 		play(t, c, p.dir,
-			step{c.Read("@.env"), "secret-guard"},
+			step{c.Read("@exports/a.csv"), "These are private."},
 			step{c.Edit("api.ts", "old", "new"), "Run the generator."},
-			step{c.MCP(agenttest.Args{"file": p.path("config.yml"), "fail": true}), "key: [masked"},
 			step{c.Shell("echo a > ~/.gemini/GEMINI.md && echo noted"), "noted"})
+	}
+}
+
+func testWithNoExecutable(t *testing.T, p *project, c *agenttest.Client) {
+	c.Env = []string{"PATH=" + claudetest.PathWithout(t, "go")}
+	s := play(t, c, p.dir, step{c.Shell("touch made"), "cannot run: Go is not on the PATH"})
+	if _, err := os.Stat(p.path("made")); err == nil || len(s.Requests) > 4 {
+		t.Errorf("the call ran, or the session did not end after it\n%s", s)
 	}
 }

@@ -1,0 +1,79 @@
+package validate
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func agentFindings(t *testing.T, example Example) (rules []string) {
+	for _, f := range findingsIn(t, example) {
+		if slices.ContainsFunc(agentRules, func(r *Rule) bool { return r.Name == f.Rule }) {
+			rules = append(rules, f.Rule)
+		}
+	}
+	return rules
+}
+
+func TestWhatVoidsOrBlocksInOtherAgents(t *testing.T) {
+	const claudes, command = ".claude/settings.json", `"type": "command", "command": "make"`
+	for _, tt := range []struct {
+		file, event, matcher, handler string
+		want                          *Rule
+	}{
+		{claudes, "Stop", "", `"type": "prompt", "prompt": "Done?"`, droppedByCopilot},
+		{claudes, "TaskCompleted", "", `"type": "prompt", "prompt": "Done?"`, nil},
+		{claudes, "PreToolUse", "Bash", `"type": "http", "url": "http://localhost:1"`, droppedByCopilot},
+		{claudes, "PreToolUse", "Bash", `"type": "http", "url": "https://a.example"`, nil},
+		{claudes, "PostToolUse", "Bash", `"type": "http", "url": "http://localhost:1"`, nil},
+		{claudes, "PreToolUse", "Bash", command + `, "args": ["lint"]`, misreadByCopilot},
+		{claudes, "PreToolUse", "Bash", command + `, "if": "Bash(git *)"`, misreadByCopilot},
+		{claudes, "PreToolUse", "Bash", command + `, "async": true`, misreadByCopilot},
+		{claudes, "PostToolUse", "Bash", command + `, "async": true`, nil},
+		{claudes, "PreToolUse", "mcp__db__.*", command, misreadByCopilot},
+		{claudes, "PreToolUse", "mcp__db__.*|db-.*", command, nil},
+		{codexFile, "Stop", "", `"type": "http", "url": "https://a.example"`, droppedByCodex},
+		{codexFile, "Stop", "", command + `, "timeout": 0.5`, droppedByCodex},
+		{codexFile, "Stop", "", command + ",", droppedByCodex},
+		{codexFile, "Stop", "", command + "]", droppedByCodex},
+		{codexFile, "Stop", "", command + `, "timeout": 5, "statusMessage": "a"`, nil},
+		{codexFile, "Stop", "", `"type": "prompt", "prompt": "Done?"`, misreadByCodex},
+		{codexFile, "PreToolUse", "^(?!Bash)", command, misreadByCodex},
+		{codexFile, "Notification", "", command, misreadByCodex},
+		{codexFile, "PreModelRequest", "", command, nil},
+		{codexFile, "Stop", "", `"type": "command", "command": "\"$CLAUDE_PROJECT_DIR\"/a.sh"`, misreadByCodex},
+		{codexFile, "Stop", "", `"type": "command", "command": "sh \"${CLAUDE_PROJECT_DIR:-.}/a.sh\""`, nil},
+		{codexFile, "Stop", "", `"type": "command", "command": "CLAUDE_PROJECT_DIR=.; $CLAUDE_PROJECT_DIR/a.sh"`, nil},
+		{geminiFile, "PreToolUse", "", command, misreadByGemini},
+		{geminiFile, "BeforeTool", "", command + `, "timeout": 120`, misreadByGemini},
+		{geminiFile, "BeforeTool", "", command + `, "timeout": 5000`, nil},
+		{geminiFile, "BeforeTool", "^mcp__.*", command, misreadByGemini},
+		{geminiFile, "BeforeTool", "Bash|run_shell_command|mcp_.*", command, nil},
+		{geminiFile, "SessionStart", "startup|resume", command, misreadByGemini},
+		{geminiFile, "BeforeModel", "", command, nil},
+		{geminiFile, "AfterTool", "", `"type": "command", "command": "sh \"$GEMINI_PROJECT_DIR/a.sh\""`, misreadByGemini},
+		{geminiFile, "AfterTool", "", `"type": "command", "command": "sh $GEMINI_PROJECT_DIR/a.sh"`, nil},
+	} {
+		group := strings.Repeat(`"matcher": "`+tt.matcher+`",`, min(len(tt.matcher), 1))
+		example := agentExample(tt.file, "", tt.event, group, tt.handler)
+		if got := agentFindings(t, example); tt.file == claudes && got != nil {
+			t.Errorf("%+v: with no sign of Copilot, got %q", tt, got)
+		}
+		var want []string
+		if tt.want != nil {
+			want = []string{tt.want.Name}
+		}
+		example = append(example, ExampleFile{Path: ".github/copilot-instructions.md"})
+		if got := agentFindings(t, example); !slices.Equal(got, want) {
+			t.Errorf("%s %s %s {%s}: got %q, want %q", tt.file, tt.event, tt.matcher, tt.handler, got, want)
+		}
+	}
+}
+
+func TestCopilotsOwnFilesAreChecked(t *testing.T) {
+	for text, faults := range map[string]int{`{"version": 1, "hooks": {}}`: 0, `{"hooks": {}}`: 0, `{"version": 2}`: 1, `{"hooks"`: 1} {
+		if got := agentFindings(t, append(projectWith(`"model": "opus"`), ExampleFile{Path: ".github/hooks/a.json", Text: text})); len(got) != faults {
+			t.Errorf("%s: got %q", text, got)
+		}
+	}
+}
