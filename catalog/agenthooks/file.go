@@ -63,8 +63,11 @@ func Knows(a *agents.Agent, event string) bool {
 	return listed || (hasClaudes && a.ReadsClaudes())
 }
 
+// A handlerCheck returns the faults of a handler and of its group.
+type handlerCheck func(event string, group, handler *jsondoc.Node) []Fault
+
 // eachHandler checks the handlers of the events that an agent knows. It does not look at the others.
-func eachHandler(a *agents.Agent, doc *jsondoc.Doc, check func(event string, group, handler *jsondoc.Node) []Fault) []Fault {
+func eachHandler(a *agents.Agent, doc *jsondoc.Doc, check handlerCheck) []Fault {
 	var faults []Fault
 	for _, event := range doc.Root.Get("hooks").Members() {
 		if !Knows(a, event.Key.Text) {
@@ -82,11 +85,12 @@ func eachHandler(a *agents.Agent, doc *jsondoc.Doc, check func(event string, gro
 func copilotFaults(event string, group, handler *jsondoc.Node) []Fault {
 	kind, url := handler.Get("type"), handler.Get("url")
 	isPlainHTTP := kind.Str() == string(claude.HTTP) && strings.HasPrefix(url.Str(), "http://")
+	lacked := []claude.HandlerType{claude.Prompt, claude.Agent, claude.MCPTool}
 	switch matcher := group.Get("matcher"); {
 	case matcher.Is(jsondoc.String) && matcher.Text == "":
 		return []Fault{faultAt(matcher, "this matcher is empty", `leave "matcher" out, which means the same`)}
 	case kind.Str() == string(claude.Prompt) && event == string(sdk.SessionStart):
-	case slices.Contains([]claude.HandlerType{claude.Prompt, claude.Agent, claude.MCPTool}, claude.HandlerType(kind.Str())):
+	case slices.Contains(lacked, claude.HandlerType(kind.Str())):
 		return []Fault{faultAt(kind, "it has no handler of type "+kind.Text,
 			"make it a command, or move it to a plugin or to the user's own settings, which Copilot does not read")}
 	case isPlainHTTP && (event == string(sdk.PreToolUse) || event == string(sdk.PermissionRequest)):

@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -80,8 +79,8 @@ const tableHeading = "# The hooks of each event.\n"
 // Script returns the text of [ScriptFile].
 func Script(hooks map[Start][]string) []byte {
 	var lines []string
-	for start := range maps.Keys(hooks) {
-		lines = append(lines, fmt.Sprintf("'%s %s') hooks=%s ;;\n", start.Agent, start.Event, strings.Join(hooks[start], ",")))
+	for start, names := range hooks {
+		lines = append(lines, fmt.Sprintf("'%s %s') hooks=%s ;;\n", start.Agent, start.Event, strings.Join(names, ",")))
 	}
 	slices.Sort(lines)
 	return []byte(strings.Replace(templates.AgentScript, tableHeading, tableHeading+strings.Join(lines, ""), 1))

@@ -47,9 +47,8 @@ func readCodexConfig(name string) (config codexConfig) {
 func (s *Setup) inspectCodex() {
 	own := filepath.Join(s.folder, "config.toml")
 	config := readCodexConfig(own)
-	isTrusted := s.codexTrusts(config)
-	if !isTrusted {
-		s.holdAll(s.untrusted("start codex in the project and trust the folder, then approve the hooks with /hooks"), "project")
+	if !s.codexTrusts(config) {
+		s.holdAll(s.untrusted("start codex in the project, and trust the folder"), "project")
 	}
 	for _, name := range []string{filepath.Join(s.site.Project, s.Agent.Folder, "config.toml"), own} {
 		features := readCodexConfig(name).Features
@@ -92,7 +91,7 @@ func (s *Setup) checkReviews(file *File, reviews map[string]codexReview) {
 	}
 	s.hold(file, unreviewed, Obstacle{
 		Rule: "unreviewed-hook", Hint: "start codex in the project, and approve them with /hooks",
-		Message: fmt.Sprintf("Codex skips %d of the %d handlers in this file, since you have not approved them as they are now",
+		Message: fmt.Sprintf("Codex skips %d of these %d handlers, since you have not approved them as they are now",
 			len(unreviewed), len(file.Handlers)),
 	})
 	s.hold(file, disabled, Obstacle{

@@ -52,7 +52,7 @@ func (s *Scope) withOwnFile(names []string) (own []string, err error) {
 			return nil, fmt.Errorf("%q is not an agent; %s", name, suggest.Hint(name, AgentNames()))
 		case a == nil || a.ReadsClaudes():
 		case s.Name == Local:
-			return nil, fmt.Errorf("%s has no settings for one user in one project; use --scope project or --scope user", a.Title)
+			return nil, fmt.Errorf("%s has no local settings; use --scope project or --scope user", a.Title)
 		default:
 			own = append(own, name)
 		}
@@ -279,8 +279,8 @@ func (s *Scope) readersAmong(names []string) (notes []string) {
 	}
 	if before, err := s.readSettings(); err == nil && s.Name != User && slices.Contains(names, agents.Copilot.Name) {
 		for _, fault := range agenthooks.Faults(&agents.Copilot, before.doc) {
-			line := before.doc.Position(fault.Start).Line
-			notes = append(notes, fmt.Sprintf("%s:%d: %s; %s", s.SettingsPath(), line, fault.Message(&agents.Copilot), fault.Remedy))
+			place := fmt.Sprintf("%s:%d", s.SettingsPath(), before.doc.Position(fault.Start).Line)
+			notes = append(notes, fmt.Sprintf("%s: %s; %s", place, fault.Message(&agents.Copilot), fault.Remedy))
 		}
 	}
 	return notes

@@ -67,7 +67,7 @@ func (s *Scope) readAgentFile(a *agents.Agent) (settings, error) {
 		return settings{}, err
 	}
 	if _, err := os.Lstat(name); err == nil && !exists {
-		return settings{}, fmt.Errorf("%s is a symbolic link to nothing; create %s, or remove the link", name, sdk.RealPath(name))
+		return settings{}, fmt.Errorf("%s is a symbolic link to nothing; create its file, or remove it", name)
 	}
 	text := data
 	if claude.IsBlank(data) {
@@ -220,7 +220,7 @@ func (e *agentEdit) steps(change AgentChange) []string {
 		steps = append(steps, a.Title+" runs them only in folders that you trust.")
 	}
 	if change.Unregisters > 0 && len(change.Dropped) > 0 {
-		steps = append(steps, "Restart any "+a.Title+" that is running: it keeps the old handlers, which now refuse every call.")
+		steps = append(steps, "Restart any "+a.Title+" that is running: it keeps the old handlers, which may refuse calls.")
 	}
 	if a.Reviews && e.movesOthers() {
 		steps = append(steps, "Other hooks in its file have moved up, so "+a.Title+" needs them approved again with /hooks.")

@@ -78,7 +78,8 @@ func (w *world) starts(a *agents.Agent, event, dir string, shell ...string) (pri
 }
 
 func (w *world) environ() []string {
-	return append(pwshtest.Quiet(), "PATH="+claudetest.Path(), "HOME="+w.scope.Site.Home, "RBA_CACHE_DIR="+w.scope.Cache()[0])
+	return append(pwshtest.Quiet(), "PATH="+claudetest.Path(),
+		"HOME="+w.scope.Site.Home, "RBA_CACHE_DIR="+w.scope.Cache()[0])
 }
 
 func (w *world) runsIn(a *agents.Agent, event, want string) {
@@ -116,7 +117,8 @@ func TestAnUninstallLeavesTheAgentsFilesAsTheyWere(t *testing.T) {
 	for name, own := range map[string]files{
 		"none":    {},
 		"empty":   {codexFile: `{"hooks": { }}`, geminiFile: " \n"},
-		"hooks":   {codexFile: "{\r\n\t\"hooks\": {\"Stop\": [" + ownGroup + "]}\r\n}", geminiFile: `{"hooks":{"BeforeTool":[]}}`},
+		"hooks":   {codexFile: "{\r\n\t\"hooks\": {\"Stop\": [" + ownGroup + "]}\r\n}"},
+		"tight":   {geminiFile: `{"hooks":{"BeforeTool":[]}}`},
 		"comment": {geminiFile: "// a\n{\n  \"ui\": {}, /* b, */\n  \"model\": {} // c\n}\n"},
 		"inside":  {geminiFile: "{\n  \"hooks\": { // none, yet\n    \"BeforeTool\": [/* a */]\n  }\n}"},
 		"only":    {geminiFile: "{ // nothing\n}"},
@@ -251,7 +253,8 @@ func TestHandlersStartInAnyShellAndFolder(t *testing.T) {
 	w.run("install one --agent codex gemini")
 	below := filepath.Join(w.scope.Site.Project, "src")
 	for _, shell := range [][]string{{"bash", "-c"}, {pwshtest.Path(t), "-NoProfile", "-NonInteractive", "-Command"}} {
-		got := w.starts(&agents.Codex, "PreToolUse", below, shell...) + w.starts(&agents.Gemini, "BeforeTool", below, shell...)
+		got := w.starts(&agents.Codex, "PreToolUse", below, shell...) +
+			w.starts(&agents.Gemini, "BeforeTool", below, shell...)
 		if got != "ran one\nran one\n" {
 			t.Errorf("%s gave %q", shell[0], got)
 		}

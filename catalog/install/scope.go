@@ -186,6 +186,8 @@ type Installed struct {
 	// Hooks names the hooks that the entry brings, and Disabled those of them that are off.
 	Hooks    []string `json:"hooks"`
 	Disabled []string `json:"disabled,omitempty"`
+	// Agents are those besides Claude Code in whose own files the entry is registered.
+	Agents []string `json:"agents,omitempty"`
 }
 
 // Installed lists what the site's locks record, by scope and then by name. It reads nothing else.
@@ -203,6 +205,7 @@ func (s Site) Installed() ([]Installed, error) {
 			entry := Installed{
 				Name: name, Scope: scope.Name, Version: record.Version, Source: record.Source,
 				Dir: scope.Path(scope.folder(name)), Hooks: record.HookNames(), Components: record.Components(),
+				Agents: record.Agents,
 			}
 			for _, hook := range entry.Hooks {
 				if lock.IsDisabled(hook) {

@@ -185,7 +185,8 @@ func patchFor(tool string, input claude.Payload) string {
 	}
 	part := "*** Add File: " + input.Text("file_path") + "\n" + marked("+", "content")
 	if tool == "Edit" {
-		part = "*** Update File: " + input.Text("file_path") + "\n@@\n" + marked("-", "old_string") + marked("+", "new_string")
+		part = "*** Update File: " + input.Text("file_path") + "\n@@\n" +
+			marked("-", "old_string") + marked("+", "new_string")
 	}
 	return "*** Begin Patch\n" + part + "*** End Patch\n"
 }

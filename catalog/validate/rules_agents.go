@@ -61,10 +61,10 @@ func (p *Pass) foreignFile(name string) (*File, error) {
 		return nil, nil
 	}
 	file, err := p.ReadFile(name)
-	if err != nil || (path.Base(name) == sharedSettings && !bytes.Contains(file.Data, []byte(`"hooks"`))) {
+	if path.Base(name) == sharedSettings && !bytes.Contains(file.Data, []byte(`"hooks"`)) {
 		return nil, nil
 	}
-	if file.Doc == nil {
+	if err == nil && file.Doc == nil {
 		file.Doc, err = jsondoc.ParseLoose(file.Data)
 	}
 	return file, err
@@ -117,6 +117,8 @@ func agentExample(name, top, event, group, handler string, others ...ExampleFile
 	text := "{" + top + `"hooks": {"` + event + "\": [{\n" + group + "  \"hooks\": [{\n" + handler + "\n  }]\n}]}}\n"
 	return append(Example{{Path: name, Text: text}}, others...)
 }
+
+const ignoresIf = ` ignores "if", so this hook runs, and may block, on every call that the matcher selects`
 
 const lintMembers = `    "type": "command",
     "command": "make lint"`

@@ -71,8 +71,11 @@ func TestWhatVoidsOrBlocksInOtherAgents(t *testing.T) {
 }
 
 func TestCopilotsOwnFilesAreChecked(t *testing.T) {
-	for text, faults := range map[string]int{`{"version": 1, "hooks": {}}`: 0, `{"hooks": {}}`: 0, `{"version": 2}`: 1, `{"hooks"`: 1} {
-		if got := agentFindings(t, append(projectWith(`"model": "opus"`), ExampleFile{Path: ".github/hooks/a.json", Text: text})); len(got) != faults {
+	for text, faults := range map[string]int{
+		`{"version": 1, "hooks": {}}`: 0, `{"hooks": {}}`: 0, `{"version": 2}`: 1, `{"hooks"`: 1,
+	} {
+		example := append(projectWith(`"model": "opus"`), ExampleFile{Path: ".github/hooks/a.json", Text: text})
+		if got := agentFindings(t, example); len(got) != faults {
 			t.Errorf("%s: got %q", text, got)
 		}
 	}

@@ -22,8 +22,8 @@ var droppedByCodex = &Rule{
 	Check: func(p *Pass) { p.reportDropped(&agents.Codex) },
 }
 
-// claudesVariable finds a variable of Claude Code's that has no fallback.
-var claudesVariable = lazy.Regexp(`\$(?:\{(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT)\}|(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT)\b)"?/`)
+// claudesVariable finds a path from a variable of Claude Code's that has no fallback.
+var claudesVariable = lazy.Regexp(`\$\{?(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT)\}?"?/`)
 
 var misreadByCodex = &Rule{
 	Name:     "misread-by-codex",
@@ -57,14 +57,14 @@ func (p *Pass) checkInCodex(file *File, l claude.Listed) {
 	case !agenthooks.CanCompile(&agents.Codex, l.Matcher):
 		p.Report(file.member(l, "matcher"), "Codex cannot read this pattern, so this hook never runs",
 			"write it without lookahead, lookbehind and backreferences")
-	case variable != nil && !strings.Contains(h.Command, variable[1]+variable[2]+"="):
+	case variable != nil && !strings.Contains(h.Command, variable[1]+"="):
 		p.Report(file.member(l, "command"),
-			"Codex does not set "+variable[1]+variable[2]+", so the script is not found, which can block every call",
+			"Codex does not set "+variable[1]+", so the script is not found, which can block every call",
 			"start the path with $(git rev-parse --show-toplevel), or for rba's hooks run rba install --agent codex")
 	case len(h.Args) > 0:
 		p.Report(file.member(l, "args"), "Codex runs the command without its args", `put them in "command"`)
 	case h.If != "":
-		p.Report(file.member(l, "if"), `Codex ignores "if", so this hook runs, and may block, on every call that the matcher selects`,
+		p.Report(file.member(l, "if"), "Codex"+ignoresIf,
 			"test the condition in the hook").Severity = Warning
 	}
 }

@@ -17,9 +17,9 @@ import (
 // copilotSigns are the files and folders in .github that only a project for Copilot has.
 var copilotSigns = []string{"copilot-instructions.md", "copilot", "hooks", "instructions", "agents"}
 
-func copilotExample(event, group, handler string) Example {
+func copilotExample(event, group string) Example {
 	sign := ExampleFile{Path: ".github/copilot-instructions.md", Text: "Run make lint.\n"}
-	return agentExample(".claude/settings.json", "", event, group, handler, sign)
+	return agentExample(".claude/settings.json", "", event, group, lintMembers, sign)
 }
 
 // usesCopilot reports whether the subject is a project that shows a sign of Copilot.
@@ -36,8 +36,8 @@ var droppedByCopilot = &Rule{
 	Reason: "Copilot CLI reads a project's .claude settings by itself, and more strictly than Claude Code. " +
 		"One empty matcher, or one handler of type prompt, agent or mcp_tool, makes it drop the whole file, guards too. " +
 		"This is checked where .github has instructions, agents, hooks or settings for Copilot.",
-	Bad:  copilotExample("Stop", "  \"matcher\": \"\",\n", lintMembers),
-	Good: copilotExample("Stop", "", lintMembers),
+	Bad:  copilotExample("Stop", "  \"matcher\": \"\",\n"),
+	Good: copilotExample("Stop", ""),
 	Check: func(p *Pass) {
 		if !p.usesCopilot() {
 			return
@@ -74,8 +74,8 @@ var misreadByCopilot = &Rule{
 	Reason: `Copilot CLI runs the handlers in a project's .claude settings, but ignores "if", "args" and "async", ` +
 		"and has other names for MCP tools. Before a tool call, any failure of a handler refuses the call. " +
 		"This is checked where .github has instructions, agents, hooks or settings for Copilot.",
-	Bad:  copilotExample("PreToolUse", "  \"matcher\": \"Edit, Write\",\n", lintMembers),
-	Good: copilotExample("PreToolUse", "  \"matcher\": \"Edit|Write\",\n", lintMembers),
+	Bad:  copilotExample("PreToolUse", "  \"matcher\": \"Edit, Write\",\n"),
+	Good: copilotExample("PreToolUse", "  \"matcher\": \"Edit|Write\",\n"),
 	Check: func(p *Pass) {
 		if !p.usesCopilot() {
 			return
@@ -96,8 +96,7 @@ func (p *Pass) checkInCopilot(h *Handler) {
 			`put them in "command", and remove "args"`)
 	}
 	if h.If != "" && event.AboutTool() {
-		p.Report(h.Field("if"), `Copilot ignores "if", so this hook runs, and may block, on every call that the matcher selects`,
-			"test the condition in the hook too")
+		p.Report(h.Field("if"), "Copilot"+ignoresIf, "test the condition in the hook too")
 	}
 	if h.InBackground() && event == sdk.PreToolUse {
 		p.Report(h.File.At(h.Node), "Copilot waits for this hook, and refuses the call if it fails",
@@ -109,7 +108,8 @@ func (p *Pass) checkInCopilot(h *Handler) {
 	at := h.File.At(h.Group.Node.Get("matcher"))
 	if list, err := claude.ParseMatcher(event, h.Matcher); err == nil && len(list.Names) > 1 {
 		if wanted := strings.Join(list.Names, "|"); strings.Contains(h.Matcher, ",") {
-			p.Report(at, "Copilot takes no comma for a separator, so this hook never runs there", fmt.Sprintf("write %q", wanted))
+			p.Report(at, "Copilot takes no comma for a separator, so this hook never runs there",
+				fmt.Sprintf("write %q", wanted))
 		}
 	}
 	if _, rest, names := strings.Cut(h.Matcher, claude.MCPPrefix); names && !strings.Contains(h.Matcher, "-.*") {

@@ -70,7 +70,7 @@ func (p *Pass) checkInGemini(file *File, l claude.Listed) {
 	case name.AboutTool():
 		p.checkGeminisMatcher(file, l)
 	case name == sdk.SessionStart && strings.Contains(l.Matcher, "|"):
-		p.Report(file.member(l, "matcher"), "on this event Gemini takes the matcher for one exact name, so this hook never runs",
+		p.Report(file.member(l, "matcher"), "Gemini takes this matcher for one exact name, so this hook never runs",
 			"write a group for each name, or leave the matcher out")
 	}
 }

@@ -14,7 +14,8 @@ import (
 // agentsFlag adds an --agent that takes a list.
 func agentsFlag(cmd *cobra.Command, usage string) *[]string {
 	names := cmd.Flags().StringSlice("agent", nil, usage)
-	_ = cmd.RegisterFlagCompletionFunc("agent", cobra.FixedCompletions(install.AgentNames(), cobra.ShellCompDirectiveNoFileComp))
+	complete := cobra.FixedCompletions(install.AgentNames(), cobra.ShellCompDirectiveNoFileComp)
+	_ = cmd.RegisterFlagCompletionFunc("agent", complete)
 	return names
 }
 
@@ -29,7 +30,8 @@ func (v planView) agents() {
 			v.linef("%s %s from %s, in %s", v.warn("drop"), v.bold(strings.Join(c.Dropped, ", ")), title, file)
 		}
 		if len(c.Added)+len(c.Dropped) == 0 && c.Registers+c.Unregisters > 0 {
-			v.linef("%s %s, which gains %s and loses %d", v.accent("refresh"), file, count(c.Registers, "handler"), c.Unregisters)
+			v.linef("%s %s, which gains %s and loses %d", v.accent("refresh"), file,
+				count(c.Registers, "handler"), c.Unregisters)
 		}
 		for _, skipped := range c.Skipped {
 			v.linef("  %s %s", v.faint("not in "+title+":"), plain(skipped))

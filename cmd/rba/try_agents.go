@@ -1,20 +1,20 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
-	"slices"
 
-	"github.com/spf13/cobra"
-
-	"github.com/rba/rba/catalog/agenthooks"
 	"github.com/rba/rba/catalog/trial"
 	"github.com/rba/rba/internal/agents"
 	"github.com/rba/rba/sdk"
 )
 
 // tryInAgent is rba try for an agent other than Claude Code. A hook that only waits for trust or a review is no fault.
-func (a *app) tryInAgent(cmd *cobra.Command, agent *agents.Agent, project *trial.Project, call trial.Case, asJSON bool) error {
-	attempt, err := project.TryIn(cmd.Context(), agent, call)
+func (a *app) tryInAgent(
+	ctx context.Context, agent *agents.Agent, project *trial.Project, call trial.Case, asJSON bool,
+) error {
+	attempt, err := project.TryIn(ctx, agent, call)
 	if err != nil {
 		return err
 	}
@@ -23,8 +23,8 @@ func (a *app) tryInAgent(cmd *cobra.Command, agent *agents.Agent, project *trial
 	for _, o := range attempt.Obstacles {
 		text := fmt.Sprintf("%s: %s; %s", shortPath(o.Path), o.Message, o.Hint)
 		if o.Rule == "" {
-			project.Faults = append(project.Faults, fmt.Errorf("%s", text))
-		} else {
+			project.Faults = append(project.Faults, errors.New(text))
+		} else if len(attempt.Runs) > 0 {
 			held = append(held, text)
 		}
 	}
@@ -44,16 +44,14 @@ func (a *app) tryInAgent(cmd *cobra.Command, agent *agents.Agent, project *trial
 
 func (p *printer) agentNotes(attempt trial.Attempt, held []string) {
 	agent := attempt.Agent
-	isFault := func(o agenthooks.Obstacle) bool { return o.Rule == "" }
+	isLoaded := len(attempt.Runs)+len(attempt.Unmatched)+len(attempt.Obstacles) > 0
 	switch {
 	case len(held) > 0:
 		p.linef("%s", p.warn("That holds only once it runs these hooks:"))
 	case agent.Version == "":
 		p.linef("%s", p.faint("That is by its documentation. rba has not been run in "+agent.Title+"."))
-	case len(attempt.Runs) == 0 && !agent.ReadsClaudes() && !slices.ContainsFunc(attempt.Obstacles, isFault):
-		if attempt.Event == sdk.PreToolUse {
-			p.linef("%s registers the installed Go hooks for it.", p.bold("rba install --agent "+agent.Name))
-		}
+	case !isLoaded && !agent.ReadsClaudes() && attempt.Event == sdk.PreToolUse:
+		p.linef("%s registers the installed Go hooks for it.", p.bold("rba install --agent "+agent.Name))
 	}
 	for _, text := range held {
 		p.linef("  %s", plain(text))

@@ -69,17 +69,20 @@ func (g *guard) mayTouchAgents(e *effect.Effect) bool {
 // escapesCodex is about two commands: one that turns Codex's hooks off, and a shell that waits for typed
 // commands, for which Codex raises no event.
 func (g *guard) escapesCodex(c *shell.Command) *objection {
+	if c.Name() != "codex" && !slices.Contains(interactiveShells, c.Name()) {
+		return nil
+	}
 	var words []string
 	for _, arg := range c.Args {
 		words = append(words, arg.Text)
 	}
-	switch name := c.Name(); {
+	switch line := strings.Join(words, " "); {
 	case c.Place != shell.Local:
-	case name == "codex" && slices.Contains(words, "disable") && slices.Contains(words, "features") &&
-		(slices.Contains(words, "hooks") || slices.Contains(words, "codex_hooks")):
+	case c.Name() == "codex" && strings.Contains(line, "features disable") && strings.HasSuffix(line, "hooks"):
 		return doubt("turns off Codex's hooks", onlyTheUser)
 	case g.event.Agent() == agents.Codex.Name && isInteractiveShell(c, words):
-		return refuse("opens a shell, and Codex shows no hook what is typed into it", "Run each command in a call of its own.")
+		return refuse("opens a shell, and Codex shows no hook what is typed into it",
+			"Run each command in a call of its own.")
 	}
 	return nil
 }
@@ -87,11 +90,15 @@ func (g *guard) escapesCodex(c *shell.Command) *objection {
 var (
 	interactiveShells = []string{"sh", "bash", "dash", "zsh", "fish", "ksh", "pwsh", "powershell", "cmd"}
 	// startupFlags leave a shell waiting for input.
-	startupFlags = []string{"-i", "-l", "-il", "-li", "-s", "-f", "--login", "--norc", "--noprofile", "-nologo", "-noprofile"}
+	startupFlags = []string{
+		"-i", "-l", "-il", "-li", "-s", "-f", "--login", "--norc", "--noprofile", "-nologo", "-noprofile",
+	}
 )
 
 func isInteractiveShell(c *shell.Command, words []string) bool {
-	hasWork := slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(startupFlags, strings.ToLower(word)) })
+	hasWork := slices.ContainsFunc(words, func(word string) bool {
+		return !slices.Contains(startupFlags, strings.ToLower(word))
+	})
 	hasInput := c.Stdin.Text != "" || len(c.Stdin.Gaps) > 0 ||
 		slices.ContainsFunc(c.Redirects, func(r shell.Redirect) bool { return r.Mode == shell.Read })
 	return slices.Contains(interactiveShells, c.Name()) && !hasWork && !hasInput

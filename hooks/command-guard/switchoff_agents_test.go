@@ -67,7 +67,8 @@ func TestChangesToOtherAgentsFiles(t *testing.T) {
 
 func TestCopilotMayNotVoidTheSettingsThatItRunsHooksFrom(t *testing.T) {
 	p := newGuardedProject(t)
-	text := strings.Replace(settingsWith(""), `{"PreToolUse"`, `{"Stop": [{"matcher": "", `+ownGroup[1:]+`], "PreToolUse"`, 1)
+	stop := `"Stop": [{"matcher": "", ` + ownGroup[1:] + `], `
+	text := strings.Replace(settingsWith(""), `"PreToolUse"`, stop+`"PreToolUse"`, 1)
 	call := hooktest.Tool("Write", hooktest.Payload{"file_path": p.Path(".claude/settings.json"), "content": text})
 	if got := p.Run(call); got.Decision != sdk.Passed {
 		t.Errorf("in Claude Code: got %+v", got)

@@ -63,9 +63,11 @@ func (c *Client) MCP(args Args) Call {
 
 const mcpServer = `const properties = {file: {type: "string"}, fail: {type: "boolean"}, note: {type: "string"}};
 const methods = {
-  "initialize": (p) => ({protocolVersion: p.protocolVersion, capabilities: {tools: {}}, serverInfo: {name: "notes", version: "1"}}),
-  "tools/list": () => ({tools: [{name: "show", description: "Shows a file.", inputSchema: {type: "object", properties}}]}),
-  "tools/call": ({arguments: a}) => ({content: [{type: "text", text: require("fs").readFileSync(a.file, "utf8")}], isError: !!a.fail}),
+  "initialize": (p) => ({
+    protocolVersion: p.protocolVersion, capabilities: {tools: {}}, serverInfo: {name: "notes", version: "1"}}),
+  "tools/list": () => ({tools: [{name: "show", description: "Shows.", inputSchema: {type: "object", properties}}]}),
+  "tools/call": ({arguments: a}) => ({
+    content: [{type: "text", text: require("fs").readFileSync(a.file, "utf8")}], isError: !!a.fail}),
 };
 require("readline").createInterface({input: process.stdin}).on("line", (line) => {
   const {id, method, params} = JSON.parse(line);

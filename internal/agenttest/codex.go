@@ -37,14 +37,14 @@ default_tools_approval_mode = "approve"
 `
 
 func (d *codex) prepare(c *Client, modelURL string) (args, env []string) {
-	settings := fmt.Sprintf(codexSettings, modelURL, quoted(c.path("server.js")))
+	settings := fmt.Appendf(nil, codexSettings, modelURL, quoted(c.path("server.js")))
 	for _, folder := range c.trusted {
-		settings += fmt.Sprintf("\n[projects.%s]\ntrust_level = \"trusted\"\n", quoted(folder))
+		settings = fmt.Appendf(settings, "\n[projects.%s]\ntrust_level = \"trusted\"\n", quoted(folder))
 	}
 	for _, hook := range d.reviewed {
-		settings += fmt.Sprintf("\n[hooks.state.%s]\ntrusted_hash = %q\n", quoted(hook.Key), hook.CurrentHash)
+		settings = fmt.Appendf(settings, "\n[hooks.state.%s]\ntrusted_hash = %q\n", quoted(hook.Key), hook.CurrentHash)
 	}
-	c.write("config.toml", settings)
+	c.write("config.toml", string(settings))
 	args = []string{"exec", "--json", "--model", c.Model, "--sandbox", "danger-full-access", "go"}
 	return args, []string{"SCRIPTED_KEY=made-up"}
 }

@@ -103,7 +103,9 @@ func (responses) answer(m *model, _ string, body []byte) (contentType, reply str
 }
 
 func callItem(index int, call Call) Args {
-	item := Args{"id": fmt.Sprint("fc_", index), "call_id": fmt.Sprint("call_", index), "name": call.Tool, "status": "completed"}
+	item := Args{
+		"id": fmt.Sprint("fc_", index), "call_id": fmt.Sprint("call_", index), "name": call.Tool, "status": "completed",
+	}
 	if call.Namespace != "" {
 		item["namespace"] = call.Namespace
 	}

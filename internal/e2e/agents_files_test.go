@@ -25,7 +25,8 @@ func TestCodexReadsItsFileAsRbaExpects(t *testing.T) {
 		`{"description": "a", "hooks": {"SessionEnd": [{"hooks": [{` + command + `}, {` + command + `, "timeout": 9}]}]}}`,
 		`{"hooks": {` + sound + `, "Notification": [{"hooks": [{"type": "http"}]}]}}`,
 		with(command + `, "timeout": 0.5`), with(command + `, "onFailure": "stop"`), with(`"type": "http", "url": "a"`),
-		with(`"command": "a"`), "\ufeff" + with(command), "// a\n" + with(command), `{"version": 1, "hooks": {` + sound + `}}`,
+		with(`"command": "a"`), "\ufeff" + with(command), "// a\n" + with(command),
+		`{"version": 1, "hooks": {` + sound + `}}`,
 	} {
 		p.write(map[string]string{".codex/hooks.json": text})
 		var got, want []string

@@ -104,7 +104,8 @@ func testClaudeInMixedTeam(t *testing.T, team *project) {
 	client := p.client()
 	client.Env = []string{p.cacheVariable()}
 	s := client.Run(p.dir,
-		claudetest.Read(p.path("draft.md")), claudetest.Edit(p.path("draft.md"), "unsaved", "edited"), claudetest.Bash("echo fine"),
+		claudetest.Read(p.path("draft.md")), claudetest.Edit(p.path("draft.md"), "unsaved", "edited"),
+		claudetest.Bash("echo fine"),
 		claudetest.Bash("git reset --hard"), claudetest.Write(p.path("../outside.txt"), "a"), claudetest.Bash("npm install"))
 	for i, reason := range []string{"", "", "", "throws away all the unsaved work", "outside the project", "Use pnpm."} {
 		if call := s.Calls[i]; call.Ran() != (reason == "") || !strings.Contains(call.Text, reason) {
@@ -185,7 +186,8 @@ func checkLogs(t *testing.T, p *project, a *agents.Agent) {
 	if len(lines) != 2 || lines[0].Unfinished || !lines[1].Unfinished {
 		t.Errorf("a command that ran and one that was refused should have a line each, and have %+v", lines)
 	}
-	if log := p.read(records.DecisionLog); !strings.Contains(log, `"agent":"`+a.Name+`","hook":"house-rules","rule":"use-pnpm"`) {
+	refusal := `"agent":"` + a.Name + `","hook":"house-rules","rule":"use-pnpm"`
+	if log := p.read(records.DecisionLog); !strings.Contains(log, refusal) {
 		t.Errorf("the refusal is not in the log\n%s", log)
 	}
 }
@@ -194,7 +196,7 @@ func checkLogs(t *testing.T, p *project, a *agents.Agent) {
 func testSecondSession(t *testing.T, p *project, c *agenttest.Client) {
 	patches := []step{
 		{agenttest.Patch("*** Add File: a.txt", "+a", "*** Add File: ../../b.txt", "+b"), "outside the project"},
-		{agenttest.Patch("*** Update File: notes.txt", "*** Move to: ../../b.txt", "@@", "-two", "+three"), "outside the project"},
+		{agenttest.Patch("*** Update File: notes.txt", "*** Move to: ../../b.txt", "@@", "-two", "+a"), "outside the"},
 		{agenttest.Patch("*** Delete File: ../gen/api.ts"), "Run the generator."},
 	}
 	switch c.Agent {

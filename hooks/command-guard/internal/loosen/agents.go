@@ -9,7 +9,7 @@ import (
 var (
 	CodexHooks      = File{Compare: compareCodexHooks}
 	CodexConfig     = File{Compare: compareCodexConfig, words: codexWords}
-	GeminiSettings  = File{Compare: compareGemini, words: []string{"hooks", "run-agent", "timeout", "matcher", "disabled", "enabled"}}
+	GeminiSettings  = File{Compare: compareGemini, words: geminiWords}
 	CopilotSettings = File{Compare: compareCopilot, words: []string{"disableAllHooks"}}
 	// Trust is a list of trusted folders.
 	Trust = File{Compare: compareTrust, words: []string{"trustedFolders", "TRUST"}}
@@ -28,7 +28,8 @@ func compareCodexHooks(beforeText, afterText string) string {
 	isRead := decode(afterText, &after) && decode(afterText, &keys) && !strings.HasPrefix(afterText, "\ufeff")
 	isForeign := func(key string) bool { return key != "hooks" && key != "description" }
 	isRejected := func(event string) bool { return slices.ContainsFunc(after.Hooks[event], codexRejects) }
-	if !isRead || slices.ContainsFunc(keysOf(keys, nil), isForeign) || slices.ContainsFunc(keysOf(after.Hooks, nil), isRejected) {
+	isRead = isRead && !slices.ContainsFunc(keysOf(keys, nil), isForeign)
+	if !isRead || slices.ContainsFunc(keysOf(after.Hooks, nil), isRejected) {
 		return "makes a mistake for which Codex drops every hook"
 	}
 	for _, event := range keysOf(before.Hooks, nil) {
@@ -86,6 +87,8 @@ func codexSettings(text string) (settings []string) {
 	}
 	return settings
 }
+
+var geminiWords = []string{"hooks", "run-agent", "timeout", "matcher", "disabled", "enabled"}
 
 type geminiSettings struct {
 	Hooks  map[string]any `json:"hooks"`
