@@ -95,6 +95,9 @@ func (s *Setup) checkout() string {
 	if !ok || !s.Agent.SharesWorktrees || filepath.Base(repo.CommonDir) != ".git" {
 		return project
 	}
+	if _, err := os.Stat(filepath.Join(project, s.Agent.Folder)); err != nil {
+		return project // the agent then looks no further
+	}
 	below, _ := filepath.Rel(repo.Root, project) // the root is the project, or above it
 	return filepath.Join(filepath.Dir(repo.CommonDir), below)
 }

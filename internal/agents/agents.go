@@ -32,7 +32,7 @@ type Agent struct {
 	TimeoutUnit time.Duration
 	// Reviews is set if it runs a handler only once the user has approved that text in that place.
 	Reviews bool
-	// SharesWorktrees is set if a linked worktree takes HooksFile from the main checkout.
+	// SharesWorktrees is set if a linked worktree that has a Folder takes HooksFile from the main checkout.
 	SharesWorktrees bool
 	// Steps says what a user must do before it runs a project's hooks.
 	Steps string

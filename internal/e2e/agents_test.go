@@ -126,8 +126,8 @@ func testEveryHookActs(t *testing.T, p *project, c *agenttest.Client) {
 		step{c.Shell("echo fine"), "fine"},
 		step{c.Shell("git reset --hard"), "throws away all the unsaved work"},
 		step{c.Write(outside, "a"), "outside the project"},
-		step{c.Shell("npm install"), "Use pnpm."},
-		step{c.Edit(p.path("gen/api.ts"), "old", "new"), "Run the generator."},
+		step{c.Shell("npm install"), "Use pnpm"},
+		step{c.Edit(p.path("gen/api.ts"), "old", "new"), "Run the generator"},
 		step{c.Write(p.path(".codex/config.toml"), "features.hooks = false"), "for the user to decide"},
 		step{c.Shell("cat config.yml; exit 3"), "key: [masked"},
 		step{c.Read(p.path("config.yml")), "key: [masked"},
@@ -197,14 +197,14 @@ func testSecondSession(t *testing.T, p *project, c *agenttest.Client) {
 	patches := []step{
 		{agenttest.Patch("*** Add File: a.txt", "+a", "*** Add File: ../../b.txt", "+b"), "outside the project"},
 		{agenttest.Patch("*** Update File: notes.txt", "*** Move to: ../../b.txt", "@@", "-two", "+a"), "outside the"},
-		{agenttest.Patch("*** Delete File: ../gen/api.ts"), "Run the generator."},
+		{agenttest.Patch("*** Delete File: ../gen/api.ts"), "Run the generator"},
 	}
 	switch c.Agent {
 	case &agents.Codex:
-		// A worktree takes the main checkout's hooks file, even if its own branch has no hooks.
+		// A worktree takes the main checkout's hooks file, even if its own branch lacks the entries.
 		worktree := filepath.Join(filepath.Dir(p.dir), "old branch")
 		p.git("worktree", "add", "--quiet", "--detach", worktree, "HEAD~1")
-		claudetest.WriteFiles(t, worktree, map[string]string{"src/notes.txt": "two\n"})
+		claudetest.WriteFiles(t, worktree, map[string]string{"src/notes.txt": "two\n", ".codex/config.toml": ""})
 		inLine := "echo a; apply_patch <<'E'\n" + patches[0].call.Input.(string) + "E"
 		play(t, c, filepath.Join(worktree, "src"), append(patches,
 			step{c.Shell(inLine), "outside the project"},
@@ -220,7 +220,7 @@ func testSecondSession(t *testing.T, p *project, c *agenttest.Client) {
 	case &agents.Gemini:
 		play(t, c, p.dir,
 			step{c.Read("@exports/a.csv"), "These are private."},
-			step{c.Edit("api.ts", "old", "new"), "Run the generator."},
+			step{c.Edit("api.ts", "old", "new"), "Run the generator"},
 			step{c.Shell("echo a > ~/.gemini/GEMINI.md && echo noted"), "noted"})
 	}
 }
