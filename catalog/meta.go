@@ -33,6 +33,8 @@ type Info struct {
 	Owner       string `json:"owner,omitempty"`
 	// Source is what users pass to rba install --from.
 	Source string `json:"source,omitempty"`
+	// GetRBA tells the readers of the catalog's pages how to get rba.
+	GetRBA string `json:"getRba,omitempty"`
 	// Facets, for each list that is not empty, are the only values that entries may use.
 	Facets Facets `json:"facets,omitzero"`
 }

@@ -26,6 +26,8 @@ type Preview struct {
 	Handlers []claude.Registration `json:"handlers,omitempty"`
 	// Coverage says whom the hooks will serve, as an install does at its end.
 	Coverage []string `json:"coverage,omitempty"`
+	// Runtimes are the programs, such as python3, that its handlers start scripts with.
+	Runtimes []string `json:"runtimes,omitempty"`
 	// Limits say what works differently because the entry is not installed as a plugin.
 	Limits []string `json:"limits,omitempty"`
 }
@@ -62,6 +64,7 @@ func PreviewOf(checked *validate.Result, from string) (*Preview, error) {
 		Coverage:   plan.Coverage(),
 		Limits:     plugin.limits(),
 	}
+	preview.Runtimes = runtimesOf(preview.Handlers, p.files)
 	for _, file := range sortedKeys(p.record.Files) {
 		preview.Files = append(preview.Files, scope.inProse(file))
 	}

@@ -105,7 +105,7 @@ func (h Hook) schema() *jsondoc.Node {
 // Own returns the schemas of the options that the hook declares, each under its key.
 func (h Hook) Own() []*jsondoc.Node {
 	var own []*jsondoc.Node
-	for _, part := range partsOf(h.schema(), h.schema()) {
+	for _, part := range PartsOf(h.schema(), h.schema()) {
 		own = append(own, part.Get("properties").Members()...)
 	}
 	return own

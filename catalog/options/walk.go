@@ -26,7 +26,7 @@ func markedIn(root, schema, value *jsondoc.Node) []Marked {
 		return nil
 	}
 	var marked []Marked
-	for _, part := range partsOf(root, schema) {
+	for _, part := range PartsOf(root, schema) {
 		if format := Format(part.Get("format").Str()); format != "" && value.Is(jsondoc.String) {
 			marked = append(marked, Marked{value, format})
 		}
@@ -45,8 +45,8 @@ func markedIn(root, schema, value *jsondoc.Node) []Marked {
 	return marked
 }
 
-// partsOf returns a schema, and those that it takes in by $ref and allOf, each once.
-func partsOf(root, schema *jsondoc.Node) []*jsondoc.Node {
+// PartsOf returns a schema, and those that it takes in by $ref and allOf, each once.
+func PartsOf(root, schema *jsondoc.Node) []*jsondoc.Node {
 	var parts []*jsondoc.Node
 	seen := map[*jsondoc.Node]bool{}
 	for queue := []*jsondoc.Node{schema}; len(queue) > 0; queue = queue[1:] {

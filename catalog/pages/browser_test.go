@@ -1,11 +1,12 @@
 package pages
 
 import (
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"path/filepath"
-	"strings"
+	"slices"
 	"testing"
 
 	"github.com/chromedp/cdproto/browser"
@@ -49,16 +50,24 @@ func TestInABrowser(t *testing.T) {
 	run("themes", underPath, testThemes)
 	run("without JavaScript", fromFile, testWithoutJavaScript)
 	run("search agrees with rba list", fromFile, func(b *tab) {
-		for _, words := range []string{"push", "PUSH force", "notify", "tool-log", "c++", "bash", "nothing-like-it"} {
-			b.open("index.html?q=" + url.QueryEscape(words))
-			b.expectShown(names, strings.Join(Names(Query{Words: words}.Select(team.Listed())), " "))
-		}
+		testSearchAgrees(b, team, "push", "PUSH force", "notify", "tool-log", "c++", "bash", "nothing-like-it", "İ ΟΔΟΣ")
 	})
+	run("a filter value that no entry has", fromFile, testUnknownValues)
 	run("a team's pages fit", underPath, func(b *tab) { testPagesFit(b, "index", "hooks/odd", "bundles/starter") })
 
-	_, root := writeSite(t, must(New(catalog.Builtin())))
+	builtin := must(New(catalog.Builtin()))
+	_, root := writeSite(t, builtin)
+	run("search of the built-in catalog agrees", root, func(b *tab) {
+		testSearchAgrees(b, builtin, slices.Concat(slices.Sorted(maps.Keys(newcomersQueries)), randomQueries(builtin))...)
+	})
+	run("rules are found from the index", root, testFindingRules)
+	run("rules' examples on a phone", root, testExamplesOnAPhone)
+	run("filters on a phone", root, testFiltersOnAPhone)
+	run("filters on a desktop", root, testFiltersOnADesktop)
+	run("an entry on a phone", root, testEntryOnAPhone)
 	run("the built-in pages fit", root, func(b *tab) {
-		testPagesFit(b, "index", "rules", "standard", "rules/hardcoded-secret", "hooks/secret-guard")
+		testPagesFit(b, "index", "rules", "doctor", "standard", "rules/hardcoded-secret", "hooks/house-rules",
+			"hooks/secret-guard", "bundles/guardrails")
 	})
 	_, root = writeSite(t, openSite(t, writeCatalog(t, manyFiles(200))))
 	run("a long list", root, testLongList)
@@ -89,7 +98,7 @@ func testSearchAndFilters(b *tab) {
 	b.expect("search.value", "push")
 
 	b.do(chromedp.SendKeys(chromedp.CSS("#search"), "zzz"))
-	b.expect("nothing.checkVisibility()", "true")
+	b.expectShown("#notice", "Nothing matches. Try other words, or fewer filters.")
 	b.click("#clear")
 	b.expectShown(names, everyName)
 	b.expect("location.search", "")
@@ -100,7 +109,7 @@ func testSearchAndFilters(b *tab) {
 	b.open("index.html?kind=primitive")
 	b.expectShown("#results .badge", "hook primitive guard")
 	b.open("rules.html?q=miscased-matcher&severity=error")
-	b.expectShown(names, "miscased-matcher")
+	b.expect("document.querySelector('#results h3').textContent", "miscased-matcher")
 }
 
 func testCopy(b *tab) {
@@ -184,7 +193,7 @@ func testPagesFit(b *tab, pages ...string) {
 	for _, page := range pages {
 		b.open(page + ".html")
 		b.expect("window.broken ?? document.images.length", "0")
-		b.expect("performance.getEntriesByType('resource').filter(r => !r.name.includes('/assets/')).length", "0")
+		b.expect("performance.getEntriesByType('resource').filter(r => !/assets|-words.js/.test(r.name)).length", "0")
 		for _, width := range []int64{320, 1200} {
 			b.do(chromedp.EmulateViewport(width, 800))
 			b.expect(`(document.querySelectorAll("details").forEach(d => d.open = true),
@@ -203,5 +212,5 @@ func testLongList(b *tab) {
 	b.click("#more")
 	b.expect("results.children.length + ' ' + more.hidden", "200 true")
 	b.do(chromedp.SendKeys(chromedp.CSS("#search"), "number 198"))
-	b.expectShown(names, "guard-198")
+	b.expectShown(names, "guard-198 set-199")
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/validate"
 )
 
@@ -44,7 +45,8 @@ func (s *Site) findings(e *Entry, item validate.Item) []note {
 	var notes []note
 	for _, part := range append([]*Entry{e}, e.Members...) {
 		for _, f := range s.results[part].Findings {
-			n := note{Hook: nameWithin(e, part), Rule: f.Rule, Severity: f.Severity, Text: s.withoutFolder(f.Message)}
+			text := withoutFolder(s.Catalog, f.Message)
+			n := note{Hook: nameWithin(e, part), Rule: f.Rule, Severity: f.Severity, Text: text}
 			if f.Item == item && f.Severity != validate.Info && !slices.Contains(notes, n) {
 				notes = append(notes, n)
 			}
@@ -76,10 +78,10 @@ func nameWithin(e, part *Entry) string {
 	return part.Name
 }
 
-// withoutFolder takes the catalog's place on this machine out of a message.
-func (s *Site) withoutFolder(message string) string {
-	if s.Catalog.Dir == "" {
+// withoutFolder takes a catalog's place on this machine out of a message.
+func withoutFolder(c *catalog.Catalog, message string) string {
+	if c.Dir == "" {
 		return message
 	}
-	return strings.ReplaceAll(message, s.Catalog.Dir+string(filepath.Separator), "")
+	return strings.ReplaceAll(message, c.Dir+string(filepath.Separator), "")
 }

@@ -2,12 +2,9 @@ package pages
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
-
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rba/rba/catalog"
 )
@@ -21,6 +18,8 @@ type Entry struct {
 	Borrowed bool
 	// Fault is why the entry cannot be shown in full.
 	Fault error
+
+	cases readCases
 }
 
 // Link returns the entries of a catalog in their order, and after them the hooks that its bundles borrow.
@@ -69,60 +68,38 @@ func Listed(entries []*Entry) []*Entry {
 	return listed
 }
 
-func faults(entries []*Entry) error {
-	const most = 10
-	var all []error
-	for _, e := range entries {
-		if e.Fault != nil {
-			all = append(all, e.Fault)
-		}
-	}
-	if len(all) > most {
-		all = append(all[:most], fmt.Errorf("and %d more", len(all)-most))
-	}
-	return errors.Join(all...)
-}
-
 // Page returns the path of the entry's page, without an extension.
 func (e *Entry) Page() string { return path.Join(string(e.Kind)+"s", e.Name) }
 
-// unknownSource stands in an install command when catalog.json has no source.
-const unknownSource = "CATALOG"
-
-// Source returns what to pass to rba install --from, which is nothing for rba's own entries.
-func (e *Entry) Source() string {
-	info := e.Catalog.Info
-	if builtin := catalog.Builtin().Info; info.Source == "" && info.Name == builtin.Name && info.Owner == builtin.Owner {
-		return ""
-	}
-	return cmp.Or(info.PublicSource(), unknownSource)
-}
+// Source returns what to pass to rba install --from.
+func (e *Entry) Source() string { return e.Catalog.InstallSource() }
 
 // LacksSource reports whether the install command has a word that the reader must replace.
-func (e *Entry) LacksSource() bool { return e.Source() == unknownSource }
+func (e *Entry) LacksSource() bool { return e.Source() == catalog.UnknownSource }
 
 // Install returns the command that installs the entry.
 func (e *Entry) Install() string { return e.InstallFrom(e.Source()) }
 
 // InstallFrom returns the command that installs the entry from a given place.
 func (e *Entry) InstallFrom(source string) string {
-	command := "rba install " + e.Name
+	return catalog.InstallCommand(e.installable().Name, source)
+}
+
+// installable returns the entry, or the bundle without which it cannot be had.
+func (e *Entry) installable() *Entry {
 	if e.Borrowed && e.Built {
-		command = "rba install " + e.Bundles[0].Name
+		return e.Bundles[0]
 	}
-	if source == "" {
-		return command
-	}
-	quoted, err := syntax.Quote(source, syntax.LangPOSIX)
-	if err != nil {
-		quoted = unknownSource
-	}
-	return command + " --from " + quoted
+	return e
 }
 
 // Disabling says how to turn the entry off.
 func (e *Entry) Disabling() string {
-	return cmp.Or(e.Meta.Disable, fmt.Sprintf("Run `rba disable %[1]s`, or set `RBA_DISABLE=%[1]s` for one session.", e.Name))
+	if len(e.Parts()) == 0 {
+		return cmp.Or(e.Meta.Disable, fmt.Sprintf("It has no hooks to turn off. Run `rba uninstall %s`.", e.Name))
+	}
+	const usual = "Run `rba disable %[1]s`, or set `RBA_DISABLE=%[1]s` for one session."
+	return cmp.Or(e.Meta.Disable, fmt.Sprintf(usual, e.Name))
 }
 
 // Parts returns the entries whose handlers make up this one: a bundle's hooks, then the entry

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/trial"
@@ -31,6 +32,18 @@ type Example struct {
 
 // Examples returns the entry's cases in the order of its tests.yaml.
 func (e *Entry) Examples() ([]Example, error) {
+	e.cases.once.Do(func() { e.cases.examples, e.cases.err = e.readExamples() })
+	return slices.Clone(e.cases.examples), e.cases.err
+}
+
+// readCases keeps an entry's examples, which its page and the search both need.
+type readCases struct {
+	once     sync.Once
+	examples []Example
+	err      error
+}
+
+func (e *Entry) readExamples() ([]Example, error) {
 	if !e.Shares(catalog.TestsFile) {
 		return nil, nil
 	}
@@ -38,7 +51,9 @@ func (e *Entry) Examples() ([]Example, error) {
 	examples := make([]Example, len(cases))
 	for i, c := range cases {
 		event, tool := c.Call(e.Handlers)
-		examples[i] = Example{Name: c.Name, Expect: c.Expect, Trigger: string(event), Input: gist(c.Payload), Given: given(c)}
+		examples[i] = Example{
+			Name: c.Name, Expect: c.Expect, Trigger: string(event), Input: gist(c.Payload), Given: given(c),
+		}
 		for _, text := range c.Contains {
 			examples[i].Contains = append(examples[i].Contains, excerpt(text, longestNote))
 		}

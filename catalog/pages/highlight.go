@@ -6,6 +6,8 @@ import (
 	"html/template"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // The classes of site.css that colour code.
@@ -20,10 +22,10 @@ const (
 // A painter copies code to HTML, wrapping the parts that it is told about, in order.
 type painter struct {
 	code string
-	// markStart and markEnd bound a part that is drawn as if with a marker pen.
-	markStart, markEnd int
-	done               int
-	html               strings.Builder
+	// marked, if set, tells of each byte whether it is drawn as if with a marker pen.
+	marked []bool
+	done   int
+	html   strings.Builder
 }
 
 func (p *painter) paint(class string, start, end int) {
@@ -36,13 +38,20 @@ func (p *painter) paint(class string, start, end int) {
 }
 
 func (p *painter) copyTo(end int) {
-	if from, to := max(p.done, p.markStart), min(end, p.markEnd); from < to {
-		p.html.WriteString(escapeCode.Replace(p.code[p.done:from]) + "<mark>" + escapeCode.Replace(p.code[from:to]) + "</mark>")
-		p.done = to
+	for p.done < end {
+		start, isMarked := p.done, p.isMarked(p.done)
+		for p.done < end && p.isMarked(p.done) == isMarked {
+			p.done++
+		}
+		text := escapeCode.Replace(p.code[start:p.done])
+		if isMarked {
+			text = "<mark>" + text + "</mark>"
+		}
+		p.html.WriteString(text)
 	}
-	p.html.WriteString(escapeCode.Replace(p.code[p.done:end]))
-	p.done = end
 }
+
+func (p *painter) isMarked(at int) bool { return p.marked != nil && p.marked[at] }
 
 var escapeCode = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
@@ -52,43 +61,39 @@ func highlight(language, code string) template.HTML {
 	return p.render(language)
 }
 
-// highlightChange is highlight with a mark on the words by which code differs from another version,
-// unless that is most of it.
-func highlightChange(language, code, other string) template.HTML {
-	start, end := 0, len(code)
-	for start < min(len(code), len(other)) && code[start] == other[start] {
-		start++
-	}
-	for shift := len(other) - len(code); end > start && end+shift > start && code[end-1] == other[end+shift-1]; {
-		end--
-	}
-	for start < end && start > 0 && isWordByte(code[start-1]) && isWordByte(code[start]) {
-		start--
-	}
-	for start < end && end < len(code) && isWordByte(code[end-1]) && isWordByte(code[end]) {
-		end++
-	}
-	p := painter{code: code}
-	if end-start <= len(code)/2 {
-		p.markStart, p.markEnd = start, end
-	}
-	return p.render(language)
+// A scriptSyntax is what colouring has to know of a small language.
+type scriptSyntax struct {
+	names           []string
+	comment, quotes string
+	keywords        []string
+	// hasBareKeys is set where a word before a colon is a key. Elsewhere only a string is.
+	hasBareKeys bool
+}
+
+var scriptSyntaxes = []scriptSyntax{
+	{names: []string{"json", "jsonc", "jsonl"}, comment: "//", quotes: `"`, keywords: []string{"true", "false", "null"}},
+	{names: []string{"yaml", "yml"}, comment: "#", quotes: `"'`, hasBareKeys: true},
+	{names: []string{"js", "mjs", "cjs", "ts", "javascript"}, comment: "//", quotes: "\"'`", keywords: []string{
+		"async", "await", "catch", "const", "else", "for", "function", "if", "import", "let", "new", "return", "throw",
+		"try", "var", "while",
+	}},
+	{names: []string{"sh", "bash", "shell"}, comment: "#", quotes: `"'`, keywords: []string{
+		"case", "do", "done", "elif", "else", "esac", "exit", "fi", "for", "if", "in", "return", "then", "while",
+	}},
+	{names: []string{"py", "python"}, comment: "#", quotes: `"'`, keywords: []string{
+		"and", "as", "def", "elif", "else", "except", "for", "from", "if", "import", "in", "not", "or", "raise",
+		"return", "try", "while", "with",
+	}},
 }
 
 func (p *painter) render(language string) template.HTML {
-	switch language {
-	case "go":
+	if language == "go" {
 		p.goSource()
-	case "json", "jsonc", "jsonl":
-		p.script("//", `"`, "true false null")
-	case "js", "mjs", "cjs", "ts", "javascript":
-		p.script("//", "\"'`", "async await catch const else for function if import let new return throw try var while")
-	case "sh", "bash", "shell":
-		p.script("#", `"'`, "case do done elif else esac exit fi for if in return then while")
-	case "py", "python":
-		p.script("#", `"'`, "and as def elif else except for from if import in not or raise return try while with")
-	case "yaml", "yml":
-		p.script("#", `"'`, "")
+	}
+	for _, syntax := range scriptSyntaxes {
+		if slices.Contains(syntax.names, language) {
+			p.script(syntax)
+		}
 	}
 	p.copyTo(len(p.code))
 	return template.HTML(p.html.String())
@@ -115,28 +120,28 @@ func (p *painter) goSource() {
 
 // script colours what most small languages share. A string ends with its line, so that a stray
 // quote spoils no more than that.
-func (p *painter) script(comment, quotes, keywords string) {
-	reserved := strings.Fields(keywords)
+func (p *painter) script(syntax scriptSyntax) {
 	for at := 0; at < len(p.code); {
 		rest, size, class := p.code[at:], 1, ""
+		followsSpace := at == 0 || p.code[at-1] <= ' '
 		switch {
-		case strings.HasPrefix(rest, comment) && (at == 0 || p.code[at-1] <= ' '):
+		case strings.HasPrefix(rest, syntax.comment) && followsSpace:
 			line, _, _ := strings.Cut(rest, "\n")
 			size, class = len(line), commentClass
-		case strings.IndexByte(quotes, rest[0]) >= 0:
+		case strings.IndexByte(syntax.quotes, rest[0]) >= 0:
 			size, class = stringLength(rest), stringClass
 		case isWordByte(rest[0]):
 			for size < len(rest) && isWordByte(rest[size]) {
 				size++
 			}
-			if slices.Contains(reserved, rest[:size]) {
+			if slices.Contains(syntax.keywords, rest[:size]) {
 				class = keywordClass
 			} else if strings.Trim(rest[:size], "0123456789") == "" {
 				class = numberClass
 			}
 		}
-		// Keys are quoted in JSON, and bare only in YAML, which has no keywords.
-		if strings.HasPrefix(rest[size:], ":") && (class == stringClass || keywords == "" && isWordByte(rest[0])) {
+		isBareKey := syntax.hasBareKeys && isWordByte(rest[0])
+		if strings.HasPrefix(rest[size:], ":") && (class == stringClass || isBareKey) {
 			class = propertyClass
 		}
 		if class != "" {
@@ -161,5 +166,5 @@ func stringLength(text string) int {
 }
 
 func isWordByte(b byte) bool {
-	return b == '_' || b == '-' || '0' <= b && b <= '9' || 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || b >= 0x80
+	return b >= utf8.RuneSelf || b == '_' || b == '-' || unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b))
 }

@@ -8,10 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rba/rba/catalog"
-	"github.com/rba/rba/catalog/build"
+	"github.com/rba/rba/internal/search"
 	"github.com/rba/rba/schemas"
-	"github.com/rba/rba/sdk/secret"
 	templates "github.com/rba/rba/templates/pages"
 )
 
@@ -21,20 +19,40 @@ const HTMLIndex = "index.html"
 // HTML returns the static site.
 func (s *Site) HTML() Output {
 	pages := []Page{
-		s.htmlPage(frame{Path: "index", Section: "catalog", Summary: s.Description()}, "index", s.indexView),
-		s.htmlPage(frame{Path: "rules", Section: "rules", Title: "Rules", Summary: "The mistakes that rba validate finds."}, "rules", rulesView),
-		s.htmlPage(frame{Path: "standard", Section: "standard", Title: "The standard", Summary: "When to write a hook, and what a good one does."}, "standard", standardView),
+		s.htmlPage("index", s.indexView, frame{Path: "index", Section: "catalog", Summary: s.Description()}),
+		s.htmlPage("rules", rulesView, frame{
+			Path: "rules", Section: "rules", Title: "Rules", Summary: "The mistakes that rba validate finds.",
+		}),
+		s.htmlPage("doctor", ready(doctorFindings()), frame{
+			Path: "doctor", Section: "rules", Title: "Findings of rba doctor", Summary: "Why a hook is not firing.",
+		}),
+		s.htmlPage("standard", standardView, frame{
+			Path: "standard", Section: "standard", Title: "The standard",
+			Summary: "When to write a hook, and what a good one does.",
+		}),
 		{Path: "index.json", render: s.indexJSON},
+		indexScript("entry-words.js", "entryWords", func() *search.Index { return newSearcher(s.Entries).index }),
+		indexScript("topic-words.js", "topicWords", topicIndex),
 	}
 	for _, e := range s.Entries {
-		view := func() (any, error) { return s.htmlEntryView(e) }
-		pages = append(pages, s.htmlPage(frame{Path: e.Page(), Section: "catalog", Title: e.Name, Summary: e.Meta.Description}, "entry", view))
+		layout, view := "entry", func() (any, error) { return s.htmlEntryView(e) }
+		if e.Fault != nil {
+			layout, view = "broken", ready(e)
+		}
+		f := frame{Path: e.Page(), Section: "catalog", Title: e.Name, Summary: e.Meta.Description}
+		pages = append(pages, s.htmlPage(layout, view, f))
 	}
 	for _, r := range allRules() {
-		view := func() (any, error) { return r, nil }
-		pages = append(pages, s.htmlPage(frame{Path: r.Page(), Section: "rules", Title: r.Name, Summary: r.Summary}, "rule", view))
+		f := frame{Path: r.Page(), Section: "rules", Title: r.Name, Summary: r.Summary}
+		pages = append(pages, s.htmlPage("rule", ready(r), f))
 	}
-	return Output{Pages: slices.Concat(pages, assets(), schemaPages()), extensions: []string{".html", ".css", ".js", ".json"}}
+	pages = slices.Concat(pages, assets(), schemaPages())
+	return Output{Pages: pages, extensions: []string{".html", ".css", ".js", ".json"}}
+}
+
+// ready is for the view of a page that has nothing left to work out.
+func ready(view any) func() (any, error) {
+	return func() (any, error) { return view, nil }
 }
 
 // A frame is what every page's template is given. View is the page's own data.
@@ -47,7 +65,7 @@ type frame struct {
 // Root returns the way from the page to the top of the site.
 func (f frame) Root() string { return strings.Repeat("../", strings.Count(f.Path, "/")) }
 
-func (s *Site) htmlPage(f frame, layout string, view func() (any, error)) Page {
+func (s *Site) htmlPage(layout string, view func() (any, error), f frame) Page {
 	return Page{Path: f.Path + ".html", render: func() (_ []byte, err error) {
 		f := f // or the page would keep its view alive
 		if f.View, err = view(); err != nil {
@@ -63,6 +81,7 @@ func (s *Site) htmlPage(f frame, layout string, view func() (any, error)) Page {
 var htmlTemplates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(sharedFuncs()).Funcs(template.FuncMap{
 		"highlight": highlight, "json": jsonText, "inline": inlineHTML, "slug": slug, "compare": compare,
+		"count": count, "topics": Topics,
 	}).ParseFS(templates.Files, "html/*.html"))
 })
 
@@ -86,37 +105,42 @@ func copies(files fs.FS, pattern, folder string) []Page {
 	names, _ := fs.Glob(files, pattern) // only a malformed pattern fails
 	pages := make([]Page, len(names))
 	for i, name := range names {
-		pages[i] = Page{Path: path.Join(folder, path.Base(name)), render: func() ([]byte, error) { return fs.ReadFile(files, name) }}
+		read := func() ([]byte, error) { return fs.ReadFile(files, name) }
+		pages[i] = Page{Path: path.Join(folder, path.Base(name)), render: read}
 	}
 	return pages
 }
 
-// A searchable is a list with its search box and filters.
-type searchable[T any] struct {
-	Items   []T
-	Filters []filter
-	// Noun names the items, and Hint stands in the empty search box.
-	Noun, Hint string
+// A list is a page's items, with their search box and filters.
+type list[T any] struct {
+	Items []T
+	// Filters are those that some item has a value for, and FilterNames are all that a link may name.
+	Filters     []filter
+	FilterNames []string
+	// Noun names one item, and Plural several. Hint stands in the empty search box.
+	Noun, Plural, Hint string
 }
 
 type indexView struct {
-	searchable[*Entry]
+	list[*Entry]
 	Lifecycle lifecycle
 }
 
 func (s *Site) indexView() (any, error) {
 	listed := s.Listed()
-	view := indexView{Lifecycle: newLifecycle(s.Entries)}
-	view.searchable = searchable[*Entry]{listed, withChoices(entryFilters(), listed, (*Entry).FilterValues), "entries", "Search hooks and bundles"}
-	if len(listed) == 1 {
-		view.Noun = "entry"
+	entries := list[*Entry]{
+		Items: listed, Filters: withChoices(entryFilters(), listed, (*Entry).FilterValues), FilterNames: FilterNames(),
+		Noun: "entry", Plural: "entries", Hint: "Search hooks, bundles and rules",
 	}
-	return view, nil
+	return indexView{entries, newLifecycle(s.Entries)}, nil
 }
 
 func rulesView() (any, error) {
 	rules := allRules()
-	return searchable[Rule]{rules, withChoices(ruleFilters(), rules, Rule.FilterValues), "rules", "Search rules"}, nil
+	return list[Rule]{
+		Items: rules, Filters: withChoices(ruleFilters(), rules, Rule.FilterValues), FilterNames: namesOf(ruleFilters()),
+		Noun: "rule", Plural: "rules", Hint: "Search rules, or paste a finding",
+	}, nil
 }
 
 func standardView() (any, error) {
@@ -124,7 +148,8 @@ func standardView() (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err := prose{resolve: func(page string) string { return strings.TrimSuffix(page, ".md") + ".html" }}.render(string(markdown))
+	toHTML := func(page string) string { return strings.TrimSuffix(page, ".md") + ".html" }
+	text, err := prose{resolve: toHTML}.render(string(markdown))
 	return struct {
 		document
 		Schemas []Page
@@ -133,30 +158,8 @@ func standardView() (any, error) {
 
 func (s *Site) htmlEntryView(e *Entry) (any, error) {
 	view, err := s.entryView(e)
-	if err != nil || !e.Shares(catalog.ReadmeFile) {
-		return view, err
+	if err == nil {
+		view.Manual, err = s.renderManual(view)
 	}
-	readme, err := e.ReadFile(catalog.ReadmeFile)
-	if err != nil {
-		return nil, err
-	}
-	if len(readme) > maxShownFile {
-		view.Manual.HTML = "<p>The README is too long to show here.</p>"
-		return view, nil
-	}
-	resolve := func(target string) string { return s.resolve(view, target) }
-	view.Manual, err = prose{idPrefix: "readme-", demote: 1, resolve: resolve}.render(secret.Mask(build.WithoutHooksSection(string(readme))))
 	return view, err
-}
-
-// resolve leads a link in a README to one of the entry's files, or to the page of another entry.
-func (s *Site) resolve(view *entryView, target string) string {
-	if i := slices.IndexFunc(view.Sources, func(file source) bool { return file.Path == path.Clean(target) }); i >= 0 {
-		return "#" + view.Sources[i].ID()
-	}
-	dir := strings.TrimSuffix(path.Join(view.Dir, target), "/"+catalog.ReadmeFile)
-	if e := s.byDir[dir]; e != nil && e.Catalog == view.Catalog {
-		return "../" + e.Page() + ".html"
-	}
-	return ""
 }

@@ -43,8 +43,9 @@ func newLifecycle(entries []*Entry) lifecycle {
 	for _, e := range entries {
 		for _, name := range e.Events() {
 			s := stations[sdk.EventName(name)]
+			isForEvent := func(r claude.Registration) bool { return string(r.Event) == name }
 			switch {
-			case s == nil || !slices.ContainsFunc(e.OwnHandlers(), func(r claude.Registration) bool { return r.Event == s.Name }):
+			case s == nil || !slices.ContainsFunc(e.OwnHandlers(), isForEvent):
 			case len(s.Hooks) < shown:
 				s.Hooks = append(s.Hooks, e)
 			default:

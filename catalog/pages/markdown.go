@@ -22,21 +22,14 @@ const MarkdownIndex = "README.md"
 // Markdown returns the pages for reading in a git host. They link to source files, and so need
 // to know the folder that they will be in.
 func (s *Site) Markdown(dir string) (Output, error) {
-	dir, err := filepath.Abs(dir)
+	toCatalog, err := s.pathFrom(dir)
 	if err != nil {
 		return Output{}, err
 	}
-	// From outside the catalog, a link would spell out its place on this machine.
-	var toCatalog string
-	if from, top := sdk.RealPath(dir), sdk.RealPath(s.Catalog.Dir); s.Catalog.Dir != "" && sdk.Within(repositoryOf(top), from) {
-		if toCatalog, err = filepath.Rel(from, top); err != nil {
-			return Output{}, err
-		}
-	}
 	pages := []Page{
-		markdownPage(MarkdownIndex, "index", func() (any, error) { return markdownIndexView{s, newLifecycle(s.Entries)}, nil }),
-		markdownPage("rules.md", "rules", func() (any, error) { return allRules(), nil }),
-		markdownPage("standard.md", "standard", func() (any, error) { return standardItems(), nil }),
+		markdownPage(MarkdownIndex, "index", ready(markdownIndexView{s, newLifecycle(s.Entries)})),
+		markdownPage("rules.md", "rules", ready(allRules())),
+		markdownPage("standard.md", "standard", ready(standardItems())),
 	}
 	for _, e := range s.Entries {
 		pages = append(pages, markdownPage(e.Page()+".md", "entry", func() (any, error) {
@@ -49,9 +42,23 @@ func (s *Site) Markdown(dir string) (Output, error) {
 		}))
 	}
 	for _, r := range allRules() {
-		pages = append(pages, markdownPage(r.Page()+".md", "rule", func() (any, error) { return r, nil }))
+		pages = append(pages, markdownPage(r.Page()+".md", "rule", ready(r)))
 	}
 	return Output{Pages: pages, extensions: []string{".md"}}, nil
+}
+
+// pathFrom returns the way from a folder to the catalog. It is "" from outside the catalog's repository,
+// where a link would spell out its place on this machine.
+func (s *Site) pathFrom(dir string) (string, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil || s.Catalog.Dir == "" {
+		return "", err
+	}
+	from, top := sdk.RealPath(dir), sdk.RealPath(s.Catalog.Dir)
+	if !sdk.Within(repositoryOf(top), from) {
+		return "", nil
+	}
+	return filepath.Rel(from, top)
 }
 
 func repositoryOf(dir string) string {
@@ -144,7 +151,8 @@ func renderMarkdown(layout string, data any) ([]byte, error) {
 
 var markdownTemplates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(sharedFuncs()).Funcs(template.FuncMap{
-		"text": markdownText, "code": markdownCode, "cell": markdownCell, "fence": markdownFence, "language": languageOf,
+		"text": markdownText, "code": markdownCode, "cell": markdownCell, "fence": markdownFence,
+		"language": languageOf, "outline": Outline,
 		"inline": func(text string) string { return mapSpans(strings.TrimSpace(text), escapeMarkdown, markdownCode) },
 	}).ParseFS(templates.Files, "markdown/*.md"))
 })

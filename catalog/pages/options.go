@@ -3,7 +3,6 @@ package pages
 import (
 	"bytes"
 	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 
@@ -11,110 +10,88 @@ import (
 	"github.com/rba/rba/catalog/options"
 )
 
-// An Option is one property of a hook's options.
+// An Option is one of a hook's options, or a field of one.
 type Option struct {
 	Name, Description string
-	// Type is in plain words, and Default is JSON, or empty where there is none.
-	Type, Default string
+	// Details give its type, whether it is required, its limits and its default. Code is between backticks.
+	Details string
+	// Fields are those of the object that it is, or of the objects that it holds.
+	Fields []Option
 }
 
-// Options returns the entry's options in the order that its author gave them, and then the common ones.
+// mostOptions bounds a hook's options and their fields, which references can multiply without end.
+const mostOptions = 500
+
+// Options returns the entry's own options, in the order that its author gave them.
 func (e *Entry) Options() []Option {
-	return append(e.ownOptions(), describeOptions(options.Common(), options.Of(e.Entry).Shared())...)
+	room := mostOptions
+	return e.optionsSchema().fields(nil, &room)
 }
 
-func (e *Entry) ownOptions() []Option {
-	hook := options.Of(e.Entry)
-	return describeOptions(hook.Schema, hook.Own())
+// CommonOptions returns the options that the entry has because it is a Go hook.
+func (e *Entry) CommonOptions() []Option {
+	room, hook, common := mostOptions, options.Of(e.Entry), options.Common()
+	all := schemaAt(common, common.Root).fields(nil, &room)
+	return slices.DeleteFunc(all, func(option Option) bool { return !hook.Shares(option.Name) })
 }
 
-func describeOptions(doc *jsondoc.Doc, schemas []*jsondoc.Node) []Option {
-	var described []Option
-	for _, schema := range schemas {
-		described = append(described, Option{
-			Name: schema.Key.Text, Description: schema.Get("description").Str(),
-			Type: describeType(doc, schema), Default: oneLine(doc, schema.Get("default")),
-		})
+func (e *Entry) optionsSchema() schema {
+	doc := options.Of(e.Entry).Schema
+	if doc == nil {
+		return schema{}
 	}
-	return described
+	return schemaAt(doc, doc.Root)
 }
 
-// A HookRule is one of the things that a hook objects to.
-type HookRule struct{ Name, Description string }
-
-// HookRules returns the rules in a hook's code, by name.
-func (e *Entry) HookRules() []HookRule {
-	var rules []HookRule
-	for _, name := range slices.Sorted(maps.Keys(e.Meta.Rules)) {
-		rules = append(rules, HookRule{name, e.Meta.Rules[name]})
-	}
-	return rules
-}
-
-// A Configured is a hook, with what a bundle's options say of it.
-type Configured struct {
-	Hook string
-	// Elsewhere is set for a hook that the bundle leaves to another entry.
-	Elsewhere bool
-	Settings  []options.Setting
-}
-
-// Policy returns the options that a bundle carries.
-func (e *Entry) Policy() []Configured {
-	var policy []Configured
-	for _, setting := range options.Settings(e.BundleOptions) {
-		if len(policy) == 0 || policy[len(policy)-1].Hook != setting.Hook {
-			policy = append(policy, Configured{Hook: setting.Hook, Elsewhere: !slices.Contains(e.Includes, setting.Hook)})
+// fields describes the properties of the objects that a schema stands for. An object that holds
+// its own kind, as a tree does, is among its parents, and is described once.
+func (s schema) fields(parents []*jsondoc.Node, room *int) []Option {
+	var fields []Option
+	for _, object := range s.objects() {
+		for _, property := range object.properties() {
+			if slices.Contains(parents, property) || *room == 0 {
+				continue
+			}
+			*room--
+			name, field := property.Key.Text, s.at(property)
+			fields = append(fields, Option{
+				Name: name, Description: field.description(), Details: field.details(object.demandsOf(name)),
+				Fields: field.fields(slices.Concat(parents, object.properties()), room),
+			})
 		}
-		last := &policy[len(policy)-1]
-		last.Settings = append(last.Settings, setting)
 	}
-	return policy
+	return fields
 }
 
-// OptionsExample returns an options file that sets the entry's own options to their defaults, or ""
-// when none has a default.
+// An OutlinedOption is an option in a flat list, after its parent.
+type OutlinedOption struct {
+	Option
+	// Indent has two spaces for each parent.
+	Indent string
+}
+
+// Outline lists options, each followed by its fields.
+func Outline(options []Option) []OutlinedOption {
+	var outline []OutlinedOption
+	for _, option := range options {
+		outline = append(outline, OutlinedOption{Option: option})
+		for _, field := range Outline(option.Fields) {
+			outline = append(outline, OutlinedOption{field.Option, field.Indent + "  "})
+		}
+	}
+	return outline
+}
+
+// OptionsExample returns an options file that sets the entry's own options to their defaults, and the
+// required ones to samples. It is "" when there are neither.
 func (e *Entry) OptionsExample() string {
-	var members []string
-	for _, option := range e.ownOptions() {
-		if option.Default != "" {
-			members = append(members, "      "+jsonText(option.Name)+": "+option.Default)
-		}
-	}
+	members := e.optionsSchema().sampleMembers(deepestSample)
 	if len(members) == 0 {
 		return ""
 	}
-	return "{\n  \"hooks\": {\n    " + jsonText(e.Name) + ": {\n" + strings.Join(members, ",\n") + "\n    }\n  }\n}"
-}
-
-func describeType(doc *jsondoc.Doc, schema *jsondoc.Node) string {
-	var alternatives []string
-	for _, value := range schema.Get("enum").Items() {
-		alternatives = append(alternatives, oneLine(doc, value))
-	}
-	if len(alternatives) > 0 {
-		return strings.Join(alternatives, " | ")
-	}
-	for _, name := range schema.Get("type").Items() {
-		alternatives = append(alternatives, name.Str())
-	}
-	switch name := schema.Get("type").Str(); {
-	case schema.Get("properties") != nil:
-		var keys []string
-		for _, property := range schema.Get("properties").Members() {
-			keys = append(keys, property.Key.Text)
-		}
-		return "{" + strings.Join(keys, ", ") + "}"
-	case name == "array" && (schema.Get("items").Get("enum") != nil || schema.Get("items").Get("properties") != nil):
-		return "list of " + describeType(doc, schema.Get("items"))
-	case name == "array" && schema.Get("items").Get("type").Str() != "":
-		return "list of " + schema.Get("items").Get("type").Str() + "s"
-	case name == "array":
-		return "list"
-	case name != "":
-		return name
-	}
-	return strings.Join(alternatives, " | ")
+	const indent = "\n      "
+	settings := indent + strings.Join(members, ","+indent)
+	return "{\n  \"hooks\": {\n    " + jsonText(e.Name) + ": {" + settings + "\n    }\n  }\n}"
 }
 
 // oneLine returns a value's JSON on one line, with its keys in their order.

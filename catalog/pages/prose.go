@@ -145,7 +145,8 @@ func renderLiteral(w util.BufWriter, source []byte, node ast.Node, entering bool
 	var err error
 	switch n := node.(type) {
 	case *ast.FencedCodeBlock:
-		_, err = fmt.Fprintf(w, "<pre tabindex=\"0\"><code>%s</code></pre>\n", highlight(string(n.Language(source)), string(n.Lines().Value(source))))
+		code := highlight(string(n.Language(source)), string(n.Lines().Value(source)))
+		_, err = fmt.Fprintf(w, "<pre tabindex=\"0\"><code>%s</code></pre>\n", code)
 	case *ast.RawHTML:
 		_, err = w.WriteString(string(highlight("", withoutComment(n.Segments.Value(source)))))
 	case *ast.HTMLBlock:

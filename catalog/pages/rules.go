@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"html/template"
 	"path"
 	"slices"
 	"strings"
@@ -45,7 +44,10 @@ func (r Rule) Record() RuleRecord {
 		}
 		return files
 	}
-	return RuleRecord{r.Name, "rule", r.Severity, r.Item, r.Summary, r.Reason, texts(r.Bad), texts(r.GoodExample()), r.Remedy}
+	return RuleRecord{
+		Name: r.Name, Kind: "rule", Severity: r.Severity, Item: r.Item, Summary: r.Summary, Reason: r.Reason,
+		Bad: texts(r.Bad), Good: texts(r.GoodExample()), Remedy: r.Remedy,
+	}
 }
 
 // Finding returns what the rule really reports of its bad example, or nil where that takes a run.
@@ -54,45 +56,66 @@ func (r Rule) Finding() *validate.Finding {
 	if err != nil {
 		return nil
 	}
-	findings := report.Findings()
-	if i := slices.IndexFunc(findings, func(f validate.Finding) bool { return f.Rule == r.Name }); i >= 0 {
-		return &findings[i]
+	findings := slices.DeleteFunc(report.Findings(), func(f validate.Finding) bool { return f.Rule != r.Name })
+	if len(findings) == 0 {
+		return nil
 	}
-	return nil
+	shown := r.Wrong()
+	i := slices.IndexFunc(findings, func(f validate.Finding) bool { return hasPath(shown, f.File) })
+	return &findings[max(i, 0)]
 }
 
 // Wrong returns the bad example, less the files that the good one has too.
-func (r Rule) Wrong() validate.Example { return difference(r.Bad, r.Good) }
+func (r Rule) Wrong() validate.Example { return difference(r.Bad, r.GoodExample()) }
 
-// Right returns the good example, less the files that the bad one has too.
-func (r Rule) Right() validate.Example { return difference(r.Good, r.Bad) }
+// Right returns the good example, less the files that the bad one has too. Of all that a remedy
+// writes, it has only the short files that the bad example has in another form.
+func (r Rule) Right() validate.Example {
+	const mostLines = 20
+	right := difference(r.GoodExample(), r.Bad)
+	if r.Remedy == "" {
+		return right
+	}
+	return slices.DeleteFunc(right, func(file validate.ExampleFile) bool {
+		return !hasPath(r.Bad, file.Path) || strings.Count(file.Text, "\n") > mostLines
+	})
+}
+
+// RightTitle heads the good example.
+func (r Rule) RightTitle() string {
+	if r.Remedy != "" {
+		return "What rba then writes"
+	}
+	return "Write instead"
+}
+
+func hasPath(example validate.Example, name string) bool {
+	return slices.ContainsFunc(example, func(file validate.ExampleFile) bool { return file.Path == name })
+}
+
+// Shared returns the files that both examples have, which say where the mistake stands.
+func (r Rule) Shared() validate.Example {
+	return without(readable(r.Bad), r.Wrong())
+}
 
 // difference returns the whole example when the mistake is a file that it lacks.
 func difference(example, other validate.Example) validate.Example {
-	own := slices.DeleteFunc(slices.Clone(example), func(file validate.ExampleFile) bool { return slices.Contains(other, file) })
-	if len(own) == 0 {
-		own = slices.Clone(example)
+	if own := without(example, other); len(own) > 0 {
+		return readable(own)
 	}
-	for i, file := range own {
-		own[i].Text = visible(strings.TrimRight(strings.Replace(file.Text, "\ufeff", "⟨U+FEFF⟩", 1), "\n"))
-	}
-	return own
+	return readable(example)
 }
 
-// A comparedFile is a file of one example, with what sets it apart from the other example marked.
-type comparedFile struct {
-	validate.ExampleFile
-	HTML template.HTML
+func without(example, other validate.Example) validate.Example {
+	isShared := func(file validate.ExampleFile) bool { return slices.Contains(other, file) }
+	return slices.DeleteFunc(slices.Clone(example), isShared)
 }
 
-func compare(example, other validate.Example) []comparedFile {
-	files := make([]comparedFile, len(example))
-	for i, file := range example {
-		var counterpart string
-		if at := slices.IndexFunc(other, func(o validate.ExampleFile) bool { return o.Path == file.Path }); at >= 0 {
-			counterpart = other[at].Text
-		}
-		files[i] = comparedFile{file, highlightChange(languageOf(file.Path, file.Text), file.Text, counterpart)}
+// readable spells out the characters that an example is about and that would not show.
+func readable(example validate.Example) validate.Example {
+	files := slices.Clone(example)
+	for i, file := range files {
+		files[i].Text = visible(strings.TrimRight(strings.Replace(file.Text, "\ufeff", "⟨U+FEFF⟩", 1), "\n"))
 	}
 	return files
 }
@@ -119,7 +142,8 @@ type standardItem struct {
 func standardItems() []standardItem {
 	var items []standardItem
 	for item := validate.ReadsStdin; item <= validate.WritesInside; item++ {
-		items = append(items, standardItem{item, slices.DeleteFunc(allRules(), func(r Rule) bool { return r.Item != item })})
+		rules := slices.DeleteFunc(allRules(), func(r Rule) bool { return r.Item != item })
+		items = append(items, standardItem{item, rules})
 	}
 	return items
 }

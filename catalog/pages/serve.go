@@ -15,7 +15,8 @@ import (
 func Preview(load func() (*Site, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// Any web page can point a name of its own at the loopback address, and then read from it.
-		if host := (&url.URL{Host: r.Host}).Hostname(); host != "localhost" && !net.ParseIP(host).IsLoopback() {
+		host := (&url.URL{Host: r.Host}).Hostname()
+		if host != "localhost" && !net.ParseIP(host).IsLoopback() {
 			http.Error(w, "the preview answers only to localhost", http.StatusForbidden)
 			return
 		}

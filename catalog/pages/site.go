@@ -10,6 +10,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
@@ -22,6 +23,8 @@ type Site struct {
 	Catalog *catalog.Catalog
 	// Entries have a page each. The index lists those that are not borrowed.
 	Entries []*Entry
+	// Faults say what could not be loaded. Only a [Draft] has any.
+	Faults []string
 
 	byDir   map[string]*Entry
 	results map[*Entry]*validate.Result
@@ -32,10 +35,17 @@ type Site struct {
 // New checks a catalog's entries by reading them. It fails if one cannot be loaded, since the site
 // would be published without it.
 func New(c *catalog.Catalog) (*Site, error) {
-	s := &Site{Catalog: c, Entries: Link(c), byDir: map[string]*Entry{}, results: map[*Entry]*validate.Result{}}
-	if err := cmp.Or(c.Err, faults(s.Entries)); err != nil {
-		return nil, fmt.Errorf("%w\nrba validate says how to mend this", err)
+	s := Draft(c)
+	if len(s.Faults) > 0 {
+		return nil, fmt.Errorf("%s\nrba validate says how to mend this", strings.Join(s.Faults, "\n"))
 	}
+	return s, nil
+}
+
+// Draft is [New] for a catalog that is being edited. Its pages tell of what cannot be loaded.
+func Draft(c *catalog.Catalog) *Site {
+	s := &Site{Catalog: c, Entries: Link(c), byDir: map[string]*Entry{}, results: map[*Entry]*validate.Result{}}
+	s.Faults = faultsOf(c, s.Entries)
 	entries := make([]*catalog.Entry, len(s.Entries))
 	for i, e := range s.Entries {
 		entries[i], s.byDir[e.Dir] = e.Entry, e
@@ -43,7 +53,24 @@ func New(c *catalog.Catalog) (*Site, error) {
 	for i, result := range validate.Entries(entries...) {
 		s.results[s.Entries[i]] = result
 	}
-	return s, nil
+	return s
+}
+
+func faultsOf(c *catalog.Catalog, entries []*Entry) []string {
+	const most = 10
+	var faults []string
+	if c.Err != nil {
+		faults = append(faults, c.Err.Error())
+	}
+	for _, e := range entries {
+		if e.Fault != nil {
+			faults = append(faults, e.Fault.Error())
+		}
+	}
+	if len(faults) > most {
+		faults = append(faults[:most], fmt.Sprintf("and %d more", len(faults)-most))
+	}
+	return faults
 }
 
 // Run executes the entries' cases and trials, so that the pages show how those went.
@@ -54,7 +81,8 @@ func (s *Site) Run(ctx context.Context) error {
 	}
 	s.played = map[*catalog.Entry][]trial.CaseResult{}
 	return report.Run(ctx, trial.Tester{Done: func(r *trial.Result) {
-		s.played[r.Entry] = slices.DeleteFunc(slices.Clone(r.Cases), func(c trial.CaseResult) bool { return c.Hook != "" })
+		isOfAHook := func(c trial.CaseResult) bool { return c.Hook != "" }
+		s.played[r.Entry] = slices.DeleteFunc(slices.Clone(r.Cases), isOfAHook)
 	}})
 }
 

@@ -46,7 +46,7 @@ func TestAnEntrysPageSaysWhatAReviewerNeeds(t *testing.T) {
 		"hooks/no-force-push": {
 			"refuses a force push", "Rewritten history loses work.", "rba install no-force-push --from https://example.com/team/hooks.git",
 			"PreToolUse", "Bash", "also if the hook itself fails", "primitive", "git push --force", "refused", "branches", `["main"]`,
-			"None", "Run rba disable no-force-push.", "not run", "starter",
+			"Side effects", "Run rba disable no-force-push.", "not run", "starter",
 		},
 		"hooks/notify":    {"it runs in the background", "notify-send", "RBA_DISABLE=notify", "incomplete-docs", "warned"},
 		"bundles/starter": {"no-force-push", "tool-log", "release", "every tool", "catch-all-matcher in tool-log"},
@@ -186,6 +186,8 @@ func TestSecretsAreNotPublished(t *testing.T) {
 	files := teamFiles()
 	files["catalog.json"] = `{"name": "team", "source": "https://me:` + password + `@example.com/hooks.git#v1"}`
 	files["hooks/notify/hook.sh"] += "TOKEN=" + token + "\n"
+	files["hooks/no-force-push/hooks.json"] = strings.Replace(files["hooks/no-force-push/hooks.json"],
+		`"onFailure"`, `"statusMessage": "`+token+`", "onFailure"`, 1)
 	files["hooks/notify/README.md"] = "Use " + token + "\n"
 	files["hooks/notify/tests.yaml"] = "cases: [{name: x, payload: {message: " + token + "}, expect: passes}]"
 	for _, name := range []string{".env", "prod.env", "settings.local.json", "credentials.json", ".ssh/config"} {
@@ -195,7 +197,8 @@ func TestSecretsAreNotPublished(t *testing.T) {
 	pages := renderAll(t, site.HTML())
 	maps.Copy(pages, renderAll(t, markdownOf(site)))
 	for name, page := range pages {
-		if strings.Contains(page, token) || strings.Contains(page, password) {
+		// The words to search by are in lower case, and are split at the underscore.
+		if page = strings.ToLower(page); strings.Contains(page, "x7kqx7kq") || strings.Contains(page, password) {
 			t.Errorf("%s holds a secret", name)
 		}
 	}
@@ -266,7 +269,11 @@ func TestIndexAndSchemasAreJSON(t *testing.T) {
 func TestEveryRuleAndEventIsShown(t *testing.T) {
 	pages := renderAll(t, openSite(t, writeCatalog(t, teamFiles())).HTML())
 	for _, rule := range validate.Rules() {
-		wantAll(t, textOf(pages["rules/"+rule.Name+".html"]), rule.Name, "Example", "Write instead")
+		advice := "Write instead"
+		if rule.Remedy != "" {
+			advice = "What to do"
+		}
+		wantAll(t, textOf(pages["rules/"+rule.Name+".html"]), rule.Name, "Example", advice)
 	}
 	wantAll(t, pages["rules/miscased-matcher.html"], "<mark>bash</mark>", "<mark>Bash</mark>", "matches no tool", "--fix")
 	for _, event := range claude.Events {

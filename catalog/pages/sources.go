@@ -2,7 +2,6 @@ package pages
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"html/template"
 	"path"
@@ -35,7 +34,7 @@ func (e *Entry) sources() ([]source, error) {
 	}
 	contents, err := e.UsedContents(e.isNotSource)
 	files := contents.Files
-	slices.SortStableFunc(files, func(a, b catalog.File) int { return cmp.Compare(readingOrder(a.Path), readingOrder(b.Path)) })
+	slices.SortStableFunc(files, func(a, b catalog.File) int { return readingOrder(a.Path) - readingOrder(b.Path) })
 	sources, room := make([]source, len(files)), maxShownPage
 	for i, file := range files {
 		sources[i].Path = file.Path
@@ -76,7 +75,9 @@ func (e *Entry) holdsPages(dir string) bool {
 }
 
 func readingOrder(name string) int {
-	first := []string{catalog.HooksFile, catalog.PluginHooksFile, catalog.PluginFile, catalog.BundleMetaFile, catalog.MetaFile}
+	first := []string{
+		catalog.HooksFile, catalog.PluginHooksFile, catalog.PluginFile, catalog.BundleMetaFile, catalog.MetaFile,
+	}
 	switch {
 	case slices.Contains(first, name):
 		return slices.Index(first, name) - len(first)

@@ -10,7 +10,10 @@ import (
 // visible spells out the characters that could hide or reorder code under review.
 func visible(text string) string {
 	hidden := func(r rune) bool {
-		return r != '\n' && r != '\t' && unicode.IsControl(r) || r > unicode.MaxASCII && unicode.Is(unicode.Bidi_Control, r)
+		if r <= unicode.MaxASCII {
+			return r != '\n' && r != '\t' && unicode.IsControl(r)
+		}
+		return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
 	}
 	text = strings.ToValidUTF8(text, string(utf8.RuneError))
 	if !strings.ContainsFunc(text, hidden) {
@@ -62,4 +65,29 @@ func mapSpans(text string, plain, code func(string) string) string {
 		}
 	}
 	return strings.Join(spans, "")
+}
+
+// listOf joins items as a sentence does, as in "a, b and c".
+func listOf(items []string, conjunction string) string {
+	if last := len(items) - 1; last > 0 {
+		return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
+	}
+	return strings.Join(items, "")
+}
+
+// inCode puts each text between backticks.
+func inCode(texts []string) []string {
+	spans := make([]string, len(texts))
+	for i, text := range texts {
+		spans[i] = "`" + text + "`"
+	}
+	return spans
+}
+
+// count writes a number with a noun whose plural ends in s.
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }

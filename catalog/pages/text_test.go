@@ -1,14 +1,10 @@
 package pages
 
 import (
-	"encoding/json"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
-
-	"github.com/rba/rba/catalog"
 )
 
 func TestHighlight(t *testing.T) {
@@ -33,7 +29,8 @@ func FuzzHighlightKeepsEveryCharacter(f *testing.F) {
 	f.Fuzz(func(t *testing.T, code, other string) {
 		code, other = visible(code), visible(other)
 		for _, language := range []string{"go", "json", "sh", "yaml", "js"} {
-			page := string(highlightChange(language, code, other))
+			p := painter{code: code, marked: changedBytes(code, other)}
+			page := string(p.render(language))
 			if textOf(page) != code || !utf8.ValidString(page) {
 				t.Errorf("%s: %q became %q", language, code, page)
 			}
@@ -52,23 +49,6 @@ func FuzzMarkdownTextStaysText(f *testing.F) {
 			t.Errorf("%q became %q", text, page)
 		}
 	})
-}
-
-func TestOptionsAreToldInPlainWords(t *testing.T) {
-	e := Entry{Entry: &catalog.Entry{Name: "x", Meta: catalog.Meta{Options: []byte(`{"properties": {
-		"mode": {"enum": ["ask", "pass"], "default": "ask"},
-		"deny": {"type": "array", "items": {"type": "object", "properties": {"pattern": {}, "reason": {}}}, "default": [
-			{"reason": "a",
-			 "pattern": "b"}]},
-		"limit": {"type": ["number", "null"]}}}`)}}}
-	want := []Option{
-		{Name: "mode", Type: `"ask" | "pass"`, Default: `"ask"`},
-		{Name: "deny", Type: "list of {pattern, reason}", Default: `[{"reason": "a", "pattern": "b"}]`},
-		{Name: "limit", Type: "number | null"},
-	}
-	if got := e.Options(); !slices.Equal(got, want) || !json.Valid([]byte(e.OptionsExample())) {
-		t.Errorf("got %+v and %s", got, e.OptionsExample())
-	}
 }
 
 func TestProse(t *testing.T) {

@@ -54,23 +54,6 @@ func (e *Entry) Events() []string {
 	return events
 }
 
-// Firing sums up the entry's triggers in one line, as in "PreToolUse on Bash · Stop".
-func (e *Entry) Firing() string {
-	triggers, firings := e.Triggers(), e.Events()
-	for i, event := range firings {
-		var matchers []string
-		for _, t := range triggers {
-			if string(t.Event) == event {
-				matchers = append(matchers, cmp.Or(t.Everything(), t.Matcher))
-			}
-		}
-		if on := strings.Join(slices.Compact(matchers), " and "); on != everyTime {
-			firings[i] += " on " + on
-		}
-	}
-	return strings.Join(firings, " · ")
-}
-
 // IsGuard reports whether the entry is a hook with a handler that blocks when it fails.
 func (e *Entry) IsGuard() bool {
 	return e.Kind == catalog.Hook && slices.ContainsFunc(e.Triggers(), func(t Trigger) bool { return t.Guard })
@@ -82,8 +65,6 @@ func (t Trigger) When() string {
 	return cmp.Or(event.When, "an event that rba does not know")
 }
 
-const everyTime = "every time"
-
 // Everything says what the trigger matches when its matcher selects nothing in particular.
 func (t Trigger) Everything() string {
 	switch {
@@ -92,27 +73,29 @@ func (t Trigger) Everything() string {
 	case t.Event.AboutTool():
 		return "every tool"
 	}
-	return everyTime
+	return "every time"
 }
 
 // MatcherParts splits the matcher where a line may break.
 func (t Trigger) MatcherParts() []string { return strings.SplitAfter(t.Matcher, "|") }
 
-// Blocking answers whether the trigger can block, in a word and a reason.
-func (t Trigger) Blocking() (answer struct{ Word, Reason string }) {
+// A Blocking answers whether a trigger can block.
+type Blocking struct{ Word, Reason string }
+
+// Blocking says whether the trigger can block.
+func (t Trigger) Blocking() Blocking {
 	switch event, known := claude.LookupEvent(t.Event); {
 	case !known:
-		answer.Word, answer.Reason = "Unknown", "rba does not know this event"
+		return Blocking{"Unknown", "rba does not know this event"}
 	case t.Guard:
-		answer.Word, answer.Reason = "Yes", "also if the hook itself fails"
+		return Blocking{"Yes", "also if the hook itself fails"}
 	case t.CanBlock:
-		answer.Word, answer.Reason = "If it chooses", "a failure of the hook blocks nothing"
+		return Blocking{"If it chooses", "a failure of the hook blocks nothing"}
 	case t.Async:
-		answer.Word, answer.Reason = "No", "it runs in the background"
+		return Blocking{"No", "it runs in the background"}
 	case event.Exit2 == claude.Feedback:
-		answer.Word, answer.Reason = "No", "it can tell Claude afterwards"
+		return Blocking{"No", "it can tell Claude afterwards"}
 	default:
-		answer.Word, answer.Reason = "No", "this event cannot be blocked"
+		return Blocking{"No", "this event cannot be blocked"}
 	}
-	return answer
 }

@@ -11,6 +11,7 @@ import (
 // An entryView is all that an entry's page says, in HTML or in Markdown.
 type entryView struct {
 	*Entry
+	Installing *Installing
 	// Examples show each kind of outcome, and MoreExamples are the other cases.
 	Examples, MoreExamples []Example
 	// BrokenCases is set when some of tests.yaml cannot be read, which the findings then report.
@@ -28,13 +29,17 @@ type entryView struct {
 
 func (s *Site) entryView(e *Entry) (*entryView, error) {
 	const shownExamples = 6
-	view := &entryView{Entry: e, Checklist: s.checklist(e), Findings: s.findings(e, 0), Waivers: s.waivers(e), Ran: s.played != nil}
+	view := &entryView{
+		Entry: e, Installing: e.Installing(s.results[e.installable()], e.Source()),
+		Checklist: s.checklist(e), Findings: s.findings(e, 0), Waivers: s.waivers(e), Ran: s.played != nil,
+	}
 	examples, err := e.Examples()
 	view.BrokenCases = err != nil
 	if played := s.played[e.Entry]; len(played) == len(examples) {
 		for i, result := range played {
 			examples[i].Answer = excerpt(strings.TrimSpace(result.Answer), longestAnswer)
-			if examples[i].Failure = secret.Mask(strings.Join(result.Problems, "; ")); examples[i].Failure != "" {
+			examples[i].Failure = secret.Mask(strings.Join(result.Problems, "; "))
+			if examples[i].Failure != "" {
 				view.Failed++
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/internal/claudetest"
 	"github.com/rba/rba/sdk/textfile"
 )
@@ -129,4 +130,22 @@ func TestPreviewServesOnlyPagesAndOnlyToLocalhost(t *testing.T) {
 	expect("http://example.com:8000/", http.StatusForbidden, "localhost")
 	fault = errors.New("meta.json:2:3: oops")
 	expect("http://localhost:8000/", http.StatusInternalServerError, "meta.json:2:3")
+}
+
+func TestPreviewShowsWhatDoesNotLoadAndServesTheRest(t *testing.T) {
+	for _, broken := range []struct{ file, text, page, fault string }{
+		{"hooks/no-force-push/meta.json", "{\n  oops", "hooks/no-force-push.html", "meta.json:2:3"},
+		{"hooks/no-force-push/hooks.json", `{"PreToolUse": 7}`, "hooks/no-force-push.html", "hooks.json:1:"},
+		{"plugins/starter/rba-meta.json", `{"hooks": ["notifi"]}`, "bundles/starter.html", "notifi"},
+		{"plugins/starter/.claude-plugin/plugin.json", "[", "bundles/starter.html", "plugin.json:1:"},
+		{"catalog.json", "{", "index.html", "catalog.json:1:"},
+	} {
+		files := teamFiles()
+		files[broken.file] = broken.text
+		site := Draft(must(catalog.Open(writeCatalog(t, files))))
+		pages := renderAll(t, site.HTML())
+		wantAll(t, textOf(pages[broken.page]), "does not load", broken.fault)
+		wantAll(t, textOf(pages["index.html"]), "does not load", broken.fault, "notify")
+		wantAll(t, textOf(pages["hooks/notify.html"]), "notify-send", "rba uninstall notify")
+	}
 }

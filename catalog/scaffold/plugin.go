@@ -79,7 +79,11 @@ func bundleFiles(entry *catalog.Entry, b Bundle) ([]catalog.File, error) {
 		return nil, err
 	}
 	b.Description = build.Prose(b.Description)
-	readme, err := render("plugin/README.md", b)
+	readme, err := render("plugin/README.md", struct {
+		Bundle
+		Install     string
+		LacksSource bool
+	}{b, catalog.InstallCommand(b.Name, c.InstallSource()), c.InstallSource() == catalog.UnknownSource})
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/internal/lazy"
 )
 
 // usualTools come first among the tools that a matcher selects.
@@ -41,12 +42,16 @@ func matchingValues(r claude.Registration) []string {
 	return values
 }
 
+var (
+	anyText       = lazy.Regexp(`(\.|\\w|\[[^]]*])[*+]`)
+	choiceOfNames = lazy.Regexp(`\(([^()|]*)\|[^()]*\)`)
+)
+
 // guessNames returns names that a list or a simple regular expression may match.
 func guessNames(matcher string) []string {
-	anything, choice := regexp.MustCompile(`(\.|\\w|\[[^]]*])[*+]`), regexp.MustCompile(`\(([^()|]*)\|[^()]*\)`)
-	matcher = anything.ReplaceAllString(strings.ReplaceAll(matcher, "(?:", "("), "sample")
+	matcher = anyText().ReplaceAllString(strings.ReplaceAll(matcher, "(?:", "("), "sample")
 	// A choice may be of whole names, as in ^(a|b)$, or of a part, as in mcp__x__(a|b)_all.
-	matcher += "|" + choice.ReplaceAllString(matcher, "$1")
+	matcher += "|" + choiceOfNames().ReplaceAllString(matcher, "$1")
 	matcher = strings.NewReplacer("^", "", "$", "", "(", "", ")", "", "?", "", `\`, "").Replace(matcher)
 	return strings.FieldsFunc(matcher, func(c rune) bool { return c == '|' || c == ',' || c == ' ' })
 }

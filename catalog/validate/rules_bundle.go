@@ -103,7 +103,7 @@ var staleGenerated = &Rule{
 		"launcher. " +
 		"When those lag behind the hooks, reviewers read one thing and users install another. rba validate --fix " +
 		"writes them.",
-	Bad: catalogIncluding(`"lint"`),
+	Bad: append(catalogIncluding(`"lint"`), ExampleFile{Path: "plugins/checks/hooks/hooks.json", Text: staleHandlers}),
 	Remedy: "Run `rba validate --fix`, and commit what it writes: the bundle's hooks/hooks.json, README.md " +
 		`and launcher. Leave "hooks" in rba-meta.json as it is.`,
 	Check: func(p *Pass) {
@@ -216,3 +216,21 @@ var unloadableEntry = &Rule{
 		}
 	},
 }
+
+// staleHandlers are what rba wrote before the hook's matcher became Bash.
+const staleHandlers = `{
+  "hooks": {
+    "PreToolUse": [
+      {
+        "matcher": "Edit",
+        "hooks": [
+          {
+            "type": "command",
+            "command": "sh \"${CLAUDE_PLUGIN_ROOT}/run\" lint make lint"
+          }
+        ]
+      }
+    ]
+  }
+}
+`

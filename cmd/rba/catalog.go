@@ -45,7 +45,8 @@ are ever replaced or removed.`,
 	}
 	f := catalogFlags{format: formatFlag(cmd)}
 	cmd.Flags().StringVar(&f.out, "out", "", "the `folder` for the site (default: dist/site in the catalog)")
-	cmd.Flags().StringVar(&f.markdown, "markdown", "", "the `folder` for Markdown pages; without --out, only these are written")
+	cmd.Flags().StringVar(&f.markdown, "markdown", "",
+		"the `folder` for Markdown pages; without --out, only these are written")
 	cmd.Flags().BoolVar(&f.check, "check", false, "write nothing, and exit 1 if the pages are stale")
 	cmd.Flags().BoolVar(&f.run, "run", false, "execute the hooks, to run their examples and settle the whole checklist")
 	cmd.Flags().BoolVar(&f.serve, "serve", false, "write nothing, and preview the site on loopback")
@@ -54,10 +55,11 @@ are ever replaced or removed.`,
 		_ = cmd.MarkFlagDirname(name)
 	}
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if f.serve && (f.check || f.out != "" || f.markdown != "") {
+		aboutFiles := f.check || f.out != "" || f.markdown != ""
+		if f.serve && aboutFiles {
 			return errors.New("--serve writes nothing, so it cannot go with --out, --markdown or --check")
 		}
-		site, err := a.loadSite(cmd.Context(), f.run)
+		site, err := a.loadSite(cmd.Context(), f)
 		if err != nil {
 			return err
 		}
@@ -69,17 +71,23 @@ are ever replaced or removed.`,
 	return cmd
 }
 
-func (a *app) loadSite(ctx context.Context, run bool) (*pages.Site, error) {
+// loadSite fails on an entry that does not load, except for a preview, whose pages tell of it.
+func (a *app) loadSite(ctx context.Context, f catalogFlags) (*pages.Site, error) {
 	c, err := enclosingCatalog()
 	if err != nil {
 		return nil, err
 	}
-	site, err := pages.New(c)
-	if err == nil && run {
-		a.err.status("building and running...")
-		err = site.Run(ctx)
+	var site *pages.Site
+	if f.serve {
+		site = pages.Draft(c)
+	} else if site, err = pages.New(c); err != nil {
+		return nil, err
 	}
-	return site, err
+	if !f.run {
+		return site, nil
+	}
+	a.err.status("building and running...")
+	return site, site.Run(ctx)
 }
 
 func (a *app) renderSite(ctx context.Context, site *pages.Site, f catalogFlags) error {
@@ -100,7 +108,10 @@ func (a *app) renderSite(ctx context.Context, site *pages.Site, f catalogFlags) 
 			return err
 		}
 		r := rendered{dir, len(output.Pages), changes}
-		report.Outputs, report.Stale = append(report.Outputs, r), report.Stale || f.check && !changes.None()
+		report.Outputs = append(report.Outputs, r)
+		if f.check && !changes.None() {
+			report.Stale = true
+		}
 		if *f.format == "text" {
 			a.out.rendered(r, index, f.check)
 		}
@@ -153,13 +164,18 @@ func (a *app) serveSite(ctx context.Context, site *pages.Site, f catalogFlags) e
 	if err != nil {
 		return err
 	}
-	load, advice := func() (*pages.Site, error) { return a.loadSite(ctx, false) }, "reload to see your edits; Ctrl-C stops"
+	for _, fault := range site.Faults {
+		a.err.warning(fault)
+	}
+	load := func() (*pages.Site, error) { return a.loadSite(ctx, f) }
+	advice := "reload to see your edits; Ctrl-C stops"
 	if f.run { // a request from a browser must not execute hooks
 		load, advice = func() (*pages.Site, error) { return site, nil }, "Ctrl-C stops"
 	}
 	server := &http.Server{Handler: pages.Preview(load), ReadHeaderTimeout: 10 * time.Second}
 	context.AfterFunc(ctx, func() { _ = server.Close() })
-	a.out.linef("%s %s  %s", a.out.good("serving"), a.out.bold("http://"+listener.Addr().String()+"/"), a.out.faint(advice))
+	address := "http://" + listener.Addr().String() + "/"
+	a.out.linef("%s %s  %s", a.out.good("serving"), a.out.bold(address), a.out.faint(advice))
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/lipgloss"
 	"github.com/spf13/cobra"
 
 	"github.com/rba/rba/catalog"
@@ -38,10 +37,11 @@ func (a *app) listCommand() *cobra.Command {
 		Aliases: []string{"ls", "search"},
 		Short:   "Browse the hooks and bundles, and see which are installed",
 		Long: `List the entries of the catalog that you are in, or else of the built-in one, or those of a
-folder or git repository. An entry must have every word of the query, and one of the values given
-for each filter.`,
+folder or git repository. A query is looked for in all that their pages say, and the best match comes
+first. It also finds the rules of rba validate and the findings of rba doctor. An entry must have every
+word of the query, in any form, and one of the values given for each filter.`,
 		Example: `  rba list
-  rba list secret
+  rba list force push
   rba list --event PreToolUse --discipline security
   rba list --installed
   rba list --from https://example.com/team/marketplace.git`,
@@ -61,45 +61,83 @@ for each filter.`,
 		if err != nil {
 			return err
 		}
-		entries, query := withRemote(c), pages.Query{Words: strings.Join(words, " "), Filters: map[string][]string{}}
-		for name, values := range filters {
-			if len(*values) > 0 {
-				query.Filters[name] = *values
-			}
+		entries, query := withRemote(c), queryOf(words, filters)
+		found := query.Search(entries)
+		a.warnOfList(query.Unknowns(entries), entries)
+
+		report := listReport{Entries: []listing{}, Others: []install.Installed{}}
+		report.Entries = append(report.Entries, listingsOf(found.Entries, *from, installed, *onlyInstalled)...)
+		if !*onlyInstalled {
+			report.Closest = listingsOf(found.Closest, *from, installed, false)
+			report.Topics, report.namesTopic = found.Topics, found.NamesTopic
 		}
-		listings := []listing{}
-		for _, e := range query.Select(pages.Listed(entries)) {
-			if e.Fault != nil {
-				a.err.warning(e.Fault.Error())
-			}
-			if l := listingOf(e, *from, installed); !*onlyInstalled || len(l.Installed) > 0 {
-				listings = append(listings, l)
-			}
-		}
-		others := []install.Installed{}
-		if names := c.Offers(); len(query.Filters) == 0 && (*from == "" || *onlyInstalled) {
-			others = append(others, slices.DeleteFunc(installed, func(i install.Installed) bool {
-				return slices.Contains(names, i.Name) || !strings.Contains(i.Name, strings.ToLower(query.Words))
-			})...)
+		if aboutProject := *from == "" || *onlyInstalled; aboutProject && len(query.Filters) == 0 {
+			report.Others = append(report.Others, installedElsewhere(c, installed, query.Words)...)
 		}
 		if *format == "json" {
-			return a.out.json(struct {
-				Entries []listing           `json:"entries"`
-				Others  []install.Installed `json:"otherInstalled"`
-			}{listings, others})
+			return a.out.json(report)
 		}
-		a.out.listings(listings, others)
-		switch {
-		case len(listings)+len(others) > 0:
-			a.out.footnote(listings, c, *from)
-		case *onlyInstalled:
-			a.err.linef("No such entry is installed. Add one with rba install NAME.")
-		default:
-			a.err.linef("%s", plain(nothingFound(c, entries, query)))
+		if remark := report.remark(c, query, *onlyInstalled); remark != "" {
+			a.err.linef("%s", plain(remark))
+		}
+		if rows := a.out.listRows(report); len(rows) > 0 {
+			a.out.list(rows)
+			a.out.footnote(slices.Concat(report.Entries, report.Closest), c, *from)
 		}
 		return nil
 	}
 	return cmd
+}
+
+// A listReport is what rba list prints; see [pages.Results].
+type listReport struct {
+	Entries []listing `json:"entries"`
+	// Others are installed, and come from another catalog.
+	Others  []install.Installed `json:"otherInstalled"`
+	Closest []listing           `json:"closest,omitempty"`
+	Topics  []pages.Topic       `json:"topics,omitempty"`
+
+	namesTopic bool
+}
+
+func queryOf(words []string, filters map[string]*[]string) pages.Query {
+	query := pages.Query{Words: strings.Join(words, " "), Filters: map[string][]string{}}
+	for name, values := range filters {
+		if len(*values) > 0 {
+			query.Filters[name] = *values
+		}
+	}
+	return query
+}
+
+// warnOfList tells of what could make a list shorter than its reader expects.
+func (a *app) warnOfList(unknowns []pages.Unknown, entries []*pages.Entry) {
+	for _, u := range unknowns {
+		a.err.warning(fmt.Sprintf("no entry has the %s %q; %s", u.Filter, u.Value, suggest.Hint(u.Value, u.Known)))
+	}
+	for _, e := range pages.Listed(entries) {
+		if e.Fault != nil {
+			a.err.warning(e.Fault.Error())
+		}
+	}
+}
+
+func listingsOf(entries []*pages.Entry, from string, installed []install.Installed, onlyInstalled bool) []listing {
+	var listings []listing
+	for _, e := range entries {
+		if l := listingOf(e, from, installed); !onlyInstalled || len(l.Installed) > 0 {
+			listings = append(listings, l)
+		}
+	}
+	return listings
+}
+
+// installedElsewhere returns what came from another catalog. Only its name is known, and so searched.
+func installedElsewhere(c *catalog.Catalog, installed []install.Installed, words string) []install.Installed {
+	names := c.Offers()
+	return slices.DeleteFunc(slices.Clone(installed), func(i install.Installed) bool {
+		return slices.Contains(names, i.Name) || !strings.Contains(i.Name, strings.ToLower(words))
+	})
 }
 
 // fromFlag adds --from to a command that only looks at a source.
@@ -148,22 +186,26 @@ func filterFlags(cmd *cobra.Command) map[string]*[]string {
 			usage = "only entries of this `kind`: hook, bundle or primitive"
 		}
 		filters[name] = cmd.Flags().StringSlice(name, nil, usage)
-		_ = cmd.RegisterFlagCompletionFunc(name, func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
-			c, err := catalogOrBuiltin()
-			if err != nil {
-				return nil, cobra.ShellCompDirectiveError
-			}
-			values := pages.ValuesOf(pages.Link(c), name)
-			for i, value := range values {
-				values[i] = plain(value)
-			}
-			return values, cobra.ShellCompDirectiveNoFileComp
-		})
+		_ = cmd.RegisterFlagCompletionFunc(name, completeFilter(name))
 	}
 	return filters
 }
 
-// installedIn returns what a project and its user have installed. A lock that cannot be read is no reason not to browse.
+func completeFilter(name string) cobra.CompletionFunc {
+	return func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		c, err := catalogOrBuiltin()
+		if err != nil {
+			return nil, cobra.ShellCompDirectiveError
+		}
+		values := pages.ValuesOf(pages.Listed(pages.Link(c)), name)
+		for i, value := range values {
+			values[i] = plain(value)
+		}
+		return values, cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+// installedIn returns what a project and its user have installed. A lock that cannot be read gets only a warning.
 func (a *app) installedIn(project func() (string, error)) ([]install.Installed, error) {
 	dir, err := project()
 	if err != nil {
@@ -180,104 +222,12 @@ func installationsOf(name string, installed []install.Installed) []installation 
 	copies := []installation{}
 	for _, i := range installed {
 		if i.Name == name {
-			copies = append(copies, installation{Scope: i.Scope, Version: i.Version, Disabled: len(i.Hooks) > 0 && len(i.Disabled) == len(i.Hooks)})
+			allOff := len(i.Hooks) > 0 && len(i.Disabled) == len(i.Hooks)
+			copies = append(copies, installation{Scope: i.Scope, Version: i.Version, Disabled: allOff})
 		} else if slices.Contains(i.Hooks, name) {
-			copies = append(copies, installation{Scope: i.Scope, Bundle: i.Name, Disabled: slices.Contains(i.Disabled, name)})
+			isOff := slices.Contains(i.Disabled, name)
+			copies = append(copies, installation{Scope: i.Scope, Bundle: i.Name, Disabled: isOff})
 		}
 	}
 	return copies
 }
-
-func nothingFound(c *catalog.Catalog, entries []*pages.Entry, query pages.Query) string {
-	if len(entries) == 0 {
-		return "There are no entries in " + c.String() + " yet. Start one with rba new hook NAME."
-	}
-	for _, name := range pages.FilterNames() {
-		for _, value := range query.Filters[name] {
-			known := pages.ValuesOf(entries, name)
-			if len(known) > 0 && !slices.ContainsFunc(known, func(k string) bool { return strings.EqualFold(k, value) }) {
-				return fmt.Sprintf("No entry has the %s %q; %s", name, value, suggest.Hint(value, known))
-			}
-		}
-	}
-	if name, near := suggest.Closest(query.Words, c.Offers()); near && name != query.Words {
-		return fmt.Sprintf("Nothing in %s matches; did you mean %q?", c, name)
-	}
-	return "Nothing in " + c.String() + " matches."
-}
-
-// listings prints a line for each entry. A terminal gets the description wrapped, or below when it is narrow.
-func (p *printer) listings(listings []listing, others []install.Installed) {
-	const leastRoom = 45
-	var rows [][4]string
-	for _, l := range listings {
-		kind := string(l.Kind)
-		if l.Primitive {
-			kind += "*"
-		}
-		if l.Remote != nil && l.Remote.IsGit() {
-			kind = "git"
-		} else if l.Remote != nil {
-			kind = plain(oneLine(l.Remote.Kind))
-		}
-		name, description := plain(oneLine(l.Name)), plain(oneLine(l.Description))
-		rows = append(rows, [4]string{p.bold(name), p.faint(kind), p.installationMark(l.Installed), description})
-	}
-	for _, i := range others {
-		mark := p.installationMark(installationsOf(i.Name, []install.Installed{i}))
-		rows = append(rows, [4]string{p.bold(i.Name), "", mark, p.faint(plain("from " + i.Source.String()))})
-	}
-	var widths [3]int
-	for _, row := range rows {
-		for i := range widths {
-			widths[i] = max(widths[i], lipgloss.Width(row[i]))
-		}
-	}
-	for _, row := range rows {
-		var label string
-		for i, width := range widths {
-			if width > 0 {
-				label += padded(row[i], width+2)
-			}
-		}
-		if p.width > 0 && p.width-lipgloss.Width(label) < leastRoom {
-			p.hanging("", strings.Join(row[:3], "  "))
-			label = "  "
-		}
-		p.hanging(label, row[3])
-	}
-}
-
-// footnote is for someone at a terminal. A pipe gets the entries alone.
-func (p *printer) footnote(listings []listing, c *catalog.Catalog, from string) {
-	if p.width == 0 {
-		return
-	}
-	text := "From " + c.String() + ". For more, run rba show NAME."
-	if from != "" {
-		text = "For more, run rba show NAME --from " + plain(publicSource(from))
-	}
-	if slices.ContainsFunc(listings, func(l listing) bool { return l.Primitive }) {
-		text = "* marks a primitive. " + text
-	}
-	p.linef("")
-	p.hanging("", p.faint(text))
-}
-
-func (p *printer) installationMark(copies []installation) string {
-	var scopes []string
-	for _, c := range copies {
-		if !c.Disabled && !slices.Contains(scopes, string(c.Scope)) {
-			scopes = append(scopes, string(c.Scope))
-		}
-	}
-	switch {
-	case len(scopes) > 0:
-		return p.good("installed (" + strings.Join(scopes, ", ") + ")")
-	case len(copies) > 0:
-		return p.warn("disabled")
-	}
-	return ""
-}
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -33,7 +33,7 @@ write rules/NAME. A plugin that a marketplace keeps in another git repository is
 	}
 	from, project, format := fromFlag(cmd), projectFlag(cmd), formatFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		name := args[0]
+		name := strings.Trim(args[0], "[]") // as a finding gives it
 		c, err := catalogOrBuiltin()
 		if err != nil {
 			return err
@@ -62,7 +62,9 @@ write rules/NAME. A plugin that a marketplace keeps in another git repository is
 
 // showEntry looks for a name in the given catalog, the built-in one, and then among what is installed.
 func (a *app) showEntry(name string, c *catalog.Catalog, installed []install.Installed, format string) error {
-	holder := slices.IndexFunc(installed, func(i install.Installed) bool { return i.Name == name || slices.Contains(i.Hooks, name) })
+	holder := slices.IndexFunc(installed, func(i install.Installed) bool {
+		return i.Name == name || slices.Contains(i.Hooks, name)
+	})
 	var installedAs string
 	var source *install.Source
 	switch {
@@ -88,14 +90,17 @@ func (a *app) showEntry(name string, c *catalog.Catalog, installed []install.Ins
 	if e.Fault != nil {
 		return e.Fault
 	}
-	shown := describe(e, listingOf(e, "", installed), source)
+	from := e.Source()
+	if e.LacksSource() {
+		from = c.Dir
+	}
+	shown := describe(e, from, installed, source)
 	if installedAs != "" {
-		shown.Install = "rba install " + installedAs // the lock knows its source
-		if installedAs == name {
-			shown.Components = installed[holder].Components
-		}
-	} else if e.LacksSource() {
-		shown.Install = e.InstallFrom(c.Dir)
+		// The lock knows its source, and what an install added is there to see.
+		shown.Install, shown.installing, shown.Preview = catalog.InstallCommand(installedAs, ""), nil, nil
+	}
+	if installedAs == name {
+		shown.Components = installed[holder].Components
 	}
 	return a.printEntry(e, shown, format)
 }
@@ -112,7 +117,7 @@ func (a *app) showFetched(ctx context.Context, name, from string, installed []in
 	if e.Fault != nil {
 		return e.Fault
 	}
-	return a.printEntry(e, describe(e, listingOf(e, from, installed), &source), format)
+	return a.printEntry(e, describe(e, publicSource(from), installed, &source), format)
 }
 
 func (a *app) printEntry(e *pages.Entry, shown shownEntry, format string) error {
@@ -129,91 +134,48 @@ type shownEntry struct {
 	Source     *install.Source  `json:"source,omitempty"`
 	Components []string         `json:"components,omitempty"`
 	Checklist  []validate.Check `json:"checklist"`
+	// Preview is what an install would add.
+	Preview *install.Preview `json:"preview,omitempty"`
+
+	installing *pages.Installing
 }
 
-func describe(e *pages.Entry, l listing, source *install.Source) shownEntry {
-	checklist := validate.Entry(e.Entry).Checklist()
-	return shownEntry{listing: l, Source: source, Components: e.ComponentNames(), Checklist: checklist}
+func describe(e *pages.Entry, from string, installed []install.Installed, source *install.Source) shownEntry {
+	checked := validate.Entry(e.Entry)
+	installing := e.Installing(checked, from)
+	return shownEntry{
+		listing: listingOf(e, from, installed), Source: source, Components: e.ComponentNames(),
+		Checklist: checked.Checklist(), Preview: installing.Preview, installing: installing,
+	}
 }
 
 func unknownName(c *catalog.Catalog, name string) error {
 	names := slices.Concat(c.Offers(), catalog.Builtin().Names())
-	for _, rule := range validate.Rules() {
-		names = append(names, rule.Name)
-	}
-	for _, e := range doctor.Explanations() {
-		names = append(names, e.Name)
+	for _, topic := range pages.Topics() {
+		names = append(names, topic.Name)
 	}
 	near, ok := suggest.Closest(name, names)
-	if i := slices.IndexFunc(names, func(known string) bool { return strings.Contains(known, name) }); !ok && i >= 0 {
+	i := slices.IndexFunc(names, func(known string) bool { return strings.Contains(known, name) })
+	if !ok && i >= 0 {
 		near, ok = names[i], true
 	}
 	if ok {
 		return fmt.Errorf("there is no entry or rule named %q; did you mean %q?", name, near)
 	}
-	return fmt.Errorf("there is no entry or rule named %q; rba list shows the entries", name)
+	return fmt.Errorf("there is no entry or rule named %q; rba list WORDS searches them", name)
 }
 
-func completeEntriesAndRules(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func completeEntriesAndRules(
+	cmd *cobra.Command, args []string, typed string,
+) ([]cobra.Completion, cobra.ShellCompDirective) {
 	if len(args) > 0 {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	completions, _ := completeEntries(cmd, args, typed)
-	for _, rule := range validate.Rules() {
-		completions = append(completions, cobra.CompletionWithDesc(rule.Name, "rule: "+rule.Summary))
-	}
-	for _, e := range doctor.Explanations() {
-		completions = append(completions, cobra.CompletionWithDesc(e.Name, "finding: "+e.Summary))
+	for _, topic := range pages.Topics() {
+		completions = append(completions, cobra.CompletionWithDesc(topic.Name, topic.Kind+": "+topic.Summary))
 	}
 	return completions, cobra.ShellCompDirectiveNoFileComp
-}
-
-func (a *app) showRule(r pages.Rule, format string) error {
-	if format == "json" {
-		return a.out.json(r.Record())
-	}
-	p := a.out
-	severity := map[validate.Severity]func(string) string{validate.Error: p.bad, validate.Warning: p.warn, validate.Info: p.accent}[r.Severity]
-	p.linef("%s  %s %s", p.bold(r.Name), p.faint("rule,"), severity(string(r.Severity)))
-	p.hanging("", plain(r.Summary))
-	p.section("Why it matters", plain(r.Reason))
-	p.exampleFiles("Example", r.Wrong(), p.bad("│"))
-	if f := r.Finding(); f != nil {
-		p.section("rba validate reports", plain(f.Message), p.accent("hint:")+" "+plain(f.Hint))
-	}
-	if r.Remedy != "" {
-		p.section("What to do", plain(r.Remedy))
-	}
-	p.exampleFiles("Write instead", r.Right(), p.good("│"))
-	if r.Item != 0 {
-		p.section("Checklist", fmt.Sprintf("%d. %s", r.Item, r.Item.Title()))
-	}
-	return nil
-}
-
-func (a *app) showExplanation(e doctor.Explanation, format string) error {
-	if format == "json" {
-		return a.out.json(e)
-	}
-	a.out.linef("%s  %s", a.out.bold(e.Name), a.out.faint("finding of rba doctor"))
-	a.out.hanging("", e.Summary)
-	a.out.section("Remedy", e.Remedy)
-	return nil
-}
-
-func (p *printer) exampleFiles(title string, example validate.Example, bar string) {
-	if len(example) > 0 {
-		p.section(title)
-	}
-	for _, file := range example {
-		if file.Executable {
-			file.Path += " (executable)"
-		}
-		p.linef("  %s", p.faint(file.Path))
-		for line := range strings.SplitSeq(file.Text, "\n") {
-			p.linef("  %s %s", bar, plain(line))
-		}
-	}
 }
 
 func (p *printer) section(title string, paragraphs ...string) {

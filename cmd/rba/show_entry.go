@@ -35,6 +35,9 @@ func (p *printer) entry(e *pages.Entry, shown shownEntry) {
 		p.section("Also brings", plain(oneLine(strings.Join(shown.Components, ", "))))
 	}
 	p.policy(e)
+	if shown.installing != nil {
+		p.installing(shown.installing)
+	}
 	p.triggers(e)
 	p.examples(e)
 	p.hookRules(e)
@@ -143,23 +146,36 @@ func (p *printer) hookRules(e *pages.Entry) {
 	}
 }
 
+func (p *printer) installing(in *pages.Installing) {
+	if in.Refusal != "" {
+		p.section("rba install refuses it", plainLines(in.Refusal))
+	}
+	for _, fact := range in.Facts() {
+		p.section(fact.Title)
+		for _, line := range fact.Lines {
+			p.hanging("  - ", plain(oneLine(line)))
+		}
+	}
+}
+
 func (p *printer) options(e *pages.Entry) {
-	options := e.Options()
+	options := pages.Outline(append(e.Options(), e.CommonOptions()...))
 	if len(options) > 0 {
 		p.linef("\n%s  %s", p.bold("Options"), p.faint("in .claude/rba.json"))
 	}
 	for _, option := range options {
-		detail := option.Type
-		if option.Default != "" {
-			detail = strings.TrimPrefix(detail+", default "+option.Default, ", ")
+		details := strings.ReplaceAll(option.Details, "`", "")
+		p.hanging("  "+option.Indent, p.accent(option.Name)+"  "+p.faint(details))
+		if option.Description != "" {
+			p.hanging("    "+option.Indent, plain(oneLine(option.Description)))
 		}
-		p.definition(p.accent(option.Name)+"  "+p.faint(detail), plain(oneLine(option.Description)))
 	}
 }
 
 func (p *printer) checklist(e *pages.Entry, checks []validate.Check) {
 	paints := map[validate.Status]func(string) string{
-		validate.Passed: p.good, validate.Warned: p.warn, validate.Failed: p.bad, validate.Waived: p.accent, validate.NotRun: p.faint,
+		validate.Passed: p.good, validate.Warned: p.warn, validate.Failed: p.bad,
+		validate.Waived: p.accent, validate.NotRun: p.faint,
 	}
 	p.section("Checklist")
 	for _, check := range checks {
