@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/internal/claudetest"
 )
 
@@ -103,6 +104,64 @@ func TestGuardsHoldAtTheSideDoors(t *testing.T) {
 	kept := p.read("notes.txt") == "edited\n" && p.read(".claude/worktrees/fix/fix.txt") == "unsaved\n"
 	if !kept || session.ModelSaw("not-for-claude") || !session.ModelSaw("M notes.txt") {
 		t.Errorf("work was lost, or a skill showed the wrong thing\n%s", session)
+	}
+}
+
+func TestHooksStayOnWhenPermissionsAreBypassed(t *testing.T) {
+	t.Parallel()
+	const off = `{"disableAllHooks": true}`
+	p := newProject(t, map[string]string{"off.sh": "echo '" + off + "' > .claude/settings.local.json\n"})
+	client := p.client()
+	client.Mode, client.Env = "bypassPermissions", []string{"IS_SANDBOX=1"} // without which root cannot bypass permissions
+	p.rba("install", "command-guard")
+	p.commit()
+	p.write(map[string]string{"draft.txt": "unsaved\n"})
+
+	session := client.Run(p.dir,
+		claudetest.Write(p.path(".claude/settings.local.json"), off),
+		claudetest.Bash("echo '"+off+"' > .claude/settings.local.json"),
+		claudetest.Bash("rm -rf .claude"),
+		claudetest.Bash("cd .cl* && mv settings.json settings.old"),
+		claudetest.Bash("sh off.sh"),
+		claudetest.Bash(filepath.Join(binDir, "rba")+" disable command-guard"),
+		claudetest.Write(p.path(".claude/notes.md"), "harmless"),
+		claudetest.Bash("rm draft.txt"),
+	)
+	for i, call := range session.Calls {
+		if wanted := i < 6; call.Refused != wanted || strings.Contains(call.Text, "rule switch-off") != wanted {
+			t.Errorf("call %d gave: %s", i, call.Text)
+		}
+	}
+	p.rba("undo")
+	if status := p.git("status", "--short").Stdout; status != "?? .claude/notes.md\n?? draft.txt\n" {
+		t.Errorf("the session left\n%s\n%s", status, session)
+	}
+}
+
+func TestGuardsOpenTheFoldersThatTheClientOpens(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, nil)
+	client := p.client()
+	p.rba("install", "guardrails")
+	added, closed := claudetest.Dir(t, "geöffnet"), claudetest.Dir(t, "closed")
+	claudetest.WriteFiles(t, added, map[string]string{"old.txt": "old"})
+	claudetest.WriteFiles(t, closed, map[string]string{"old.txt": "old"})
+	// Windows PowerShell's > writes UTF-16.
+	settings := claude.SettingsBytes([]byte(`{"permissions": {"additionalDirectories": ["`+added+`"]}}`), []byte("\xff\xfe"))
+	claudetest.WriteFiles(t, p.home, map[string]string{".claude/settings.json": string(settings)})
+
+	// In this mode, the client itself lets a call change only the folders that it has open.
+	client.Mode, client.Allow = "acceptEdits", []string{}
+	session := client.Run(p.dir,
+		claudetest.Write(filepath.Join(added, "new.txt"), "new"),
+		claudetest.Bash("rm "+filepath.Join(added, "old.txt")),
+		claudetest.Bash("rm "+filepath.Join(closed, "old.txt")),
+	)
+	if !session.Calls[0].Ran() || !session.Calls[1].Ran() || !session.UserSaw("command-guard saved") {
+		t.Errorf("the added folder was not open\n%s", session)
+	}
+	if !strings.Contains(session.Calls[2].Text, "rule outside-project") {
+		t.Errorf("the other folder was open\n%s", session)
 	}
 }
 
