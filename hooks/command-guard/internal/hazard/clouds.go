@@ -50,26 +50,33 @@ var clouds = []tool{
 		flags: &shell.Program{Valued: list{"-g", "--resource-group", "--ids", "-n", "--name", "-o", "--output", "--pattern",
 			"--query", "-s", "--subscription"}},
 		hazards: []hazard{
-			{at: subcommand{{"group", "vm", "vmss", "aks", "cosmosdb", "redis", "disk", "acr", "keyvault"}, {"delete", "purge"}},
-				harm: &deletesResource},
-			{at: subcommand{{}, {"server", "flexible-server", "db", "database", "mi", "midb"}, {"delete"}},
+			{at: subcommand{{"group", "vm", "vmss", "aks", "cosmosdb", "redis", "redisenterprise", "disk", "acr", "keyvault"},
+				{"delete", "purge"}}, harm: &deletesResource},
+			{at: subcommand{{}, {"server", "flexible-server", "db", "database", "mi", "midb", "dw"}, {"delete"}},
 				inGroup: true, harm: &deletesResource},
-			{at: subcommand{{"storage"}, {"account", "container", "share", "table", "fs"}, {"delete"}}, harm: &deletesResource},
-			{at: subcommand{{"cosmosdb"}, {}, {"container", "collection"}, {"delete"}}, harm: &deletesResource},
+			{at: subcommand{{"storage"}, {"account", "container", "container-rm", "share", "share-rm", "table", "fs"},
+				{"delete"}}, harm: &deletesResource},
+			{at: subcommand{{"cosmosdb"}, {"collection", "mongocluster", "table"}, {"delete"}}, harm: &deletesResource},
+			{at: subcommand{{"cosmosdb"}, {}, {"container", "collection", "keyspace", "table", "graph", "cluster"}, {"delete"}},
+				harm: &deletesResource},
 			{at: subcommand{{"stack"}, {}, {"delete"}}, harm: &destroysStack},
-			{at: subcommand{{"storage"}, {"blob"}, {"delete-batch"}}, unless: list{"--pattern"}, harm: &deletesResource},
+			{at: subcommand{{"storage"}, {"blob", "file"}, {"delete-batch"}}, unless: list{"--pattern"},
+				harm: &deletesResource},
 			{at: subcommand{{"devops"}, {"project"}, {"delete"}}, harm: &deletesRepository},
 			{at: subcommand{{"repos"}, {"delete"}}, harm: &deletesRepository},
 			{at: subcommand{{"snapshot"}, {"delete"}}, harm: &deletesBackups},
+			{at: subcommand{{"backup"}, {"vault"}, {"delete"}}, harm: &deletesBackups},
+			{at: subcommand{{"sql"}, {}, {"ltr-backup"}, {"delete"}}, harm: &deletesBackups},
 		},
 	},
 	{
 		names: list{"doctl"},
-		flags: &shell.Program{Valued: list{"-c", "--config", "--context", "-o", "--output", "-t", "--access-token"}},
+		flags: &shell.Program{Valued: list{"-c", "--config", "--context", "--http-retry-max", "-o", "--output", "-t",
+			"--access-token", "-u", "--api-url"}},
 		hazards: []hazard{
-			{at: subcommand{{"droplet", "d", "cluster", "clusters", "databases", "database", "db", "dbs", "volume",
-				"projects", "apps", "app"}, {"delete", "del", "d", "rm"}}, inGroup: true, harm: &deletesResource},
-			{at: subcommand{{"droplet-action"}, {"rebuild", "restore"}}, inGroup: true, harm: &deletesResource},
+			{at: subcommand{{"droplet", "d", "cluster", "clusters", "c", "databases", "database", "db", "dbs", "volume",
+				"projects", "apps", "app", "a"}, {"delete", "del", "d", "rm"}}, inGroup: true, harm: &deletesResource},
+			{at: subcommand{{"droplet-action", "da"}, {"rebuild", "restore"}}, inGroup: true, harm: &deletesResource},
 		},
 	},
 	{
@@ -101,7 +108,8 @@ func isOnEmulator(c *call) bool {
 var storageTools = []tool{
 	{
 		names: list{"gsutil", "s3cmd", "s5cmd"},
-		flags: &shell.Program{Valued: list{"-c", "--config", "--endpoint-url", "-h", "-i", "-o", "--profile", "-u"}},
+		flags: &shell.Program{Valued: list{"-c", "--config", "--credentials-file", "--endpoint-url", "-h", "-i", "--log",
+			"--numworkers", "-o", "--profile", "--request-payer", "--retry-count", "-u"}},
 		hazards: []hazard{
 			{at: subcommand{{"rb"}}, harm: &deletesResource},
 			{at: subcommand{{"rm", "del"}}, when: emptiesBucket, harm: &deletesResource},
@@ -116,11 +124,13 @@ var storageTools = []tool{
 		},
 	},
 	{
-		names: list{"rclone"}, flags: &shell.Program{Valued: list{"--config", "--exclude", "--files-from", "--filter",
-			"--include", "--max-age", "--min-age", "--min-size", "--transfers"}},
+		names: list{"rclone"},
+		flags: &shell.Program{Like: &rcloneFilters, Valued: list{"--checkers", "--config", "--exclude", "--exclude-from",
+			"--log-file", "--log-level", "--max-depth", "--transfers"}},
 		hazards: []hazard{
-			{at: subcommand{{"purge", "delete"}}, unless: list{"-n", "--files-from", "--filter", "--include", "--max-age",
-				"--min-age", "--min-size"}, when: namesWholeRemote, harm: &deletesResource},
+			// purge takes no heed of filters.
+			{at: subcommand{{"purge"}}, unless: list{"-n"}, when: namesWholeRemote, harm: &deletesResource},
+			{at: subcommand{{"delete"}}, unless: list{"-n"}, when: deletesAllOfRemote, harm: &deletesResource},
 		},
 	},
 	{
@@ -164,6 +174,14 @@ func namesWholeBucket(c *call) bool {
 		location, _, _ := strings.Cut(strings.TrimPrefix(w.Text, "https://"), "?")
 		return strings.Count(strings.Trim(location, "/*"), "/") <= 1
 	})
+}
+
+// rcloneFilters narrow what rclone delete takes.
+var rcloneFilters = shell.Program{Valued: list{"--files-from", "--files-from-raw", "-f", "--filter", "--filter-from",
+	"--include", "--include-from", "--max-age", "--max-size", "--min-age", "--min-size"}}
+
+func deletesAllOfRemote(c *call) bool {
+	return namesWholeRemote(c) && !c.args.Has(rcloneFilters.Valued...)
 }
 
 // namesWholeRemote holds for rclone's remote: and remote:bucket.

@@ -53,12 +53,12 @@ var deviceTools = []tool{
 		hazards: []hazard{{at: subcommand{{"install"}}, harm: &deletesAppData}},
 	},
 	{
-		names: list{"simctl"}, flags: &shell.Program{Valued: list{"--set"}},
+		names: list{"simctl"}, flags: &shell.Program{Valued: list{"--profiles", "--set"}},
 		hazards: []hazard{
 			{at: subcommand{{"erase", "delete"}, {"all"}}, harm: &wipesSimulators},
 			{at: subcommand{{"delete"}, {"unavailable"}}},
 			{at: subcommand{{"erase", "delete"}}, harm: &erasesSimulator},
-			{at: subcommand{{"uninstall"}}, harm: &deletesAppData},
+			{at: subcommand{{"uninstall", "install_app_data"}}, harm: &deletesAppData},
 		},
 	},
 	{names: list{"devicectl"}, hazards: []hazard{{at: subcommand{{"device"}, {"uninstall"}}, harm: &deletesAppData}}},
@@ -79,6 +79,7 @@ var deviceTools = []tool{
 		hazards: []hazard{
 			{tasks: list{"erase_flash", "erase-flash", "erase", "recover"}, harm: &erasesFlash},
 			{with: list{"--erase-all"}, harm: &erasesFlash},
+			{tasks: list{"write_flash", "write-flash"}, with: list{"-e"}, harm: &erasesFlash},
 		},
 	},
 	{names: list{"nrfjprog"}, hazards: []hazard{{with: list{"-e", "--eraseall", "--recover"}, harm: &erasesFlash}}},

@@ -81,6 +81,10 @@ var hostedDatabases = []tool{
 		},
 	},
 	{
+		names:   list{"netlify", "netlify-cli", "ntl"},
+		hazards: []hazard{{at: subcommand{{"database", "db"}, {"reset"}}, harm: &wipesDatabase}},
+	},
+	{
 		names:   list{"convex"},
 		hazards: []hazard{{at: subcommand{{"import"}}, with: list{"--replace", "--replace-all"}, harm: &purgesToLoad}},
 	},

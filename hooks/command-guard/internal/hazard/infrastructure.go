@@ -40,17 +40,22 @@ var provisioners = []tool{
 		names: list{"terraform", "tofu", "terragrunt", "tf"},
 		flags: &shell.Program{
 			Style: shell.OneDash,
-			Valued: list{"-config", "-lock-timeout", "-out", "-parallelism", "-state", "-target", "-terragrunt-config",
-				"-terragrunt-working-dir", "-var", "-var-file", "-working-dir"},
+			Valued: list{"-auth-provider-cmd", "-backup", "-config", "-download-dir", "-exclude", "-experiment", "-feature",
+				"-filter", "-filters-file", "-iam-assume-role", "-lock-timeout", "-log-custom-format", "-log-format",
+				"-log-level", "-out", "-out-dir", "-parallelism", "-replace", "-report-file", "-source", "-source-map",
+				"-state", "-state-out", "-strict-control", "-target", "-terragrunt-config", "-terragrunt-log-level",
+				"-terragrunt-working-dir", "-tf-path", "-var", "-var-file", "-working-dir"},
 		},
 		hazards: []hazard{
 			{when: destroysWithTerraform, harm: &destroysStack},
 			{at: subcommand{{"workspace"}, {"delete"}}, with: list{"-force"}, harm: &deletesPart},
+			{at: subcommand{{"backend"}, {"delete"}}, harm: &deletesPart}, // Terragrunt's, which deletes the state
 		},
 	},
 	{
 		names: list{"pulumi"},
-		flags: &shell.Program{Valued: list{"-C", "--cwd", "--color", "-s", "--stack", "-v", "--verbose"}},
+		flags: &shell.Program{Valued: list{"-C", "--cwd", "--color", "--profiling", "-s", "--stack", "--tracing",
+			"-v", "--verbose"}},
 		hazards: []hazard{
 			{at: subcommand{{"destroy", "down", "dn"}}, harm: &destroysStack},
 			{at: subcommand{{"stack"}, {"rm", "remove"}}, with: list{"-f", "--force"}, harm: &destroysStack},
@@ -58,8 +63,8 @@ var provisioners = []tool{
 	},
 	{
 		names: list{"cdk", "aws-cdk", "cdktf", "cdktf-cli", "cdklocal"},
-		flags: &shell.Program{Valued: list{"-a", "--app", "-c", "--context", "-o", "--output", "--profile", "-r",
-			"--role-arn", "--region"}},
+		flags: &shell.Program{Valued: list{"-a", "--app", "--build", "--ca-bundle-path", "-c", "--context", "-o",
+			"--output", "-p", "--plugin", "--profile", "--proxy", "-r", "--role-arn", "--region"}},
 		hazards: []hazard{{at: subcommand{{"destroy"}}, harm: &destroysStack}},
 	},
 	{

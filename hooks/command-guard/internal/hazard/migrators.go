@@ -60,14 +60,26 @@ var migrators = []tool{
 		database: &sectionedNodeDatabase,
 	},
 	{
-		names: list{"typeorm", "typeorm-ts-node-commonjs", "typeorm-ts-node-esm", "mikro-orm", "mikro-orm-esm"},
-		flags: &shell.Program{Valued: list{"--config", "-d", "--dataSource", "--to"}},
+		names: list{"typeorm", "typeorm-ts-node-commonjs", "typeorm-ts-node-esm"},
+		flags: &shell.Program{Valued: list{"-d", "--dataSource"}},
 		hazards: []hazard{
-			{at: subcommand{{"schema:drop", "schema:fresh", "migration:fresh"}}, unless: list{"--dump"}, harm: &wipesDatabase},
+			{at: subcommand{{"schema:drop"}}, harm: &wipesDatabase},
 			{at: subcommand{{"schema:sync"}}, harm: &syncsSchema},
-			{at: subcommand{{"schema:update"}}, with: list{"-r", "--run"}, unless: list{"--safe"}, harm: &syncsSchema},
-			{at: subcommand{{"migration:down"}}, when: toVersionZero, harm: &undoesAll},
 			{at: subcommand{{"query"}}, judge: runsSQL},
+		},
+		database: &nodeDatabase,
+	},
+	{
+		// Without --run, its schema commands print their help or their SQL.
+		names: list{"mikro-orm", "mikro-orm-esm"},
+		flags: &shell.Program{Valued: list{"--config", "--contextName", "--schema", "-t", "--to"}},
+		hazards: []hazard{
+			{at: subcommand{{"schema:drop", "schema:fresh"}}, with: list{"-r", "--run"}, unless: list{"-d", "--dump"},
+				harm: &wipesDatabase},
+			{at: subcommand{{"schema:update"}}, with: list{"-r", "--run"}, unless: list{"-d", "--dump", "--safe"},
+				harm: &syncsSchema},
+			{at: subcommand{{"migration:fresh"}}, harm: &wipesDatabase},
+			{at: subcommand{{"migration:down"}}, when: toVersionZero, harm: &undoesAll},
 		},
 		database: &nodeDatabase,
 	},
@@ -89,8 +101,8 @@ var migrators = []tool{
 	},
 	{
 		names: list{"dotnet", "dotnet-ef"},
-		flags: &shell.Program{Valued: list{"-c", "--context", "--connection", "--environment", "-p", "--project", "-s",
-			"--startup-project"}},
+		flags: &shell.Program{Valued: list{"--configuration", "--connection", "-c", "--context", "--environment",
+			"--framework", "--msbuildprojectextensionspath", "-p", "--project", "--runtime", "-s", "--startup-project"}},
 		hazards: []hazard{
 			{at: subcommand{{"test"}}, judge: testsOnRealDatabase},
 			{at: subcommand{{"database"}, {"drop"}}, inGroup: true, harm: &dropsDatabase},

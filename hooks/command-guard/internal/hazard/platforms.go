@@ -67,7 +67,9 @@ var platforms = []tool{
 		},
 	},
 	{
-		names: list{"vercel", "vc"}, flags: &shell.Program{Valued: list{"--cwd", "-S", "--scope", "-t", "--token"}},
+		names: list{"vercel", "vc"},
+		flags: &shell.Program{Valued: list{"-A", "--local-config", "--cwd", "-Q", "--global-config", "-S", "--scope", "-t",
+			"--token"}},
 		hazards: []hazard{
 			{at: subcommand{{"project", "projects"}, deletes}, harm: &deletesResource},
 			{at: subcommand{deletes}, unless: list{"-s", "--safe"}, when: namesProject, harm: &deletesPart},
@@ -88,6 +90,8 @@ var platforms = []tool{
 			{at: subcommand{{"firestore:databases:delete", "hosting:sites:delete"}}, harm: &deletesResource},
 			{at: subcommand{{"firestore:delete"}}, with: list{"--all-collections"}, harm: &deletesResource},
 			{at: subcommand{{"firestore:delete"}}, with: list{"-r", "--recursive"}, harm: &deletesPart},
+			{at: subcommand{{"firestore:bulkdelete"}}, harm: &deletesPart},
+			{at: subcommand{{"firestore:backups:delete"}}, harm: &deletesBackups},
 			{at: subcommand{{"database:remove", "database:set"}, {"/"}}, harm: &deletesResource},
 		},
 	},
@@ -107,7 +111,9 @@ var platforms = []tool{
 		}},
 	},
 	{
-		names: list{"kamal"}, flags: &shell.Program{Valued: list{"-c", "--config-file", "-d", "--destination"}},
+		names: list{"kamal"},
+		flags: &shell.Program{Valued: list{"-c", "--config-file", "-d", "--destination", "-h", "--hosts", "-r", "--roles",
+			"--version"}},
 		hazards: []hazard{
 			{at: subcommand{{"remove"}}, harm: &destroysStack},
 			{at: subcommand{{"accessory"}, {"remove"}}, harm: &deletesResource},
