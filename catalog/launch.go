@@ -23,7 +23,7 @@ const (
 )
 
 // LauncherParts are the files of rba's that a shell reads on a call.
-var LauncherParts = []string{LauncherFile, BuildIDFile, RecorderFile}
+var LauncherParts = []string{LauncherFile, BuildIDFile, RecorderFile, HandlersFile}
 
 // hookKey marks the hook of a handler that cannot go through the launcher, such as an HTTP call.
 // The client ignores keys that it does not know.
@@ -51,8 +51,9 @@ func (l Launch) Compiled() bool { return l.Script.Command == "" }
 
 var launchForm = lazy.Regexp(`(?s)^sh "((?:[^"\\]|\\.)+)/run" ([A-Za-z0-9][A-Za-z0-9._,-]*)(?: (.+))?$`)
 
-// ParseLaunch recognises a handler that [Launch.Handler] wrote.
+// ParseLaunch recognises a handler that [Launch.Handler] wrote, or a locating one that stands for such.
 func ParseLaunch(h claude.Handler) (Launch, bool) {
+	h = Direct(h)
 	l := Launch{Script: h}
 	if h.Args != nil {
 		if h.Command != "sh" || len(h.Args) < 3 || !strings.HasSuffix(h.Args[0], "/"+LauncherFile) {
@@ -135,9 +136,11 @@ func Marked(h claude.Handler, hook string) claude.Handler {
 }
 
 // Unmarked returns a handler without the mark that [Launch.Handler] may have given it.
-func Unmarked(h claude.Handler) claude.Handler {
+func Unmarked(h claude.Handler) claude.Handler { return withoutMember(h, hookKey) }
+
+func withoutMember(h claude.Handler, key string) claude.Handler {
 	h.Other = maps.Clone(h.Other)
-	delete(h.Other, hookKey)
+	delete(h.Other, key)
 	return h
 }
 

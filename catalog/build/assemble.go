@@ -53,6 +53,9 @@ func (f *Folder) assemble(ctx context.Context, hooks []*catalog.Entry) error {
 	if err := f.addArchive(ctx, hooks); err != nil {
 		return err
 	}
+	if err := f.reserve(catalog.HandlersFile); err != nil {
+		return err
+	}
 	err := f.add(
 		catalog.File{Path: catalog.LauncherFile, Data: templates.Launcher},
 		catalog.File{Path: catalog.BuildIDFile, Data: f.ID.Text()},

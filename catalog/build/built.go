@@ -20,7 +20,9 @@ func (f *Folder) readBuilt() error {
 		return fmt.Errorf("%s was built by a later rba; upgrade this one", f.entry.Path("."))
 	}
 	f.Version, f.Handlers = cmp.Or(f.ID.Version, f.Version), f.entry.Unmerged()
-	f.Files, err = f.entry.Files(func(path string) bool { return path == catalog.LibexecDir || path == ".gitignore" })
+	f.Files, err = f.entry.Files(func(path string) bool {
+		return slices.Contains([]string{catalog.LibexecDir, catalog.HandlersFile, ".gitignore"}, path)
+	})
 	if err != nil {
 		return err
 	}

@@ -89,7 +89,7 @@ func rewriteWords(h claude.Handler, rewrite func(string) string) claude.Handler 
 // A handler in exec form stays in it, and so needs no shell, unless it cannot work without the launcher.
 func launch(entry *catalog.Entry, script claude.Handler) claude.Handler {
 	if script.Args != nil && needsLauncher(entry, script) {
-		script = shellForm(script)
+		script = ShellForm(script)
 	}
 	if script.Args == nil && script.Shell != "powershell" {
 		script.Command = quotePlaceholders(strings.TrimSpace(script.Command))
@@ -135,7 +135,7 @@ func (f *Folder) HandlersAt(root string) []claude.Registration {
 			continue
 		}
 		if l.Script.Args != nil {
-			l.Script = shellForm(l.Script)
+			l.Script = ShellForm(l.Script)
 		}
 		l.Root, l.Script = quotedRoot, rewriteWords(l.Script, replaceRoot(quotedRoot))
 		handlers[i].Handler = l.Handler(isSimple(l.Script.Command))

@@ -100,8 +100,8 @@ func isPlaceholder(p *syntax.ParamExp) bool {
 
 func isPlainPath(text string) bool { return !strings.ContainsAny(text, " \t\n*?[{\\$`\"") }
 
-// shellForm returns a handler in exec form as the command line that does the same.
-func shellForm(h claude.Handler) claude.Handler {
+// ShellForm returns a handler in exec form as the command line that does the same.
+func ShellForm(h claude.Handler) claude.Handler {
 	restore := strings.NewReplacer(`\`+claude.PluginRoot, claude.PluginRoot, `\`+claude.ProjectDir, claude.ProjectDir)
 	var words []string
 	for _, word := range append([]string{h.Command}, h.Args...) {

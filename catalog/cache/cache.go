@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"github.com/rba/rba/internal/atomicfile"
+	"github.com/rba/rba/internal/owner"
 )
 
 // MaxExecutables is how many executables a folder keeps: the newest.
@@ -65,7 +66,7 @@ func isTrusted(dir string) bool {
 		return true
 	}
 	info, err := os.Lstat(dir)
-	return err == nil && info.IsDir() && isOwn(info)
+	return err == nil && info.IsDir() && owner.IsUser(info)
 }
 
 // StandIn returns the name of the rba that stands in for an executable. Each scope has its own, so that no

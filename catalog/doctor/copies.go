@@ -17,7 +17,7 @@ import (
 func (c *checkup) checkCopies() {
 	earlier := map[string][]*handler{}
 	for _, h := range c.handlers {
-		if h.dropped {
+		if h.dropped || h.absent {
 			continue
 		}
 		works := c.work(h)
@@ -58,7 +58,7 @@ func (c *checkup) work(h *handler) []string {
 	var byFile, byContent []string
 	for _, word := range words {
 		file, content := word, word
-		if name := absolute(c.Site.Project, word); strings.Contains(word, "/") && exists(name) {
+		if name := absolute(h.project, word); strings.Contains(word, "/") && exists(name) {
 			file, content = sdk.RealPath(name), sdk.RealPath(name)
 			if data := readScript(name); len(data) > 0 {
 				content = fmt.Sprintf("%x", sha256.Sum256(data))

@@ -35,7 +35,7 @@ type Handler struct {
 	Hook    string `json:"hook,omitempty"`
 	Version string `json:"version,omitempty"`
 	Runs    string `json:"runs,omitempty"`
-	// Loaded is false in a file that the client drops, and when all hooks are turned off.
+	// Loaded is false in a file that the client drops or it does not load where it starts, and when all hooks are off.
 	Loaded bool `json:"loaded"`
 }
 
@@ -64,6 +64,10 @@ type checkup struct {
 	// files are the settings, in the order in which the client merges them.
 	files    []*settingsFile
 	handlers []*handler
+	// copies are the locating handlers that the session loads from other files than their project's.
+	copies []*handler
+	// scopes are the site's, and any other whose settings the session loads.
+	scopes   []*install.Scope
 	built    map[string]*builtEntry
 	env      map[string]string
 	findings []validate.Finding
@@ -76,7 +80,7 @@ func (e Exam) Run(ctx context.Context) *Report {
 	c.loadPlugins()
 	allOff := c.checkSwitches()
 	c.checkStart()
-	for _, scope := range e.Site.Scopes() {
+	for _, scope := range c.scopes {
 		c.checkInstall(ctx, scope)
 	}
 	c.checkPrograms(ctx)
@@ -88,7 +92,7 @@ func (e Exam) Run(ctx context.Context) *Report {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 	})
 	for _, h := range c.handlers {
-		row := Handler{Source: h.source, Event: h.Event, Matcher: h.Matcher, Hook: h.hook, Version: h.version, Loaded: !h.dropped && !allOff}
+		row := Handler{Source: h.source, Event: h.Event, Matcher: h.Matcher, Hook: h.hook, Version: h.version, Loaded: !h.dropped && !h.absent && !allOff}
 		if h.hook == "" {
 			row.Runs = h.action()
 		}

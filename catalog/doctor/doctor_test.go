@@ -188,7 +188,7 @@ func TestFaultsOfAnInstall(t *testing.T) {
 		"a merge in the lock":   {func(s *scene) { s.replace(lock, `  "entries"`, "<<<<<<< HEAD\n\"entries\"") }, []string{"error unreadable-lock"}},
 		"no lock":               {func(s *scene) { s.must(os.Remove(s.path(lock))) }, []string{"error unlocked-entry"}},
 		"disabled, yet there": {func(s *scene) { s.replace(lock, `"found"`, `"disabled": ["greeter"], "found"`) },
-			[]string{"error surplus-handler", "info disabled-hook"}},
+			[]string{"error edited-file", "error surplus-handler", "info disabled-hook"}},
 		"a variable": {func(s *scene) { s.Setenv("RBA_DISABLE", "other,greeter") }, []string{"warning disabled-by-variable"}},
 		"a variable for everyone": {func(s *scene) { s.replace(shared, `"hooks": {`, `"env": {"RBA_DISABLE": "greeter"}, "hooks": {`) },
 			[]string{"error disabled-by-variable"}},
@@ -287,7 +287,7 @@ func TestHooksThatAreSilentlyNotLoaded(t *testing.T) {
 
 func TestASubfoldersOwnSettingsAreNotPassedOver(t *testing.T) {
 	s := newScene(t)
-	s.write(files{"my project/app/.claude/settings.json": settings(hooks("Bash", "true"))})
+	s.write(files{"my project/app/.claude/settings.json": settings(hooks("bash", "true"))})
 	s.exam.StartedIn = s.path("my project/app")
-	s.finds("warning started-in-subfolder")
+	s.finds("error miscased-matcher")
 }

@@ -29,6 +29,7 @@ func (c *checkup) checkInstall(ctx context.Context, scope *install.Scope) {
 		return
 	}
 	c.checkDrift(scope, scope.Drift(lock))
+	c.checkHandlerCopies(ctx, scope, lock)
 	c.checkUnlocked(scope, lock)
 	c.checkFit(scope, lock)
 	for _, hook := range lock.Disabled {
@@ -82,6 +83,8 @@ func (c *checkup) checkDrift(scope *install.Scope, drift []install.Drift) {
 			fault("edited-file", discard+"; to keep it, make it in the catalog and update", "this file of %s is not what the lock records", d.Entry)
 		case install.ConvertedFile:
 			fault("converted-file", restore, "this file has CRLF line endings, so %s cannot start", d.Entry)
+		case install.OutdatedFile:
+			fault("edited-file", restore, "this file runs other hooks of %s than the lock calls for", d.Entry)
 		case install.StrayFile:
 			fault("stray-file", "delete it", "the lock does not list this file, yet it would run as part of %s", d.Entry)
 		case install.MissingHandler:

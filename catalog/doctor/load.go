@@ -38,6 +38,10 @@ type handler struct {
 	pluginRoot string
 	start, end place
 	dropped    bool
+	// absent is set for one that the session lacks because of where it starts.
+	absent bool
+	// project is the folder that its command takes for the project.
+	project string
 
 	// hook is set for a handler that rba built, and the rest for one that goes through a launcher.
 	hook, version, folder string
@@ -58,15 +62,24 @@ func (c *checkup) loadSettings() {
 		name, value, _ := strings.Cut(variable, "=")
 		c.env[name] = value
 	}
-	c.env["CLAUDE_PROJECT_DIR"] = c.Site.Project
-	for _, name := range []install.ScopeName{install.User, install.Project, install.Local} {
-		if scope, err := c.Site.Scope(name); err == nil {
-			c.loadScope(scope)
+	c.env["CLAUDE_PROJECT_DIR"] = c.start()
+	loaded := c.scopesHere()
+	if user, err := c.Site.Scope(install.User); err == nil {
+		loaded = slices.Insert(loaded, 0, user)
+	}
+	for _, scope := range loaded {
+		c.loadScope(scope, true)
+	}
+	for _, scope := range c.Site.Scopes() {
+		if !slices.ContainsFunc(loaded, func(s *install.Scope) bool { return s.SettingsPath() == scope.SettingsPath() }) {
+			c.loadScope(scope, false)
 		}
 	}
+	c.applyCopies()
 }
 
-func (c *checkup) loadScope(scope *install.Scope) {
+func (c *checkup) loadScope(scope *install.Scope, isLoaded bool) {
+	c.scopes = append(c.scopes, scope)
 	options := "rba.json"
 	if scope.Name == install.Local {
 		options = "rba.local.json"
@@ -78,18 +91,26 @@ func (c *checkup) loadScope(scope *install.Scope) {
 	if file == nil {
 		return
 	}
-	file.scope, file.dropped, c.files = scope, dropped, append(c.files, file)
+	if file.scope, file.dropped = scope, dropped; isLoaded {
+		c.files = append(c.files, file)
+	}
 	for _, variable := range file.doc.Root.Get("env").Members() {
-		if !dropped {
+		if isLoaded && !dropped {
 			c.env[variable.Key.Text] = variable.Text
 		}
 	}
 	listed, _ := claude.ReadEventMap(file.doc, file.doc.Root.Get("hooks")) // validation has reported what is malformed
 	for _, l := range listed {
-		c.add(&handler{
+		h := &handler{
 			Registration: l.Registration, source: string(scope.Name), scope: scope, dropped: dropped || !l.Event.Known(),
-			start: file.at(l.Node), end: place{file.path, file.doc.Position(l.Node.End)},
-		})
+			start: file.at(l.Node), end: place{file.path, file.doc.Position(l.Node.End)}, absent: !isLoaded,
+		}
+		if scope.Name == install.Project {
+			h.project = scope.Site.Project
+		}
+		if !c.addCopy(h) {
+			c.add(h)
+		}
 	}
 }
 
@@ -129,7 +150,7 @@ func read(name string) []byte {
 }
 
 func (c *checkup) loadPlugins() {
-	project, err := trial.OpenProject(c.Site.Project)
+	project, err := trial.OpenProject(c.start())
 	if err != nil {
 		return // with no home there are no plugins
 	}
@@ -169,7 +190,7 @@ func (c *checkup) reportPlugin(fault *trial.PluginFault) {
 
 // add notes a handler, once for each of the hooks that share it.
 func (c *checkup) add(h *handler) {
-	h.script = h.Handler
+	h.script, h.project = h.Handler, cmp.Or(h.project, c.Site.Project)
 	if launch, ok := catalog.ParseLaunch(h.Handler); ok {
 		h.script = launch.Script
 		// Every form of a launch names the folder alike, and this one as its first call.

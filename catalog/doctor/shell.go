@@ -26,7 +26,7 @@ func (c *checkup) calls(h *handler, of claude.Handler) []call {
 	case of.Args == nil:
 		return c.callsIn(h, of.Command)
 	}
-	fill := strings.NewReplacer(claude.ProjectDir, c.Site.Project, claude.PluginRoot, h.pluginRoot).Replace
+	fill := strings.NewReplacer(claude.ProjectDir, h.project, claude.PluginRoot, h.pluginRoot).Replace
 	words := call{fill(of.Command)}
 	for _, arg := range of.Args {
 		words = append(words, fill(arg))
@@ -104,7 +104,7 @@ func setsPath(text string, calls []call) bool {
 // literal expands a word that depends on nothing but the home and the roots.
 func (c *checkup) literal(h *handler, word *syntax.Word) string {
 	known := map[string]string{
-		"HOME": c.Site.Home, "CLAUDE_PROJECT_DIR": c.Site.Project, "CLAUDE_PLUGIN_ROOT": cmp.Or(h.pluginRoot, h.folder),
+		"HOME": c.Site.Home, "CLAUDE_PROJECT_DIR": h.project, "CLAUDE_PLUGIN_ROOT": cmp.Or(h.pluginRoot, h.folder),
 	}
 	plain := true
 	syntax.Walk(word, func(node syntax.Node) bool {

@@ -11,7 +11,6 @@ import (
 	"github.com/rba/rba/catalog/install"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/catalog/validate"
-	"github.com/rba/rba/sdk"
 )
 
 func systemManagedSettings() string {
@@ -67,32 +66,6 @@ func (c *checkup) checkDisabledByName() {
 		if h.folder != "" && (slices.Contains(names, h.hook) || slices.Contains(names, filepath.Base(h.folder))) {
 			c.report(cmp.Or(setIn, place{file: h.start.file}), severity, "disabled-by-variable",
 				fmt.Sprintf("%s=%s keeps %s from running", variable, c.env[variable], h.hook), "unset it, or take that name out of it")
-		}
-	}
-}
-
-// checkStart reports a start below the project's root, where the client does not look for its settings.
-func (c *checkup) checkStart() {
-	project, started := sdk.RealPath(c.Site.Project), sdk.RealPath(c.StartedIn)
-	if started == project || !sdk.Within(project, started) {
-		return
-	}
-	below, _ := filepath.Rel(project, started) // Within has done the same
-	if own := filepath.Join(c.StartedIn, ".claude", "settings.json"); exists(own) {
-		c.report(place{file: own}, validate.Warning, "started-in-subfolder",
-			fmt.Sprintf("started in %s, Claude Code loads this file, which has not been examined", below), "run rba doctor --project . here")
-	}
-	for _, h := range c.handlers {
-		switch {
-		case h.scope == nil || h.scope.Name == install.User:
-		case h.scope.Name == install.Project:
-			c.report(place{file: h.start.file}, validate.Warning, "started-in-subfolder",
-				fmt.Sprintf("started in %s, Claude Code loads none of the hooks in this file", below),
-				fmt.Sprintf("start it in %s; hooks installed with --scope local or --scope user fire in subfolders too", c.Site.Project))
-		case strings.Contains(h.Handler.Command+strings.Join(h.Handler.Args, " "), "CLAUDE_PROJECT_DIR"):
-			c.report(h.start, validate.Warning, "started-in-subfolder",
-				fmt.Sprintf("started in %s, Claude Code makes that folder CLAUDE_PROJECT_DIR, so this handler looks in the wrong place", below),
-				fmt.Sprintf("start it in %s, or give the handler an absolute path", c.Site.Project))
 		}
 	}
 }

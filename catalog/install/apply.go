@@ -98,9 +98,12 @@ func (p *Plan) Apply(ctx context.Context) error {
 	return nil
 }
 
-// lockOut keeps every other rba out of the scope. A project's two scopes share their folders.
+// lockOut keeps every other rba out of the scope. A repository's scopes share some of their files.
 func (s *Scope) lockOut() (unlock func(), err error) {
 	dir := filepath.Dir(s.Dir)
+	if main, ok := s.Site.MainCheckout(); ok && s.Name != User {
+		dir = main.Site.Project
+	}
 	for !isDir(dir) && dir != filepath.Dir(dir) {
 		dir = filepath.Dir(dir)
 	}
@@ -112,6 +115,8 @@ func (s *Scope) lockOut() (unlock func(), err error) {
 func (p *planner) planSteps(found Found) error {
 	during := p.next.clone()
 	during.Found, during.Disabled = found, sortedSet(slices.Concat(p.lock.Disabled, p.next.Disabled))
+	during.Subfolders = sortedSet(slices.Concat(p.lock.Subfolders, p.next.Subfolders))
+	during.CopiesOf = sortedSet(slices.Concat(p.lock.CopiesOf, p.next.CopiesOf))
 	for _, change := range p.plan.Entries {
 		if during.Entries[change.Name] = change.Old; change.New != nil {
 			during.Entries[change.Name] = change.New.superseding(change.Old, p.plan.Unregister)
@@ -136,13 +141,16 @@ func (p *planner) planSteps(found Found) error {
 			}
 		}
 	}
-	if !p.after.equal(p.before) {
-		p.step(p.writeSettings)
+	p.planHandlersDuring()
+	if p.changes() {
+		p.step(p.write)
 	}
 	p.planAgentSteps()
-	if len(p.plan.Unregister) > 0 && len(p.removals) > 0 {
+	p.planSubfolderSteps()
+	if losesFiles := len(p.plan.Unregister) > 0 && len(p.removals) > 0; losesFiles || p.changesHands() {
 		p.step(p.plan.installer.settle)
 	}
+	p.planHandlersAfter()
 	for _, name := range sortedSet(p.removals) {
 		p.planRemove(name, nil)
 	}
@@ -153,6 +161,7 @@ func (p *planner) planSteps(found Found) error {
 	if err := p.planUnignore(); err != nil {
 		return err
 	}
+	p.planMachineCopies()
 	return p.planLock(during, p.next)
 }
 
@@ -186,7 +195,7 @@ func (p *planner) planLock(from, to *Lock) error {
 	text, err := to.text()
 	switch {
 	case err != nil || oldErr != nil || bytes.Equal(old, text):
-	case len(to.Entries) == 0:
+	case to.isEmpty():
 		p.planRemove(p.scope.lock, p.prunable([]string{p.scope.lock}))
 	default:
 		p.step(func(d Disk) error { return d.Edit(p.scope.LockPath(), text) })
@@ -194,21 +203,21 @@ func (p *planner) planLock(from, to *Lock) error {
 	return cmp.Or(err, oldErr)
 }
 
-// writeSettings gives way to the client or an editor, which take no lock before they save.
-func (p *planner) writeSettings(d Disk) error {
-	name := p.scope.SettingsPath()
-	now, err := p.scope.readSettings()
+// write gives way to the client or an editor, which take no lock before they save.
+func (e settingsEdit) write(d Disk) error {
+	name := e.scope.SettingsPath()
+	now, err := e.scope.readSettings()
 	if err != nil {
 		return err
 	}
-	if !now.equal(p.before) {
+	if !now.equal(e.before) {
 		return errors.New(name + " was changed by another program just now")
 	}
-	if p.after.exists {
-		return d.Edit(name, claude.SettingsBytes(p.after.data, now.stored))
+	if e.after.exists {
+		return d.Edit(name, claude.SettingsBytes(e.after.data, now.stored))
 	}
 	if info, err := os.Lstat(name); err == nil && !info.Mode().IsRegular() {
 		return d.Edit(name, []byte(newSettings)) // the user has since made it a link
 	}
-	return d.Remove(name)
+	return d.Remove(name, e.prune...)
 }

@@ -80,8 +80,15 @@ var variations = []interruption{
 	{Project, func(w *world) { w.put("settings.json", `{"hooks": { }}`); w.run("install kit") }, "install alpha"},
 	{Local, func(w *world) { w.run("install kit") }, "uninstall kit"},
 	{User, func(w *world) { w.put("settings.json", "{ }"); w.run("install kit alpha") }, "uninstall alpha"},
+	{Project, withPackages, "install alpha --subfolders=packages/*"},
+	{Project, func(w *world) { withPackages(w); w.run("install alpha --subfolders=packages/*") }, "restore --subfolders="},
+	{Project, func(w *world) { withPackages(w); w.run("install alpha --subfolders=packages/*") }, "uninstall alpha"},
 	{Project, func(w *world) { w.run("install kit") }, "disable kit"},
 	{Project, func(w *world) { w.run("install kit", "disable kit") }, "enable alpha"},
+}
+
+func withPackages(w *world) {
+	w.write("my project/packages", files{"a/x": "", "b/x": "", "b/.claude/settings.json": "{ }"})
 }
 
 // interruptEverywhere stops each command before each of its steps. Then the settings must be valid

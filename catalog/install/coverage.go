@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/build"
 )
 
@@ -26,6 +27,54 @@ func (p *Plan) Coverage() []string {
 		needs[i] = fmt.Sprintf("The hooks of %s cover %s", strings.Join(entries[need], ", "), need)
 	}
 	return needs
+}
+
+// SubfolderCoverage says where below the root a session has the hooks, and offers the project's workspaces.
+func (p *Plan) SubfolderCoverage() []string {
+	if len(p.Coverage()) == 0 || p.installer.Scope.Name != Project {
+		return nil
+	}
+	var lines []string
+	if len(p.Subfolders) > 0 {
+		lines = append(lines, fmt.Sprintf("A session that starts in %s has them in every clone; commit the .claude there too.",
+			strings.Join(p.After.Subfolders, ", ")))
+	}
+	which := "a subfolder"
+	if len(lines) > 0 {
+		which = "any other subfolder"
+	}
+	if p.ReachesSubfolders {
+		lines = append(lines, "A session that starts in "+which+" has them on each machine where rba install has run.")
+	} else {
+		lines = append(lines, "A session that starts in "+which+" does not have them.")
+	}
+	if names := p.After.withoutCopies(); len(names) > 0 {
+		lines = append(lines, "Not all handlers of "+strings.Join(names, ", ")+" fire in subfolders; rba doctor there says which.")
+	}
+	if workspaces := Workspaces(p.installer.Scope.Site.Project); len(workspaces) > 0 && len(p.After.Subfolders) == 0 {
+		lines = append(lines, "This project has workspaces. To cover them in every clone, run "+SubfoldersCommand(workspaces))
+	}
+	return lines
+}
+
+// withoutCopies names the hooks that have a handler which this machine's copies cannot stand for.
+func (l *Lock) withoutCopies() []string {
+	var names []string
+	for _, r := range l.Registered() {
+		if !isLocating(r) && (r.Handler.Args == nil || l.Entries[l.Owner(catalog.HooksOf(r.Handler)[0])].Launcher == 1) {
+			names = append(names, catalog.HooksOf(r.Handler)...)
+		}
+	}
+	return sortedSet(names)
+}
+
+// SubfoldersCommand returns the command line that covers the folders of these patterns.
+func SubfoldersCommand(patterns []string) string {
+	words := []string{"rba install"}
+	for _, pattern := range patterns {
+		words = append(words, "--subfolders '"+strings.ReplaceAll(pattern, "'", `'\''`)+"'")
+	}
+	return strings.Join(words, " ")
 }
 
 func (c EntryChange) covers(scope ScopeName) string {

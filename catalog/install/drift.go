@@ -26,6 +26,8 @@ const (
 	EditedFile
 	// ConvertedFile has CRLF line endings, where those keep it from running.
 	ConvertedFile
+	// OutdatedFile is a handlers file that rba wrote from another lock, as after a merge.
+	OutdatedFile
 	// StrayFile is not in the lock, yet would run as the entry's executable or be compiled into it.
 	StrayFile
 	MissingHandler
@@ -73,6 +75,7 @@ func (s *Scope) Drift(lock *Lock) []Drift {
 			drift = append(drift, Drift{Kind: StrayFile, Entry: name, Path: s.Path(file)})
 		}
 	}
+	drift = append(drift, s.handlersFileDrift(lock)...)
 	if settings, err := s.readSettings(); err == nil {
 		drift = append(drift, s.handlerDrift(lock, settings)...)
 	}

@@ -96,7 +96,7 @@ func (f *filePlan) isTaken(folder string) bool {
 		if name == f.libexec() {
 			return f.isTaken(name)
 		}
-		return !f.isFromLauncher1(name)
+		return !f.isFromLauncher1(name) && name != f.scope.handlersFile(f.name)
 	})
 }
 
@@ -199,7 +199,7 @@ func (f *filePlan) planLitter(all []string) {
 			_, listed := slices.BinarySearch(all, name)
 			cached := dir == f.libexec() || path.Dir(dir) != "." && slices.Contains(caches, path.Base(name))
 			switch {
-			case listed || slices.Contains(folders, name):
+			case listed || slices.Contains(folders, name) || name == f.scope.handlersFile(f.name):
 			case old != nil && len(old.Agents) > 0 && name == f.scope.script(f.name):
 			case atomicfile.IsTemporary(path.Base(name)), outdated && cached:
 				f.removals = append(f.removals, name)

@@ -6,17 +6,19 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/internal/git"
+	"github.com/rba/rba/internal/lazy"
 	"github.com/rba/rba/sdk"
 )
 
 // entryIgnoreFile returns the .gitignore of an entry's folder. It overrides the project's patterns,
 // such as vendor/, for the entry's own files. Any other, such as a .env, stays ignored.
 func entryIgnoreFile(files []catalog.File, prebuilt bool) catalog.File {
-	patterns := []string{"!/" + ignoreName}
+	patterns := []string{"!/" + ignoreName, "!/" + catalog.HandlersFile}
 	if prebuilt {
 		files = append(slices.Clone(files), catalog.File{Path: catalog.LibexecDir + "/executable"})
 	}
@@ -45,7 +47,7 @@ const localIgnoreFile = localDir + "/" + ignoreName
 // planIgnores hides the local scope from git before any of it is written. Its folder ignores
 // itself; its files in shared folders go in the repository's own list, which is never committed.
 func (p *planner) planIgnores(during *Lock) error {
-	if p.scope.Name != Local || len(during.Entries) == 0 {
+	if p.scope.Name != Local || during.isEmpty() {
 		return nil
 	}
 	if err := p.scope.checkLinks(localIgnoreFile); err != nil {
@@ -59,17 +61,19 @@ func (p *planner) planIgnores(during *Lock) error {
 
 // planUnignore stops hiding what the plan removes.
 func (p *planner) planUnignore() error {
-	if p.scope.Name != Local || len(p.lock.Entries) == 0 {
+	if p.scope.Name != Local || p.lock.isEmpty() {
 		return nil
 	}
-	if len(p.next.Entries) == 0 && !p.leavesFiles {
+	if p.next.isEmpty() && !p.leavesFiles {
 		p.planRemove(localIgnoreFile, nil)
 	}
 	during := p.next.clone()
 	for name, record := range p.lock.Entries {
 		during.Entries["old "+name] = record
 	}
-	return p.planExclude(p.scope.sharedFiles(during, true), p.scope.sharedFiles(p.next, p.after.exists || len(p.next.Entries) > 0))
+	// Settings that the client has since added to stay hidden, as they would be had it made the file.
+	hidesSettings := !p.next.isEmpty() || (p.after.exists && p.lock.Found.NoSettings)
+	return p.planExclude(p.scope.sharedFiles(during, true), p.scope.sharedFiles(p.next, hidesSettings))
 }
 
 func (s *Scope) sharedFiles(lock *Lock, withSettings bool) []string {
@@ -103,13 +107,22 @@ func (p *planner) planExclude(from, files []string) error {
 		if err != nil {
 			return err
 		}
-		return d.Edit(name, []byte(p.scope.exclude(string(data), repo, files)))
+		if text := p.scope.exclude(string(data), repo, files); text != "" {
+			return d.Edit(name, []byte(text))
+		}
+		return d.Remove(name, filepath.Dir(name))
 	})
 	return nil
 }
 
 func (s *Scope) exclude(text string, repo sdk.Repository, files []string) string {
 	start, end := fmt.Sprintf("# rba: the local scope of %q\n", s.Site.Project), "# rba: end\n"
+	text = excludeBlock().ReplaceAllStringFunc(text, func(block string) string {
+		if !strings.HasPrefix(block, start) && s.takesOver(block, repo) {
+			return ""
+		}
+		return block
+	})
 	var block string
 	for _, file := range files {
 		relative, _ := filepath.Rel(sdk.RealPath(repo.Root), sdk.RealPath(filepath.Dir(s.Path(file)))) // both are absolute
@@ -129,6 +142,15 @@ func (s *Scope) exclude(text string, repo sdk.Repository, files []string) string
 	return before + block + after
 }
 
+var excludeBlock = lazy.Regexp(`(?m)^# rba: the local scope of (".*")\n(?:/.*\n)*# rba: end\n`)
+
+// takesOver reports whether a block is the scope's under another path: from before it was moved, or through a link.
+func (s *Scope) takesOver(block string, repo sdk.Repository) bool {
+	project, _ := strconv.Unquote(excludeBlock().FindStringSubmatch(block)[1]) // one that is garbled is nobody's
+	other, _ := sdk.FindRepository(project)
+	return !isDir(project) || !repo.SharesHistory(other) || samePlace(project, s.Site.Project)
+}
+
 // An Ignored is a pattern that keeps some of a project's installed files out of git.
 type Ignored struct {
 	// Rule is the pattern with its place, as .gitignore:3:.claude/
@@ -145,6 +167,11 @@ func (s *Scope) Ignored(ctx context.Context, lock *Lock) []Ignored {
 	files := []string{s.settings, s.lock}
 	for _, name := range lock.Names() {
 		files = append(files, sortedKeys(lock.Entries[name].Files)...)
+	}
+	if len(lock.Subfolders) > 0 {
+		for _, folder := range listFolders(ctx, s.Site.Project).selected(lock.Subfolders) {
+			files = append(files, "../"+folder+subfolderSettings)
+		}
 	}
 	for i, file := range files {
 		files[i] = s.Path(file)

@@ -45,6 +45,9 @@ type Options struct {
 	Prebuilt []build.Platform
 	// Agents names further agents to register the entries' Go hooks with.
 	Agents []string
+	// Subfolders, from [ParseSubfolders], select the folders that get a project's handlers in every clone.
+	// When it is nil, they stay as they are.
+	Subfolders []string
 }
 
 // Close removes what was fetched.
@@ -84,7 +87,7 @@ func (in *Installer) Install(ctx context.Context, names []string, o Options) (*P
 
 func (in *Installer) impliedNames(ctx context.Context, lock *Lock, o Options) ([]string, error) {
 	if o.From == "" {
-		if len(lock.Entries) == 0 {
+		if _, leftover := in.Scope.MachineCopies(lock); len(lock.Entries)+len(leftover) == 0 {
 			return nil, fmt.Errorf("there is nothing to restore, since nothing is installed in the %s scope; name an entry, as in %s, or see rba list",
 				in.Scope.Name, in.Scope.Command("install", "guardrails"))
 		}
@@ -246,6 +249,9 @@ func (in *Installer) notInstalled(name string, choices []string) error {
 }
 
 func (in *Installer) planEach(names []string, o Options, prepare func(name string) (*payload, error)) (*Plan, error) {
+	if o.Subfolders != nil && in.Scope.Name != Project {
+		return nil, fmt.Errorf("--subfolders is for the project scope; the %s scope's hooks fire there already", in.Scope.Name)
+	}
 	own, err := in.Scope.withOwnFile(o.Agents)
 	if err != nil {
 		return nil, err
@@ -254,7 +260,7 @@ func (in *Installer) planEach(names []string, o Options, prepare func(name strin
 	if err != nil {
 		return nil, err
 	}
-	plan, err := in.plan(request{add: payloads, agents: own, namesAgents: len(o.Agents) > 0})
+	plan, err := in.plan(request{add: payloads, subfolders: o.Subfolders, agents: own, namesAgents: len(o.Agents) > 0})
 	if err == nil {
 		plan.Warnings = append(plan.Warnings, in.Scope.readersAmong(o.Agents)...)
 	}

@@ -273,6 +273,8 @@ func TestUpdateReportsWhatChanges(t *testing.T) {
 	must(t, os.CopyFS(filepath.Join(direct.dir, "catalog"), os.DirFS(filepath.Join(w.dir, "catalog"))))
 	direct.run("install kit")
 	direct.put("settings.json", w.get("settings.json"))
+	direct.put("settings.local.json", w.get("settings.local.json"))
+	direct.put("../.git/info/exclude", w.get("../.git/info/exclude")) // it names the project's folder
 	w.equals(direct.tree())
 }
 

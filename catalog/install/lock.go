@@ -18,6 +18,10 @@ type Lock struct {
 	Entries map[string]*Record `json:"entries"`
 	// Disabled names the hooks that stay unregistered, whichever entry brings them.
 	Disabled []string `json:"disabled,omitempty"`
+	// Subfolders has the patterns of the folders of a project whose settings hold copies of its handlers.
+	Subfolders []string `json:"subfolders,omitempty"`
+	// CopiesOf, in a local lock, names the projects whose handlers its settings hold copies of: usually just ".".
+	CopiesOf []string `json:"copiesOf,omitempty"`
 	Found    Found    `json:"found,omitzero"`
 }
 
@@ -68,12 +72,23 @@ type Found struct {
 	EmptyFolders []string          `json:"emptyFolders,omitempty"`
 	// Agents has the same for each other agent's file, whose folder is ".".
 	Agents map[string]Found `json:"agents,omitempty"`
+	// Subfolders has the same for each subfolder in which rba found more than that there were no settings.
+	Subfolders map[string]Found `json:"subfolders,omitempty"`
 }
 
 // IsZero reports whether there is nothing to restore.
 func (f Found) IsZero() bool {
-	return !f.NoSettings && f.BlankSettings == nil && len(f.EmptyValues)+len(f.EmptyFolders)+len(f.Agents) == 0
+	noted := len(f.EmptyValues) + len(f.EmptyFolders) + len(f.Agents) + len(f.Subfolders)
+	return !f.NoSettings && f.BlankSettings == nil && noted == 0
 }
+
+func (f Found) clone() Found {
+	f.EmptyValues, f.EmptyFolders = maps.Clone(f.EmptyValues), slices.Clone(f.EmptyFolders)
+	return f
+}
+
+// isEmpty reports whether the lock has nothing to record, and so has no file.
+func (l *Lock) isEmpty() bool { return len(l.Entries)+len(l.CopiesOf) == 0 }
 
 // Names returns the names of the entries, sorted.
 func (l *Lock) Names() []string { return sortedKeys(l.Entries) }
@@ -109,12 +124,16 @@ func (l *Lock) Handlers(hook string) []claude.Registration {
 func (l *Lock) Registered() []claude.Registration {
 	var all []claude.Registration
 	for _, name := range l.Names() {
-		firing := slices.DeleteFunc(l.Entries[name].HookNames(), func(hook string) bool {
-			return l.Owner(hook) != name || l.IsDisabled(hook)
-		})
-		all = append(all, l.Entries[name].handlersOf(firing)...)
+		all = append(all, l.registeredBy(name)...)
 	}
 	return all
+}
+
+func (l *Lock) registeredBy(entry string) []claude.Registration {
+	firing := slices.DeleteFunc(l.Entries[entry].HookNames(), func(hook string) bool {
+		return l.Owner(hook) != entry || l.IsDisabled(hook)
+	})
+	return l.Entries[entry].handlersOf(firing)
 }
 
 // HookNames returns the names of all the entries' hooks, sorted.
@@ -140,7 +159,7 @@ func (l *Lock) knows(r claude.Registration) bool {
 func (l *Lock) clone() *Lock {
 	c := *l
 	c.Entries, c.Disabled = maps.Clone(l.Entries), slices.Clone(l.Disabled)
-	c.Found.EmptyValues, c.Found.EmptyFolders = maps.Clone(l.Found.EmptyValues), slices.Clone(l.Found.EmptyFolders)
+	c.Found = l.Found.clone()
 	return &c
 }
 
@@ -169,7 +188,7 @@ func (r *Record) handlersOf(hooks []string) []claude.Registration {
 	if r.Launcher == 1 {
 		return handlers
 	}
-	handlers = catalog.Merge(handlers)
+	handlers = catalog.Locate(catalog.Merge(handlers))
 	for i, handler := range handlers {
 		handlers[i] = catalog.ForOtherAgents(handler)
 	}

@@ -67,6 +67,12 @@ func (s *Scope) parseLock(data []byte) (*Lock, error) {
 			return nil, doc.Errorf(cmp.Or(doc.Root.Get("entries").Get(name), doc.Root), "%v; restore the lock from git", err)
 		}
 	}
+	if _, err := ParseSubfolders(lock.Subfolders); err != nil {
+		return nil, doc.Errorf(doc.Root.Get("subfolders"), "%v; restore the lock from git", err)
+	}
+	if slices.ContainsFunc(lock.CopiesOf, func(place string) bool { return !isPlainPath(place) }) {
+		return nil, doc.Errorf(doc.Root.Get("copiesOf"), "a project here lies outside the repository")
+	}
 	if err := lock.Found.check(); err != nil {
 		return nil, doc.Errorf(doc.Root.Get("found"), "%v", err)
 	}
@@ -83,8 +89,10 @@ func (f Found) check() (err error) {
 	if blank := f.BlankSettings; blank != nil && !claude.IsBlank([]byte(*blank)) {
 		return errors.New("blankSettings holds more than space")
 	}
-	for _, ofAgent := range f.Agents {
-		err = cmp.Or(err, ofAgent.check())
+	for _, ofFiles := range []map[string]Found{f.Agents, f.Subfolders} {
+		for _, ofFile := range ofFiles {
+			err = cmp.Or(err, ofFile.check())
+		}
 	}
 	return err
 }

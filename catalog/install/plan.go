@@ -20,6 +20,11 @@ type Plan struct {
 	Register, Unregister []claude.Registration
 	// Agents are the changes for the agents that have a hooks file of their own.
 	Agents []AgentChange
+	// Copies are the other settings files whose copies of a project's handlers change.
+	Copies []CopyChange
+	// Subfolders are those that have copies in every clone, and ReachesSubfolders is set if all do on this machine.
+	Subfolders        []string
+	ReachesSubfolders bool
 	// Before and After are the scope's lock as it is and as it will be.
 	Before, After *Lock
 	Warnings      []string
@@ -45,17 +50,21 @@ type request struct {
 	agents, leaving []string
 	// namesAgents is set when the user named any agent, even one that needs no file.
 	namesAgents bool
+	// subfolders, unless it is nil, takes the place of the lock's.
+	subfolders []string
 }
 
 // A planner works out a plan from a request and the state of the scope. It writes nothing.
 type planner struct {
 	plan       *Plan
-	scope      *Scope
 	lock, next *Lock
 
-	before, after settings
-	agentEdits    []*agentEdit
-	writes        []catalog.File
+	// settingsEdit is that of the scope's own settings.
+	settingsEdit
+	subfolderEdits  []settingsEdit
+	handlersChanges []handlersChange
+	agentEdits      []*agentEdit
+	writes          []catalog.File
 	// clearances are removed before the writes, and removals once no handler needs them.
 	clearances, removals []string
 	// touched are all files of the entries concerned, old and new, present or not.
@@ -98,11 +107,14 @@ func (in *Installer) planLocked(r request) (*Plan, error) {
 	p.next.Disabled = slices.DeleteFunc(sortedSet(slices.Concat(p.next.Disabled, r.disable)), func(hook string) bool {
 		return slices.Contains(r.enable, hook) || p.next.Owner(hook) == ""
 	})
+	if r.subfolders != nil {
+		p.next.Subfolders = r.subfolders
+	}
 	p.planLeftovers()
 	p.noteEmptyFolders()
 	found, err := p.planSettings(sortedSet(hooks))
 	if err == nil {
-		err = p.planAgents(&found)
+		err = cmp.Or(p.planAgents(&found), p.planHandlersFiles(), p.planSubfolders(&found))
 	}
 	if err == nil {
 		err = p.conflicts(in.Force)
@@ -126,7 +138,8 @@ func newPlanner(s *Scope) (*planner, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &planner{scope: s, lock: lock, next: lock.clone(), claims: map[string]string{}, clashes: map[string]string{}, neighbours: s.neighbours()}
+	p := &planner{lock: lock, next: lock.clone(), claims: map[string]string{}, clashes: map[string]string{}}
+	p.scope, p.neighbours = s, s.neighbours()
 	for name, record := range lock.Entries {
 		for file := range record.Files {
 			p.claims[strings.ToLower(file)] = name

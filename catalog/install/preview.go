@@ -65,7 +65,11 @@ func PreviewOf(checked *validate.Result, from string) (*Preview, error) {
 		Limits:     plugin.limits(),
 	}
 	preview.Runtimes = runtimesOf(preview.Handlers, p.files)
-	for _, file := range sortedKeys(p.record.Files) {
+	files := sortedKeys(p.record.Files)
+	if handlersText(p.name, (&Lock{Entries: map[string]*Record{p.name: &p.record}}).Copies()) != nil {
+		files = append(files, scope.handlersFile(p.name))
+	}
+	for _, file := range sortedSet(files) {
 		preview.Files = append(preview.Files, scope.inProse(file))
 	}
 	return preview, nil

@@ -14,6 +14,8 @@ type Report struct {
 	Register   []claude.Registration `json:"register"`
 	Unregister []claude.Registration `json:"unregister"`
 	Agents     []AgentChange         `json:"agents"`
+	// Copies are the other settings files whose copies of the handlers change.
+	Copies []CopyChange `json:"copies"`
 	// Disabled names the hooks that are off once the plan is applied.
 	Disabled []string `json:"disabled"`
 	Warnings []string `json:"warnings"`
@@ -50,7 +52,8 @@ func (p *Plan) Report(applied bool) Report {
 	r := Report{
 		Scope: p.installer.Scope.Name, Changes: !p.Empty(), Applied: applied && !p.Empty(), Entries: []EntryReport{},
 		Register: listOf(p.Register), Unregister: listOf(p.Unregister), Disabled: listOf(p.After.Disabled), Warnings: listOf(p.Warnings),
-		Coverage: listOf(p.Coverage()), Agents: listOf(p.Agents),
+		Coverage: listOf(append(p.Coverage(), p.SubfolderCoverage()...)), Copies: listOf(p.Copies),
+		Agents: listOf(p.Agents),
 	}
 	for _, c := range p.Entries {
 		entry := EntryReport{Name: c.Name, Before: c.Old.release(), After: c.New.release(), Files: []FileReport{}}

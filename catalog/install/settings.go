@@ -143,6 +143,12 @@ func isEmpty(n *jsondoc.Node) bool {
 // hooksRunBy returns the hooks of an entry that a handler runs, even if someone has edited it: it calls
 // the entry's launcher, however that is quoted or wrapped, or bears the mark of one of its hooks.
 func (s *Scope) hooksRunBy(entry string, record *Record, h claude.Handler) []string {
+	if s.Name == Project && strings.Contains(h.Command, ".claude/"+s.handlersFile(entry)) {
+		if hooks := s.hooksRunBy(entry, record, claude.Handler{Command: catalog.ShownCommand(h)}); hooks != nil {
+			return hooks
+		}
+		return record.HookNames()
+	}
 	if _, rest, calls := strings.Cut(bareLine(h), bare(s.root(entry))+"/"+catalog.LauncherFile+" "); calls {
 		rest = strings.TrimSpace(rest) + " "
 		return strings.FieldsFunc(rest[:strings.IndexAny(rest, " \t\n;|&<>)")], func(r rune) bool { return r == ',' })
@@ -164,7 +170,9 @@ func (s *Scope) runsIn(entry string, h claude.Handler) bool {
 
 var bare = strings.NewReplacer("{", "", "}", "", `"`, "", "'", "", `\`, "").Replace
 
-func bareLine(h claude.Handler) string { return bare(h.Command + " " + strings.Join(h.Args, " ")) }
+func bareLine(h claude.Handler) string {
+	return bare(catalog.Direct(h).Command + " " + strings.Join(h.Args, " "))
+}
 
 // planSettings makes the settings hold just the handlers that the next lock gives the hooks.
 // It returns what it found empty on the way.
@@ -190,20 +198,9 @@ func (p *planner) planSettings(hooks []string) (Found, error) {
 	}
 	p.plan.Register, p.plan.Unregister = without(wanted, present), unwanted
 
-	// Adding first keeps a list that is only changing hands from being emptied and made anew.
-	during := p.next.clone().Found
-	after, err := p.before.register(p.plan.Register, &during)
-	if err == nil {
-		after, err = after.unregister(unwanted, during)
-	}
-	if err != nil {
-		return during, jsondoc.InFile(p.scope.SettingsPath(), err)
-	}
-	p.after, p.next.Found = after, after.stillFilled(during)
-	if len(p.plan.Register) > 0 {
-		err = cmp.Or(p.scope.checkSettingsLink(), checkSettings(p.scope.SettingsPath(), p.before, after))
-	}
-	return during, err
+	edit, err := p.scope.editSettings(p.before, p.plan.Register, unwanted, p.next.Found)
+	p.settingsEdit, p.next.Found = edit, edit.left
+	return edit.during, err
 }
 
 // withSharers adds the hooks that may share a handler with one of these, and so have theirs rewritten too.

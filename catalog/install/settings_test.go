@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
 )
@@ -134,7 +135,7 @@ func TestEditsInBetweenSurvive(t *testing.T) {
 			}
 		}
 		for _, l := range s.handlers() {
-			if !strings.Contains(l.Handler.Command, "/run") {
+			if !strings.Contains(catalog.Direct(l.Handler).Command, "/run") {
 				texts = append(texts, string(l.Event)+l.Matcher+string(s.doc.Raw(l.Node)))
 			}
 		}
@@ -216,6 +217,7 @@ func TestASaveDuringApplyIsNotOverwritten(t *testing.T) {
 	if err := w.try("install alpha"); err == nil || !strings.Contains(err.Error(), "changed by another program") {
 		t.Fatalf("got %v", err)
 	}
+	w.disk = hastyDisk{}
 	w.run("install alpha")
 	w.registers("alpha/alpha")
 	w.run("uninstall alpha")

@@ -95,19 +95,28 @@ func (hastyDisk) Settle() {}
 // but with "add" from the built-in one.
 func (w *world) plan(command string) (*Plan, error) {
 	in := &Installer{Scope: w.scope, Disk: w.disk, Force: w.force}
-	command, list, _ := strings.Cut(command, " --agent ")
-	words, agents := strings.Fields(command), strings.Fields(list)
+	command, agents, _ := strings.Cut(command, " --agent ")
+	o := Options{Agents: strings.Fields(agents)}
+	command, patterns, hasSubfolders := strings.Cut(command, " --subfolders=")
+	if hasSubfolders {
+		var err error
+		if o.Subfolders, err = ParseSubfolders(strings.Split(patterns, ",")); err != nil {
+			return nil, err
+		}
+	}
+	words := strings.Fields(command)
 	switch names := words[1:]; words[0] {
 	case "install":
-		return in.Install(background, names, Options{From: filepath.Join(w.dir, "catalog"), Agents: agents})
+		o.From = filepath.Join(w.dir, "catalog")
+		return in.Install(background, names, o)
 	case "drop":
-		return in.DropAgents(names, agents)
+		return in.DropAgents(names, o.Agents)
 	case "add":
-		return in.Install(background, names, Options{})
+		return in.Install(background, names, o)
 	case "restore":
-		return in.Install(background, nil, Options{Agents: agents})
+		return in.Install(background, nil, o)
 	case "update":
-		return in.Update(background, names, Options{})
+		return in.Update(background, names, o)
 	case "uninstall":
 		return in.Uninstall(names)
 	case "disable":
@@ -211,7 +220,7 @@ func (w *world) registered() []string {
 	var names []string
 	for _, l := range settings.handlers() {
 		launch, ok := catalog.ParseLaunch(l.Handler)
-		if !ok {
+		if !ok || (w.scope.Name == Local && isLocating(l.Registration)) {
 			continue
 		}
 		needed := []string{launch.Root + "/run", launch.Root + "/build-id"}
@@ -224,7 +233,8 @@ func (w *world) registered() []string {
 			}
 		}
 		if w.fires != nil && launch.Compiled() {
-			w.fires(l.Handler.Command, launch.Hook)
+			current, _, _ := catalog.Current(l.Handler, w.scope.Site.Project) // the handlers file makes the switch
+			w.fires(l.Handler.Command, catalog.HookOf(current))
 		}
 		names = append(names, filepath.Base(launch.Root)+"/"+launch.Hook)
 	}

@@ -63,7 +63,7 @@ func (s *settings) add(root *jsondoc.Node) {
 	}
 }
 
-// OpenProject loads the handlers of the user's, the project's and the local settings, and of the enabled plugins.
+// OpenProject loads the handlers of a session that starts in a folder: those of its settings and enabled plugins.
 func OpenProject(dir string) (*Project, error) {
 	home, err := os.UserHomeDir()
 	if err != nil {
@@ -75,8 +75,13 @@ func OpenProject(dir string) (*Project, error) {
 	}
 	merged := settings{enabledPlugins: map[string]any{}, env: map[string]any{}}
 	p.loadSettings("user", filepath.Join(p.configDir, "settings.json"), &merged)
-	p.loadSettings("project", filepath.Join(dir, ".claude", "settings.json"), &merged)
-	p.loadSettings("local", filepath.Join(dir, ".claude", "settings.local.json"), &merged)
+	for _, file := range claude.SettingsFrom(dir, home) {
+		if file.Local {
+			p.loadSettings("local", file.Path(), &merged)
+		} else {
+			p.loadSettings("project", file.Path(), &merged)
+		}
+	}
 	for name, value := range merged.env {
 		p.Env = append(p.Env, fmt.Sprint(name, "=", value))
 	}
@@ -102,7 +107,21 @@ func (p *Project) loadSettings(scope, path string, merged *settings) {
 	}
 	merged.add(file.Root)
 	for _, r := range file.Handlers {
-		p.Handlers = append(p.Handlers, claude.Loaded{Registration: r, Source: scope})
+		if _, isLocating := catalog.ParseLocating(r.Handler); isLocating {
+			p.addLocating(r, scope)
+		} else {
+			p.Handlers = append(p.Handlers, claude.Loaded{Registration: r, Source: scope})
+		}
+	}
+}
+
+// addLocating counts a handler as its project's wherever it stands, and leaves out a copy that would do nothing.
+func (p *Project) addLocating(r claude.Registration, scope string) {
+	var acts bool
+	r.Handler, _, acts = catalog.Current(r.Handler, p.Project)
+	isRepeat := slices.ContainsFunc(p.Handlers, func(l claude.Loaded) bool { return l.Equal(r) })
+	if (acts || scope == "project") && !isRepeat {
+		p.Handlers = append(p.Handlers, claude.Loaded{Registration: r, Source: "project"})
 	}
 }
 

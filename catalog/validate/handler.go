@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/catalog/validate/source"
@@ -136,7 +137,7 @@ func (s *Subject) addGroup(group *Group, roots []Root) {
 	generated := 0
 	for _, node := range nodes {
 		h := &Handler{Handler: readHandler(node), Group: group, Node: node, Roots: roots}
-		if s.Entry != nil && !s.Entry.Built && s.Entry.IsGenerated(h.Handler) {
+		if s.isCopy(h) || (s.Entry != nil && !s.Entry.Built && s.Entry.IsGenerated(h.Handler)) {
 			generated++
 		} else if node.Is(jsondoc.Object) {
 			s.Handlers = append(s.Handlers, h)
@@ -166,5 +167,23 @@ func readHandler(n *jsondoc.Node) claude.Handler {
 	if hook := n.Get("x-rba"); hook.Is(jsondoc.String) {
 		h.SetOther("x-rba", []byte(strconv.Quote(hook.Text)))
 	}
+	if runs := runsOf(n); runs != nil {
+		h.Command = runs.Text
+	}
 	return h
+}
+
+// runsOf returns the command that a locating handler stands for, and nil for any other handler.
+func runsOf(n *jsondoc.Node) *jsondoc.Node {
+	if _, ok := catalog.ParseLocating(claude.Handler{Command: n.Get("command").Str()}); ok {
+		return n.Get(catalog.RunsKey)
+	}
+	return nil
+}
+
+// isCopy reports whether a handler is a project's, copied to where a session in a subfolder loads it.
+func (s *Subject) isCopy(h *Handler) bool {
+	l, isLocating := catalog.ParseLocating(claude.Handler{Command: h.Node.Get("command").Str()})
+	isProject := s.has("rba.lock.json") || s.has(path.Join("hooks", l.Entry))
+	return isLocating && (path.Base(h.File.Path) == localSettings || !isProject)
 }

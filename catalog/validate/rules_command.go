@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -114,7 +115,7 @@ func (r reading) wordNode(arg int) *jsondoc.Node {
 	if arg > 0 {
 		return r.Node.Get("args").Items()[arg-1]
 	}
-	return r.Node.Get("command")
+	return cmp.Or(runsOf(r.Node), r.Node.Get("command"))
 }
 
 // report adds a finding about code. Those with the same remedy in one file have one cause, and become one.

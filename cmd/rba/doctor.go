@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"strings"
 	"text/tabwriter"
 
@@ -34,8 +33,7 @@ also serves as a drift check in CI.`,
 		if err != nil {
 			return err
 		}
-		cwd, _ := os.Getwd() // without it, there is no subfolder to warn of
-		report := doctor.Exam{Site: install.Locate(dir), StartedIn: cwd}.Run(cmd.Context())
+		report := doctor.Exam{Site: install.Locate(dir), StartedIn: startFolder(cmd, dir)}.Run(cmd.Context())
 		for i, f := range report.Findings {
 			report.Findings[i].File = shortPath(f.File)
 		}

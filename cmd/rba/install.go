@@ -17,6 +17,7 @@ func (a *app) installCommand() *cobra.Command {
 Commit .claude afterwards, and every clone has them. With no name, restore what the lock records.`,
 		Example: `  rba install guardrails
   rba install no-force-push --from https://example.com/team/hooks.git#v2
+  rba install guardrails --subfolders 'packages/*'
   rba install secret-guard --scope user
   rba install guardrails --agent codex,gemini
   rba install`,
@@ -43,8 +44,15 @@ func sourceFlags(cmd *cobra.Command) func() (install.Options, error) {
 	from := cmd.Flags().String("from", "", "a catalog's folder, or its git URL with an optional #ref, as the `source`")
 	prebuilt := cmd.Flags().Bool("prebuilt", false, "commit the executables too, for teammates without Go; --prebuilt=false undoes it")
 	platforms := cmd.Flags().StringSlice("platforms", []string{"all"}, "with --prebuilt, a `list` of os/arch")
+	subfolders := cmd.Flags().StringArray("subfolders", nil,
+		"cover sessions that start in these folders, in every clone: a `pattern` such as 'packages/*'; repeat it for several, or give '' for none")
 	return func() (o install.Options, err error) {
 		o.From = *from
+		if cmd.Flags().Changed("subfolders") {
+			if o.Subfolders, err = install.ParseSubfolders(*subfolders); err != nil {
+				return o, err
+			}
+		}
 		switch {
 		case *prebuilt:
 			o.Prebuilt, err = build.ParsePlatforms(*platforms)

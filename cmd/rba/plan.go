@@ -25,6 +25,21 @@ func (v planView) show(dryRun bool) {
 	}
 	v.hooks()
 	v.agents()
+	v.copies()
+}
+
+// copies lists the other settings files that change, through which sessions in subfolders get the handlers.
+func (v planView) copies() {
+	if len(v.plan.Copies) > 0 {
+		v.linef("%s", v.accent("copies of the handlers, for sessions that start in a subfolder"))
+	}
+	for _, c := range v.plan.Copies {
+		note := ""
+		if !c.Committed {
+			note = v.faint(" (on this machine, and kept out of git)")
+		}
+		v.linef("  %s %s%s", v.mark(c.Action), plain(shortPath(c.Path)), note)
+	}
 }
 
 func (v planView) conclude(dryRun bool) {
@@ -213,7 +228,7 @@ func (v planView) applied() {
 	} else {
 		v.linef("\n%s The %s scope in %s is up to date.", v.good("Done."), v.scope.Name, dir)
 	}
-	for _, line := range v.plan.Coverage() {
+	for _, line := range append(v.plan.Coverage(), v.plan.SubfolderCoverage()...) {
 		v.linef("%s", plain(line))
 	}
 	v.agentSteps()

@@ -63,6 +63,14 @@ func addProjectFlag(cmd *cobra.Command, usage string) func() ([]project, error) 
 	}
 }
 
+// startFolder returns the folder in which the user would start the client: the one that they name, else the current one.
+func startFolder(cmd *cobra.Command, project string) string {
+	if cwd, err := os.Getwd(); err == nil && !cmd.Flags().Changed("project") {
+		return cwd
+	}
+	return project
+}
+
 func projectDir(given string) (string, error) {
 	dir, err := filepath.Abs(given)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,8 +22,8 @@ func (a *app) tryCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "try TOOL|EVENT [INPUT]",
 		Short: "Show what the hooks here would do with a call",
-		Long: `Give one tool call or event to the hooks of your user, project and local settings and of your
-enabled plugins. It shows which match, what each answers, and what Claude Code would then do.
+		Long: `Give one tool call or event to the hooks that Claude Code would load if you started it here: those
+of your settings and enabled plugins. It shows which match, what each answers, and what would follow.
 
 INPUT is the command, path, URL or prompt, or a JSON object of fields, or - to read it from stdin.
 The tool call is never run. The hooks are, in this project, so those that keep logs add to them.`,
@@ -65,7 +66,7 @@ The tool call is never run. The hooks are, in this project, so those that keep l
 		if err != nil {
 			return err
 		}
-		project, err := trial.OpenProject(dir)
+		project, err := trial.OpenProject(startFolder(cmd, dir))
 		if err != nil {
 			return err
 		}
@@ -77,6 +78,7 @@ The tool call is never run. The hooks are, in this project, so those that keep l
 			err = a.out.json(newTryReport(project, attempt))
 		} else if err == nil {
 			a.out.attempt(project, attempt)
+			a.out.missedBelow(dir, project, attempt)
 		}
 		if err == nil && len(project.Faults)+len(attempt.Outcome.Failures)+len(attempt.Outcome.Ignored) > 0 {
 			return errFindings
@@ -104,6 +106,28 @@ func (p *printer) attempt(project *trial.Project, a trial.Attempt) {
 		p.linef("No %s handler is loaded in %s.", a.Payload.Event(), plain(project.Project))
 	}
 	p.linef("\n%s would %s.", a.Client(), p.bold(a.Consequence()))
+}
+
+// missedBelow tells of the handlers that would have had the event, had the session started at the project's root.
+func (p *printer) missedBelow(root string, here *trial.Project, a trial.Attempt) {
+	if here.Project == root {
+		return
+	}
+	atRoot, err := trial.OpenProject(root)
+	if err != nil {
+		return
+	}
+	var missed []string
+	for _, selected := range claude.Select(atRoot.Handlers, a.Payload, here.Home) {
+		name := handlerName(selected.Handler)
+		if !slices.ContainsFunc(a.Runs, func(run trial.TriedRun) bool { return handlerName(run.Handler) == name }) {
+			missed = append(missed, name)
+		}
+	}
+	if len(missed) > 0 {
+		p.linef("%s A session that starts here, below the project's root, goes without %s. rba doctor says what to do.",
+			p.warn("Not loaded:"), plain(strings.Join(missed, ", ")))
+	}
 }
 
 // handlerName is the name of the hook, where rba installed it, and else the start of what it runs.

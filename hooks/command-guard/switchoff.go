@@ -21,7 +21,7 @@ const entryVariable = "RBA_ENTRY"
 // switches are the programs that turn hooks off. Each listed subcommand does.
 var switches = shell.Programs{
 	{
-		Names: []string{"rba"}, Valued: []string{"--project", "--scope", "--agent"},
+		Names: []string{"rba"}, Valued: []string{"--project", "--scope", "--agent", "--subfolders"},
 		Subcommands: shell.Programs{{Names: []string{"disable"}}, {Names: []string{"uninstall", "remove", "rm"}}},
 	},
 	{
@@ -44,6 +44,9 @@ func (g *guard) switchesOff(c *shell.Command) *objection {
 		return nil
 	}
 	args := program.Split(words)
+	if name == "rba" && g.narrowsSubfolders(args) {
+		return doubt("takes installed hooks out of subfolders", onlyTheUser)
+	}
 	verbs := []string{"disable", "uninstall", "remove"}
 	if len(args.Subcommand) == 0 || !slices.Contains(verbs, args.Subcommand[len(args.Subcommand)-1]) {
 		return nil
@@ -67,7 +70,7 @@ func (g *guard) judgeSwitches() {
 		if controls == nil {
 			controls = g.controls()
 		}
-		for _, touched := range g.touched(e, controls) {
+		for _, touched := range g.touched(e, slices.Concat(controls, g.subfolderControls(e))) {
 			if harm := g.harmTo(touched, e); harm != "" {
 				g.raise(switchOffRule, e.Command, doubt(harm, onlyTheUser))
 				break
@@ -91,7 +94,7 @@ func (g *guard) mayTouchHooks(e *effect.Effect) bool {
 	isAbove := (e.Recursive || e.Picked) && slices.ContainsFunc(
 		[]string{g.call.Root(), g.event.Getenv("CLAUDE_PROJECT_DIR"), g.event.ConfigDir()},
 		func(folder string) bool { return g.call.Within(e.Path, folder) })
-	return (isAbove || isNear || g.mayTouchAgents(e)) && e.Zone() != effect.Remote
+	return (isAbove || isNear || e.Picked || g.mayTouchAgents(e)) && e.Zone() != effect.Remote
 }
 
 // deniesOwner reports whether a mode of chmod takes a right, given by its letter and its bit, from a file's owner.
@@ -123,7 +126,8 @@ var managedSettings = []string{
 func (g *guard) controls() []control {
 	env, resolve := g.event.Getenv, g.call.Resolve
 	scopes := []string{resolve(".claude")}
-	for _, folder := range []string{env("CLAUDE_PROJECT_DIR") + "/.claude", g.event.ConfigDir()} {
+	others := []string{env("CLAUDE_PROJECT_DIR") + "/.claude", env(startVariable) + "/.claude", g.event.ConfigDir()}
+	for _, folder := range append(others, g.mainCheckout()+"/.claude") {
 		if folder != "/.claude" && folder != "" && !slices.Contains(scopes, resolve(folder)) {
 			scopes = append(scopes, resolve(folder))
 		}

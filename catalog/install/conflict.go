@@ -1,0 +1,3 @@
+package install
+
+func hasMarkers([]byte) bool { return false }
