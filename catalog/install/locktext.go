@@ -3,6 +3,7 @@ package install
 import (
 	"fmt"
 	"maps"
+	"strings"
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
@@ -12,10 +13,32 @@ import (
 
 // A Trigger is the short form of the handler that a Go hook usually has in a project.
 type Trigger struct {
-	Event   sdk.EventName `json:"event"`
-	Matcher string        `json:"matcher,omitempty"`
+	Event   sdk.EventName
+	Matcher string
 	// Guard stands for onFailure: block.
-	Guard bool `json:"guard,omitempty"`
+	Guard bool
+}
+
+const guardWord = "guard "
+
+// MarshalText spells a trigger on one line of the lock, as in "guard PreToolUse Bash|Write".
+func (t Trigger) MarshalText() ([]byte, error) {
+	text := string(t.Event)
+	if t.Guard {
+		text = guardWord + text
+	}
+	if t.Matcher != "" {
+		text += " " + t.Matcher
+	}
+	return []byte(text), nil
+}
+
+// UnmarshalText undoes [Trigger.MarshalText].
+func (t *Trigger) UnmarshalText(text []byte) error {
+	rest, isGuard := strings.CutPrefix(string(text), guardWord)
+	event, matcher, _ := strings.Cut(rest, " ")
+	*t = Trigger{Event: sdk.EventName(event), Matcher: matcher, Guard: isGuard}
+	return nil
 }
 
 func (t Trigger) handler(entry, hook string) claude.Registration {
@@ -47,7 +70,7 @@ func (h Hook) abridged(entry, name string) Hook {
 	short := Hook{SideEffects: h.SideEffects}
 	for _, r := range h.Handlers {
 		trigger := Trigger{Event: r.Event, Matcher: r.Matcher, Guard: r.Handler.OnFailure == "block"}
-		if !trigger.handler(entry, name).Equal(r) {
+		if !r.Event.Known() || !trigger.handler(entry, name).Equal(r) {
 			return h
 		}
 		short.On = append(short.On, trigger)

@@ -28,8 +28,8 @@ func TestGuardrailsMakeASmallCommit(t *testing.T) {
 	if modes := p.git("ls-files", "--stage").Stdout; strings.Contains(modes, "100755") {
 		t.Errorf("a file is executable:\n%s", modes)
 	}
-	if left := p.git("ls-files", "--others").Stdout; left != "" {
-		t.Errorf("these are not committed:\n%s", left)
+	if left := p.git("ls-files", "--others", "--", ":!.claude/*.local*").Stdout; left != "" {
+		t.Errorf("besides this machine's copies of the handlers, these are not committed:\n%s", left)
 	}
 }
 
