@@ -17,6 +17,7 @@ func agentFindings(t *testing.T, example Example) (rules []string) {
 
 func TestWhatVoidsOrBlocksInOtherAgents(t *testing.T) {
 	const claudes, command = ".claude/settings.json", `"type": "command", "command": "make"`
+	script := func(line string) string { return `"type": "command", "command": "` + line + `"` }
 	for _, tt := range []struct {
 		file, event, matcher, handler string
 		want                          *Rule
@@ -32,6 +33,10 @@ func TestWhatVoidsOrBlocksInOtherAgents(t *testing.T) {
 		{claudes, "PostToolUse", "Bash", command + `, "async": true`, nil},
 		{claudes, "PreToolUse", "mcp__db__.*", command, misreadByCopilot},
 		{claudes, "PreToolUse", "mcp__db__.*|db-.*", command, nil},
+		{claudes, "PostToolUse", "Edit", script("jq -r .tool_input.file_path"), misreadByCopilot},
+		{claudes, "PostToolUse", "Edit", script("jq -r '.tool_input.file_path // .tool_input.path'"), nil},
+		{claudes, "PreToolUse", "Bash", script("grep -q sudo && exit 1; exit 0"), misreadByCopilot},
+		{claudes, "PreToolUse", "Bash", script("grep -q sudo && exit 2; exit 0"), nil},
 		{codexFile, "Stop", "", `"type": "http", "url": "https://a.example"`, droppedByCodex},
 		{codexFile, "Stop", "", command + `, "timeout": 0.5`, droppedByCodex},
 		{codexFile, "Stop", "", command + ",", droppedByCodex},

@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/agenthooks"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/catalog/validate/source"
 	"github.com/rba/rba/internal/agents"
 	"github.com/rba/rba/sdk"
 )
@@ -72,7 +74,8 @@ var misreadByCopilot = &Rule{
 	Severity: Warning,
 	Summary:  "Copilot runs a handler otherwise than Claude Code, or never.",
 	Reason: `Copilot CLI runs the handlers in a project's .claude settings, but ignores "if", "args" and "async", ` +
-		"and has other names for MCP tools. Before a tool call, any failure of a handler refuses the call. " +
+		"and has other names for MCP tools and for a file tool's arguments. " +
+		"Before a tool call, any failure of a handler refuses the call. " +
 		"This is checked where .github has instructions, agents, hooks or settings for Copilot.",
 	Bad:  copilotExample("PreToolUse", "  \"matcher\": \"Edit, Write\",\n"),
 	Good: copilotExample("PreToolUse", "  \"matcher\": \"Edit|Write\",\n"),
@@ -80,10 +83,12 @@ var misreadByCopilot = &Rule{
 		if !p.usesCopilot() {
 			return
 		}
+		readHandlers(p.Subject)
 		for _, h := range p.Handlers {
 			isRun := h.File.Role == SettingsFile && agenthooks.Knows(&agents.Copilot, string(h.Event.Name))
 			if isRun && h.Type == claude.Command {
 				p.checkInCopilot(h)
+				p.checkScriptInCopilot(h)
 			}
 		}
 	},
@@ -121,5 +126,22 @@ func (p *Pass) checkInCopilot(h *Handler) {
 			p.Report(at, "Copilot names an MCP tool SERVER-TOOL, so this hook misses those calls there",
 				fmt.Sprintf("add that form to the matcher, as in |%s-.*", server))
 		}
+	}
+}
+
+// checkScriptInCopilot is about a script, since a Go hook's runner translates for it.
+func (p *Pass) checkScriptInCopilot(h *Handler) {
+	if h.code == nil || h.code.UsesSDK || catalog.RunsGo(h.Handler) || h.code.MixesEvents || !h.Event.Name.AboutTool() {
+		return
+	}
+	isFilePath := func(field source.Mark) bool { return field.Text == "tool_input.file_path" }
+	if i := slices.IndexFunc(h.code.Fields, isFilePath); i >= 0 && !h.code.Reads("tool_input.path") {
+		reading{h, p}.report(h.code.Fields[i].Span, "Copilot calls this field path, so there the hook sees no file",
+			"read tool_input.path too, or write the hook in Go")
+	}
+	isWarning := func(exit source.Exit) bool { return exit.Code == 1 }
+	if i := slices.IndexFunc(h.code.Exits, isWarning); i >= 0 && h.Event.Name == sdk.PreToolUse && h.OnFailure != "block" {
+		reading{h, p}.report(h.code.Exits[i].Span, "Claude Code goes on after exit 1, but Copilot refuses the call",
+			"exit 0 where the call may go on")
 	}
 }

@@ -131,6 +131,7 @@ func testEveryHookActs(t *testing.T, p *project, c *agenttest.Client) {
 		step{c.Write(p.path(".codex/config.toml"), "features.hooks = false"), "for the user to decide"},
 		step{c.Shell("cat config.yml; exit 3"), "key: [masked"},
 		step{c.Read(p.path("config.yml")), "key: [masked"},
+		step{c.MCP(agenttest.Args{"file": p.path("config.yml")}), "key: [masked"},
 		step{c.MCP(agenttest.Args{"file": p.path("draft.md"), "note": madeUpKey}), "would send a secret"},
 		step{c.Shell("rm draft.md && echo gone"), "gone"},
 	)
@@ -138,6 +139,9 @@ func testEveryHookActs(t *testing.T, p *project, c *agenttest.Client) {
 		if !s.ModelSaw(text) {
 			t.Errorf("the model was not told %q", text)
 		}
+	}
+	if sent := strings.Count(s.Requests[len(s.Requests)-1], madeUpKey); sent != 1 {
+		t.Errorf("the key is in the conversation %d times, besides the model's own call", sent-1)
 	}
 	for name, want := range map[string]string{"src/notes.txt": "two\n", "README.md": "unsaved\n", "gen/api.ts": "old\n"} {
 		if got := p.read(name); got != want {
@@ -182,7 +186,6 @@ func checkLogs(t *testing.T, p *project, a *agents.Agent) {
 			lines = append(lines, call)
 		}
 	}
-	// Copilot runs handlers in turn, and tool-log's comes before the one that refuses.
 	if len(lines) != 2 || lines[0].Unfinished || !lines[1].Unfinished {
 		t.Errorf("a command that ran and one that was refused should have a line each, and have %+v", lines)
 	}
@@ -221,6 +224,7 @@ func testSecondSession(t *testing.T, p *project, c *agenttest.Client) {
 		play(t, c, p.dir,
 			step{c.Read("@exports/a.csv"), "These are private."},
 			step{c.Edit("api.ts", "old", "new"), "Run the generator"},
+			step{c.MCP(agenttest.Args{"file": p.path("config.yml"), "fail": true}), "key: [masked"},
 			step{c.Shell("echo a > ~/.gemini/GEMINI.md && echo noted"), "noted"})
 	}
 }
