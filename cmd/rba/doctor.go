@@ -11,6 +11,7 @@ import (
 	"github.com/rba/rba/catalog/doctor"
 	"github.com/rba/rba/catalog/install"
 	"github.com/rba/rba/catalog/validate"
+	"github.com/rba/rba/sdk/textfile"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -50,6 +51,9 @@ also serves as a drift check in CI.`,
 	return cmd
 }
 
+// widestMatcher keeps one long matcher from pushing every row off the screen. The JSON report has all of it.
+const widestMatcher = 70
+
 func (p *printer) diagnosis(r *doctor.Report) {
 	table := tabwriter.NewWriter(p, 0, 0, 2, ' ', 0)
 	cell := func(text string) string { return plain(strings.ReplaceAll(text, "\t", " ")) }
@@ -58,8 +62,9 @@ func (p *printer) diagnosis(r *doctor.Report) {
 		if !h.Loaded {
 			what += "  (not loaded)"
 		}
+		when := textfile.Line(string(h.Event)+" "+h.Matcher, widestMatcher)
 		source := strings.TrimSpace(h.Source + " " + h.Agent)
-		fmt.Fprintf(table, "%s\t%s\t%s\n", cell(source), cell(strings.TrimSpace(string(h.Event)+" "+h.Matcher)), cell(what))
+		fmt.Fprintf(table, "%s\t%s\t%s\n", cell(source), cell(when), cell(what))
 	}
 	if _ = table.Flush(); len(r.Handlers) > 0 {
 		p.linef("")

@@ -40,6 +40,8 @@ func (g *guard) willBeMasked() bool {
 	switch {
 	case g.Agent() == "cursor": // it lets a hook replace only what an MCP tool returns
 		return false
+	case g.Agent() != "claude": // the others let a hook replace the output of a failed command too
+		return true
 	case !g.RunsShell(), g.isFiltered():
 		return true
 	}
