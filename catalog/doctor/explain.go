@@ -15,6 +15,7 @@ func Explanations() []Explanation {
 		{"dead-reference", "An installed entry says plugin:skill, a name that only a plugin has.", "Run rba update."},
 		{"disabled-by-variable", "RBA_DISABLE turns the hook off.", "Unset the variable."},
 		{"disabled-hook", "The hook is installed, but disabled in the lock.", "Run rba enable NAME."},
+		{"disabled-in-agent", "Codex or Gemini has the hook turned off.", "Turn it on with /hooks in that agent."},
 		{"edited-file", "An installed file differs from what the lock records.", discard},
 		{"edited-handler", "An installed handler differs from what the lock records.", discard},
 		{"fires-twice", "Two handlers run one hook, and Claude Code does not take them for the same.", "Remove one of them."},
@@ -36,6 +37,8 @@ func Explanations() []Explanation {
 		{"unlocked-entry", "A handler runs an entry that the lock does not record.", "Restore the lock from git, or install the entry again."},
 		{"unread-file", "Hooks stand in a file that Claude Code does not read.", "Move them to settings.json."},
 		{"unreadable-lock", "The lock is damaged, or comes from a newer rba.", "Resolve the merge, or upgrade rba, as the message says."},
+		{"unreviewed-hook", "Codex runs no hook that you have not approved.", "Start it in the project, and run /hooks."},
+		{"untrusted-folder", "Another agent runs no hooks in a folder that it does not trust.", "Start it there, and trust the folder."},
 		{"wrong-module-type", "The project's package.json makes Node misread an installed script.", "Run rba update."},
 	}
 }
