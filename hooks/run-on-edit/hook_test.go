@@ -59,9 +59,11 @@ func TestTheCommandsThatCoverAFileRunInOrder(t *testing.T) {
 func TestComplaintsAreShortPlainAndMasked(t *testing.T) {
 	token := "ghp" + "_" + strings.Repeat("aB3xY9", 6)
 	p := newProject(t, onAll("sh lint.sh"))
-	p.Write("lint.sh", `printf '\033[31mfirst\033[0m\r\n10%%\r100%%\n'; seq 300000; echo "last `+token+`" >&2; exit 1`)
+	p.Write("lint.sh", `printf '\033[31mfirst\033[0m\r\n10%%\r100%%\n'; seq 300000; echo "last `+token+`" >&2
+		echo rejected Summer2024; exit 1`)
+	p.Write(".env", "DB_PASSWORD=Summer2024\n")
 	reason := p.Run(edit(p, "a.py")).Reason
-	for _, want := range []string{":\nfirst\n100%\n1\n2\n", "left out", "\n300000\nlast [masked:"} {
+	for _, want := range []string{":\nfirst\n100%\n1\n2\n", "left out", "\n300000\nlast [masked:", "rejected [masked:"} {
 		if !strings.Contains(reason, want) || len(reason) > 4500 {
 			t.Errorf("%d bytes without %q:\n%s", len(reason), want, reason)
 		}

@@ -135,6 +135,14 @@ func TestAPasswordThatAPersonChoseIsMaskedToo(t *testing.T) {
 	}
 }
 
+func TestAValueOfTheProjectsOwnIsMaskedWhereverItStands(t *testing.T) {
+	p := newProject(t)
+	p.Write("api/.env", "DB_PASSWORD=Summer2024\n")
+	if got := record(t, p, hooktest.Bash("./login Summer2024"))[0].Command; got != "./login [masked:secret-value]" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestNeitherBrokenOptionsNorAMissingIDLoseALine(t *testing.T) {
 	p := newProject(t)
 	p.SetOptions(`{"log": 1}`)

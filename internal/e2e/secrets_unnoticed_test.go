@@ -37,6 +37,7 @@ var unnoticed = []string{
 	// Data on its way to a file or a program
 	"cat settings.py > copy.log; cmp settings.py copy.log && cat settings.py | cksum",
 	`text=$(cat settings.py); echo ${#text}`, "cat settings.py | tee copy.log >/dev/null; cksum <copy.log",
+	"wc -l <<'EOF'\n" + strings.Repeat("a line of é text & more\n", 3000) + "EOF",
 
 	// Jobs
 	"sleep 0.1 & sleep 0.2 & wait; echo waited", "(exit 7) & wait $!; echo $?", "wait; jobs; echo none",
@@ -76,7 +77,7 @@ func expectUnnoticed(t *testing.T, p *project, client *claudetest.Client, calls 
 	for i, want := range without.Calls {
 		got := with.Calls[i]
 		if !want.Answered || steady(got.Text) != steady(want.Text) || got.IsError != want.IsError {
-			t.Errorf("%v\nwith:    %.600q\nwithout: %.600q", want.Input, got.Text, want.Text)
+			t.Errorf("%.200v\nwith:    %.600q\nwithout: %.600q", want.Input, got.Text, want.Text)
 		}
 	}
 	if last := with.Calls[len(calls)]; !strings.Contains(last.Text, tokenMask) || with.ModelSaw(madeUpToken) {

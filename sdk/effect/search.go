@@ -117,8 +117,12 @@ var steadyPrograms = []string{"cat", "tac", "nl", "head", "tail", "sed", "sort",
 // MayFail is false where a line only prints files that are there, or variables, and so ends well and soon.
 func (c *Call) MayFail() bool {
 	isMissing := func(e *Effect) bool { return e.Kind != Read || !e.Exists || e.Picked || e.Recursive }
+	// These can end a line badly, and are no commands.
+	hasSyntax := slices.ContainsFunc([]string{"[[", "((", "! ", "exit", "throw", "-Error"}, func(text string) bool {
+		return strings.Contains(c.event.ToolInput.Command, text)
+	})
 	const few = 16
-	if len(c.Unparsed) > 0 || len(c.Commands) > few || slices.ContainsFunc(c.Effects, isMissing) {
+	if hasSyntax || len(c.Unparsed) > 0 || len(c.Commands) > few || slices.ContainsFunc(c.Effects, isMissing) {
 		return true
 	}
 	for i, command := range c.Commands {

@@ -107,8 +107,8 @@ func isCommon(value string) bool {
 	switch {
 	case digit.spells(value):
 		return len(value) <= longestNumber
-	case letter.spells(value) && len(value) <= longestWord && wordShare(value) == 1:
-		return true
+	case (letter | dash).spells(value) && len(value) <= longestWord:
+		return len(value) < shortest || wordShare(strings.ReplaceAll(value, "-", "")) == 1
 	}
 	return len(value) < shortest
 }

@@ -52,16 +52,16 @@ func Values(file, text string) []Value {
 }
 
 // ValuesOfVariable returns the secrets in an environment variable: its value if its name is a secret's,
-// or else any that its form gives away, such as a URL's password.
+// or the password of a URL.
 func ValuesOfVariable(name, value string) []Value {
-	var values []Value
-	if IsVariableName(name) && !strings.Contains(value, "'") {
-		values = Values(".env", name+"='"+value+"'")
-	} else if strings.Contains(value, "@") || IsVariableName(name) {
-		for _, m := range Find(name + "=" + value) {
-			values = append(values, Value{name, (name + "=" + value)[m.Start:m.End]})
-		}
+	if hasLogin := strings.Contains(value, "://") && strings.Contains(value, "@"); !hasLogin && !IsVariableName(name) {
+		return nil
 	}
+	quote := "'"
+	if strings.Contains(value, quote) {
+		quote = `"`
+	}
+	values := Values(".env", name+"="+quote+value+quote)
 	for _, v := range values {
 		values = append(values, v.encoded()...)
 	}
@@ -90,7 +90,9 @@ func scannedValues(file, text string) (found []Value) {
 	settings := settingsOutside(text, matches)
 	for i, m := range matches {
 		value := text[m.Start:m.End]
-		if isLocalPassword(value) || (isPlainWord(value) && settings[value]) {
+		before := lastLine(tail(text[:m.Start], reach))
+		isInTemplate := strings.LastIndex(before, "{{") > strings.LastIndex(before, "}}") // as in a Helm chart
+		if isInTemplate || isLocalPassword(value) || (isPlainWord(value) && settings[value]) {
 			continue
 		}
 		name := cmp.Or(names[i], file)

@@ -26,7 +26,7 @@ var script string
 // The files that lie beside the session's CLAUDE_ENV_FILE, where Claude may not write unasked.
 const (
 	scriptFile = "filter.sh"
-	// failedFile says that a command's output has got past the filter, as in a sandbox that hides it.
+	// failedFile says that a command's output has got past the filter.
 	failedFile = "filter-failed"
 )
 
@@ -81,7 +81,7 @@ func Covers(e *sdk.Event) bool {
 	if !ok || (e.ToolName != "Bash" && e.ToolName != "Monitor") || !exists(scopeOf(e).file(folder)) {
 		return false
 	}
-	return register(e, folder) == nil && !exists(filepath.Join(folder, failedFile))
+	return register(e, folder) == nil && !exists(filepath.Join(folder, failedFile)) && !isHiddenBySandbox(e, folder)
 }
 
 // Distrust notes that output has got past the filter, so that [Covers] is false for the rest of the session.
