@@ -17,6 +17,9 @@ import (
 // maxUnread is how much of a transcript's end is read, where more has been added since the last reply.
 const maxUnread = 64 << 20
 
+// quickToRead is how much of a transcript is sooner read again than noted as read.
+const quickToRead = 256 << 10
+
 // reportAttachments tells the user of the secrets in files that Claude Code has quoted by itself, which no
 // hook sees: after a change on disk, after compacting, or from the editor.
 func (g *guard) reportAttachments() sdk.Verdict {
@@ -27,7 +30,8 @@ func (g *guard) reportAttachments() sdk.Verdict {
 	}
 	defer transcript.Close()
 	bookmark := filepath.Join(folder, "secret-guard-read")
-	offset := unreadFrom(transcript, bookmark)
+	start := unreadFrom(transcript, bookmark)
+	offset := start
 
 	var verdicts []sdk.Verdict
 	for lines := bufio.NewReader(io.NewSectionReader(transcript, offset, 2*maxUnread)); ; {
@@ -40,7 +44,8 @@ func (g *guard) reportAttachments() sdk.Verdict {
 			verdicts = append(verdicts, v)
 		}
 	}
-	if !g.Trying() && os.MkdirAll(folder, 0o700) == nil {
+	isWorthNoting := len(verdicts) > 0 || offset-start > quickToRead
+	if isWorthNoting && !g.Trying() && os.MkdirAll(folder, 0o700) == nil {
 		_ = os.WriteFile(bookmark, strconv.AppendInt(nil, offset, 10), 0o600) // at worst, the user is told again
 	}
 	return sdk.All(verdicts...)
