@@ -7,12 +7,8 @@ import (
 	"github.com/rba/rba/internal/layers"
 )
 
-// Where entries are installed: below a project's or the user's settings folder.
-const (
-	settingsDir   = layers.SettingsDir
-	sharedEntries = layers.SharedEntries
-	localEntries  = layers.LocalEntries
-)
+// settingsDir is the folder of a project's settings, and by default of the user's.
+const settingsDir = layers.SettingsDir
 
 // entryVariable is set by the launcher to its entry's folder. The executable may lie anywhere.
 const entryVariable = "RBA_ENTRY"
@@ -28,7 +24,7 @@ func (e *Event) InstalledForUser() bool {
 func (e *Event) entryProject() string {
 	entry := filepath.Clean(e.Getenv(entryVariable))
 	settings := filepath.Dir(filepath.Dir(entry))
-	if !filepath.IsAbs(entry) || !isInstalledEntry(entry) || filepath.Base(settings) != settingsDir {
+	if !filepath.IsAbs(entry) || !layers.IsInstalled(entry) || filepath.Base(settings) != settingsDir {
 		return ""
 	}
 	project := filepath.Dir(settings)
@@ -36,10 +32,4 @@ func (e *Event) entryProject() string {
 		return ""
 	}
 	return project
-}
-
-// isInstalledEntry tells a folder that rba install wrote from a plugin's.
-func isInstalledEntry(entry string) bool {
-	parent := filepath.Base(filepath.Dir(filepath.Clean(entry)))
-	return parent == sharedEntries || parent == localEntries
 }

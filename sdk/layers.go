@@ -26,9 +26,5 @@ func withoutProjects(files []layers.File) []layers.File {
 }
 
 func (e *Event) site() layers.Site {
-	site := layers.Site{Project: e.settingsRoot(), Config: e.ConfigDir(), Disabled: e.process.disabled()}
-	if entry := e.Getenv(entryVariable); !isInstalledEntry(entry) {
-		site.Plugin = entry
-	}
-	return site
+	return layers.SiteOf(e.settingsRoot(), e.ConfigDir(), e.Getenv(entryVariable), e.Getenv(layers.DisableVariable))
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rba/rba/internal/layers"
 	"github.com/rba/rba/sdk/internal/agent"
 )
 
@@ -89,7 +90,7 @@ func RunAll(p Process, runners ...Runner) int {
 	request := receive(p, runners)
 	var rulings []ruling
 	for _, r := range runners {
-		if !slices.Contains(p.disabled(), r.Name) {
+		if !slices.Contains(layers.Disabled(p.getenv(layers.DisableVariable)), r.Name) {
 			rulings = append(rulings, request.judge(r)...)
 		}
 	}
@@ -109,10 +110,6 @@ func (r Runner) Verdict(p Process) Verdict {
 		rulings[i].applyMode()
 	}
 	return combine(rulings)
-}
-
-func (p Process) disabled() []string {
-	return strings.FieldsFunc(p.getenv("RBA_DISABLE"), func(r rune) bool { return r == ',' || r == ' ' })
 }
 
 func (p Process) getenv(name string) string {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rba/rba/hooks/command-guard/internal/loosen"
 	"github.com/rba/rba/internal/agents"
+	"github.com/rba/rba/internal/loosen"
 	"github.com/rba/rba/sdk/effect"
 	"github.com/rba/rba/sdk/shell"
 )

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 )
 
@@ -68,6 +69,29 @@ type Site struct {
 	Plugin string
 	// Disabled are the names in RBA_DISABLE.
 	Disabled []string
+}
+
+// DisableVariable holds the names of hooks and entries that are off for one run.
+const DisableVariable = "RBA_DISABLE"
+
+// Disabled returns the names in a value of [DisableVariable].
+func Disabled(value string) []string {
+	return strings.FieldsFunc(value, func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+// SiteOf returns the site of a hook that runs from an entry's folder, under a value of [DisableVariable].
+func SiteOf(project, config, entry, disable string) Site {
+	site := Site{Project: project, Config: config, Disabled: Disabled(disable)}
+	if !IsInstalled(entry) {
+		site.Plugin = entry
+	}
+	return site
+}
+
+// IsInstalled tells a folder that rba install wrote from a plugin's.
+func IsInstalled(entry string) bool {
+	parent := filepath.Base(filepath.Dir(filepath.Clean(entry)))
+	return parent == SharedEntries || parent == LocalEntries
 }
 
 // Read returns the layers that exist, the weakest first: every bundle's options, and then the three

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/rba/rba/internal/layers"
 )
 
 // Settings is any of Claude Code's settings files.
@@ -113,7 +115,7 @@ func loosensHooks(name string, before, after any) bool {
 	if canonical(before) == canonical(after) {
 		return false
 	}
-	if name != "RBA_DISABLE" {
+	if name != layers.DisableVariable {
 		return strings.HasPrefix(name, "RBA_") || slices.Contains(hookVariables, name)
 	}
 	_, disablesMore := missing(disabledNames(after), disabledNames(before))
@@ -123,7 +125,7 @@ func loosensHooks(name string, before, after any) bool {
 func disabledNames(value any) []any {
 	text, _ := value.(string)
 	var names []any
-	for name := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == ' ' }) {
+	for _, name := range layers.Disabled(text) {
 		names = append(names, name)
 	}
 	return names

@@ -1,5 +1,5 @@
 // Package loosen tells whether a change to Claude Code's settings, or to rba's options, would turn
-// off or loosen hooks.
+// off or loosen hooks. command-guard asks it before such a change, and rba doctor afterwards.
 package loosen
 
 import (

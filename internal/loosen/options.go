@@ -3,6 +3,7 @@ package loosen
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // Options is any file in the form of rba.json.
@@ -60,7 +61,31 @@ func compareSections(before, after section) string {
 	return ""
 }
 
+// ExceptsAll is in the answer for an exception that leaves nothing of a rule.
+const ExceptsAll = "excepts everything"
+
+func compareExceptions(before, after any) string {
+	was, _ := before.(map[string]any)
+	is, _ := after.(map[string]any)
+	how := ""
+	for _, rule := range keysOf(is, nil) {
+		old, _ := was[rule].([]any)
+		next, _ := is[rule].([]any)
+		isAll := func(pattern any) bool { return strings.Trim(canonical(pattern), `"*`) == "" }
+		if slices.ContainsFunc(next, isAll) && !slices.ContainsFunc(old, isAll) {
+			return ExceptsAll + " from the rule " + rule
+		}
+		if item, ok := missing(next, old); ok {
+			how = cmp.Or(how, "excepts "+item+" from the rule "+rule)
+		}
+	}
+	return how
+}
+
 func compareOption(name string, before, after any) string {
+	if name == "except" {
+		return compareExceptions(before, after)
+	}
 	was, _ := before.([]any)
 	is, _ := after.([]any)
 	if slices.Contains(looseningLists, name) {
