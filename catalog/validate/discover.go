@@ -184,6 +184,10 @@ func (f *finder) addFile(name string) error {
 		f.subjects = append(f.subjects, settingsSubject(name))
 		return nil
 	}
+	if s, ok := installedOptionsSubject(name); ok {
+		f.subjects = append(f.subjects, s)
+		return nil
+	}
 	for range MaxSearchDepth {
 		if isSubject(dir) {
 			owner := finder{catalogs: f.catalogs}

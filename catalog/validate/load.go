@@ -112,6 +112,7 @@ func (s *Subject) loadProject() {
 	}
 	s.load(sharedOptions, OptionsFile)
 	s.load(localOptions, OptionsFile)
+	s.loadInstalledOptions()
 }
 
 func (s *Subject) loadCatalog() {

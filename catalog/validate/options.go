@@ -3,6 +3,7 @@ package validate
 import (
 	"io/fs"
 	"path"
+	"path/filepath"
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/jsondoc"
@@ -26,8 +27,6 @@ type givenOptions struct {
 	present map[string]bool
 	// bundles names the hooks of each bundle that rba knows of.
 	bundles map[string][]string
-	// elsewhere are the sections of installed bundles, which may give a hook further rules.
-	elsewhere []*jsondoc.Node
 }
 
 // givenOptions reads the hooks' descriptions only for a subject that has options.
@@ -79,37 +78,55 @@ func (g *givenOptions) addCatalog(c *catalog.Catalog) {
 }
 
 func (g *givenOptions) addInstalled(s *Subject) {
-	for _, entries := range []string{layers.LocalEntries, layers.SharedEntries} {
-		children, _ := fs.ReadDir(s.FS, path.Join(s.Dir, entries)) // nothing need be installed
-		for _, child := range children {
-			dir := path.Join(s.Dir, entries, child.Name())
-			folder, err := fs.Sub(s.FS, dir)
-			if err != nil || !child.IsDir() {
-				continue
-			}
-			var names []string
-			for _, hook := range options.InFolder(folder) {
-				g.hooks[hook.Name], g.present[hook.Name], names = hook, true, append(names, hook.Name)
-			}
-			if len(names) > 0 {
-				g.bundles[child.Name()] = names
-			}
-			g.elsewhere = append(g.elsewhere, s.peek(path.Join(dir, catalog.BundleOptionsFile)).Get("hooks").Members()...)
+	for _, entry := range s.installedEntries() {
+		folder, err := fs.Sub(s.FS, path.Join(s.Dir, entry))
+		if err != nil {
+			continue
+		}
+		for _, hook := range options.InFolder(folder) {
+			g.hooks[hook.Name], g.present[hook.Name] = hook, true
+			g.bundles[path.Base(entry)] = append(g.bundles[path.Base(entry)], hook.Name)
 		}
 	}
 }
 
-// ruleNames returns the rules that a hook has, as far as the subject shows.
+// installedEntries returns the folders in which a project may have entries, from its own.
+func (s *Subject) installedEntries() []string {
+	var folders []string
+	for _, entries := range []string{layers.LocalEntries, layers.SharedEntries} {
+		children, _ := fs.ReadDir(s.FS, path.Join(s.Dir, entries)) // nothing need be installed
+		for _, child := range children {
+			if child.IsDir() {
+				folders = append(folders, path.Join(entries, child.Name()))
+			}
+		}
+	}
+	return folders
+}
+
+func (s *Subject) loadInstalledOptions() {
+	for _, entry := range s.installedEntries() {
+		s.load(path.Join(entry, catalog.BundleOptionsFile), OptionsFile)
+	}
+}
+
+// installedOptionsSubject checks an installed bundle's options against the hooks of its project.
+func installedOptionsSubject(name string) (Subject, bool) {
+	entry := filepath.Dir(name)
+	if filepath.Base(name) != catalog.BundleOptionsFile || !layers.IsInstalled(entry) {
+		return Subject{}, false
+	}
+	s := settingsSubject(filepath.Dir(entry))
+	s.only = path.Join(s.only, filepath.Base(entry), catalog.BundleOptionsFile)
+	return s, true
+}
+
+// ruleNames returns the rules that a hook has under all the subject's options.
 func (g *givenOptions) ruleNames(hook options.Hook) []string {
 	var sections []*jsondoc.Node
 	for _, s := range g.sections {
 		if s.name() == hook.Name {
 			sections = append(sections, s.Node)
-		}
-	}
-	for _, other := range g.elsewhere {
-		if other.Key.Text == hook.Name {
-			sections = append(sections, other)
 		}
 	}
 	return hook.RuleNames(sections...)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/catalog/options"
 	"github.com/rba/rba/internal/suggest"
@@ -75,9 +76,11 @@ func reportUnknownHook(p *Pass, s section, given *givenOptions) {
 	meant, near := suggest.Closest(name, slices.Sorted(maps.Keys(given.hooks)))
 	switch {
 	case p.Entry != nil && name == p.Entry.Name && len(p.Handlers) > 0: // its own scripts may read them
+	case strings.HasSuffix(s.file.Path, "/"+name+"/"+catalog.BundleOptionsFile): // as they may once installed
 	case given.bundles[name] != nil:
+		hooks := slices.Compact(slices.Sorted(slices.Values(given.bundles[name])))
 		p.Report(at, fmt.Sprintf("%s is a bundle, so these options have no effect", quote(name)),
-			"put them under the name of one of its hooks; "+suggest.Choices(given.bundles[name]))
+			"put them under the name of one of its hooks; "+suggest.Choices(hooks))
 	case near:
 		p.Report(at, fmt.Sprintf("there is no hook named %s, so these options have no effect", quote(name)),
 			fmt.Sprintf("write %q", meant))

@@ -46,6 +46,9 @@ func (s *Subject) waivers() []waiver {
 	}
 	for _, file := range s.Files {
 		add(waiversIn(file), nil)
+		if dir, name := path.Split(file.Path); s.Kind == Project && name == catalog.BundleOptionsFile {
+			add(s.peek(dir+catalog.BundleMetaFile).Get("waivers"), &scope{file: file.Path, end: len(file.Data)})
+		}
 	}
 	if s.Entry != nil {
 		for rule, reason := range s.Catalog.Waivers {
