@@ -12,6 +12,7 @@ import (
 
 	"github.com/rba/rba/catalog/install"
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/catalog/options"
 	"github.com/rba/rba/catalog/validate"
 	"github.com/rba/rba/sdk"
 )
@@ -37,6 +38,8 @@ type Handler struct {
 	Runs    string `json:"runs,omitempty"`
 	// Loaded is false in a file that the client drops or it does not load where it starts, and when all hooks are off.
 	Loaded bool `json:"loaded"`
+	// Mode sums up what a Go hook's rules do, as in "watch" or "4 enforce, 1 ask".
+	Mode string `json:"mode,omitempty"`
 }
 
 // Count returns how many findings have a severity.
@@ -56,6 +59,8 @@ type Exam struct {
 	StartedIn string
 	// ManagedSettings is the file of an organisation's policy, if it is not the system's usual one.
 	ManagedSettings string
+	// Require names the hooks and bundles that must be in force as the team has set them.
+	Require []string
 }
 
 // A checkup is an exam under way.
@@ -71,11 +76,14 @@ type checkup struct {
 	built    map[string]*builtEntry
 	env      map[string]string
 	findings []validate.Finding
+	// installed has the scopes' hooks in the order of [install.Site.Scopes], and described those of each folder.
+	installed []*installedHook
+	described map[string][]options.Hook
 }
 
 // Run examines the site.
 func (e Exam) Run(ctx context.Context) *Report {
-	c := &checkup{Exam: e, built: map[string]*builtEntry{}}
+	c := &checkup{Exam: e, built: map[string]*builtEntry{}, described: map[string][]options.Hook{}}
 	c.loadSettings()
 	c.loadPlugins()
 	allOff := c.checkSwitches()
@@ -86,13 +94,17 @@ func (e Exam) Run(ctx context.Context) *Report {
 	c.checkPrograms(ctx)
 	c.checkCopies()
 	ofAgents := c.checkAgents()
+	c.checkPolicy(allOff)
 
 	report := &Report{Findings: append([]validate.Finding{}, c.findings...), Handlers: []Handler{}}
 	slices.SortStableFunc(report.Findings, func(a, b validate.Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 	})
 	for _, h := range c.handlers {
-		row := Handler{Source: h.source, Event: h.Event, Matcher: h.Matcher, Hook: h.hook, Version: h.version, Loaded: !h.dropped && !h.absent && !allOff}
+		row := Handler{
+			Source: h.source, Event: h.Event, Matcher: h.Matcher, Hook: h.hook, Version: h.version,
+			Loaded: !h.dropped && !h.absent && !allOff, Mode: c.modeOf(h),
+		}
 		if h.hook == "" {
 			row.Runs = h.action()
 		}

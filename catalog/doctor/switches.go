@@ -6,11 +6,11 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/rba/rba/catalog/install"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/catalog/validate"
+	"github.com/rba/rba/internal/layers"
 )
 
 func systemManagedSettings() string {
@@ -50,8 +50,8 @@ func (c *checkup) checkSwitches() (allOff bool) {
 }
 
 func (c *checkup) checkDisabledByName() {
-	const variable = "RBA_DISABLE"
-	names := strings.FieldsFunc(c.env[variable], func(r rune) bool { return r == ',' || r == ' ' })
+	const variable = layers.DisableVariable
+	names := layers.Disabled(c.env[variable])
 	var setIn place
 	severity := validate.Warning
 	for _, file := range c.files {

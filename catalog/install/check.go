@@ -15,7 +15,7 @@ var (
 	// unloadable: the entry, one of its handlers or a handler's script would not load.
 	unloadable = []string{
 		"unreadable-file", "invalid-syntax", "wrong-wrapper", "handler-without-group", "malformed-hooks", "unknown-event",
-		"invalid-manifest", "missing-component", "unknown-include", "unloadable-entry",
+		"invalid-manifest", "missing-component", "unknown-include", "unloadable-entry", "invalid-option",
 		"missing-script", "path-outside-root", "broken-script", "not-executable", "missing-shebang", "crlf-script",
 		"require-in-module",
 	}

@@ -16,9 +16,24 @@ import (
 // A checkout is one commit of a repository, in a temporary folder.
 type checkout struct{ dir, commit string }
 
+// fetched is what has been checked out so far.
+type fetched struct {
+	checkouts map[Source]checkout
+	temporary []string
+}
+
+func (in *Installer) fetches() *fetched {
+	if in.fetched == nil {
+		in.fetched = &fetched{checkouts: map[Source]checkout{}}
+	}
+	return in.fetched
+}
+
 // checkOut fetches one commit into a temporary folder, once for all the entries that lie in it.
 func (in *Installer) checkOut(ctx context.Context, remote string, source Source) (dir, commit string, err error) {
-	if done, ok := in.checkouts[source]; ok {
+	// A lock's path starts at its project, so the remote tells sources apart.
+	fetched, key := in.fetches(), Source{URL: remote, Ref: source.Ref, Commit: source.Commit}
+	if done, ok := fetched.checkouts[key]; ok {
 		return done.dir, done.commit, nil
 	}
 	if in.Fetching != nil {
@@ -28,7 +43,7 @@ func (in *Installer) checkOut(ctx context.Context, remote string, source Source)
 	if err != nil {
 		return "", "", err
 	}
-	in.temporary = append(in.temporary, temp)
+	fetched.temporary = append(fetched.temporary, temp)
 	// git's own files lie outside the tree, where no symbolic link in it can lead.
 	dir = filepath.Join(temp, "files", folderFor(cmp.Or(source.URL, source.Path)))
 	_, err = git.Run(ctx, temp, nil, "init", "--quiet", "--template=", "--separate-git-dir=git", dir)
@@ -46,10 +61,7 @@ func (in *Installer) checkOut(ctx context.Context, remote string, source Source)
 	if err != nil {
 		return "", "", fmt.Errorf("cannot fetch %s: %s", source, catalog.Redact(err.Error(), remote))
 	}
-	if in.checkouts == nil {
-		in.checkouts = map[Source]checkout{}
-	}
-	in.checkouts[source] = checkout{dir, commit}
+	fetched.checkouts[key] = checkout{dir, commit}
 	return dir, commit, nil
 }
 

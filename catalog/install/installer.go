@@ -28,10 +28,17 @@ type Installer struct {
 	// Disk is what plans are applied to; nil means [RealDisk].
 	Disk Disk
 
-	opened    map[Source]origin
-	checkouts map[Source]checkout
-	prepared  map[string]*Record
-	temporary []string
+	opened   map[Source]origin
+	prepared map[string]*Record
+	fetched  *fetched
+}
+
+// For returns an installer like this one for another scope. The two fetch each source once, and closing either
+// closes both.
+func (in *Installer) For(scope *Scope) *Installer {
+	other := *in
+	other.Scope, other.fetched, other.opened, other.prepared = scope, in.fetches(), nil, nil
+	return &other
 }
 
 // Options say where entries come from, and for which machines.
@@ -52,7 +59,7 @@ type Options struct {
 
 // Close removes what was fetched.
 func (in *Installer) Close() {
-	for _, dir := range in.temporary {
+	for _, dir := range in.fetches().temporary {
 		_ = os.RemoveAll(dir) // the system clears its temporary files in the end
 	}
 }
@@ -179,43 +186,45 @@ func (in *Installer) Uninstall(names []string) (*Plan, error) {
 }
 
 // Disable plans to unregister hooks, and to keep them so through updates. A bundle's name stands
-// for all its hooks.
+// for all its hooks, and for its options.
 func (in *Installer) Disable(names []string) (*Plan, error) {
-	hooks, err := in.hooksNamed(names)
+	lock, hooks, err := in.hooksNamed(names)
 	if err != nil {
 		return nil, err
 	}
-	return in.plan(request{disable: hooks})
+	return in.plan(request{disable: lock.sparingShared(hooks, names)})
 }
 
 // Enable plans to undo [Installer.Disable].
 func (in *Installer) Enable(names []string) (*Plan, error) {
-	hooks, err := in.hooksNamed(names)
+	_, hooks, err := in.hooksNamed(names)
 	if err != nil {
 		return nil, err
 	}
 	return in.plan(request{enable: hooks})
 }
 
-func (in *Installer) hooksNamed(names []string) ([]string, error) {
+func (in *Installer) hooksNamed(names []string) (*Lock, []string, error) {
 	lock, err := in.Scope.ReadLock()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var hooks []string
 	for _, name := range names {
 		switch record := lock.Entries[name]; {
+		case lock.OptionsFile(name) != "":
+			hooks = append(append(hooks, name), record.HookNames()...)
 		case record != nil && len(record.Hooks) == 0:
-			return nil, fmt.Errorf("%s has no hooks; to be rid of its other parts, run %s", name, in.Scope.Command("uninstall", name))
+			return nil, nil, fmt.Errorf("%s has no hooks; to be rid of its other parts, run %s", name, in.Scope.Command("uninstall", name))
 		case record != nil:
 			hooks = append(hooks, record.HookNames()...)
 		case lock.Owner(name) != "":
 			hooks = append(hooks, name)
 		default:
-			return nil, in.notInstalled(name, sortedSet(slices.Concat(lock.HookNames(), lock.Names())))
+			return nil, nil, in.notInstalled(name, sortedSet(slices.Concat(lock.HookNames(), lock.Names())))
 		}
 	}
-	return hooks, nil
+	return lock, hooks, nil
 }
 
 // installed returns the lock, having checked that it has the entries.

@@ -16,7 +16,8 @@ const Format = 2
 type Lock struct {
 	Format  int                `json:"format"`
 	Entries map[string]*Record `json:"entries"`
-	// Disabled names the hooks that stay unregistered, whichever entry brings them.
+	// Disabled names the hooks that stay unregistered, whichever entry brings them, and the bundles
+	// whose options are off.
 	Disabled []string `json:"disabled,omitempty"`
 	// Subfolders has the patterns of the folders of a project whose settings hold copies of its handlers.
 	Subfolders []string `json:"subfolders,omitempty"`

@@ -105,7 +105,8 @@ func (in *Installer) planLocked(r request) (*Plan, error) {
 		}
 	}
 	p.next.Disabled = slices.DeleteFunc(sortedSet(slices.Concat(p.next.Disabled, r.disable)), func(hook string) bool {
-		return slices.Contains(r.enable, hook) || p.next.Owner(hook) == ""
+		isGone := p.next.Owner(hook) == "" && p.next.OptionsFile(hook) == ""
+		return isGone || slices.Contains(r.enable, hook)
 	})
 	if r.subfolders != nil {
 		p.next.Subfolders = r.subfolders
@@ -127,6 +128,7 @@ func (in *Installer) planLocked(r request) (*Plan, error) {
 	}
 	p.warnOfSettings()
 	p.warnOfOtherCopies()
+	p.warnOfIdleOptions()
 	return p.plan, nil
 }
 

@@ -2,6 +2,7 @@ package install
 
 import (
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/catalog/options"
 )
 
 // A Report is a plan in the form that programs read. No list in it is null.
@@ -30,6 +31,9 @@ type EntryReport struct {
 	Before *Release     `json:"before,omitempty"`
 	After  *Release     `json:"after,omitempty"`
 	Files  []FileReport `json:"files"`
+	// Behind is true where an update finds other content than is installed.
+	Behind  bool             `json:"behind"`
+	Options []options.Change `json:"options"`
 }
 
 // A Release is what a [Record] says of an entry as a whole.
@@ -57,6 +61,7 @@ func (p *Plan) Report(applied bool) Report {
 	}
 	for _, c := range p.Entries {
 		entry := EntryReport{Name: c.Name, Before: c.Old.release(), After: c.New.release(), Files: []FileReport{}}
+		entry.Behind, entry.Options = c.Behind(), listOf(c.Options())
 		for _, f := range c.Files {
 			file := FileReport{Path: f.Path, Action: f.Action}
 			if c.Old != nil && c.New != nil && c.Old.Digest != c.New.Digest {

@@ -179,6 +179,7 @@ type Installed struct {
 	Scope   ScopeName `json:"scope"`
 	Version string    `json:"version,omitempty"`
 	Source  Source    `json:"source"`
+	Digest  string    `json:"digest"`
 	// Dir is the entry's folder.
 	Dir string `json:"-"`
 	// Components names its skills, agents and the like, as skills/review.
@@ -188,6 +189,13 @@ type Installed struct {
 	Disabled []string `json:"disabled,omitempty"`
 	// Agents are those besides Claude Code in whose own files the entry is registered.
 	Agents []string `json:"agents,omitempty"`
+	// OptionsOff is set for a bundle whose options are disabled.
+	OptionsOff bool `json:"optionsOff,omitempty"`
+}
+
+// IsOff reports whether the entry has been disabled as a whole.
+func (i Installed) IsOff() bool {
+	return i.OptionsOff || (len(i.Hooks) > 0 && len(i.Disabled) == len(i.Hooks))
 }
 
 // Installed lists what the site's locks record, by scope and then by name. It reads nothing else.
@@ -206,6 +214,7 @@ func (s Site) Installed() ([]Installed, error) {
 				Name: name, Scope: scope.Name, Version: record.Version, Source: record.Source,
 				Dir: scope.Path(scope.folder(name)), Hooks: record.HookNames(), Components: record.Components(),
 				Agents: record.Agents,
+				Digest: record.Digest, OptionsOff: lock.OptionsFile(name) != "" && lock.IsDisabled(name),
 			}
 			for _, hook := range entry.Hooks {
 				if lock.IsDisabled(hook) {

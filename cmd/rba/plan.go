@@ -21,10 +21,12 @@ type planView struct {
 
 func (v planView) show(dryRun bool) {
 	for _, change := range v.plan.Entries {
-		v.entry(change, dryRun)
+		v.summary(change)
+		v.files(change, dryRun)
 	}
 	v.hooks()
 	v.agents()
+	v.switchedOptions()
 	v.copies()
 }
 
@@ -54,7 +56,7 @@ func (v planView) conclude(dryRun bool) {
 	}
 }
 
-func (v planView) entry(c install.EntryChange, dryRun bool) {
+func (v planView) summary(c install.EntryChange) {
 	switch {
 	case c.Old == nil:
 		v.linef("%s %s %s from %s", v.good("install"), v.bold(c.Name), plain(c.New.Version), plain(c.New.Source.String()))
@@ -76,12 +78,12 @@ func (v planView) entry(c install.EntryChange, dryRun bool) {
 	for _, hook := range c.Hooks() {
 		v.hook(hook)
 	}
+	v.options(c.Options())
 	if c.Old == nil {
 		for _, component := range c.New.Components() {
 			v.linef("  %s %s", v.mark(install.Added), plain(component))
 		}
 	}
-	v.files(c, dryRun)
 }
 
 func (v planView) hook(h install.HookChange) {
@@ -158,7 +160,7 @@ func (v planView) files(c install.EntryChange, dryRun bool) {
 		v.linef("  %s %s", v.mark(file.Action), plain(shortPath(v.scope.Path(file.Path))))
 		isRepair := file.Action != install.Changed && c.Old.Digest == c.New.Digest
 		switch {
-		case file.IsRoutine(), isRepair:
+		case file.IsRoutine(), isRepair, file.IsOptions() && len(c.Options()) > 0:
 		case !dryRun && strings.Count(file.Diff(), "\n") > longestDiff:
 			v.linef("      %s", v.faint("its diff is long, and only a dry run shows it"))
 		case len(file.Members) > 0:
