@@ -2,7 +2,9 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/rba/rba/catalog/doctor"
 	"github.com/rba/rba/catalog/install"
 	"github.com/rba/rba/catalog/validate"
+	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/textfile"
 )
 
@@ -21,29 +24,49 @@ func (a *app) doctorCommand() *cobra.Command {
 		Long: `Examine every hook, rba's or not, in your own, the project's and the local settings and in enabled
 plugins, and compare what is installed with its lock. For Codex, Copilot and Gemini it also checks that
 the folder is trusted and the hooks approved. No hook is run. It exits 1 on a fault, so it
-also serves as a drift check in CI.`,
+also serves as a drift check in CI.
+
+With --require it is also a fault if one of those hooks or bundles is absent, disabled, only
+watching, or loosened by your own options, settings or environment.`,
 		Example: `  rba doctor
-  rba doctor --strict --format json`,
+  rba doctor --strict --format json
+  rba doctor --require guardrails,team-policy --project web --project api`,
 		Args: cobra.NoArgs,
 	}
-	project := projectFlag(cmd)
+	chosen := projectsFlag(cmd)
 	strict := cmd.Flags().Bool("strict", false, "fail on warnings too")
+	require := cmd.Flags().StringSlice("require", nil, "the `names` of hooks and bundles that must be in force")
 	format := formatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		dir, err := project()
+		projects, err := chosen()
 		if err != nil {
 			return err
 		}
-		report := doctor.Exam{Site: install.Locate(dir), StartedIn: startFolder(cmd, dir)}.Run(cmd.Context())
-		for i, f := range report.Findings {
-			report.Findings[i].File = shortPath(f.File)
+		required := strings.Fields(strings.Join(*require, " "))
+		if cmd.Flags().Changed("require") && len(required) == 0 {
+			return errors.New("--require needs a name, as in --require guardrails")
 		}
-		if *format == "json" {
-			err = a.out.json(report)
-		} else {
-			a.out.diagnosis(report)
+		results := inEach(projects, func(p project) (*doctor.Report, error) {
+			exam := doctor.Exam{Site: install.Locate(p.dir), StartedIn: startFolder(cmd, p.dir), Require: required}
+			report := exam.Run(cmd.Context())
+			for i, f := range report.Findings {
+				report.Findings[i].File = shortPath(f.File)
+			}
+			return report, nil
+		})
+		fails := func(r *doctor.Report) bool {
+			return r.Count(validate.Error) > 0 || (*strict && r.Count(validate.Warning) > 0)
 		}
-		if report.Count(validate.Error) > 0 || *strict && report.Count(validate.Warning) > 0 {
+		examined, err := succeeded(results)
+		switch {
+		case *format == "json":
+			err = printJSON(a.out, results)
+		case len(results) > 1:
+			a.out.diagnoses(results, fails)
+		case err == nil:
+			a.out.diagnosis(examined[0].report)
+		}
+		if slices.ContainsFunc(examined, func(r ofProject[*doctor.Report]) bool { return fails(r.report) }) {
 			return cmp.Or(err, errFindings)
 		}
 		return err
@@ -61,6 +84,8 @@ func (p *printer) diagnosis(r *doctor.Report) {
 		what := cmp.Or(strings.TrimSpace(h.Hook+" "+h.Version), h.Runs)
 		if !h.Loaded {
 			what += "  (not loaded)"
+		} else if h.Mode != "" && h.Mode != string(sdk.Enforce) {
+			what += "  (" + h.Mode + ")"
 		}
 		when := textfile.Line(string(h.Event)+" "+h.Matcher, widestMatcher)
 		source := strings.TrimSpace(h.Source + " " + h.Agent)

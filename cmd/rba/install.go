@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -68,7 +69,8 @@ func sourceFlags(cmd *cobra.Command) func() (install.Options, error) {
 // completeInstalled completes the names of installed entries and, if asked, those of their hooks.
 func completeInstalled(withHooks bool) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
-		dir, err := projectDir(cmd.Flag("project").Value.String())
+		projects, _ := cmd.Flags().GetStringArray("project") // every such command has the flag
+		dir, err := projectDir(cmp.Or(projects...))
 		if err != nil {
 			return nil, cobra.ShellCompDirectiveError
 		}

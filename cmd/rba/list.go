@@ -44,13 +44,18 @@ word of the query, in any form, and one of the values given for each filter.`,
   rba list force push
   rba list --event PreToolUse --discipline security
   rba list --installed
+  rba list --installed --project web --project api
   rba list --from https://example.com/team/marketplace.git`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	filters := filterFlags(cmd)
 	onlyInstalled := cmd.Flags().Bool("installed", false, "only what is installed, from any catalog")
-	from, project, format := fromFlag(cmd), projectFlag(cmd), formatFlag(cmd)
+	from, chosen, format := fromFlag(cmd), projectsFlag(cmd), formatFlag(cmd)
+	project := onlyProject(cmd, chosen)
 	cmd.RunE = func(_ *cobra.Command, words []string) error {
+		if projects, _ := chosen(); len(projects) > 1 { // project reports any error
+			return a.listEach(cmd, projects, words, *format)
+		}
 		browser := install.NewBrowser(a.fetching)
 		defer browser.Close()
 		c, err := browse(cmd.Context(), browser, *from)
@@ -222,8 +227,7 @@ func installationsOf(name string, installed []install.Installed) []installation 
 	copies := []installation{}
 	for _, i := range installed {
 		if i.Name == name {
-			allOff := len(i.Hooks) > 0 && len(i.Disabled) == len(i.Hooks)
-			copies = append(copies, installation{Scope: i.Scope, Version: i.Version, Disabled: allOff})
+			copies = append(copies, installation{Scope: i.Scope, Version: i.Version, Disabled: i.IsOff()})
 		} else if slices.Contains(i.Hooks, name) {
 			isOff := slices.Contains(i.Disabled, name)
 			copies = append(copies, installation{Scope: i.Scope, Bundle: i.Name, Disabled: isOff})

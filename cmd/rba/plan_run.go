@@ -10,54 +10,93 @@ import (
 	"github.com/rba/rba/catalog/install"
 )
 
-// runPlan gives a command the flags and the course of every change: plan, show, apply.
-func (a *app) runPlan(cmd *cobra.Command, plan func(in *install.Installer, names []string) (*install.Plan, error)) {
-	scopeName := choiceFlag(cmd, "scope", "for everyone in the project, for you in it, or for you everywhere",
-		string(install.Project), string(install.Local), string(install.User))
-	project := projectFlag(cmd)
-	dryRun := cmd.Flags().Bool("dry-run", false, "show the plan and change nothing")
-	force := cmd.Flags().Bool("force", false, "discard edits to the files and handlers that rba installed")
-	format := formatFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, names []string) error {
+// A planFunc plans a command's change to one scope.
+type planFunc func(in *install.Installer, names []string) (*install.Plan, error)
+
+// A planRun is the course of every change, with its flags: plan, show, apply.
+type planRun struct {
+	*app
+	cmd           *cobra.Command
+	plan          planFunc
+	scope, format *string
+	dryRun, force *bool
+}
+
+func (a *app) newPlanRun(cmd *cobra.Command, plan planFunc) *planRun {
+	return &planRun{
+		app: a, cmd: cmd, plan: plan, format: formatFlag(cmd),
+		scope: choiceFlag(cmd, "scope", "for everyone in the project, for you in it, or for you everywhere",
+			string(install.Project), string(install.Local), string(install.User)),
+		dryRun: cmd.Flags().Bool("dry-run", false, "show the plan and change nothing"),
+		force:  cmd.Flags().Bool("force", false, "discard edits to the files and handlers that rba installed"),
+	}
+}
+
+// runPlan makes a command change one project.
+func (a *app) runPlan(cmd *cobra.Command, plan planFunc) {
+	run, project := a.newPlanRun(cmd, plan), projectFlag(cmd)
+	cmd.RunE = func(_ *cobra.Command, names []string) error {
 		dir, err := project()
 		if err != nil {
 			return err
 		}
-		scope, err := install.Locate(dir).Scope(install.ScopeName(*scopeName))
-		if err != nil {
-			return err
-		}
-		in := &install.Installer{
-			Scope: scope, Force: *force, StandIn: standIn(),
-			Compiling: a.compiling, Fetching: a.fetching, Settling: a.settling,
-		}
-		defer in.Close()
-		p, err := plan(in, names)
-		if err != nil {
-			return err
-		}
-		view := planView{printer: a.out, scope: scope, plan: p}
-		if *format == "text" {
-			view.show(*dryRun)
-		}
-		for _, warning := range p.Warnings {
-			a.err.warning(warning)
-		}
-		if !*dryRun {
-			if err := p.Apply(cmd.Context()); err != nil {
-				return err
-			}
-		}
-		for _, warning := range gitWarnings(cmd.Context(), scope, p.After) {
-			a.err.warning(warning)
-			p.Warnings = append(p.Warnings, warning)
-		}
-		if *format == "json" {
-			return a.out.json(p.Report(!*dryRun))
-		}
-		view.conclude(*dryRun)
-		return nil
+		return run.inOne(dir, names)
 	}
+}
+
+// installer has no scope yet. Close it when all is done.
+func (r *planRun) installer() *install.Installer {
+	return &install.Installer{
+		Force: *r.force, StandIn: standIn(), Compiling: r.compiling, Fetching: r.fetching, Settling: r.settling,
+	}
+}
+
+func (r *planRun) inOne(dir string, names []string) error {
+	in := r.installer()
+	defer in.Close()
+	view, err := r.planIn(in, dir, names)
+	if err != nil {
+		return err
+	}
+	if *r.format == "text" {
+		view.show(*r.dryRun)
+	}
+	report, err := r.apply(view, r.err.warning)
+	switch {
+	case err != nil:
+		return err
+	case *r.format == "json":
+		return r.out.json(report)
+	}
+	view.conclude(*r.dryRun)
+	return nil
+}
+
+func (r *planRun) planIn(in *install.Installer, dir string, names []string) (planView, error) {
+	scope, err := install.Locate(dir).Scope(install.ScopeName(*r.scope))
+	if err != nil {
+		return planView{}, err
+	}
+	p, err := r.plan(in.For(scope), names)
+	return planView{printer: r.out, scope: scope, plan: p}, err
+}
+
+// apply carries a plan out, unless this is a dry run, and gives its warnings.
+func (r *planRun) apply(view planView, warn func(string)) (install.Report, error) {
+	p := view.plan
+	for _, warning := range p.Warnings {
+		warn(warning)
+	}
+	if !*r.dryRun {
+		if err := p.Apply(r.cmd.Context()); err != nil {
+			return install.Report{}, err
+		}
+	}
+	for _, warning := range gitWarnings(r.cmd.Context(), view.scope, p.After) {
+		warn(warning)
+		p.Warnings = append(p.Warnings, warning)
+	}
+	return p.Report(!*r.dryRun), nil
 }
 
 func (a *app) fetching(source install.Source) {

@@ -19,6 +19,8 @@ const projectUsage = "the project's `folder` (default: the enclosing git root, e
 type project struct {
 	// name is as the user wrote it, and dir is absolute.
 	name, dir string
+	// missing is set for one of several that is not there, which must not hide the others.
+	missing error
 }
 
 // projectsFlag adds a --project that can be repeated, and returns the function that gives at least one.
@@ -28,7 +30,10 @@ func projectsFlag(cmd *cobra.Command) func() ([]project, error) {
 
 // projectFlag adds --project, and returns the function that gives the project's absolute path.
 func projectFlag(cmd *cobra.Command) func() (string, error) {
-	given := addProjectFlag(cmd, projectUsage)
+	return onlyProject(cmd, addProjectFlag(cmd, projectUsage))
+}
+
+func onlyProject(cmd *cobra.Command, given func() ([]project, error)) func() (string, error) {
 	return func() (string, error) {
 		projects, err := given()
 		if err != nil {
@@ -37,7 +42,7 @@ func projectFlag(cmd *cobra.Command) func() (string, error) {
 		if len(projects) > 1 {
 			return "", fmt.Errorf("%s takes one --project; run it once for each", cmd.CommandPath())
 		}
-		return projects[0].dir, nil
+		return projects[0].dir, projects[0].missing
 	}
 }
 
@@ -52,11 +57,11 @@ func addProjectFlag(cmd *cobra.Command, usage string) func() ([]project, error) 
 		var projects []project
 		for _, name := range names {
 			dir, err := projectDir(name)
-			if err != nil {
+			if err != nil && len(names) == 1 {
 				return nil, err
 			}
 			if !slices.ContainsFunc(projects, func(p project) bool { return sdk.RealPath(p.dir) == sdk.RealPath(dir) }) {
-				projects = append(projects, project{name: filepath.Clean(name), dir: dir})
+				projects = append(projects, project{name: filepath.Clean(name), dir: dir, missing: err})
 			}
 		}
 		return projects, nil
@@ -77,7 +82,7 @@ func projectDir(given string) (string, error) {
 		return "", err
 	}
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return "", fmt.Errorf("the project %s is not a folder", dir)
+		return dir, fmt.Errorf("the project %s is not a folder", dir)
 	}
 	if repo, ok := sdk.FindRepository(dir); ok && given == "" {
 		return repo.Root, nil
@@ -96,8 +101,9 @@ type ofProject[T any] struct {
 func inEach[T any](projects []project, work func(project) (T, error)) []ofProject[T] {
 	results := make([]ofProject[T], len(projects))
 	for i, p := range projects {
-		results[i].project = p
-		results[i].report, results[i].err = work(p)
+		if results[i].project, results[i].err = p, p.missing; p.missing == nil {
+			results[i].report, results[i].err = work(p)
+		}
 	}
 	return results
 }
