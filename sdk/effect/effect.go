@@ -158,25 +158,3 @@ func (e *Effect) takes(file string) answer {
 	}
 	return result
 }
-
-// A holding is a file or folder of today, and the path that it has by the time of an effect. That
-// is "" where it was moved to a name that is not known.
-type holding struct{ origin, at string }
-
-// An answer is a truth value with doubt in between, so that min is "and" and max is "or".
-type answer int
-
-const (
-	no answer = iota
-	maybe
-	yes
-)
-
-func (a answer) not() answer { return yes - a }
-
-func answerOf(b bool) answer {
-	if b {
-		return yes
-	}
-	return no
-}

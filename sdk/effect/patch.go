@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rba/rba/sdk/internal/agent"
 	"github.com/rba/rba/sdk/shell"
 )
 
@@ -81,4 +82,34 @@ func (f *patchedFile) applied(text string, isWhole bool) (string, bool) {
 		text = strings.Replace(text, before, strings.Join(h.after, ""), 1)
 	}
 	return text, isWhole
+}
+
+// agentPatchActs is for the apply_patch that Codex puts on the PATH. Only a line that runs nothing else
+// raises an event for the patch itself.
+func agentPatchActs(s *step) {
+	patch := s.c.Stdin
+	if len(s.args.Operands) > 0 {
+		patch = s.args.Operands[0]
+	}
+	for _, file := range agent.ReadPatch(patch.Text) {
+		var changed patchedFile
+		for _, h := range file.Hunks {
+			changed.hunks = append(changed.hunks, hunk{before: []string{h.Before.String()}, after: []string{h.After.String()}})
+		}
+		for _, t := range s.targets(s.c, plain(file.Path)) {
+			switch {
+			case file.Deleted:
+				s.remove(t, false)
+			case file.Added:
+				s.overwrite(t, fixedText(plain(file.Hunks[0].After.String())))
+			default:
+				s.edit(t, func(old content) content {
+					return old.changed(func(text string) (string, bool) { return changed.applied(text, patch.Known()) })
+				})
+			}
+		}
+		if file.MovedTo != "" {
+			s.transfer(transfer{moves: true}, s.allTargets(s.c, []shell.Word{plain(file.Path)}), s.targets(s.c, plain(file.MovedTo)))
+		}
+	}
 }

@@ -90,3 +90,12 @@ func (s system) isStream(name string) bool {
 	}
 	return strings.HasPrefix(name, "/proc/self/fd/")
 }
+
+func folderOf(below string) string { return below[:max(strings.LastIndexByte(below, '/'), 0)] }
+
+func depthOf(below string) int {
+	if below == "" {
+		return 0
+	}
+	return 1 + strings.Count(below, "/")
+}

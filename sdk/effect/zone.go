@@ -2,8 +2,6 @@ package effect
 
 import (
 	"cmp"
-	"encoding/json"
-	"path"
 	"slices"
 	"strings"
 
@@ -128,110 +126,4 @@ func (c *Call) worktreeOf(path string) string {
 		return project
 	}
 	return ""
-}
-
-func (c *Call) isScratch(path string) bool {
-	if job := c.event.Getenv("CLAUDE_JOB_DIR"); job != "" && c.within(c.realPath(job), path) {
-		return true
-	}
-	return slices.ContainsFunc(c.temps(), func(temp string) bool {
-		rest, ok := c.below(temp, path)
-		if !ok {
-			return false
-		}
-		top, _, _ := strings.Cut(rest, "/")
-		if top != "" && (c.within(join(temp, top), c.Root()) || c.within(join(temp, top), c.Home())) {
-			return false
-		}
-		return !c.same(c.parent(c.Root()), temp) || isClaudesScratch(top)
-	})
-}
-
-func isClaudesScratch(name string) bool {
-	user, ok := strings.CutPrefix(name, "claude")
-	return ok && strings.Trim(user, "-0123456789") == ""
-}
-
-func (c *Call) temps() []string {
-	if c.places.temps != nil {
-		return c.places.temps
-	}
-	env := c.event.Getenv
-	temps := []string{"/tmp", "/var/tmp", "/dev/shm", env("TMPDIR"), env("TEMP"), env("CLAUDE_CODE_TMPDIR")}
-	if c.Windows {
-		temps = append(temps, env("TMP"), join(c.Home(), "AppData/Local/Temp"), "C:/Windows/Temp")
-	}
-	for _, temp := range temps {
-		temp = c.realPath(temp)
-		if c.isAbsolute(temp) && c.parent(temp) != temp && !c.same(temp, c.Home()) {
-			c.places.temps = append(c.places.temps, temp)
-		}
-	}
-	return c.places.temps
-}
-
-// isNotes covers plans and memories, but not the settings and transcripts beside them.
-func (c *Call) isNotes(name string) bool {
-	config := c.spell(c.event.ConfigDir())
-	if config == "" {
-		return false
-	}
-	folders := []string{c.realPath(join(config, "plans")), c.realPath(join(config, "agent-memory"))}
-	projects := c.realPath(join(config, "projects"))
-	if rest, ok := c.below(projects, name); ok {
-		project, _, _ := strings.Cut(rest, "/")
-		folders = append(folders, join(projects, path.Join(project, "memory")))
-	}
-	return c.withinAny(folders, name) || c.withinAny(c.folderSettings().memories, name)
-}
-
-var cacheFolders = []string{
-	".cache", ".npm", ".pnpm-store", ".local/share/pnpm/store", ".yarn/cache", ".yarn/berry/cache", ".bun/install/cache",
-	".node-gyp", ".gradle/caches", ".m2/repository", ".ivy2/cache", ".cargo/registry", ".cargo/git", "go/pkg",
-	".nuget/packages", ".composer/cache", ".pub-cache", ".ccache", ".terraform.d/plugin-cache", "Library/Caches",
-	"Library/pnpm/store", "Library/Developer/Xcode/DerivedData", "AppData/Local/npm-cache", "AppData/Roaming/npm-cache",
-	"AppData/Local/pnpm/store", "AppData/Local/pnpm-cache", "AppData/Local/Yarn/Cache", "AppData/Local/node-gyp",
-	"AppData/Local/pip/Cache", "AppData/Local/uv/cache", "AppData/Local/go-build", "AppData/Local/NuGet/v3-cache",
-	"AppData/Local/ms-playwright", "AppData/Local/Pub/Cache",
-}
-
-func (c *Call) isCache(path string) bool {
-	rest, ok := c.below(c.Home(), path)
-	return ok && c.withinAny(cacheFolders, rest)
-}
-
-// folderSettings are the folders that Claude Code's settings open.
-type folderSettings struct{ added, memories []string }
-
-func (c *Call) folderSettings() *folderSettings {
-	if c.places.settings != nil {
-		return c.places.settings
-	}
-	files := []string{join(c.event.ConfigDir(), "settings.json"), join(c.Root(), ".claude/settings.local.json")}
-	// What a repository commits cannot loosen a guard that the user installed for themselves.
-	if !c.event.InstalledForUser() {
-		files = append(files, join(c.Root(), ".claude/settings.json"))
-	}
-	found := &folderSettings{}
-	for _, file := range files {
-		var settings struct {
-			AutoMemoryDirectory string `json:"autoMemoryDirectory"`
-			Permissions         struct {
-				AdditionalDirectories []string `json:"additionalDirectories"`
-			} `json:"permissions"`
-		}
-		// Claude Code takes no folders from a file that is missing or broken either.
-		text, _ := readSmallFile(file)
-		if json.Unmarshal([]byte(text), &settings) != nil {
-			continue
-		}
-		for _, folder := range settings.Permissions.AdditionalDirectories {
-			found.added = append(found.added, c.Resolve(folder))
-		}
-		if settings.AutoMemoryDirectory != "" {
-			found.memories = append(found.memories, c.Resolve(settings.AutoMemoryDirectory))
-		}
-	}
-	c.places.settings = found
-	return found
 }
