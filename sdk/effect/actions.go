@@ -10,8 +10,8 @@ import (
 // This file has the few things that any program does to files. Each writes down an effect, and
 // changes the tree where the target is one known path.
 
-// isIdle reports whether a target is a variable that nothing can have set, so that it names nothing.
-func (s *simulation) isIdle(t target) bool { return t.unset && !s.sourced }
+// namesNothing reports whether a target is a variable that nothing can have set, so that it names nothing.
+func (s *simulation) namesNothing(t target) bool { return t.unset && !s.sourced }
 
 func (s *simulation) read(t target, recursive bool, prints func() bool) {
 	if read, ok := s.reading(t, recursive); ok {
@@ -22,12 +22,13 @@ func (s *simulation) read(t target, recursive bool, prints func() bool) {
 
 // reading returns the effect of reading a target, with what the line has put there.
 func (s *simulation) reading(t target, recursive bool) (*Effect, bool) {
-	c, ok := s.begin(Read, t, true)
+	c, ok := s.newChange(Read, t, true)
 	if !ok {
 		return nil, false
 	}
 	n := c.node()
-	if c.Recursive = recursive && n.form != file; n.form == file && n.origin != c.Path {
+	c.Recursive = recursive && n.form != file
+	if n.form == file && n.origin != c.Path {
 		c.From, c.content = n.origin, n.content
 	}
 	return c.Effect, true
@@ -35,7 +36,7 @@ func (s *simulation) reading(t target, recursive bool) (*Effect, bool) {
 
 // edit changes a file, or makes it. The function is given the text that it has.
 func (s *simulation) edit(t target, change func(content) content) {
-	c, ok := s.begin(Edit, t, true)
+	c, ok := s.newChange(Edit, t, true)
 	if !ok {
 		return
 	}
@@ -43,7 +44,8 @@ func (s *simulation) edit(t target, change func(content) content) {
 		c.content = change(s.tree.textOf(c.node()))
 	}
 	edited := *c.node()
-	if edited.content = c.content; c.content == nil {
+	edited.content = c.content
+	if c.content == nil {
 		edited.content = func(string) (shell.Word, bool) { return shell.Word{}, false }
 	}
 	if !c.Exists && !c.Picked {
@@ -72,8 +74,8 @@ func (s *simulation) noteWritten(from int, text shell.Word) {
 
 // overwrite writes a file through any link, whatever it holds.
 func (s *simulation) overwrite(t target, text content) {
-	c, ok := s.begin(Overwrite, t, true)
-	if !ok || s.isIdle(t) || (c.isFolder() && !c.Picked) {
+	c, ok := s.newChange(Overwrite, t, true)
+	if !ok || s.namesNothing(t) || (c.isFolder() && !c.Picked) {
 		return
 	}
 	c.content = text
@@ -84,7 +86,7 @@ func (s *simulation) overwrite(t target, text content) {
 func (s *simulation) replace(c change, n *node) {
 	// A log is there to be written again, and asking git each time would slow down every test run.
 	if path.Ext(c.Path) != ".log" || c.From != "" {
-		c.holdings = s.holdings(c)
+		c.originals = s.originals(c)
 	}
 	if !c.Picked && !c.remote && (!c.Exists || s.isKnownMissing(c.Path)) {
 		c.Kind, c.Exists = Create, false
@@ -93,18 +95,18 @@ func (s *simulation) replace(c change, n *node) {
 	if info, err := os.Lstat(c.Path); c.Destroys() && !c.Picked && c.From != "" && err == nil && info.IsDir() {
 		c.Recursive, c.maybe = true, true
 	}
-	c.Replaces, c.spare = true, c.spare || c.Guessed
+	c.Replaces, c.isPrecaution = true, c.isPrecaution || c.Guessed
 	s.record(c.Effect)
 	s.put(c, n)
 }
 
 func (s *simulation) remove(t target, recursive bool) {
-	c, ok := s.begin(Delete, t, false)
+	c, ok := s.newChange(Delete, t, false)
 	isFolder := ok && c.isFolder() && !c.Picked
-	if !ok || s.isIdle(t) || (isFolder && !recursive) {
+	if !ok || s.namesNothing(t) || (isFolder && !recursive) {
 		return
 	}
-	c.Recursive, c.holdings = recursive, s.holdings(c)
+	c.Recursive, c.originals = recursive, s.originals(c)
 	c.Sweeps = s.swept(t, c)
 	if c.Picked && c.pick.states != 0 { // what git has listed
 		root, _ := s.repositoryOf(c.Path)
@@ -137,14 +139,14 @@ func (s *simulation) swept(t target, c change) string {
 }
 
 func (s *simulation) makeFolder(t target) {
-	if c, ok := s.begin(MakeFolder, t, true); ok && !c.Exists {
+	if c, ok := s.newChange(MakeFolder, t, true); ok && !c.Exists {
 		s.record(c.Effect)
 		s.put(c, &node{form: folder})
 	}
 }
 
 func (s *simulation) changeMode(t target, recursive bool) {
-	if c, ok := s.begin(ChangeMode, t, true); ok {
+	if c, ok := s.newChange(ChangeMode, t, true); ok {
 		c.Recursive = recursive
 		c.Sweeps = s.swept(t, c)
 		s.record(c.Effect)

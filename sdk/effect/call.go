@@ -1,16 +1,3 @@
-// Package effect tells what a tool call would do to files, and where those lie. It runs nothing of
-// the call.
-//
-// [Of] gives the same answer for a file tool and for a shell line: Edit, sed -i, a redirect and a
-// Python one-liner all change a file. So a hook about paths needs to know no command.
-//
-// A line is followed in order, on a model of the disk. A later command sees the files, folders and
-// links that an earlier one makes or moves. Where the files that a command picks cannot be known,
-// its effect covers all that it could reach, and says so.
-//
-// Paths are absolute and have forward slashes on every system. Compare them with [Call.Within].
-//
-// Only the methods that take a context may start git or search a folder, so ask them last.
 package effect
 
 import (
@@ -78,7 +65,8 @@ func newSimulation(e *sdk.Event) *simulation {
 	on := systemOf(e.Cwd)
 	call := &Call{system: on, event: e, today: tree{system: on}}
 	s := &simulation{Call: call, tree: tree{system: on}, programs: filePrograms[:]}
-	if call.followed = s; on.CaseBlind {
+	call.followed = s
+	if on.CaseBlind {
 		s.tree.project = call.Root()
 	}
 	return s

@@ -78,7 +78,7 @@ func decode(data []byte) string {
 func (c content) followedBy(more shell.Word) content {
 	return func(string) (shell.Word, bool) {
 		text, ok := c.text("")
-		return concat(text, more), ok
+		return shell.Concat(text, more), ok
 	}
 }
 

@@ -47,10 +47,10 @@ type Effect struct {
 	pick   *pick
 	// maybe is true where the command may also leave the path alone.
 	maybe bool
-	// holdings are the files of today that the effect destroys.
-	holdings []holding
-	// spare is true where those are only worth a copy as a precaution.
-	spare bool
+	// originals are the files of today that the effect destroys.
+	originals []original
+	// isPrecaution is true where those are only worth a copy as a precaution.
+	isPrecaution bool
 	// companion is the effect without whose losses this one has none worth a copy.
 	companion *Effect
 	content   content
@@ -109,7 +109,7 @@ func (k Kind) Changes() bool { return k.Writes() || k == Delete || k == Move || 
 
 // Destroys reports whether the effect does away with files that are there today, be it under another
 // name that the line has given them. [Call.Losses] tells whether that matters.
-func (e *Effect) Destroys() bool { return len(e.holdings) > 0 || e.Kind == Discard }
+func (e *Effect) Destroys() bool { return len(e.originals) > 0 || e.Kind == Discard }
 
 // Zone tells where Path lies.
 func (e *Effect) Zone() Zone {

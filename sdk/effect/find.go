@@ -93,7 +93,8 @@ func (f *findCall) sequence() findTest {
 const maxNesting = 64
 
 func (f *findCall) term() findTest {
-	if f.nesting++; f.nesting > maxNesting {
+	f.nesting++
+	if f.nesting > maxNesting {
 		f.words = nil
 		return f.action("-delete", maybe)
 	}
@@ -179,7 +180,8 @@ func (f *findCall) pick(action, root, printed string) *pick {
 		if known {
 			return result
 		}
-		if result = answerOf(depthOf(folder) != f.maxDepth); folder != "" {
+		result = answerOf(depthOf(folder) != f.maxDepth)
+		if folder != "" {
 			result = min(result, enters(folderOf(folder)))
 		}
 		if result != no && !f.contentsFirst && depthOf(folder) >= f.minDepth {

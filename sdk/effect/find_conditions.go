@@ -78,7 +78,7 @@ func (f *findCall) condition(name string) findTest {
 
 // regexTest is sure only where the basic and the extended reading agree, since each find has its own default.
 func regexTest(expression string) findTest {
-	basic, extended := searching(`^\(`+expression+`\)$`, true), searching("^("+expression+")$", false)
+	basic, extended := regexpTest(`^\(`+expression+`\)$`, true), regexpTest("^("+expression+")$", false)
 	isMixed := strings.ContainsAny(expression, "+?") && strings.Contains(expression, `\(`)
 	return func(v *findVisit, _ answer) answer {
 		if result := basic(v.printed()); result == extended(v.printed()) && !isMixed && !v.anyWork {

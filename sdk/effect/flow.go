@@ -138,7 +138,8 @@ func (f *flow) enter(v visit, way *Source) bool {
 	if len(f.visited) > maxSearchedWays {
 		way.searches = nil
 	}
-	if v.route = way.Route; way.searches != nil {
+	v.route = way.Route
+	if way.searches != nil {
 		v.number = len(f.visited) + 1
 	}
 	isNew := !f.visited[v]
@@ -169,7 +170,8 @@ func (f *flow) variable(name string, way Source) {
 
 // through returns the way with one more step before it. A search tells nothing of the lines before they were changed.
 func (s Source) through(step Route) Source {
-	if s.Route = max(s.Route, step); step > Lines {
+	s.Route = max(s.Route, step)
+	if step > Lines {
 		s.searches = nil
 	}
 	return s
@@ -202,7 +204,7 @@ func (f *flow) command(c *shell.Command, way Source) {
 		f.word(c.Stdin, way)
 	}
 	for _, arg := range c.Args {
-		if way.Route != Handed && f.followed.isPipe(arg) && (p == nil || !p.hides(args)) {
+		if way.Route != Handed && isPipe(arg) && (p == nil || !p.hides(args)) {
 			f.word(arg, way)
 		}
 	}

@@ -37,8 +37,8 @@ const (
 	tool
 )
 
-// maker judges a name, or a pattern of names.
-func maker(name string) madeBy {
+// makerOf judges a name, or a pattern of names.
+func makerOf(name string) madeBy {
 	ending := path.Ext(name)
 	switch {
 	case slices.Contains(generatedNames, name), slices.Contains(generatedEndings, ending):
@@ -61,7 +61,7 @@ func (s system) makerBelow(top, name string) madeBy {
 	}
 	most := person
 	for part := range strings.SplitSeq(rest, "/") {
-		most = max(most, maker(part))
+		most = max(most, makerOf(part))
 	}
 	return most
 }

@@ -21,8 +21,8 @@ type gitRun struct {
 type gitSubcommand struct {
 	names []string
 	acts  func(gitRun)
-	// With a flag in idle, it changes nothing or asks before each change.
-	idle []string
+	// With a flag in dryRun, it changes nothing or asks before each change.
+	dryRun []string
 }
 
 var gitSubcommands = []gitSubcommand{
@@ -60,7 +60,7 @@ func verb(args shell.Arguments) string {
 
 func gitActs(s *step) {
 	i := slices.IndexFunc(gitSubcommands, func(sub gitSubcommand) bool { return slices.Contains(sub.names, verb(s.args)) })
-	if i < 0 || s.args.Has(gitSubcommands[i].idle...) || hasWord(s.c.Args, "-h", "--help") {
+	if i < 0 || s.args.Has(gitSubcommands[i].dryRun...) || hasWord(s.c.Args, "-h", "--help") {
 		return
 	}
 	for _, g := range s.gitRuns() {
@@ -118,7 +118,7 @@ func gitShow(g gitRun) {
 	}
 	if args.Is("diff") && prints && slices.ContainsFunc(command.Redirects, isOverwrite) {
 		pathspecs, _ := args.AfterDashes()
-		g.keep(patched, g.pathspecs(orHere(pathspecs)), changed)
+		g.noteStep(patched, g.pathspecs(orHere(pathspecs)), changed)
 	}
 }
 
@@ -141,7 +141,7 @@ func gitMakeRepository(g gitRun) {
 func (s *simulation) makeRepository(t target) {
 	s.makeFolder(t)
 	t.path += "/.git"
-	if c, ok := s.begin(MakeFolder, t, false); ok && !c.Exists {
+	if c, ok := s.newChange(MakeFolder, t, false); ok && !c.Exists {
 		s.put(c, &node{form: folder})
 	}
 }

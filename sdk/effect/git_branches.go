@@ -29,7 +29,8 @@ type branchStep struct {
 }
 
 func (g gitRun) noteBranch(step branchStep) {
-	if step.run, step.command = g, g.command; !g.supposing.holds() && !g.dir.remote {
+	step.run, step.command = g, g.command
+	if !g.supposing.holds() && !g.dir.remote {
 		g.branchSteps = append(g.branchSteps, step)
 	}
 }

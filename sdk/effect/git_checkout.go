@@ -13,7 +13,7 @@ import (
 func firstOrHead(words []shell.Word) shell.Word { return append(slices.Clip(words), plain("HEAD"))[0] }
 
 func (g gitRun) resetEverything(revision shell.Word) []*Effect {
-	return g.discard(g.everything(), g.from(revision, gitScope{states: changed, dropsIndex: true}))
+	return g.discard(g.everything(), g.withRevision(revision, gitScope{states: changed, dropsIndex: true}))
 }
 
 func gitReset(g gitRun) {
@@ -21,7 +21,7 @@ func gitReset(g gitRun) {
 	case g.args.Has("--hard"):
 		g.resetEverything(firstOrHead(g.args.Operands))
 	case g.args.Has("--merge"):
-		softly(g.resetEverything(firstOrHead(g.args.Operands)))
+		markAsRoutine(g.resetEverything(firstOrHead(g.args.Operands)))
 	default:
 		// A commit among the operands is taken for a path too, which names nothing.
 		targets := g.pathspecs(g.args.Operands)
@@ -44,7 +44,8 @@ func gitCheckout(g gitRun) {
 	pathspecs, hasDashes := g.args.AfterDashes()
 	revisions := operands[:len(operands)-len(pathspecs)]
 	if !hasDashes && len(operands) > 0 && !g.args.Has("-b", "-B", "--orphan", "-t", "--track", "-d", "--detach") {
-		if revisions, pathspecs = operands[:1], operands[1:]; g.namesFiles(operands[0]) {
+		revisions, pathspecs = operands[:1], operands[1:]
+		if g.namesFiles(operands[0]) {
 			revisions, pathspecs = nil, operands
 		}
 	}
@@ -55,7 +56,7 @@ func gitCheckout(g gitRun) {
 		}
 		g.noteSwitch("-b", "-B", "--orphan")
 	case len(revisions) > 0:
-		g.restore(pathspecs, g.from(revisions[0], gitScope{states: changed, dropsIndex: true}))
+		g.restore(pathspecs, g.withRevision(revisions[0], gitScope{states: changed, dropsIndex: true}))
 	default:
 		g.restore(pathspecs, gitScope{states: unstaged | conflicted})
 	}
@@ -66,7 +67,7 @@ func (g gitRun) restore(pathspecs []shell.Word, scope gitScope) {
 	if !g.args.Has("-p", "--patch") {
 		g.discard(g.pathspecs(pathspecs), scope)
 	} else if g.c.Stdin.Text != "" {
-		softly(g.discard(g.pathspecs(orHere(pathspecs)), scope))
+		markAsRoutine(g.discard(g.pathspecs(orHere(pathspecs)), scope))
 	}
 }
 
@@ -106,7 +107,7 @@ func gitRestore(g gitRun) {
 		g.restore(g.args.Operands, gitScope{states: unstaged | conflicted})
 	default:
 		source.Text = cmp.Or(source.Text, "HEAD")
-		g.restore(g.args.Operands, g.from(source, gitScope{states: changed, dropsIndex: !fromIndex}))
+		g.restore(g.args.Operands, g.withRevision(source, gitScope{states: changed, dropsIndex: !fromIndex}))
 	}
 }
 
@@ -133,7 +134,7 @@ func gitReadTree(g gitRun) {
 func gitIntegrate(g gitRun) {
 	switch {
 	case g.args.Has("--abort", "--skip"):
-		softly(g.resetEverything(plain("HEAD")))
+		markAsRoutine(g.resetEverything(plain("HEAD")))
 	case !g.args.Is("rebase") && !g.args.Has("--ff-only", "--squash", "--no-commit", "--quit"):
 		g.noteBranch(branchStep{commits: true})
 	}
@@ -141,15 +142,15 @@ func gitIntegrate(g gitRun) {
 
 func gitApply(g gitRun) {
 	if g.args.Has("-R", "--reverse") {
-		softly(g.discard(g.everything(), gitScope{states: changed | untracked}))
+		markAsRoutine(g.discard(g.everything(), gitScope{states: changed | untracked}))
 	} else {
 		g.applyPatch(shell.Word{}, g.args.Operands)
 	}
 }
 
-// takeBackChanges is for a patch that another program applies in reverse.
-func (s *step) takeBackChanges() {
+// reversePatch is for a patch that another program applies in reverse.
+func (s *step) reversePatch() {
 	for _, g := range (&step{simulation: s.simulation, c: s.c}).gitRuns() {
-		softly(g.discard(g.everything(), gitScope{states: changed | untracked}))
+		markAsRoutine(g.discard(g.everything(), gitScope{states: changed | untracked}))
 	}
 }

@@ -55,7 +55,7 @@ func gitRm(g gitRun) {
 		g.discard(targets, gitScope{states: changed, dropsIndex: true, entersSubmodules: true})
 	}
 	for _, t := range targets {
-		if c, ok := g.begin(Delete, t, false); ok && !c.remote {
+		if c, ok := g.newChange(Delete, t, false); ok && !c.remote {
 			c.Recursive, c.git = g.args.Has("-r"), &gitScope{root: g.root, states: tracked}
 			g.record(c.Effect)
 		}

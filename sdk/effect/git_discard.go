@@ -35,8 +35,8 @@ func (g gitRun) discard(targets []target, scope gitScope) (effects []*Effect) {
 	scope.root = g.root
 	scope.entersSubmodules = scope.entersSubmodules || g.args.Has("--recurse-submodules")
 	for _, t := range targets {
-		c, ok := g.begin(Discard, t, false)
-		if !ok || g.isIdle(t) {
+		c, ok := g.newChange(Discard, t, false)
+		if !ok || g.namesNothing(t) {
 			continue
 		}
 		own := scope
@@ -45,7 +45,7 @@ func (g gitRun) discard(targets []target, scope gitScope) (effects []*Effect) {
 		if c.Picked && c.pick.states != 0 {
 			own.states &= c.pick.states
 		}
-		if !g.settle(c) {
+		if !g.findStakes(c) {
 			continue
 		}
 		g.record(c.Effect)
@@ -54,8 +54,8 @@ func (g gitRun) discard(targets []target, scope gitScope) (effects []*Effect) {
 	return effects
 }
 
-// settle works out what a discard puts at stake, and reports whether git can do it at all.
-func (g gitRun) settle(c change) bool {
+// findStakes works out what a discard puts at stake, and reports whether git can do it at all.
+func (g gitRun) findStakes(c change) bool {
 	scope := c.git
 	takesWork := scope.states != 0 && !scope.stashes
 	switch _, isNew := g.repositoryOf(g.dir.path); {
@@ -74,9 +74,9 @@ func (g gitRun) settle(c change) bool {
 		c.Total = takesWork && g.isTotal(c.Sweeps, g.root, scope.states)
 	}
 	if (takesWork || scope.dropsIndex) && !scope.stashes {
-		c.holdings = g.holdings(c)
-		if scope.dropsIndex && len(c.holdings) == 0 && !c.remote { // the index may have a file that the disk has not
-			c.holdings = []holding{{c.Path, c.Path}}
+		c.originals = g.originals(c)
+		if scope.dropsIndex && len(c.originals) == 0 && !c.remote { // the index may have a file that the disk has not
+			c.originals = []original{{c.Path, c.Path}}
 		}
 	}
 	return true
@@ -87,16 +87,16 @@ func (s *simulation) isTotal(swept, root string, states state) bool {
 	return states != ignored && (s.within(swept, root) || s.within(swept, s.Root()))
 }
 
-// from returns a scope that puts a commit's files in place.
-func (g gitRun) from(revision shell.Word, scope gitScope) gitScope {
+// withRevision returns a scope that puts a commit's files in place.
+func (g gitRun) withRevision(revision shell.Word, scope gitScope) gitScope {
 	scope.revision = revision.Text
 	isRemote := strings.ContainsAny(revision.Text, "/{") || revision.Text == "FETCH_HEAD" // origin/main, @{u}
 	scope.revisionUnknown = !revision.Known() || strings.HasPrefix(revision.Text, "-") || (g.fetched && isRemote)
 	return scope
 }
 
-// softly marks discards that are the usual way out of a conflict, and so are never a sure loss.
-func softly(effects []*Effect) {
+// markAsRoutine marks discards that are the usual way out of a conflict, and so are never a sure loss.
+func markAsRoutine(effects []*Effect) {
 	for _, e := range effects {
 		e.maybe, e.Total, e.git.unseen = true, false, false
 	}

@@ -2,10 +2,10 @@ package effect
 
 // This file follows what a line has git keep: git add, commit and stash.
 
-// keep writes down a step. Staging and committing are effects too.
-func (g gitRun) keep(action gitAction, targets []target, states state) {
+// noteStep writes down a step. Staging and committing are effects too.
+func (g gitRun) noteStep(action gitAction, targets []target, states state) {
 	for _, t := range targets {
-		c, ok := g.begin(Stage, t, false)
+		c, ok := g.newChange(Stage, t, false)
 		if !ok || g.supposing.holds() {
 			continue
 		}
@@ -34,24 +34,24 @@ func gitAdd(g gitRun) {
 	for i := range targets {
 		targets[i].maybe = targets[i].maybe || g.args.Has("-p", "--patch", "-i", "-N", "--intent-to-add")
 	}
-	g.keep(staging, targets, states)
+	g.noteStep(staging, targets, states)
 }
 
 // gitUpdateIndex takes no heed of .gitignore.
 func gitUpdateIndex(g gitRun) {
 	if g.args.Has("--add") {
-		g.keep(staging, g.pathspecs(g.args.Operands), unstaged|conflicted|untracked|ignored)
+		g.noteStep(staging, g.pathspecs(g.args.Operands), unstaged|conflicted|untracked|ignored)
 	}
 }
 
 func gitCommit(g gitRun) {
 	targets := g.pathspecs(g.args.Operands)
-	g.keep(committing, targets, changed)
+	g.noteStep(committing, targets, changed)
 	switch {
 	case g.args.Has("-a", "--all"):
-		g.keep(committing, g.everything(), changed)
+		g.noteStep(committing, g.everything(), changed)
 	case len(targets) == 0, g.args.Has("-i", "--include"):
-		g.keep(committing, g.everything(), staged|added)
+		g.noteStep(committing, g.everything(), staged|added)
 	}
 	g.noteBranch(branchStep{commits: true})
 }

@@ -52,10 +52,12 @@ func cutMagic(word shell.Word) (magic string, rest shell.Word) {
 	if !isMagic {
 		return "", word
 	}
-	if magic = text[:len(text)-len(strings.TrimLeft(text, "/!^"))]; strings.HasPrefix(text, "(") {
+	magic = text[:len(text)-len(strings.TrimLeft(text, "/!^"))]
+	if strings.HasPrefix(text, "(") {
 		magic = text[:strings.IndexByte(text, ')')+1]
 	}
-	if rest, _ = word.CutPrefix(":" + magic); rest.Text == "" {
+	rest, _ = word.CutPrefix(":" + magic)
+	if rest.Text == "" {
 		rest = plain(".")
 	}
 	return magic, rest
@@ -79,7 +81,7 @@ func (g gitRun) pathspec(c *shell.Command, word shell.Word) []target {
 
 // without takes an excluded path out of a target.
 func (g gitRun) without(t, excluded target) target {
-	out, ok := g.begin(Read, excluded, false)
+	out, ok := g.newChange(Read, excluded, false)
 	if !ok || t.remote {
 		return t
 	}

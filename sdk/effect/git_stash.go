@@ -40,7 +40,7 @@ func (g gitRun) pushStash() {
 	if len(g.args.Operands) > 0 && !g.args.Is("stash", "save") { // for save, they are the message
 		targets = g.pathspecs(g.args.Operands)
 	}
-	g.keep(patched, g.everything(), staged|added) // a stash has the whole index, though it is awkward to get at
+	g.noteStep(patched, g.everything(), staged|added) // a stash has the whole index, though it is awkward to get at
 	for _, e := range g.discard(targets, scope) {
 		g.gitSteps = append(g.gitSteps, gitStep{stashing, e})
 	}
@@ -49,10 +49,11 @@ func (g gitRun) pushStash() {
 
 func (g gitRun) popStash() {
 	action := popping
-	if g.stashes--; g.stashes < 0 {
+	g.stashes--
+	if g.stashes < 0 {
 		g.stashes, action = 0, poppingOld
 	}
-	g.keep(action, g.everything(), 0)
+	g.noteStep(action, g.everything(), 0)
 }
 
 // stashNamed returns the stash that a command is about, in a form that git takes as a commit.
@@ -79,7 +80,7 @@ func (g gitRun) dropStash(all bool) {
 	if repository, ok := sdk.FindRepository(g.root); ok {
 		t.path = join(g.spell(repository.CommonDir), "refs/stash")
 	}
-	c, ok := g.begin(Discard, t, false)
+	c, ok := g.newChange(Discard, t, false)
 	_, isNew := g.repositoryOf(g.dir.path)
 	if !ok || isNew {
 		return

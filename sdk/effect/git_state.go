@@ -45,8 +45,8 @@ const (
 	patched
 )
 
-// A history is what the line has done with a file before some effect.
-type history struct {
+// A fileHistory is what the line has done with a file before some effect.
+type fileHistory struct {
 	// state holds each state that the file may have by then.
 	state state
 	// meant is its state if every step works.
@@ -56,8 +56,8 @@ type history struct {
 }
 
 // historyOf replays the line's steps on a file that has a state today.
-func (c *Call) historyOf(file string, today state, before *Effect) history {
-	h := history{state: today}
+func (c *Call) historyOf(file string, today state, before *Effect) fileHistory {
+	h := fileHistory{state: today}
 	// meant is the file's state if every step works, and isSure is false once one may not have.
 	meant, isSure := today, true
 	var stashes []*shell.Command
@@ -97,7 +97,8 @@ func (c *Call) historyOf(file string, today state, before *Effect) history {
 			meant, h.state, isSure = next, h.state|next, false
 		}
 	}
-	if h.meant = meant; before.Kind == Stage {
+	h.meant = meant
+	if before.Kind == Stage {
 		h.meant = c.settled(meant, file, before)
 	}
 	return h

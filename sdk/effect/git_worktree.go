@@ -80,7 +80,8 @@ func (g gitRun) worktreeNamed(t target) target {
 		return t
 	}
 	dotGit, _ := readSmallFile(join(repository.CommonDir, "worktrees/"+path.Base(t.path)+"/gitdir"))
-	if dotGit = strings.TrimSpace(dotGit); g.isAbsolute(dotGit) {
+	dotGit = strings.TrimSpace(dotGit)
+	if g.isAbsolute(dotGit) {
 		t.path = g.parent(g.clean(dotGit))
 	}
 	return t

@@ -75,7 +75,7 @@ func (p *pick) followedBy(suffix shell.Word) (*pick, bool) {
 	}
 	pattern := gapsAsWildcards(suffix)
 	return &pick{
-		generated: maker(path.Base(suffix.Text)) == tool,
+		generated: makerOf(path.Base(suffix.Text)) == tool,
 		match: func(below string, _ bool) answer {
 			result, whole := no, "/"+below
 			for i := range whole {
@@ -131,7 +131,7 @@ func (s *simulation) linesOfFiles(c *shell.Command, files []shell.Word) (listing
 		if !ok || n.form == absent { // a program on the line may write it
 			return listing{}, false
 		}
-		text = concat(text, more)
+		text = shell.Concat(text, more)
 	}
 	return s.lines(text)
 }
@@ -192,7 +192,7 @@ func (s *simulation) listedBehind(last *shell.Command) []target {
 			}
 			return targets
 		}
-		inputs := concat(append(slices.Clip(last.Args), last.Stdin)...)
+		inputs := shell.Concat(append(slices.Clip(last.Args), last.Stdin)...)
 		if inputs.Known() {
 			break
 		}

@@ -72,8 +72,8 @@ func (c *Call) Losses(ctx context.Context, effects []*Effect) ([]Loss, error) {
 	repositories := map[string]string{}
 	var roots []string
 	for _, e := range effects {
-		s.beyondFiles(e)
-		for _, h := range e.holdings {
+		s.surveyHistory(e)
+		for _, h := range e.originals {
 			claim, ok := s.claim(e, h)
 			if !ok {
 				continue

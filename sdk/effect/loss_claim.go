@@ -1,9 +1,7 @@
 package effect
 
 import (
-	"bytes"
 	"os"
-	"slices"
 	"strings"
 )
 
@@ -12,31 +10,32 @@ func isClone(folder string) bool { return existsToday(join(folder, ".git")) }
 // A claim is an effect's hold on a file or folder of today.
 type claim struct {
 	*Effect
-	holding
+	original
 	// states are those in which it takes a file of the repository at hand.
 	states state
-	// isVague is true where it takes files only as a precaution, or by a pick that could not be loaded.
-	isVague bool
+	// isUnlikely is true where it takes files only as a precaution, or by a pick that could not be loaded.
+	isUnlikely bool
 	// inTheWay is true where it takes untracked files only because a commit has them too.
 	inTheWay bool
 }
 
-func (s *survey) claim(e *Effect, h holding) (claim, bool) {
-	cl := claim{Effect: e, holding: h, states: anyState}
+func (s *survey) claim(e *Effect, h original) (claim, bool) {
+	cl := claim{Effect: e, original: h, states: anyState}
 	if e.git != nil && h.origin == h.at {
 		cl.states = e.git.states
 	}
 	if zone := s.Zone(h.origin); zone == Scratch || zone == Cache {
 		// A search of the temp directory also reaches a project that lies in it.
 		below, holdsProject := s.below(h.origin, s.Root())
-		if cl.holding = (holding{s.Root(), join(h.at, below)}); !holdsProject {
+		cl.original = original{s.Root(), join(h.at, below)}
+		if !holdsProject {
 			return cl, false
 		}
 	}
 	if s.makerBelow(s.Root(), cl.origin) == tool {
 		return cl, false
 	}
-	cl.isVague = !e.load(s.ctx) || e.spare
+	cl.isUnlikely = !e.load(s.ctx) || e.isPrecaution
 	return cl, true
 }
 
@@ -56,14 +55,15 @@ func (s *survey) narrowed(cl claim) []claim {
 		below, _ := s.below(cl.origin, name)
 		base := below[strings.LastIndexByte(below, '/')+1:]
 		isHistory := base == ".git" && cl.Covers(join(name, "HEAD"))
-		switch walked++; {
+		walked++
+		switch {
 		case isTooMuch():
 			return stop
-		case isFolder && maker(base) == tool:
+		case isFolder && makerOf(base) == tool:
 			return skip
 		case isHistory, (!isFolder || cl.Recursive) && cl.pick.match(below, isFolder) != no:
 			one := cl
-			one.holding = holding{name, name}
+			one.original = original{name, name}
 			found = append(found, one)
 			return skip
 		case base == ".git":
@@ -107,43 +107,4 @@ func (cl claim) takes(file string) answer {
 	}
 	below, _ := cl.call.below(cl.origin, file)
 	return cl.Effect.takes(join(cl.at, below))
-}
-
-// copyKept tells whether the line has put a copy of a file where it will last, before an effect.
-func (c *Call) copyKept(file string, before *Effect) answer {
-	kept := no
-	for _, made := range c.copies {
-		below, ok := c.below(made.origin, file)
-		if !ok || made.effect.index >= before.index || made.effect.Command == before.Command {
-			continue
-		}
-		at := join(made.at, below)
-		if slices.ContainsFunc(c.Effects[made.effect.index+1:], func(later *Effect) bool {
-			return later.Kind.Changes() && later.Covers(at)
-		}) {
-			continue
-		}
-		kept = maybe
-		if made.isWhole && before.Command.Needs(made.effect.Command) && c.Zone(at) != Scratch {
-			return yes
-		}
-	}
-	return kept
-}
-
-// maxCompared is the size of the largest file that is compared with the one that replaces it.
-const maxCompared = 1 << 20
-
-// isReplacedBySame reports whether an overwrite would leave a file as it is.
-func (cl claim) isReplacedBySame(file string, size int64) bool {
-	if cl.Kind != Overwrite || size > maxCompared || cl.From == cl.Path { // a link can lead to itself
-		return false
-	}
-	below, _ := cl.call.below(cl.origin, file)
-	text, known := cl.content.text(below)
-	if size == 0 || !known || !text.Known() || int64(len(text.Text)) != size {
-		return size == 0
-	}
-	old, err := os.ReadFile(file)
-	return err == nil && bytes.Equal(old, []byte(text.Text))
 }

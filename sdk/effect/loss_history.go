@@ -9,8 +9,8 @@ import (
 
 // This file finds the losses that lie in a repository, and not in its files: stashes and commits.
 
-// beyondFiles finds the losses of an effect that are no files of today.
-func (s *survey) beyondFiles(e *Effect) {
+// surveyHistory finds the losses of an effect that are no files of today.
+func (s *survey) surveyHistory(e *Effect) {
 	lose := func(what Work) { s.losses = append(s.losses, Loss{Effect: e, What: what, Risk: Certain, Path: e.Path}) }
 	if !e.Destroys() || e.Zone() == Scratch {
 		return

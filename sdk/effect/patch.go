@@ -50,7 +50,8 @@ func filesOfDiff(diff string) (files []*patchedFile) {
 		case strings.HasPrefix(line, "--- ") && i+1 < len(lines) && strings.HasPrefix(lines[i+1], "+++ "):
 			i++
 			name, _, _ := strings.Cut(strings.TrimSpace(lines[i][len("+++ "):]), "\t") // a date may follow
-			if file = (&patchedFile{name: strings.TrimPrefix(name, "b/")}); name != "/dev/null" {
+			file = (&patchedFile{name: strings.TrimPrefix(name, "b/")})
+			if name != "/dev/null" {
 				files = append(files, file)
 			}
 		case strings.HasPrefix(line, "@@ "):
@@ -109,7 +110,7 @@ func agentPatchActs(s *step) {
 			}
 		}
 		if file.MovedTo != "" {
-			s.transfer(transfer{moves: true}, s.allTargets(s.c, []shell.Word{plain(file.Path)}), s.targets(s.c, plain(file.MovedTo)))
+			s.transfer(transfer{moves: true}, s.targets(s.c, plain(file.Path)), s.targets(s.c, plain(file.MovedTo)))
 		}
 	}
 }

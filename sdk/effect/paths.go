@@ -58,7 +58,8 @@ func (s system) below(folder, name string) (rest string, ok bool) {
 	if folder == "" || len(name) < len(folder) || !s.same(name[:len(folder)], folder) {
 		return "", false
 	}
-	if rest = name[len(folder):]; rest == "" || strings.HasSuffix(folder, "/") {
+	rest = name[len(folder):]
+	if rest == "" || strings.HasSuffix(folder, "/") {
 		return rest, true
 	}
 	return strings.CutPrefix(rest, "/")

@@ -52,9 +52,9 @@ func matchesEverything(pattern string) bool {
 	return slices.Contains(all, pattern) || strings.HasPrefix(pattern, "!(")
 }
 
-// searching returns a test for a regular expression, which leaves open what Go cannot read. In a
+// regexpTest returns a test for a regular expression, which leaves open what Go cannot read. In a
 // basic one, brackets and bars have their meaning only after a backslash.
-func searching(expression string, isBasic bool) func(line string) answer {
+func regexpTest(expression string, isBasic bool) func(line string) answer {
 	var extended strings.Builder
 	for i := 0; i < len(expression); i++ {
 		escaped := expression[i] == '\\' && i+1 < len(expression)

@@ -24,7 +24,7 @@ type program struct {
 	// carries is true where the files that it writes hold what it reads, as an archive does.
 	carries bool
 	// With a flag in idle, it changes nothing.
-	idle []string
+	dryRun []string
 
 	acts func(*step)
 	// lists returns its output, where that is one path a line.
@@ -79,7 +79,7 @@ func (p *program) split(c *shell.Command) shell.Arguments {
 }
 
 func (p *program) apply(s *step) {
-	if s.args.Has(p.idle...) {
+	if s.args.Has(p.dryRun...) {
 		return
 	}
 	files := s.args.Operands

@@ -18,7 +18,7 @@ var archivers = []program{
 	{Program: shell.Program{Names: []string{"tar", "gtar", "bsdtar"}, Like: &tarFlags}, acts: tarActs, carries: true},
 	{
 		Program: shell.Program{Names: []string{"unzip"}, Valued: []string{"-d", "-P"}},
-		idle:    []string{"-l", "-t", "-v", "-p", "-c", "-Z"}, acts: unzipActs,
+		dryRun:  []string{"-l", "-t", "-v", "-p", "-c", "-Z"}, acts: unzipActs,
 	},
 	{Program: shell.Program{Names: []string{"7z", "7za", "7zz"}}, acts: sevenZipActs, carries: true},
 	{
@@ -30,7 +30,7 @@ var archivers = []program{
 			Names:  []string{"gzip", "gunzip", "pigz", "bzip2", "bunzip2", "xz", "unxz"},
 			Valued: []string{"-S", "--suffix"},
 		},
-		idle: []string{"-t", "--test", "-l", "--list"}, acts: compressorActs,
+		dryRun: []string{"-t", "--test", "-l", "--list"}, acts: compressorActs,
 	},
 }
 
@@ -50,7 +50,8 @@ func tarArguments(words []shell.Word) shell.Arguments {
 	rest := words[1:]
 	for _, letter := range words[0].Text {
 		flag := "-" + string(letter)
-		if flags = append(flags, plain(flag)); slices.Contains(tarFlags.Valued, flag) && len(rest) > 0 {
+		flags = append(flags, plain(flag))
+		if slices.Contains(tarFlags.Valued, flag) && len(rest) > 0 {
 			flags, rest = append(flags, rest[0]), rest[1:]
 		}
 	}
@@ -65,7 +66,8 @@ func tarActs(s *step) {
 		value, _ := s.args.Value("--strip-components")
 		stripped, _ := strconv.Atoi(value.Text)
 		a := archive{lister: []string{"tar", "-tf"}, stripped: stripped, keeps: s.args.Has("-k", "--keep-old-files")}
-		if a.keeps = a.keeps || s.args.Has("--skip-old-files"); s.args.Has("--transform", "-P", "-s") {
+		a.keeps = a.keeps || s.args.Has("--skip-old-files")
+		if s.args.Has("--transform", "-P", "-s") {
 			name = shell.Word{}
 		}
 		s.unpack(a, name, dir)
@@ -133,7 +135,8 @@ func (s *step) editNamed(name shell.Word) {
 func (s *step) pack(members []shell.Word, archive shell.Word, removes bool) {
 	prints := func() bool { return archive.Text == "" || archive.Text == "-" }
 	for _, t := range s.allTargets(s.c, members) {
-		if s.read(t, true, prints); removes {
+		s.read(t, true, prints)
+		if removes {
 			s.remove(t, true)
 		}
 	}
@@ -164,8 +167,8 @@ func (s *step) unpack(a archive, name, dir shell.Word) {
 		} else {
 			t.pick = anyFile()
 		}
-		c, ok := s.begin(Overwrite, t, true)
-		if !ok || s.isIdle(t) {
+		c, ok := s.newChange(Overwrite, t, true)
+		if !ok || s.namesNothing(t) {
 			continue
 		}
 		if a.keeps {

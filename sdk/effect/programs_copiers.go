@@ -28,7 +28,7 @@ var copiers = []program{
 				"--files-from", "--link-dest", "--backup-dir", "--suffix", "--chmod", "--chown", "--rsync-path", "--log-file",
 				"--bwlimit", "--port", "--timeout", "--max-size", "--min-size", "-T", "--temp-dir"},
 		},
-		idle: []string{"-n", "--dry-run", "--list-only"}, acts: rsyncActs,
+		dryRun: []string{"-n", "--dry-run", "--list-only"}, acts: rsyncActs,
 	},
 	{
 		Program: shell.Program{Names: []string{"scp"}, Valued: []string{"-c", "-F", "-i", "-J", "-l", "-o", "-P", "-S"}},
@@ -77,7 +77,7 @@ func cpActs(s *step) {
 	}
 	how.onto = true
 	for _, source := range sources {
-		s.transfer(how, s.targets(s.c, source), s.targets(s.c, concat(destination, plain("/"), source)))
+		s.transfer(how, s.targets(s.c, source), s.targets(s.c, shell.Concat(destination, plain("/"), source)))
 	}
 }
 
@@ -89,7 +89,7 @@ func installActs(s *step) {
 		return
 	}
 	for _, t := range s.allTargets(s.c, s.args.Operands) {
-		if c, ok := s.begin(Create, t, true); ok && !c.Exists {
+		if c, ok := s.newChange(Create, t, true); ok && !c.Exists {
 			s.replace(c, &node{form: folder})
 		}
 	}
@@ -115,9 +115,9 @@ func lnActs(s *step) {
 }
 
 func (s *step) link(source shell.Word, name target) {
-	c, ok := s.begin(Overwrite, name, false)
+	c, ok := s.newChange(Overwrite, name, false)
 	inTheWay := ok && c.Exists && !c.Picked && (!s.args.Has("-f", "--force") || c.node().form == folder)
-	if !ok || inTheWay || s.isIdle(name) {
+	if !ok || inTheWay || s.namesNothing(name) {
 		return
 	}
 	// Writing to a hard link reaches the other name too, so it is kept as a symbolic one.

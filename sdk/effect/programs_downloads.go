@@ -25,7 +25,7 @@ var downloaders = []program{
 			Valued: []string{"-O", "--output-document", "-o", "--output-file", "-P", "--directory-prefix", "-T", "--timeout",
 				"-t", "--tries", "-U", "--user-agent", "--header", "-i", "--input-file", "--post-data", "-e", "-n"},
 		},
-		outputs: []string{"-O", "--output-document", "-o", "--output-file"}, idle: []string{"--spider"}, acts: wgetActs,
+		outputs: []string{"-O", "--output-document", "-o", "--output-file"}, dryRun: []string{"--spider"}, acts: wgetActs,
 	},
 }
 
@@ -52,7 +52,7 @@ func wgetActs(s *step) {
 		for _, t := range s.targets(s.c, inFolder(dir, name)) {
 			if s.args.Has("-N", "--timestamping", "-r", "--recursive", "-m", "--mirror") {
 				s.overwrite(t, nil)
-			} else if c, ok := s.begin(Create, t, true); ok {
+			} else if c, ok := s.newChange(Create, t, true); ok {
 				s.record(c.Effect)
 			}
 		}
@@ -68,7 +68,7 @@ func remoteNames(urls []shell.Word) []shell.Word {
 		if name.Known() {
 			name = plain(path.Base(address))
 		}
-		names = append(names, concat(plain("./"), name))
+		names = append(names, shell.Concat(plain("./"), name))
 	}
 	return names
 }

@@ -97,12 +97,12 @@ func (s *step) grepTest(pattern shell.Word) func(line string) answer {
 		expression, isBasic = regexp.QuoteMeta(expression), false
 	}
 	if !s.args.Has("-i", "--ignore-case") {
-		return searching(expression, isBasic)
+		return regexpTest(expression, isBasic)
 	}
 	if isBasic {
-		return searching(`\(\?i\)`+expression, true)
+		return regexpTest(`\(\?i\)`+expression, true)
 	}
-	return searching("(?i)"+expression, false)
+	return regexpTest("(?i)"+expression, false)
 }
 
 // searchedFiles lists the files in which a search may find something.
@@ -110,7 +110,8 @@ func (s *step) searchedFiles(operands []shell.Word) listing {
 	var list listing
 	for _, operand := range operands {
 		for _, t := range s.targets(s.c, operand) {
-			if t.maybe = true; t.pick == nil && s.mayBeFolder(t) {
+			t.maybe = true
+			if t.pick == nil && s.mayBeFolder(t) {
 				t.pick = s.searchPick()
 			} else if t.pick == nil {
 				t.pick = anyFile()
@@ -141,8 +142,8 @@ func fdListing(s *step) (listing, bool) {
 	pattern, extensions := args.Operand(0), args.Values("-e", "--extension")
 	kind, _ := args.Value("-t", "--type")
 	narrowed := args.Has("--changed-before", "--changed-within", "-S", "--size", "-d", "--max-depth", "-p", "--full-path")
-	p := &pick{generated: len(extensions) == 1 && maker("."+extensions[0].Text) == tool}
-	finds := searching("(?i)"+pattern, false)
+	p := &pick{generated: len(extensions) == 1 && makerOf("."+extensions[0].Text) == tool}
+	finds := regexpTest("(?i)"+pattern, false)
 	p.match = func(below string, isFolder bool) answer {
 		name := strings.ToLower(below[strings.LastIndexByte(below, '/')+1:])
 		hasExtension := func(w shell.Word) bool { return strings.HasSuffix(name, strings.ToLower(w.Text)) }

@@ -21,7 +21,7 @@ var writers = []program{
 	},
 	{
 		Program: shell.Program{Names: []string{"rimraf", "del-cli", "premove"}},
-		idle:    []string{"--dry-run"}, acts: deletesGlobs,
+		dryRun:  []string{"--dry-run"}, acts: deletesGlobs,
 	},
 	{Program: shell.Program{Names: []string{"find", "gfind"}}, acts: findDeletes},
 	{Program: shell.Program{Names: []string{"git"}}, acts: gitActs},
@@ -49,7 +49,7 @@ var writers = []program{
 		Program: shell.Program{
 			Names: []string{"patch"}, Valued: []string{"-p", "-i", "--input", "-d", "--directory", "-o", "--output", "-F"},
 		},
-		outputs: []string{"-o", "--output"}, idle: []string{"--dry-run"}, acts: patchActs,
+		outputs: []string{"-o", "--output"}, dryRun: []string{"--dry-run"}, acts: patchActs,
 	},
 	{Program: shell.Program{Names: []string{"apply_patch", "applypatch"}}, acts: agentPatchActs},
 	{
@@ -127,7 +127,7 @@ func patchActs(s *step) {
 		}
 	}
 	if s.args.Has("-R", "--reverse") {
-		s.takeBackChanges()
+		s.reversePatch()
 	} else if len(s.args.Operands) == 0 && !s.args.Has("-o", "--output") {
 		s.applyPatch(dir, s.args.Values("-i", "--input"))
 	}

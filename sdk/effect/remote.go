@@ -32,7 +32,7 @@ func (s *simulation) hostTargets(c *shell.Command, args []shell.Word) []target {
 		}
 		name, _ := arg.CutPrefix(host + ":")
 		if !s.isRooted(&shell.Command{Place: shell.Remote}, name.Text) && !startsWithGap(name) {
-			name = concat(plain("~/"), name)
+			name = shell.Concat(plain("~/"), name)
 		}
 		t := remoteTarget(name)
 		if strings.HasSuffix(name.Text, "/") || strings.HasSuffix(name.Text, "/.") {

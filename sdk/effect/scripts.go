@@ -31,7 +31,8 @@ func (c *Call) WithScripts() *Call {
 	}
 	if touchesFiles {
 		s := newSimulation(c.event)
-		if s.commands(commands); s.Err == nil {
+		s.commands(commands)
+		if s.Err == nil {
 			s.Unparsed, s.Err = c.Unparsed, c.Err
 			return s.Call
 		}
@@ -66,7 +67,8 @@ type scriptFiles struct {
 }
 
 func (f *scriptFiles) read(name string) (string, bool) {
-	if f.looks++; f.looks > maxScriptLooks || f.bytes > maxScriptsText {
+	f.looks++
+	if f.looks > maxScriptLooks || f.bytes > maxScriptsText {
 		return "", false
 	}
 	info, err := os.Stat(name)
@@ -99,7 +101,7 @@ func (s *simulation) countsInScript(e *Effect) bool {
 	switch {
 	case s.makerBelow(s.Root(), e.Path) != person:
 		return false
-	case s.supposing.isAstray():
+	case s.supposing.isAfterFailedCd():
 		return e.Kind == Delete && !e.Picked && isOurs
 	case e.Guessed:
 		return false

@@ -20,8 +20,8 @@ type simulation struct {
 	supposing supposition
 	// failedCds are those whose folder is missing.
 	failedCds map[*shell.Command]bool
-	// strays are the files of today that have been moved to an unknown name below a folder.
-	strays []holding
+	// movedToUnknown are the files of today that have been moved to an unknown name below a folder.
+	movedToUnknown []original
 	// stashes are those that the line has pushed and not yet popped. applied is the latest git stash apply.
 	stashes int
 	applied *shell.Command
@@ -37,7 +37,8 @@ type simulation struct {
 func (s *simulation) line() {
 	script, err := shell.ParseEvent(s.event)
 	s.Unparsed, s.output = script.Unparsed, script.Output
-	if s.commands(script.Commands); err != nil {
+	s.commands(script.Commands)
+	if err != nil {
 		s.Err = err
 	}
 }
@@ -45,15 +46,17 @@ func (s *simulation) line() {
 func (s *simulation) commands(commands []*shell.Command) {
 	s.Commands = commands
 	for _, c := range commands {
-		if s.command = c; s.mayGoOn() {
+		s.command = c
+		if s.withinLimit() {
 			s.suppose(c)
 			s.noteShellState(c)
 		}
 	}
 }
 
-func (s *simulation) mayGoOn() bool {
-	if s.tree.visited++; s.tree.visited > maxVisits && s.Err == nil {
+func (s *simulation) withinLimit() bool {
+	s.tree.visited++
+	if s.tree.visited > maxVisits && s.Err == nil {
 		s.Err = fmt.Errorf("%w: it touches more than %d files", shell.ErrLimit, maxVisits)
 	}
 	return s.Err == nil

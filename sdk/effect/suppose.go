@@ -17,13 +17,13 @@ type supposition struct {
 	usual []*Effect
 }
 
-func (s supposition) holds() bool { return s.empty != "" || s.isAstray() }
+func (s supposition) holds() bool { return s.empty != "" || s.isAfterFailedCd() }
 
-func (s supposition) isAstray() bool { return s.actual.Text != "" }
+func (s supposition) isAfterFailedCd() bool { return s.actual.Text != "" }
 
 // dirOf returns a command's folder under the supposition at hand.
 func (s *simulation) dirOf(c *shell.Command) shell.Word {
-	if s.supposing.isAstray() && c.Dir.Text == s.supposing.meant {
+	if s.supposing.isAfterFailedCd() && c.Dir.Text == s.supposing.meant {
 		return s.fill(c, s.supposing.actual)
 	}
 	return s.fill(c, c.Dir)
@@ -86,7 +86,7 @@ func (s *simulation) otherDirs(c *shell.Command) []shell.Word {
 
 // hasWorked reports whether a cd has led to its folder whenever a later command runs.
 func (s *simulation) hasWorked(cd, c *shell.Command) bool {
-	for condition := c.If; condition != nil && s.mayGoOn(); condition = condition.Earlier {
+	for condition := c.If; condition != nil && s.withinLimit(); condition = condition.Earlier {
 		if condition.Command == cd {
 			return condition.Succeeded
 		}

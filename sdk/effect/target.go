@@ -47,15 +47,18 @@ func (s *simulation) allTargets(c *shell.Command, args []shell.Word) []target {
 func (s *simulation) targets(c *shell.Command, arg shell.Word) []target {
 	s.noteScratch(c.Dir)
 	s.noteScratch(arg)
-	if arg = s.fill(c, arg); arg.Text == "" || len(arg.Text) > maxPath || s.isPipe(arg) || !s.mayGoOn() {
+	arg = s.fill(c, arg)
+	namesNoFile := arg.Text == "" || len(arg.Text) > maxPath || isPipe(arg)
+	if namesNoFile || !s.withinLimit() {
 		return nil
 	}
 	word := arg
 	if !startsWithGap(arg) && !s.isRooted(c, arg.Text) {
-		word = concat(s.dirOf(c), plain("/"), arg)
+		word = shell.Concat(s.dirOf(c), plain("/"), arg)
 	}
 	depth := strings.Count(word.Text, "/")
-	if s.tree.visited += depth / 4; depth > maxDepth {
+	s.tree.visited += depth / 4
+	if depth > maxDepth {
 		s.Err = fmt.Errorf("%w: it has a path of more than %d folders", shell.ErrLimit, maxDepth)
 		return nil
 	}
@@ -97,7 +100,7 @@ func (s *simulation) noteScratch(w shell.Word) {
 }
 
 // isPipe reports whether an argument is written <(...) or >(...).
-func (s *simulation) isPipe(arg shell.Word) bool {
+func isPipe(arg shell.Word) bool {
 	return !arg.Known() && strings.HasPrefix(arg.Text, "<(")
 }
 

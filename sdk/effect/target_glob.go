@@ -24,7 +24,8 @@ func (s *simulation) expand(name string, isGlob bool) []target {
 			// zsh, and Bash with globstar, take ** for any folders.
 			if crosses := part == "**" && i+1 < len(parts); t.pick == nil && (crosses || s.tree.visited > limit) {
 				t.pick, t.spelled = patternPick(strings.Join(parts[i:], "/")), name
-				if t.sweeps = t.path; slices.ContainsFunc(parts[i:], narrows) {
+				t.sweeps = t.path
+				if slices.ContainsFunc(parts[i:], narrows) {
 					t.sweeps = ""
 				}
 			}

@@ -96,7 +96,8 @@ func gapsAsWildcards(w shell.Word) string {
 		} else {
 			pattern.WriteString(wildcard.Escape(text))
 		}
-		if done = gap.End; gap.End > gap.Start {
+		done = gap.End
+		if gap.End > gap.Start {
 			pattern.WriteByte('*')
 		}
 	}
@@ -111,6 +112,6 @@ func patternPick(pattern string) *pick {
 	pattern = strings.ReplaceAll(strings.ReplaceAll(path.Clean(pattern), "**", "*"), "*/", "*")
 	return &pick{
 		match:     func(below string, _ bool) answer { return min(maybe, answerOf(below != ""), matches(pattern, below)) },
-		generated: maker(strings.TrimLeft(path.Base(pattern), "*")) == tool,
+		generated: makerOf(strings.TrimLeft(path.Base(pattern), "*")) == tool,
 	}
 }

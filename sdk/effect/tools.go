@@ -63,7 +63,8 @@ func (s *simulation) grepTool() {
 			Multiline bool `json:"multiline"`
 		} `json:"tool_input"`
 	}
-	if s.Err = s.event.Decode(&call); s.Err != nil {
+	s.Err = s.event.Decode(&call)
+	if s.Err != nil {
 		return
 	}
 	t := target{path: s.absolute(s.cwd(), cmp.Or(s.event.ToolInput.Path, "."))}
@@ -99,7 +100,8 @@ func (s *simulation) exitWorktree() {
 			Discard bool   `json:"discard_changes"`
 		} `json:"tool_input"`
 	}
-	if s.Err = s.event.Decode(&call); s.Err != nil || call.Input.Action != "remove" {
+	s.Err = s.event.Decode(&call)
+	if s.Err != nil || call.Input.Action != "remove" {
 		return
 	}
 	// The tool removes only a worktree that the session is in, and never the main one.

@@ -38,7 +38,7 @@ func (s *simulation) transfer(how transfer, sources, destinations []target) {
 			}
 			// In a loop, which of the names a file gets is not known.
 			isKnown := to.pick == nil && source.pick == nil && (into || !destination.varies)
-			if s.mayGoOn() {
+			if s.withinLimit() {
 				s.transferOne(how, source, to, isKnown)
 			}
 		}
@@ -126,7 +126,7 @@ func (s *simulation) transferOne(how transfer, source, to target, isKnown bool) 
 	if how.moves {
 		kind = Move
 	}
-	from, isFile := s.begin(kind, source, !how.moves && !how.recursive)
+	from, isFile := s.newChange(kind, source, !how.moves && !how.recursive)
 	if !isFile { // as in cp /dev/null file
 		s.overwrite(to, fixedText(plain("")))
 		return
@@ -135,23 +135,27 @@ func (s *simulation) transferOne(how transfer, source, to target, isKnown bool) 
 	if from.isFolder() && !from.Recursive && !from.Picked {
 		return
 	}
-	dest, isKept := s.begin(Overwrite, to, how.throughLinks)
-	if !isKept && !how.moves {
+	dest, isToFile := s.newChange(Overwrite, to, how.throughLinks)
+	if !isToFile && !how.moves {
 		from.prints = func() bool { return to.path != "/dev/null" }
 	}
-	isItself := isKept && isKnown && s.same(dest.Path, from.Path) && dest.remote == from.remote
-	if isItself || (isKept && how.keeps && dest.Exists && dest.node().form != folder) {
+	isItself := isToFile && isKnown && s.same(dest.Path, from.Path) && dest.remote == from.remote
+	if isItself || (isToFile && how.keeps && dest.Exists && dest.node().form != folder) {
 		return
 	}
-	var held []holding
+	var held []original
 	if how.moves {
-		held = s.holdings(from)
+		held = s.originals(from)
 	}
-	if how.moves && (!isKept || dest.remote || !isKnown || s.leavesWork(from, dest)) && !s.isIdle(source) {
-		from.holdings, from.spare = held, !isKnown && !s.leavesWork(from, dest)
+	// A move destroys nothing as long as the tree can tell where its files are.
+	if how.moves && !s.namesNothing(source) {
+		isThrownAway := s.throwsAway(from, dest)
+		if isThrownAway || !isToFile || dest.remote || !isKnown {
+			from.originals, from.isPrecaution = held, !isKnown && !isThrownAway
+		}
 	}
 	s.record(from.Effect)
-	if isKept && !s.isIdle(to) {
+	if isToFile && !s.namesNothing(to) {
 		dest.maybe = dest.maybe || source.maybe || !isKnown
 		s.place(how, from, dest, held, isKnown)
 	}
@@ -160,13 +164,13 @@ func (s *simulation) transferOne(how transfer, source, to target, isKnown bool) 
 	}
 }
 
-// leavesWork reports whether a move takes files to where they will be cleared away.
-func (s *simulation) leavesWork(from, dest change) bool {
+// throwsAway reports whether a move takes files to where they will be cleared away.
+func (s *simulation) throwsAway(from, dest change) bool {
 	return dest.Effect == nil || (dest.Zone() == Scratch && from.Zone() != Scratch)
 }
 
 // place puts a source at its destination. It is given the files of today that the source holds.
-func (s *simulation) place(how transfer, from, dest change, held []holding, isKnown bool) {
+func (s *simulation) place(how transfer, from, dest change, held []original, isKnown bool) {
 	n := s.tree.clone(from.node(), !how.moves, dest.isNew())
 	if !from.remote {
 		dest.From = from.Path
@@ -184,7 +188,7 @@ func (s *simulation) place(how transfer, from, dest change, held []holding, isKn
 		dest.pick, dest.content = orNamedIn(dest.pick, path.Base(from.Path)), nil
 	case merges:
 		dest.pick, dest.Picked, dest.Recursive = s.filesOf(n, how.excluded), true, false
-		dest.spare = n.origin == ""
+		dest.isPrecaution = n.origin == ""
 	case dest.isFolder():
 		return // no program puts a file in the place of a folder
 	}
@@ -198,12 +202,12 @@ func (s *simulation) place(how transfer, from, dest change, held []holding, isKn
 }
 
 // noteTransfer keeps track of where today's files have got to.
-func (s *simulation) noteTransfer(how transfer, from, dest change, held []holding, isInTree bool) {
+func (s *simulation) noteTransfer(how transfer, from, dest change, held []original, isInTree bool) {
 	if s.supposing.holds() || dest.remote {
 		return
 	}
 	if how.moves && dest.Destroys() && !from.Destroys() { // so that undoing the one does not lose the other
-		from.holdings, from.spare, from.companion = held, true, dest.Effect
+		from.originals, from.isPrecaution, from.companion = held, true, dest.Effect
 	}
 	if how.moves && !isInTree {
 		folder := dest.Path
@@ -211,11 +215,11 @@ func (s *simulation) noteTransfer(how transfer, from, dest change, held []holdin
 			folder = s.parent(folder)
 		}
 		for _, h := range held {
-			s.strays = append(s.strays, holding{h.origin, folder})
+			s.movedToUnknown = append(s.movedToUnknown, original{h.origin, folder})
 		}
 	}
 	if origin := from.node().origin; origin != "" && !from.Picked && !dest.maybe {
-		s.copies = append(s.copies, lineCopy{holding{origin, dest.Path}, dest.Effect, !how.partial && !how.keeps})
+		s.copies = append(s.copies, lineCopy{original{origin, dest.Path}, dest.Effect, !how.partial && !how.keeps})
 	}
 }
 
@@ -247,7 +251,7 @@ func orNamedIn(p *pick, name string) *pick {
 
 // A lineCopy is a copy or a move that the line makes of a file or folder of today.
 type lineCopy struct {
-	holding
+	original
 	effect *Effect
 	// isWhole is false where files may have been left out.
 	isWhole bool

@@ -129,29 +129,30 @@ func (t *tree) list(n *node) []*node {
 	return children
 }
 
-// A spot is a real path, with its node and the nodes above that.
-type spot struct {
+// A location is a real path, with its node and the nodes above that.
+type location struct {
 	path  string
 	trail []*node
 }
 
-func (p spot) node() *node { return p.trail[len(p.trail)-1] }
+func (p location) node() *node { return p.trail[len(p.trail)-1] }
 
 // maxLinks is how many links Linux follows in one path.
 const maxLinks = 40
 
 // find follows links as the system does, and applies each ".." to the folder that it has really
 // reached. A link at the very end is followed only on request, or before a slash.
-func (t *tree) find(name string, followLast bool) spot {
+func (t *tree) find(name string, followLast bool) location {
 	root, rest := t.split(name)
-	at := spot{root, append(make([]*node, 0, 12), t.root(root))}
+	at := location{root, append(make([]*node, 0, 12), t.root(root))}
 	for links := 0; rest != ""; {
 		part, after, hasSlash := strings.Cut(rest, "/")
-		if rest = after; part == "" || part == "." {
+		rest = after
+		if part == "" || part == "." {
 			continue
 		}
 		if part == ".." {
-			at = spot{t.parent(at.path), at.trail[:max(len(at.trail)-1, 1)]}
+			at = location{t.parent(at.path), at.trail[:max(len(at.trail)-1, 1)]}
 			continue
 		}
 		if t.CaseBlind {
@@ -160,13 +161,13 @@ func (t *tree) find(name string, followLast bool) spot {
 		n := t.child(at.node(), part)
 		follows := hasSlash || followLast
 		if n.form != link || !follows || links == maxLinks {
-			at = spot{join(at.path, part), append(at.trail, n)}
+			at = location{join(at.path, part), append(at.trail, n)}
 			continue
 		}
 		links++
 		root, target := t.split(t.spell(n.link))
 		if root != "" {
-			at = spot{root, append(at.trail[:0], t.root(root))}
+			at = location{root, append(at.trail[:0], t.root(root))}
 		}
 		rest = target + "/" + rest
 	}
@@ -174,9 +175,10 @@ func (t *tree) find(name string, followLast bool) spot {
 }
 
 // trueName returns the name by which a folder has an entry, for one in another case or a short one such as PROGRA~1.
-func (t *tree) trueName(in spot, name string) string {
+func (t *tree) trueName(in location, name string) string {
 	if next, ok := t.below(in.path, t.project); ok && next != "" {
-		if next, _, _ = strings.Cut(next, "/"); t.same(next, name) {
+		next, _, _ = strings.Cut(next, "/")
+		if t.same(next, name) {
 			return next
 		}
 	}
@@ -192,8 +194,8 @@ func (t *tree) trueName(in spot, name string) string {
 	return name
 }
 
-// put sets what is at a spot, and makes the folders above it.
-func (t *tree) put(p spot, n *node) {
+// put sets what is at a location, and makes the folders above it.
+func (t *tree) put(p location, n *node) {
 	last := len(p.trail) - 1
 	if last == 0 {
 		return
@@ -218,10 +220,10 @@ func (t *tree) clone(n *node, isCopy, made bool) *node {
 }
 
 // movedIn lists what the line has moved to a path or below it.
-func (t *tree) movedIn(n *node, at, expectedOrigin string) []holding {
-	var moved []holding
+func (t *tree) movedIn(n *node, at, expectedOrigin string) []original {
+	var moved []original
 	if n.origin != "" && !n.isCopy && !t.same(n.origin, expectedOrigin) {
-		moved = append(moved, holding{n.origin, at})
+		moved = append(moved, original{n.origin, at})
 	}
 	t.visited += len(n.children)
 	for _, child := range n.children {

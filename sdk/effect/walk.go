@@ -34,11 +34,13 @@ func walk(ctx context.Context, top string, visit func(name string, isFolder bool
 	walked, stopped := 0, false
 	var at func(name string, mode fs.FileMode) error
 	at = func(name string, mode fs.FileMode) error {
-		if walked++; walked > maxWalked {
+		walked++
+		if walked > maxWalked {
 			return ErrTooMany
 		}
 		next := visit(name, mode.IsDir())
-		if stopped = next == stop; next != descend || !mode.IsDir() {
+		stopped = next == stop
+		if next != descend || !mode.IsDir() {
 			return nil
 		}
 		entries, _ := os.ReadDir(name) // nor can the command get at what is in it

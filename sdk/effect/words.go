@@ -10,19 +10,6 @@ import (
 
 func plain(text string) shell.Word { return shell.Word{Text: text} }
 
-func concat(words ...shell.Word) shell.Word {
-	var whole shell.Word
-	for _, w := range words {
-		for _, gap := range w.Gaps {
-			gap.Start, gap.End = gap.Start+len(whole.Text), gap.End+len(whole.Text)
-			whole.Gaps = append(whole.Gaps, gap)
-		}
-		whole.Text += w.Text
-		whole.Glob = whole.Glob || w.Glob
-	}
-	return whole
-}
-
 // filled returns a word with those of its gaps closed for which there is a value.
 func filled(w shell.Word, value func(gap shell.Gap, label string) (string, bool)) shell.Word {
 	if w.Known() {
@@ -67,5 +54,5 @@ func inFolder(dir, name shell.Word) shell.Word {
 	if dir.Text == "" || strings.HasPrefix(name.Text, "/") || paths.HasDrive(name.Text) {
 		return name
 	}
-	return concat(dir, plain("/"), name)
+	return shell.Concat(dir, plain("/"), name)
 }

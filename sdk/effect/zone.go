@@ -88,7 +88,8 @@ func (c *Call) Name(path string) string {
 
 // Zone tells where a real path on this machine lies. Settings are read last, since few paths get that far.
 func (c *Call) Zone(path string) Zone {
-	switch path = c.spell(path); {
+	path = c.spell(path)
+	switch {
 	case c.withinAny(c.places.scratch, path):
 		return Scratch
 	case c.within(c.Root(), path), c.worktreeOf(path) != "":

@@ -129,9 +129,9 @@ func (c *Command) Path(arg Word) Word {
 		return arg
 	}
 	if c.Dir.Text == "/" {
-		return concat(c.Dir, arg)
+		return Concat(c.Dir, arg)
 	}
-	return concat(c.Dir, Word{Text: "/"}, arg)
+	return Concat(c.Dir, Word{Text: "/"}, arg)
 }
 
 // String returns the program and its arguments for a message, quoted where they hold spaces.

@@ -133,7 +133,7 @@ func wslLaunches(_ *Command, args Arguments) []Launch {
 		folder, moves, words = words[0], true, words[1:]
 	}
 	if inHome, ok := folder.CutPrefix("~"); ok {
-		folder = concat(Word{Text: wslHome}, inHome)
+		folder = Concat(Word{Text: wslHome}, inHome)
 	}
 	if moves {
 		l.Dirs = []Word{withSlashes(folder)}

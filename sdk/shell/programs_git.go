@@ -139,6 +139,6 @@ func submoduleLaunches(_ *Command, args Arguments) []Launch {
 	if len(args.Operands) == 0 {
 		return nil
 	}
-	submodule := concat(Word{Text: "./"}, unknownWord("$sm_path"))
+	submodule := Concat(Word{Text: "./"}, unknownWord("$sm_path"))
 	return []Launch{{Code: args.Operands, Dirs: append(args.Global().Values("-C"), submodule)}}
 }

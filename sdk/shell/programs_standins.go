@@ -43,7 +43,7 @@ func asPattern(w Word) Word {
 }
 
 func inFolder(folder, name Word) Word {
-	return concat(withSlashes(folder), Word{Text: "/"}, name)
+	return Concat(withSlashes(folder), Word{Text: "/"}, name)
 }
 
 // valuesAfter returns the words between a switch and the next.

@@ -30,7 +30,7 @@ func makeRecipes(c *Command, source Source) []storedScript {
 	}
 	for _, name := range names {
 		if !strings.HasPrefix(name.Text, "/") {
-			name = concat(folder, Word{Text: "/"}, name)
+			name = Concat(folder, Word{Text: "/"}, name)
 		}
 		if file, text, ok := c.stored(name, source); ok {
 			return recipesOf(file, text, args.Operands, path.Clean(c.Path(folder).Text))

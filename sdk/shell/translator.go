@@ -199,7 +199,7 @@ func commandLine(args []Word) []Word {
 	quoted := make([]Word, len(args))
 	for i, arg := range args {
 		if quoted[i] = arg; arg.Text == "" || strings.ContainsAny(arg.Text, " \t") {
-			quoted[i] = concat(Word{Text: `"`}, arg, Word{Text: `"`})
+			quoted[i] = Concat(Word{Text: `"`}, arg, Word{Text: `"`})
 		}
 	}
 	return quoted

@@ -91,7 +91,8 @@ func (w Word) from(offset int) Word {
 	return rest
 }
 
-func concat(words ...Word) Word {
+// Concat joins words into one, and keeps their gaps.
+func Concat(words ...Word) Word {
 	var whole Word
 	for _, w := range words {
 		for _, gap := range w.Gaps {
