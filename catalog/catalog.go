@@ -261,10 +261,13 @@ func (c *Catalog) pluginPlaces(market Marketplace) []pluginPlace {
 		places = append(places, pluginPlace{dir: ".", listing: Listing{Name: filepath.Base(c.Dir)}})
 	}
 	for _, dir := range subfolders(c.FS, "plugins") {
+		if listings[dir] > 0 {
+			continue
+		}
 		_, err := fs.Stat(c.FS, dir)
 		// Skills under the name of a listed plugin are its copy for another agent.
 		hasSkills := exists(c.FS, path.Join(dir, "skills")) && !names[path.Base(dir)]
-		if isPlugin := err != nil || IsPlugin(c.FS, dir) || hasSkills; isPlugin && listings[dir] == 0 {
+		if err != nil || IsPlugin(c.FS, dir) || hasSkills {
 			places = append(places, pluginPlace{dir: dir, listing: Listing{Name: path.Base(dir)}})
 		}
 	}

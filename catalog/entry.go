@@ -146,9 +146,12 @@ func (e *Entry) readEventMap(file string, doc *jsondoc.Doc, events *jsondoc.Node
 
 // parse returns nil for a file that is absent, or that is not JSON, which is then the entry's Err.
 func (e *Entry) parse(file string) *jsondoc.Doc {
+	if !e.Has(file) {
+		return nil
+	}
 	data, err := e.ReadFile(file)
 	if err != nil {
-		if e.Err == nil && e.Has(file) {
+		if e.Err == nil {
 			e.Err = err
 		}
 		return nil

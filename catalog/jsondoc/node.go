@@ -55,7 +55,11 @@ func (n *Node) Get(key string) *Node {
 
 // Members returns the members of an object that count: the last of each key.
 func (n *Node) Members() []*Node {
+	const few = 8 // so many are searched sooner than a map is made
 	all := n.children(Object)
+	if len(all) <= few {
+		return slices.DeleteFunc(slices.Clone(all), func(member *Node) bool { return n.Get(member.Key.Text) != member })
+	}
 	last := make(map[string]*Node, len(all))
 	for _, member := range all {
 		last[member.Key.Text] = member

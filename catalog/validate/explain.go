@@ -111,13 +111,27 @@ func spell(n *jsondoc.Node) string {
 // quote puts users' text in quotes as they typed it, less the end of a long one.
 func quote(text string) string { return `"` + textfile.Clip(text, 80) + `"` }
 
-func typeNames(types *jsondoc.Node) string {
-	kinds := map[string]fmt.Stringer{
-		"string": jsondoc.String, "number": jsondoc.Number, "boolean": jsondoc.Bool, "array": jsondoc.Array, "object": jsondoc.Object,
+// kindOfType returns the kind of value that a schema's type stands for. It has none for integer and null.
+func kindOfType(name string) (jsondoc.Kind, bool) {
+	switch name {
+	case "string":
+		return jsondoc.String, true
+	case "number":
+		return jsondoc.Number, true
+	case "boolean":
+		return jsondoc.Bool, true
+	case "array":
+		return jsondoc.Array, true
+	case "object":
+		return jsondoc.Object, true
 	}
+	return jsondoc.Null, false
+}
+
+func typeNames(types *jsondoc.Node) string {
 	var names []string
 	for _, t := range types.OneOrMany() {
-		if kind, ok := kinds[t.Text]; ok {
+		if kind, ok := kindOfType(t.Text); ok {
 			names = append(names, kind.String())
 		} else if t.Text == "integer" {
 			names = append(names, "a whole number")

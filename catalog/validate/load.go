@@ -24,7 +24,6 @@ var components = []string{"skills", "agents", "commands"}
 
 // loadFiles reads the subject's configuration and metadata.
 func (s *Subject) loadFiles() {
-	s.children, _ = fs.ReadDir(s.FS, s.Dir) // a project need not have its folder yet
 	s.loadTests()
 	switch s.Kind {
 	case Hook:

@@ -37,7 +37,7 @@ var unknownKey = &Rule{
 	},
 }
 
-func definition(name string) *jsondoc.Node { return eventsSchema().root.Get("definitions").Get(name) }
+func definition(name string) *jsondoc.Node { return eventsSchema().node.Parent.Get(name) }
 
 func checkGroupKeys(p *Pass, g *Group) {
 	known := keysOf(definition("group"))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -16,18 +17,20 @@ import (
 	"github.com/rba/rba/schemas"
 )
 
-// A schema is a compiled JSON Schema, with the text from which its faults are put in plain words.
+// A schema is a JSON Schema, with the text from which its faults are put in plain words.
 type schema struct {
-	compiler *jsonschema.Compiler
-	compiled *jsonschema.Schema
-	// root is the whole document, and node the part that was compiled.
-	root, node *jsondoc.Node
+	// doc is the whole document, and node the part that applies.
+	doc      *jsondoc.Doc
+	node     *jsondoc.Node
+	compiled func() (*jsonschema.Schema, error)
+	// isBuiltin is set for rba's own, which are known to compile, and often need not be.
+	isBuiltin bool
 }
 
-// Most runs need only a few of the schemas, so each is compiled when it is first used.
+// Most runs need only a few of the schemas, so each is read when it is first used.
 var (
 	eventsSchema      = builtinSchema("hooks.json", "/definitions/events")
-	wrapperSchema     = sync.OnceValue(func() *schema { return must(eventsSchema().part("/definitions/wrapper")) })
+	wrapperSchema     = sync.OnceValue(func() *schema { return eventsSchema().part("/definitions/wrapper") })
 	settingsSchema    = builtinSchema("settings.json", "")
 	manifestSchema    = builtinSchema("plugin.json", "")
 	marketplaceSchema = builtinSchema("marketplace.json", "")
@@ -39,8 +42,12 @@ var (
 
 func builtinSchema(name, pointer string) func() *schema {
 	return sync.OnceValue(func() *schema {
-		data, _ := schemas.Files.ReadFile(name) // with none, it does not compile
-		return must(compileSchema(data, pointer))
+		data, _ := schemas.Files.ReadFile(name) // with none, it does not parse
+		doc, err := jsondoc.Parse(data)
+		if err != nil {
+			panic(err)
+		}
+		return (&schema{doc: doc, isBuiltin: true}).part(pointer)
 	})
 }
 
@@ -51,14 +58,27 @@ func must(s *schema, err error) *schema {
 	return s
 }
 
-const schemaURL = "rba:///schema.json"
-
-// compileSchema loads nothing that the schema refers to, from the network or from disk.
+// compileSchema compiles the part of a schema's document that is at a JSON pointer.
 func compileSchema(data []byte, pointer string) (*schema, error) {
 	doc, err := jsondoc.Parse(data)
 	if err != nil {
 		return nil, err
 	}
+	s := (&schema{doc: doc}).part(pointer)
+	_, err = s.compiled()
+	return s, err
+}
+
+// part returns the part of the schema's document that is at a JSON pointer.
+func (s *schema) part(pointer string) *schema {
+	compiled := sync.OnceValues(func() (*jsonschema.Schema, error) { return compile(s.doc.Data, pointer) })
+	return &schema{doc: s.doc, node: s.doc.Root.Find(pointer), compiled: compiled, isBuiltin: s.isBuiltin}
+}
+
+const schemaURL = "rba:///schema.json"
+
+// compile loads nothing that the schema refers to, from the network or from disk.
+func compile(data []byte, pointer string) (*jsonschema.Schema, error) {
 	compiler := jsonschema.NewCompiler()
 	compiler.LoadURL = func(name string) (io.ReadCloser, error) {
 		return nil, fmt.Errorf("it refers to %s, and rba loads no other schema", strings.TrimPrefix(name, "rba:///"))
@@ -66,13 +86,7 @@ func compileSchema(data []byte, pointer string) (*schema, error) {
 	if err := compiler.AddResource(schemaURL, bytes.NewReader(data)); err != nil {
 		return nil, err
 	}
-	return (&schema{compiler: compiler, root: doc.Root}).part(pointer)
-}
-
-// part compiles the part of the schema's document that is at a JSON pointer.
-func (s *schema) part(pointer string) (*schema, error) {
-	compiled, err := s.compiler.Compile(schemaURL + "#" + pointer)
-	return &schema{compiler: s.compiler, compiled: compiled, root: s.root, node: s.root.Find(pointer)}, err
+	return compiler.Compile(schemaURL + "#" + pointer)
 }
 
 // A fault is one way in which a value departs from a schema.
@@ -89,8 +103,21 @@ func (s *schema) faults(value *jsondoc.Node) []fault {
 	if value == nil {
 		return nil
 	}
+	if s.isBuiltin {
+		if faults, ok := s.directFaults(value); ok {
+			return faults
+		}
+	}
+	return s.libraryFaults(value)
+}
+
+func (s *schema) libraryFaults(value *jsondoc.Node) []fault {
+	compiled, err := s.compiled()
+	if err == nil {
+		err = compiled.Validate(value.Value())
+	}
 	var invalid *jsonschema.ValidationError
-	if err := s.compiled.Validate(value.Value()); err == nil {
+	if err == nil {
 		return nil
 	} else if !errors.As(err, &invalid) {
 		return []fault{{at: value, fact: "its schema cannot be applied", hint: err.Error()}}
@@ -105,14 +132,15 @@ func (s *schema) faults(value *jsondoc.Node) []fault {
 		if at == nil {
 			at = value
 		}
-		faults = append(faults, explain(at, findEscaped(s.root, location), leaf.Message)...)
+		faults = append(faults, explain(at, findEscaped(s.doc.Root, location), leaf.Message)...)
 	}
 	return faults
 }
 
 // leaves returns the errors that have no further cause. A choice of forms counts as one.
 func leaves(e *jsonschema.ValidationError) []*jsonschema.ValidationError {
-	if len(e.Causes) == 0 || strings.HasSuffix(e.KeywordLocation, "/anyOf") || strings.HasSuffix(e.KeywordLocation, "/oneOf") {
+	keyword := path.Base(e.KeywordLocation)
+	if len(e.Causes) == 0 || keyword == "anyOf" || keyword == "oneOf" {
 		return []*jsonschema.ValidationError{e}
 	}
 	var all []*jsonschema.ValidationError

@@ -158,7 +158,11 @@ func TestTheChecklistPassesOnlyWhatWasChecked(t *testing.T) {
 func TestSchemasCompileAndDescribeEveryKey(t *testing.T) {
 	files, _ := schemas.Files.ReadDir(".")
 	for _, file := range files {
-		pending := []*jsondoc.Node{builtinSchema(file.Name(), "")().root}
+		s := builtinSchema(file.Name(), "")()
+		if _, err := s.compiled(); err != nil {
+			t.Errorf("%s: %v", file.Name(), err)
+		}
+		pending := []*jsondoc.Node{s.node}
 		for ; len(pending) > 0; pending = pending[1:] {
 			n := pending[0]
 			if n.Key != nil && (n.Key.Text == "if" || n.Key.Text == "then") && n.Get("description") == nil {
@@ -180,7 +184,7 @@ func TestSchemasAgreeWithTheCode(t *testing.T) {
 		t.Errorf("hooks.json has the events %v", events)
 	}
 	tests := builtinSchema("tests.json", "")()
-	outcomes := tests.root.Find("/definitions/case/properties/expect/enum").Items()
+	outcomes := tests.node.Find("/definitions/case/properties/expect/enum").Items()
 	if len(outcomes) != len(trial.Expectations) {
 		t.Errorf("tests.json has %d outcomes, and rba test %v", len(outcomes), trial.Expectations)
 	}

@@ -6,8 +6,6 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
@@ -58,11 +56,9 @@ type Subject struct {
 	only string
 	read map[string]*File
 	// built remembers the answers of builtHooks.
-	built map[string]map[string]*jsondoc.Doc
-	// children lists Dir, which spares asking for each file that a subject might have.
-	children []fs.DirEntry
-	tests    parsedTests
-	options  *givenOptions
+	built   map[string]map[string]*jsondoc.Doc
+	tests   parsedTests
+	options *givenOptions
 	// codeIsRead is set once the handlers have been followed to their code.
 	codeIsRead bool
 	// hookValues counts the values in EventMaps.
@@ -122,8 +118,8 @@ func (s *Subject) File(role Role) *File {
 // load parses a JSON file of the subject's folder. For one that is absent or already loaded, it
 // returns a file with no value.
 func (s *Subject) load(name string, role Role) *File {
-	present, name := s.has(name), path.Join(s.Dir, name)
-	if s.read[name] == nil && !present {
+	name = path.Join(s.Dir, name)
+	if s.read[name] == nil && !exists(s.FS, name) {
 		return &File{Path: name}
 	}
 	if doc := takeDoc(s.FS, name); doc != nil && s.read[name] == nil {
@@ -160,12 +156,7 @@ func (s *Subject) peek(name string) *jsondoc.Node {
 }
 
 // has reports whether there is anything, even a broken link, at a path within the subject's folder.
-func (s *Subject) has(name string) bool {
-	first, _, nested := strings.Cut(name, "/")
-	byName := func(child fs.DirEntry, name string) int { return strings.Compare(child.Name(), name) }
-	_, listed := slices.BinarySearchFunc(s.children, first, byName)
-	return listed && (!nested || exists(s.FS, path.Join(s.Dir, name)))
-}
+func (s *Subject) has(name string) bool { return exists(s.FS, path.Join(s.Dir, name)) }
 
 // wants reports whether findings in a file are wanted. One who asks about a single file of
 // configuration also hears about the scripts that it calls.

@@ -8,7 +8,6 @@ import (
 	"path"
 	"path/filepath"
 	"sync"
-	"sync/atomic"
 	"syscall"
 
 	"github.com/rba/rba/catalog/jsondoc"
@@ -20,10 +19,11 @@ import (
 type tree struct {
 	dir  string
 	root fs.FS
-	seen sync.Map // of names to a *sight
+
+	lock sync.Mutex
+	seen map[string]*sight
 	// docs holds files that the catalog has parsed, by name, until their subject takes them.
-	docs sync.Map
-	kept atomic.Int32
+	docs map[string]*jsondoc.Doc
 }
 
 // A sight is what Lstat said of a name. It is direct when no link leads to it.
@@ -38,25 +38,35 @@ func openTree(dir string) (*tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &tree{dir: dir, root: root.FS()}, nil
+	return &tree{dir: dir, root: root.FS(), seen: map[string]*sight{}, docs: map[string]*jsondoc.Doc{}}, nil
 }
 
 func (t *tree) look(name string) *sight {
-	if known, ok := t.seen.Load(name); ok {
-		return known.(*sight)
+	t.lock.Lock()
+	s := t.seen[name]
+	t.lock.Unlock()
+	if s == nil {
+		s = t.lookAfresh(name)
+		t.lock.Lock()
+		t.seen[name] = s
+		t.lock.Unlock()
 	}
-	s := &sight{direct: name == "."}
-	if _, err := filepath.Localize(name); err != nil || name == "." {
-		s.info, s.err = fs.Lstat(t.root, name)
-	} else if parent := t.look(path.Dir(name)); errors.Is(parent.err, fs.ErrNotExist) {
-		return parent
-	} else if s.direct = parent.isPlain() && parent.info.IsDir(); s.direct {
-		s.info, s.err = os.Lstat(t.osPath(name))
-	} else {
-		s.info, s.err = fs.Lstat(t.root, name)
-	}
-	t.seen.Store(name, s)
 	return s
+}
+
+func (t *tree) lookAfresh(name string) *sight {
+	if _, err := filepath.Localize(name); err == nil && name != "." {
+		parent := t.look(path.Dir(name))
+		if errors.Is(parent.err, fs.ErrNotExist) {
+			return parent
+		}
+		if parent.isPlain() && parent.info.IsDir() {
+			info, err := os.Lstat(t.osPath(name))
+			return &sight{info: info, err: err, direct: true}
+		}
+	}
+	info, err := fs.Lstat(t.root, name)
+	return &sight{info: info, err: err, direct: name == "."}
 }
 
 // isPlain holds for a file or folder that is no link and lies behind none.
@@ -64,7 +74,10 @@ func (s *sight) isPlain() bool {
 	return s.direct && s.err == nil && (s.info.IsDir() || s.info.Mode().IsRegular())
 }
 
-func (t *tree) osPath(name string) string { return filepath.Join(t.dir, filepath.FromSlash(name)) }
+// osPath takes a name that is clean already.
+func (t *tree) osPath(name string) string {
+	return t.dir + string(filepath.Separator) + filepath.FromSlash(name)
+}
 
 func (t *tree) Open(name string) (fs.File, error)    { return t.root.Open(name) }
 func (t *tree) ReadLink(name string) (string, error) { return fs.ReadLink(t.root, name) }
@@ -107,17 +120,22 @@ func (t *tree) ReadFile(name string) ([]byte, error) {
 // KeepDoc keeps a parsed file. Past a number of them, the memory would cost more than parsing again.
 func (t *tree) KeepDoc(name string, doc *jsondoc.Doc) {
 	const mostDocs, largest = 2000, 16 << 10
-	if len(doc.Data) <= largest && t.kept.Add(1) <= mostDocs {
-		t.docs.Store(name, doc)
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	if len(doc.Data) <= largest && len(t.docs) < mostDocs {
+		t.docs[name] = doc
 	}
 }
 
 // takeDoc returns a file that has been parsed already, or nil.
 func takeDoc(fsys fs.FS, name string) *jsondoc.Doc {
-	if t, ok := fsys.(*tree); ok {
-		if doc, kept := t.docs.LoadAndDelete(name); kept {
-			return doc.(*jsondoc.Doc)
-		}
+	t, ok := fsys.(*tree)
+	if !ok {
+		return nil
 	}
-	return nil
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	doc := t.docs[name]
+	delete(t.docs, name)
+	return doc
 }

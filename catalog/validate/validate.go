@@ -24,9 +24,6 @@ func Paths(paths ...string) (*Report, error) { return Options{}.Paths(paths...) 
 // Paths checks what is at each path: a catalog, an entry, any plugin or marketplace, a project,
 // a folder that holds some of those, or one file. It fails with [ErrNothing] where there is none.
 func (o Options) Paths(paths ...string) (*Report, error) {
-	// Nearly every subject will wait for these.
-	go eventsSchema()
-	go manifestSchema()
 	excluded, err := newExclusion(o.Exclude, paths)
 	if err != nil {
 		return nil, err

@@ -22,10 +22,13 @@ type printer struct {
 	renderer *lipgloss.Renderer
 	// width is the terminal's, or 0 when the stream is not a terminal.
 	width int
+	// styled is set when styles show.
+	styled bool
 }
 
 func newPrinter(w io.Writer) *printer {
 	p := &printer{Writer: w, renderer: lipgloss.NewRenderer(w)}
+	p.styled = p.style().Bold(true).Render("x") != "x"
 	if file, ok := w.(*os.File); ok {
 		p.width, _, _ = term.GetSize(file.Fd()) // a pipe has no size
 	}
@@ -89,12 +92,20 @@ func (p *printer) json(value any) error {
 	return err
 }
 
-func (p *printer) bold(text string) string   { return p.style().Bold(true).Render(plain(text)) }
-func (p *printer) faint(text string) string  { return p.style().Faint(true).Render(plain(text)) }
-func (p *printer) bad(text string) string    { return p.colour("1").Bold(true).Render(plain(text)) }
-func (p *printer) good(text string) string   { return p.colour("2").Render(plain(text)) }
-func (p *printer) warn(text string) string   { return p.colour("3").Render(plain(text)) }
-func (p *printer) accent(text string) string { return p.colour("6").Render(plain(text)) }
+func (p *printer) bold(text string) string   { return p.render(p.style().Bold(true), text) }
+func (p *printer) faint(text string) string  { return p.render(p.style().Faint(true), text) }
+func (p *printer) bad(text string) string    { return p.render(p.colour("1").Bold(true), text) }
+func (p *printer) good(text string) string   { return p.render(p.colour("2"), text) }
+func (p *printer) warn(text string) string   { return p.render(p.colour("3"), text) }
+func (p *printer) accent(text string) string { return p.render(p.colour("6"), text) }
+
+// render spares the work of a style that would not show, which adds up in a long report.
+func (p *printer) render(style lipgloss.Style, text string) string {
+	if !p.styled {
+		return plain(text)
+	}
+	return style.Render(plain(text))
+}
 
 func (p *printer) style() lipgloss.Style {
 	return p.renderer.NewStyle().TabWidth(lipgloss.NoTabConversion)
