@@ -102,8 +102,11 @@ func IsCatalog(fsys fs.FS) bool {
 	if IsPlugin(fsys, ".") {
 		return false
 	}
-	return exists(fsys, InfoFile) && (exists(fsys, "hooks") || exists(fsys, "plugins")) ||
-		slices.ContainsFunc(subfolders(fsys, "hooks"), func(dir string) bool { return IsHook(fsys, dir) }) ||
+	hasEntryFolder := exists(fsys, "hooks") || exists(fsys, "plugins")
+	if hasEntryFolder && exists(fsys, InfoFile) {
+		return true
+	}
+	return slices.ContainsFunc(subfolders(fsys, "hooks"), func(dir string) bool { return IsHook(fsys, dir) }) ||
 		slices.ContainsFunc(subfolders(fsys, "plugins"), func(dir string) bool { return IsPlugin(fsys, dir) })
 }
 
@@ -205,7 +208,9 @@ func (c *Catalog) String() string {
 
 // Named returns the entries with this name, of which a sound catalog has at most one.
 func (c *Catalog) Named(name string) []*Entry {
-	first, _ := slices.BinarySearchFunc(c.Entries, name, func(e *Entry, name string) int { return cmp.Compare(e.Name, name) })
+	first, _ := slices.BinarySearchFunc(c.Entries, name, func(e *Entry, name string) int {
+		return cmp.Compare(e.Name, name)
+	})
 	end := first
 	for end < len(c.Entries) && c.Entries[end].Name == name {
 		end++
@@ -235,7 +240,9 @@ func read(fsys fs.FS, dir string) *Catalog {
 		}
 		e.narrowSkills()
 	}
-	slices.SortFunc(c.Entries, func(a, b *Entry) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Dir, b.Dir)) })
+	slices.SortFunc(c.Entries, func(a, b *Entry) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Dir, b.Dir))
+	})
 	return c
 }
 

@@ -78,7 +78,9 @@ func (e *Entry) Hooks() ([]*Entry, error) {
 
 // OwnHandlers returns the entry's handlers, less those of the hooks that it includes.
 func (e *Entry) OwnHandlers() []claude.Registration {
-	return slices.DeleteFunc(slices.Clone(e.Handlers), func(r claude.Registration) bool { return e.IsGenerated(r.Handler) })
+	return slices.DeleteFunc(slices.Clone(e.Handlers), func(r claude.Registration) bool {
+		return e.IsGenerated(r.Handler)
+	})
 }
 
 // IsGenerated reports whether rba wrote a handler of this bundle for a hook that it includes, or once did.

@@ -154,7 +154,8 @@ func CheckName(name string) error {
 	const longest = 64
 	switch {
 	case !kebabCase().MatchString(name) || len(name) > longest:
-		return fmt.Errorf("%q is not a valid name; use up to %d lowercase letters, digits and single hyphens, starting with a letter, as in no-force-push", name, longest)
+		return fmt.Errorf("%q is not a valid name; use up to %d lowercase letters, digits and single hyphens, "+
+			"starting with a letter, as in no-force-push", name, longest)
 	case claude.IsReservedName(name):
 		return fmt.Errorf("%q is not a valid name; Claude Code reserves those that start with claude- or anthropic-", name)
 	case name == "internal" || name == "vendor" || name == "testdata":

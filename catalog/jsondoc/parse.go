@@ -127,7 +127,8 @@ func (d *Doc) errorAt(offset int, message string) *Error {
 	return &Error{Offset: offset, Position: d.Position(offset), Message: message}
 }
 
-// scan bounds the nesting and the number of values before the recursive parser starts, and notes the flaws that it accepts.
+// scan bounds the nesting and the number of values before the recursive parser starts, and notes the flaws
+// that it accepts.
 func (d *Doc) scan(start int) error {
 	const mostFlaws = 100
 	flaw := func(offset int, what string) {

@@ -70,8 +70,8 @@ func judgeEdit(e *sdk.Event) sdk.Verdict {
 	case judgement.Verdict != records.Block || !opts.Block:
 		return sdk.Fail(err)
 	}
-	verdict := sdk.Refuse("[content-judge] %s\nRevise %s with something that really happened, or ask the user for it. Do not invent it.",
-		judgement.Reason, page.Name).About("judgement", page.Name)
+	const advice = "Revise %s with something that really happened, or ask the user for it. Do not invent it."
+	verdict := sdk.Refuse("[content-judge] %s\n"+advice, judgement.Reason, page.Name).About("judgement", page.Name)
 	if err != nil {
 		return verdict.Warn("content-judge: %v", err)
 	}

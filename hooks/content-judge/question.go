@@ -81,7 +81,8 @@ func (q question) ask(e *sdk.Event, client messages.Client) (records.Judgement, 
 		Model:       q.model,
 		RubricChars: utf8.RuneCountInString(q.rubric),
 	}
-	reply, err := client.Create(e.Context(), messages.NewRequest(q.model, q.rubric, "<page>\n"+q.page+"\n</page>", answerSchema))
+	request := messages.NewRequest(q.model, q.rubric, "<page>\n"+q.page+"\n</page>", answerSchema)
+	reply, err := client.Create(e.Context(), request)
 	if err == nil {
 		judgement.Model, judgement.Usage = cmp.Or(reply.Model, q.model), reply.Usage
 		judgement.Assessment, err = readAssessment(reply)

@@ -41,11 +41,13 @@ func (s schema) check(page string) []fault {
 	case frontmatter == "" && len(s.required) == 0:
 		return nil
 	case frontmatter == "":
-		return []fault{faultAt(1, "the frontmatter is missing; start the file with a line of ---, the fields %s, and another ---", strings.Join(s.required, ", "))}
+		const missing = "the frontmatter is missing; start the file with a line of ---, the fields %s, and another ---"
+		return []fault{faultAt(1, missing, strings.Join(s.required, ", "))}
 	case !closed:
 		return []fault{faultAt(opening, "the frontmatter is never closed; end it with a line of ---")}
 	case len(frontmatter) > maxFrontmatter:
-		return []fault{faultAt(opening, "the frontmatter is over the limit of %d KB; is its closing --- in the right place?", maxFrontmatter>>10)}
+		const tooLarge = "the frontmatter is over the limit of %d KB; is its closing --- in the right place?"
+		return []fault{faultAt(opening, tooLarge, maxFrontmatter>>10)}
 	}
 	found, faults := parse(frontmatter)
 	if found != nil {
@@ -80,7 +82,8 @@ func (s schema) malformedDates(found fields) []fault {
 	var faults []fault
 	for _, name := range s.dates {
 		if value := found.find(name); value != nil && value.Tag != "!!null" && !isDate(value.Value) {
-			faults = append(faults, faultAt(value.Line, "%q is %s, which is not a valid date; write a real day as YYYY-MM-DD", name, describe(value)))
+			const notDate = "%q is %s, which is not a valid date; write a real day as YYYY-MM-DD"
+			faults = append(faults, faultAt(value.Line, notDate, name, describe(value)))
 		}
 	}
 	return faults
@@ -88,10 +91,16 @@ func (s schema) malformedDates(found fields) []fault {
 
 // isDate takes the spellings that name the same day to every reader, so not 03/04/2026.
 func isDate(text string) bool {
-	for _, day := range []string{"2006-01-02", "Jan 2 2006", "Jan 2, 2006", "January 2 2006", "January 2, 2006", "2 Jan 2006", "2 January 2006"} {
+	days := []string{
+		"2006-01-02", "Jan 2 2006", "Jan 2, 2006", "January 2 2006", "January 2, 2006", "2 Jan 2006", "2 January 2006",
+	}
+	for _, day := range days {
 		for _, clock := range []string{"", "T15:04", "T15:04:05", " 15:04", " 15:04:05"} {
 			for _, zone := range []string{"", "Z07:00", " Z07:00", "-0700", " -0700"} {
-				if _, err := time.Parse(day+clock+zone, strings.TrimSpace(text)); err == nil && (clock != "" || zone == "") {
+				if clock == "" && zone != "" {
+					continue
+				}
+				if _, err := time.Parse(day+clock+zone, strings.TrimSpace(text)); err == nil {
 					return true
 				}
 			}
@@ -114,7 +123,8 @@ func (s schema) strayValues(found fields) []fault {
 		}
 		for _, item := range items {
 			if !slices.Contains(allowed, resolve(item).Value) {
-				faults = append(faults, faultAt(item.Line, "%q cannot be %s; choose from %s", name, describe(resolve(item)), strings.Join(allowed, ", ")))
+				faults = append(faults, faultAt(item.Line, "%q cannot be %s; choose from %s",
+					name, describe(resolve(item)), strings.Join(allowed, ", ")))
 			}
 		}
 	}

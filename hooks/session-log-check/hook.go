@@ -37,7 +37,7 @@ func Hook(e *sdk.Event) sdk.Verdict {
 	if err != nil {
 		return sdk.Fail(err)
 	}
-	var now moment
+	var now projectState
 	switch info, err := os.Stat(log); {
 	case err == nil:
 		now.LogSize = info.Size()
@@ -75,12 +75,13 @@ func mayStartLog(e *sdk.Event) bool {
 
 // notices compares the log with how the conversation found it, and puts the weightiest first.
 // Start is nil when that is not known, as when the log or this hook arrived halfway.
-func (o options) notices(start *moment, now moment, log string) []notice {
+func (o options) notices(start *projectState, now projectState, log string) []notice {
 	var found []notice
 	if float64(now.LogSize) > o.MaxLogKB*kb {
 		archive := filepath.Join(filepath.Dir(string(o.Log)), archiveName(log, time.Now()))
 		found = append(found, notice{message: fmt.Sprintf(
-			"%s is %s, past %g KB. Ask Claude to move the older entries to a new file, %s.", o.Log, size(now.LogSize), o.MaxLogKB, archive)})
+			"%s is %s, past %g KB. Ask Claude to move the older entries to a new file, %s.",
+			o.Log, size(now.LogSize), o.MaxLogKB, archive)})
 	}
 	if start != nil {
 		// Stop fires after every reply, and a reply that changed nothing needs no entry.
@@ -91,10 +92,12 @@ func (o options) notices(start *moment, now moment, log string) []notice {
 				"Nothing was added to %s, and session-log-check cannot tell whether files changed: %v", o.Log, now.gitErr)})
 		case added == 0 && worked:
 			found = append(found, notice{about: now.Work, message: fmt.Sprintf(
-				"Nothing was added to %s in this conversation. Ask Claude for an entry: a dated heading and 5 to 8 bullets.", o.Log)})
+				"Nothing was added to %s in this conversation. Ask Claude for an entry: a dated heading and 5 to 8 bullets.",
+				o.Log)})
 		case float64(added) > o.MaxEntryKB*kb:
 			found = append(found, notice{message: fmt.Sprintf(
-				"This conversation added %s to %s, more than %g KB. Ask Claude to cut the entry to 5 to 8 bullets.", size(added), o.Log, o.MaxEntryKB)})
+				"This conversation added %s to %s, more than %g KB. Ask Claude to cut the entry to 5 to 8 bullets.",
+				size(added), o.Log, o.MaxEntryKB)})
 		}
 	}
 	return found

@@ -152,7 +152,7 @@ func TestOnlyTheLatestConversationsAreKept(t *testing.T) {
 	var all sessions
 	for i := range 2 * maxSessions {
 		all.find(strconv.Itoa(i))
-		all.find("long-lived").begin(moment{LogSize: int64(i)}, "resume")
+		all.find("long-lived").begin(projectState{LogSize: int64(i)}, "resume")
 	}
 	if len(all) != maxSessions || all.find("long-lived").Start.LogSize != 0 {
 		t.Errorf("got %v", all)

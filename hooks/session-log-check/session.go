@@ -11,8 +11,8 @@ import (
 	"github.com/rba/rba/sdk/journal"
 )
 
-// A moment is how things stand at one time.
-type moment struct {
+// A projectState is how things stand at one time.
+type projectState struct {
 	LogSize int64 `json:"log_size"`
 	// Work changes whenever HEAD or a file does.
 	Work string `json:"work"`
@@ -20,13 +20,13 @@ type moment struct {
 	gitErr error // why Work is not known, in a repository
 }
 
-// noRepository is a moment's Work where git cannot tell.
+// noRepository is a projectState's Work where git cannot tell.
 const noRepository = ""
 
 // A session is what the hook remembers of a conversation.
 type session struct {
 	ID    string  `json:"id"`
-	Start *moment `json:"start,omitempty"`
+	Start *projectState `json:"start,omitempty"`
 	// Said identifies the notices that held at the last Stop.
 	Said []string `json:"said,omitempty"`
 }
@@ -50,8 +50,10 @@ func (all *sessions) find(id string) *session {
 }
 
 // begin notes the start, unless a known conversation is only being resumed or compacted.
-func (s *session) begin(now moment, source string) {
-	if s.Start == nil && source != "compact" || source == "startup" || source == "clear" {
+func (s *session) begin(now projectState, source string) {
+	isFresh := source == "startup" || source == "clear"
+	isFirstSeen := s.Start == nil && source != "compact"
+	if isFresh || isFirstSeen {
 		s.Start, s.Said = &now, nil
 	}
 }

@@ -4,7 +4,6 @@ package main
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -32,10 +31,14 @@ func measureValidate(l *lab) ([]ratio, error) {
 	}
 	market := catalog.Marketplace{Name: "samples", Owner: catalog.Person{Name: "samples"}}
 	for _, entry := range catalog.Load(os.DirFS(dir)).Entries {
-		market.Plugins = append(market.Plugins, catalog.Listing{Name: entry.Name, Source: []byte(strconv.Quote("./" + entry.Dir))})
+		source := []byte(strconv.Quote("./" + entry.Dir))
+		market.Plugins = append(market.Plugins, catalog.Listing{Name: entry.Name, Source: source})
 	}
 	index, err := jsondoc.Marshal(market)
-	if err = errors.Join(err, build.WriteFiles(dir, catalog.File{Path: catalog.MarketplaceFile, Data: index})); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := build.WriteFiles(dir, catalog.File{Path: catalog.MarketplaceFile, Data: index}); err != nil {
 		return nil, err
 	}
 	costs, err := l.compare(20,

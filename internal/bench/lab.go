@@ -39,10 +39,12 @@ func newLab() (*lab, error) {
 	buildCache, moduleCache, _ := strings.Cut(strings.TrimSpace(string(caches)), "\n")
 	l := &lab{dir: dir, rba: filepath.Join(dir, "rba"), empty: filepath.Join(dir, "empty")}
 	l.env = []string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + filepath.Join(dir, "home"), "GOCACHE=" + buildCache, "GOMODCACHE=" + moduleCache,
+		"PATH=" + os.Getenv("PATH"), "HOME=" + filepath.Join(dir, "home"),
+		"GOCACHE=" + buildCache, "GOMODCACHE=" + moduleCache,
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1",
 	}
-	err = build.WriteFiles(dir, catalog.File{Path: "home/.keep"}, catalog.File{Path: "empty.go", Data: []byte("package main\nfunc main() {}\n")})
+	err = build.WriteFiles(dir, catalog.File{Path: "home/.keep"},
+		catalog.File{Path: "empty.go", Data: []byte("package main\nfunc main() {}\n")})
 	for output, source := range map[string]string{l.rba: "./cmd/rba", l.empty: l.empty + ".go"} {
 		if err == nil {
 			err = compile(source, output)
@@ -54,7 +56,8 @@ func newLab() (*lab, error) {
 // compile builds a program, and writes it out as rba writes a hook. Left as the linker wrote it, it
 // would lie in the page cache in smaller pieces and start a tenth slower, which flatters the hooks.
 func compile(source, output string) error {
-	if err := prepare("env", "CGO_ENABLED=0", "go", "build", "-trimpath", "-ldflags=-s -w", "-o", output, source); err != nil {
+	err := prepare("env", "CGO_ENABLED=0", "go", "build", "-trimpath", "-ldflags=-s -w", "-o", output, source)
+	if err != nil {
 		return err
 	}
 	program, err := os.ReadFile(output)
@@ -75,7 +78,8 @@ func prepare(args ...string) error {
 // fetch installs an npm package and returns the path of one of its programs.
 func (l *lab) fetch(spec, program string) (string, error) {
 	prefix := filepath.Join(l.dir, program)
-	return filepath.Join(prefix, "node_modules", ".bin", program), prepare("npm", "install", "--prefix", prefix, "--no-audit", "--no-fund", spec)
+	err := prepare("npm", "install", "--prefix", prefix, "--no-audit", "--no-fund", spec)
+	return filepath.Join(prefix, "node_modules", ".bin", program), err
 }
 
 // folder makes a new scratch folder.

@@ -3,7 +3,9 @@
 // Command bench prints rba's speed as ratios, each between things that it measures side by side
 // in one run. Run it from the top of the checkout, on an idle machine:
 //
-//	go run ./internal/bench [-released RBA] [guard] [losses] [client] [rival] [stand-in] [hooks] [validate] [scale] [install]
+//	go run ./internal/bench [-released RBA] [PART...]
+//
+// The parts are guard, losses, client, rival, stand-in, hooks, validate, scale and install.
 //
 // It fetches the programs that it compares with from npm, into a scratch folder, and builds rba 0.1.0
 // from git's history unless -released names it.

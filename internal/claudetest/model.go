@@ -159,7 +159,8 @@ func (m *model) record(news content) {
 // Hook text starts with a label such as "PreToolUse:Bash hook additional context:". It is not always
 // delimited, so it runs to the next label or to the next of the client's own notes.
 var (
-	hookLabel  = regexp.MustCompile(`(?m)^[A-Z]\w+(?::\S+)? hook (?:success|additional context|blocking error|feedback|stopped)`)
+	hookLabel = regexp.MustCompile(
+		`(?m)^[A-Z]\w+(?::\S+)? hook (?:success|additional context|blocking error|feedback|stopped)`)
 	clientNote = regexp.MustCompile(`</system-reminder>|\n\n# Environment\n|\n\nToday's date is `)
 )
 
@@ -187,7 +188,10 @@ func reply(w http.ResponseWriter, req request, b block) {
 		delta = object{"type": "input_json_delta", "partial_json": string(input)}
 	}
 	usage := object{"input_tokens": 1, "output_tokens": 1}
-	message := object{"id": "msg_" + rand.Text(), "type": "message", "role": "assistant", "model": req.Model, "content": content{}, "usage": usage}
+	message := object{
+		"id": "msg_" + rand.Text(), "type": "message", "role": "assistant",
+		"model": req.Model, "content": content{}, "usage": usage,
+	}
 	if !req.Stream {
 		message["content"], message["stop_reason"] = content{b}, stop
 		_ = json.NewEncoder(w).Encode(message) // fails only when the client has gone

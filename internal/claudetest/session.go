@@ -117,12 +117,15 @@ func (s *Session) UserSaw(text string) bool {
 func (s *Session) String() string {
 	var b strings.Builder
 	for _, call := range s.Calls {
-		fmt.Fprintf(&b, "call %s %v: refused %t, error %t: %q\n", call.Tool, call.Input, call.Refused, call.IsError, call.Text)
+		fmt.Fprintf(&b, "call %s %v: refused %t, error %t: %q\n",
+			call.Tool, call.Input, call.Refused, call.IsError, call.Text)
 	}
 	for _, run := range s.Hooks {
-		fmt.Fprintf(&b, "hook %s: %s, exit %d, stdout %q, stderr %q\n", run.Name, run.Outcome, run.ExitCode, run.Stdout, run.Stderr)
+		fmt.Fprintf(&b, "hook %s: %s, exit %d, stdout %q, stderr %q\n",
+			run.Name, run.Outcome, run.ExitCode, run.Stdout, run.Stderr)
 	}
-	fmt.Fprintf(&b, "context %q\nnotices %q\nfinal %q, exit %d, stderr %q", s.Context, s.Notices, s.Final, s.ExitCode, s.Stderr)
+	fmt.Fprintf(&b, "context %q\nnotices %q\nfinal %q, exit %d, stderr %q",
+		s.Context, s.Notices, s.Final, s.ExitCode, s.Stderr)
 	return b.String()
 }
 

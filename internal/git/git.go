@@ -15,16 +15,20 @@ import (
 // ErrNotInstalled is the error of a machine without git.
 var ErrNotInstalled = errors.New("git is not installed")
 
+// Inside a git hook, these would aim git at the repository that is being committed to.
+var repositoryVariables = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR",
+}
+
 // Run runs git in dir, and returns what it printed, even when it fails.
 func Run(ctx context.Context, dir string, stdin []byte, args ...string) (string, error) {
 	// The monitor is a program, which the configuration of someone else's repository may name.
 	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
 	var stderr bytes.Buffer
 	cmd.Dir, cmd.Stdin, cmd.Stderr, cmd.WaitDelay = dir, bytes.NewReader(stdin), &stderr, time.Second
-	// Inside a git hook, these would aim git at the repository that is being committed to.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"}, name)
+		return slices.Contains(repositoryVariables, name)
 	})
 	output, err := cmd.Output()
 	switch {

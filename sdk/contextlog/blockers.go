@@ -67,13 +67,16 @@ func mentions(lines []line) []mention {
 		case namesResolution(label):
 			found = append(found, mention{rest, true})
 		case list < 0 || l.indent > lines[list+1].indent:
-		// Prose may be the whole of it, unless it only leads in to items.
-		case l.item || i == list+1 && (i+1 == len(lines) || !lines[i+1].item):
+		case l.item:
+			found = append(found, mention{text, ticked})
+		case i == list+1 && !leadsInToItems(lines, i): // prose may be the whole list
 			found = append(found, mention{text, ticked})
 		}
 	}
 	return found
 }
+
+func leadsInToItems(lines []line, i int) bool { return i+1 < len(lines) && lines[i+1].item }
 
 func endsList(head, l line, adjacent bool) bool {
 	switch {

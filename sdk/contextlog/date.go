@@ -18,7 +18,8 @@ type writtenDate struct {
 }
 
 func (d writtenDate) read(dayFirst bool) time.Time {
-	if d.monthFirst.IsZero() || dayFirst && !d.dayFirst.IsZero() {
+	readsAsPreferred := dayFirst && !d.dayFirst.IsZero()
+	if readsAsPreferred || d.monthFirst.IsZero() {
 		return d.dayFirst.Add(d.clock)
 	}
 	return d.monthFirst.Add(d.clock)
@@ -101,8 +102,11 @@ func spelledDate(heading string, t []token, yearDigits int) writtenDate {
 }
 
 func joinsNumbers(gap, secondGap string) bool {
-	return gap == secondGap && utf8.RuneCountInString(strings.TrimSuffix(gap, " ")) == 1 && !strings.ContainsAny(gap, ":,") ||
-		gap == "年" && secondGap == "月"
+	if gap == "年" && secondGap == "月" {
+		return true
+	}
+	isOneMark := utf8.RuneCountInString(strings.TrimSuffix(gap, " ")) == 1
+	return gap == secondGap && isOneMark && !strings.ContainsAny(gap, ":,")
 }
 
 func unambiguous(t time.Time) writtenDate { return writtenDate{dayFirst: t, monthFirst: t} }

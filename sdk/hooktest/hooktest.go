@@ -112,7 +112,9 @@ func (p *Project) SetOptions(object string) {
 // Run returns the hook's verdict. The event's cwd is the project unless the payload says otherwise.
 func (p *Project) Run(payload Payload) sdk.Verdict {
 	p.t.Helper()
-	event := Payload{"session_id": "test-session", "cwd": p.Root, "transcript_path": filepath.Join(p.Home, "transcript.jsonl")}
+	event := Payload{
+		"session_id": "test-session", "cwd": p.Root, "transcript_path": filepath.Join(p.Home, "transcript.jsonl"),
+	}
 	maps.Copy(event, payload)
 	stdin, err := json.Marshal(event)
 	p.check(err)
