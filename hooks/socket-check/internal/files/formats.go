@@ -44,7 +44,8 @@ func TOML(text string, into any) error {
 	return nil
 }
 
-// YAML decodes YAML.
+// YAML decodes YAML. It does not use the library that rba has for positions, since that refuses a
+// repeated key, which Yarn and RubyGems accept, and takes quadratic time to look for one.
 func YAML(text string, into any) error {
 	if isTooDeep(text) || strings.Contains(text, strings.Repeat("- ", maxDepth)) {
 		return errTooDeep
