@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/buildid"
@@ -68,4 +69,17 @@ func (e *builtEntry) code(hook string) string {
 		sum.Write(e.file(name))
 	}
 	return string(sum.Sum(nil))
+}
+
+// ownMatcher leaves out the tools that a Go hook's handler selects only for other hooks and other agents.
+func (h *handler) ownMatcher() string {
+	if h.built == nil {
+		return h.Matcher
+	}
+	for _, runner := range h.built.id.Runners {
+		if tools := runner.Tools[h.Event]; runner.Name == h.hook && len(tools) > 0 {
+			return strings.Join(tools, "|")
+		}
+	}
+	return h.Matcher
 }

@@ -31,6 +31,7 @@ type Handler struct {
 	// Source is a scope's name or a plugin's.
 	Source  string        `json:"source"`
 	Event   sdk.EventName `json:"event"`
+	// Matcher is the handler's. For a Go hook it lists just the tools that the hook is given.
 	Matcher string        `json:"matcher,omitempty"`
 	// Hook and Version are known for what rba built. Any other handler has what it Runs.
 	Hook    string `json:"hook,omitempty"`
@@ -102,7 +103,7 @@ func (e Exam) Run(ctx context.Context) *Report {
 	})
 	for _, h := range c.handlers {
 		row := Handler{
-			Source: h.source, Event: h.Event, Matcher: h.Matcher, Hook: h.hook, Version: h.version,
+			Source: h.source, Event: h.Event, Matcher: h.ownMatcher(), Hook: h.hook, Version: h.version,
 			Loaded: !h.dropped && !h.absent && !allOff, Mode: c.modeOf(h),
 		}
 		if h.hook == "" {

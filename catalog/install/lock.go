@@ -180,12 +180,16 @@ func (r *Record) has(hook string) bool {
 	return ok
 }
 
-// handlersOf returns the handlers that the settings hold when just these of the entry's hooks fire.
-func (r *Record) handlersOf(hooks []string) []claude.Registration {
-	var handlers []claude.Registration
+func (r *Record) unmergedHandlersOf(hooks []string) (handlers []claude.Registration) {
 	for _, hook := range hooks {
 		handlers = append(handlers, r.Hooks[hook].Handlers...)
 	}
+	return handlers
+}
+
+// handlersOf returns the handlers that the settings hold when just these of the entry's hooks fire.
+func (r *Record) handlersOf(hooks []string) []claude.Registration {
+	handlers := r.unmergedHandlersOf(hooks)
 	if r.Launcher == 1 {
 		return handlers
 	}

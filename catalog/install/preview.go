@@ -24,6 +24,8 @@ type Preview struct {
 	Components []string `json:"components,omitempty"`
 	// Handlers are those that the settings gain.
 	Handlers []claude.Registration `json:"handlers,omitempty"`
+	// InClaudeCode are the same, without what their matchers have for other agents.
+	InClaudeCode []claude.Registration `json:"-"`
 	// Coverage says whom the hooks will serve, as an install does at its end.
 	Coverage []string `json:"coverage,omitempty"`
 	// Runtimes are the programs, such as python3, that its handlers start scripts with.
@@ -64,6 +66,7 @@ func PreviewOf(checked *validate.Result, from string) (*Preview, error) {
 		Coverage:   plan.Coverage(),
 		Limits:     plugin.limits(),
 	}
+	preview.InClaudeCode = catalog.Merge(p.record.unmergedHandlersOf(p.record.HookNames()))
 	preview.Runtimes = runtimesOf(preview.Handlers, p.files)
 	files := sortedKeys(p.record.Files)
 	if handlersText(p.name, (&Lock{Entries: map[string]*Record{p.name: &p.record}}).Copies()) != nil {

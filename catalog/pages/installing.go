@@ -68,6 +68,9 @@ func (in *Installing) additions() []string {
 		lines = append(lines, fmt.Sprintf("In `%s/`: %s.", path.Dir(in.Settings), components))
 	}
 	lines = append(lines, fmt.Sprintf("An entry in `%s`, from which rba updates and removes it.", in.Lock))
+	if in.hasGo() || in.hasScripts() {
+		lines = append(lines, "On your machine only, copies of the handlers for sessions that start in a subfolder.")
+	}
 	if in.hasGo() {
 		lines = append(lines, "Outside the project, its executable, in your cache (`~/.cache/rba`).")
 	}
@@ -125,7 +128,7 @@ func (in *Installing) costs() []string {
 		return []string{"Nothing, since it has no hooks."}
 	}
 	var lines []string
-	for _, r := range in.Handlers {
+	for _, r := range in.InClaudeCode {
 		lines = append(lines, fmt.Sprintf("%s: %s.", occasionOf(r), workOf(r.Handler)))
 	}
 	waiting := "No handler starts at any other time."

@@ -70,8 +70,9 @@ func TestAPageSaysWhatInstallingMeans(t *testing.T) {
 		"hooks/notify":    {"in the background", "notify may also run other programs"},
 		"bundles/starter": {"skills/release", "has rba (on the PATH", "PostToolUse of every tool: one process"},
 		"bundles/duo": {
-			"2 handlers", "7 files", "an archive of its Go source", "has Go 1.27 or later", "--prebuilt",
+			"2 handlers", "8 files", "an archive of its Go source", "has Go 1.27 or later", "--prebuilt",
 			"one process, which runs cwd-guard and own", "first call also waits",
+			"PreToolUse of Write, Edit, NotebookEdit, Bash or PowerShell: one", "sessions that start in a subfolder",
 		},
 		"bundles/py":      {"must have node, python3 and any program", "one request to a model"},
 		"bundles/notes":   {"commands/jot", "Nothing, since it has no hooks", "It has no hooks to turn off"},
