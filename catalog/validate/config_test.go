@@ -58,6 +58,8 @@ func TestShapesOfAPluginsHooks(t *testing.T) {
 		``:                                          "error invalid-syntax",
 		`{"hooks": {"PreToolUse": [{"matcher": "Edit", "hooks": [@H]}, {"matcher": "Write", "hooks": [@H]}]}}`:      "",
 		`{"hooks": {"PreToolUse": [{"matcher": "Edit", "hooks": [@H]}, {"matcher": "Edit|Write", "hooks": [@H]}]}}`: "warning duplicate-handler",
+		`{"hooks": {"SessionStart": [{"matcher": "clear", "hooks": [@H]}, {"hooks": [@H]}]}}`:                       "",
+		`{"hooks": {"PreToolUse": [{"matcher": {"tool_name": "Edit"}, "hooks": [@H]}]}}`:                            "error malformed-hooks",
 		`{"hooks": {"PreToolUse": [{"hooks": [{"matcher": "Edit", "type": "command", "command": "make"}]}]}}`:       "error unknown-key",
 	} {
 		expect(t, Example{manifest(`"name": "p"`), {Path: "hooks/hooks.json", Text: expand(text)}}, want)

@@ -19,7 +19,7 @@ var needlessCatchAll = &Rule{
 	Good:     bashWith("PostToolUse", "Edit|Write", readPath, `gofmt -w "$file"`),
 	Check: eachHandler(func(r reading) {
 		// Where the standard applies, any catch-all matcher is a warning already.
-		if !r.Event.Name.AboutTool() || !isCatchAll(r.Matcher) || r.If != "" || r.pass.Standard {
+		if !r.selectsEveryTool() || r.If != "" || r.pass.Standard {
 			return
 		}
 		if r.code.AnyTool || r.code.Partial || r.code.Delegates {

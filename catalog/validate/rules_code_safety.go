@@ -178,10 +178,11 @@ func isConfiguration(file string) bool {
 	return strings.HasPrefix(file, "/etc/") || slices.ContainsFunc(usersConfiguration, isAt)
 }
 
-// isInToolFolder holds for a path in one of the folders in which programs keep their state, or one not known in full.
+// isInToolFolder holds for a path where programs are installed or keep their state, or one not known in full.
 func isInToolFolder(file string) bool {
 	folder, _, isNested := strings.Cut(strings.TrimPrefix(file, "${HOME}/"), "/")
-	return strings.Contains(file, "…") || (isNested && (strings.HasPrefix(folder, ".") || folder == "Library"))
+	holdsState := isNested && (strings.HasPrefix(folder, ".") || folder == "Library")
+	return holdsState || strings.HasPrefix(file, "/opt/") || strings.Contains(file, "…")
 }
 
 func isOutside(file string) bool {

@@ -195,9 +195,13 @@ var duplicateHandler = &Rule{
 			}
 			id := identity{h.File, fmt.Sprintf("%q", []any{h.Event.Name, h.Type, h.Command, h.Args, h.URL, h.Prompt, h.If})}
 			if i := slices.IndexFunc(earlier[id], h.overlaps); i >= 0 {
-				line := h.File.position(earlier[id][i].Node.Start).Line
-				p.Report(h.File.At(h.Node), fmt.Sprintf("this handler is already registered at line %d, and Claude Code runs it only once", line),
-					"remove one of the two")
+				first := earlier[id][i]
+				const message = "this handler is already registered at line %d, and Claude Code runs it only once"
+				line := h.File.position(first.Node.Start).Line
+				f := p.Report(h.File.At(h.Node), fmt.Sprintf(message, line), "remove one of the two")
+				if isCatchAll(h.Matcher) != isCatchAll(first.Matcher) {
+					f.Severity = Info // naming the main tools beside a catch-all is often meant
+				}
 			} else if len(earlier[id]) < mostFindings {
 				earlier[id] = append(earlier[id], h)
 			}

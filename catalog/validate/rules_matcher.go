@@ -157,7 +157,7 @@ var catchAllMatcher = &Rule{
 		for _, g := range p.Groups {
 			handlers := g.Node.Get("hooks").Items()
 			allNarrowed := len(slices.DeleteFunc(slices.Clone(handlers), narrowed)) == 0
-			if !g.Event.Name.AboutTool() || !isCatchAll(g.Matcher) || allNarrowed {
+			if !g.selectsEveryTool() || allNarrowed {
 				continue
 			}
 			f := p.Report(g.matcherSpan(), fmt.Sprintf("this %s hook runs on every tool", g.Event.Name),
@@ -167,6 +167,13 @@ var catchAllMatcher = &Rule{
 			}
 		}
 	},
+}
+
+// selectsEveryTool does not hold for a matcher that is no text, which keeps the group from loading.
+func (g *Group) selectsEveryTool() bool {
+	matcher := g.Node.Get("matcher")
+	isWellFormed := matcher == nil || matcher.Is(jsondoc.String)
+	return g.Event.Name.AboutTool() && isWellFormed && isCatchAll(g.Matcher)
 }
 
 func isCatchAll(matcher string) bool {

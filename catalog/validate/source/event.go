@@ -22,7 +22,9 @@ func (m *machine) readStdin(at Span, drain bool) *value {
 	}
 	// A function that reads only after some test most likely keeps what it has read.
 	keepsIt := at == m.lastRead && m.calling != nil && m.flow.branch != m.calling.branch
-	if m.flow.drained && !keepsIt {
+	// Another script that reads only after some test may have been told what it needs, in its arguments.
+	mayNotNeedIt := at.File != m.lastRead.File && m.flow.branch != m.running.branch
+	if m.flow.drained && !keepsIt && !mayNotNeedIt {
 		m.code.Rereads = append(m.code.Rereads, Reread{at, m.flow.Condition, false})
 	}
 	m.code.ReadsStdin, m.flow.drained = true, m.flow.drained || drain

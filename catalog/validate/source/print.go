@@ -128,6 +128,9 @@ type sink struct {
 	kept []*value
 }
 
+// isCaptured holds for a pipe or a command substitution.
+func (s *sink) isCaptured() bool { return s.stream == 0 && !s.discards && !s.file }
+
 // capture returns what a body prints, with its status.
 func (m *machine) capture(body func() *value) (output, status *value) {
 	outer, pipe := m.streams.out, &sink{}

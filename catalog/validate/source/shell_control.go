@@ -41,7 +41,7 @@ func (sh *shell) andOr(c *syntax.BinaryCmd) *value {
 		}
 	}
 	if c.Op == syntax.AndStmt {
-		sh.decide(condition, run, func() { skipped = first })
+		sh.decide(condition, func() { sh.last = success; run() }, func() { sh.last, skipped = first, first })
 		return either(skipped, second)
 	}
 	call, isCall := c.X.Cmd.(*syntax.CallExpr)
@@ -51,7 +51,8 @@ func (sh *shell) andOr(c *syntax.BinaryCmd) *value {
 		sh.code.Swallows = append(sh.code.Swallows, swallow)
 	}
 	sh.discard(first, Loss{Mark: Mark{sh.at(c), "|| replaces the exit status of the command before it"}, Meant: true})
-	isAlternative := startsProgram(c.X) && startsProgram(c.Y)
+	givesOtherValue := sh.streams.out.isCaptured() && printsVariable(c.Y)
+	isAlternative := startsProgram(c.X) && (startsProgram(c.Y) || givesOtherValue)
 	if isAlternative {
 		sh.code.NotOnMacOS = sh.code.NotOnMacOS[:unportable]
 	}
@@ -75,6 +76,19 @@ func startsProgram(s *syntax.Stmt) (starts bool) {
 	return starts
 }
 
+// printsVariable reports whether a statement is an echo or printf of some variable.
+func printsVariable(s *syntax.Stmt) (found bool) {
+	if name := literalWord(s, 0); name != "echo" && name != "printf" {
+		return false
+	}
+	syntax.Walk(s, func(n syntax.Node) bool {
+		_, isVariable := n.(*syntax.ParamExp)
+		found = found || isVariable
+		return !found
+	})
+	return found
+}
+
 func (sh *shell) ifClause(c *syntax.IfClause) *value {
 	if c == nil {
 		return success
@@ -82,7 +96,14 @@ func (sh *shell) ifClause(c *syntax.IfClause) *value {
 		return sh.statements(c.Then)
 	}
 	condition := sh.condition(func() *value { return sh.statements(c.Cond) })
-	return sh.choose(condition, c.Then, func() *value { return sh.ifClause(c.Else) })
+	tested := sh.last
+	return sh.choose(condition, func() *value {
+		sh.last = success // which is what a bare return or exit gives here
+		return sh.statements(c.Then)
+	}, func() *value {
+		sh.last = tested
+		return sh.ifClause(c.Else)
+	})
 }
 
 func (sh *shell) cases(subject *value, items []*syntax.CaseItem) *value {
@@ -96,17 +117,19 @@ func (sh *shell) cases(subject *value, items []*syntax.CaseItem) *value {
 	}
 	at := sh.at(patterns[0])
 	condition := sh.match(subject, either(values(sh.plainWords(patterns))...), glob, at)
-	return sh.choose(condition, items[0].Stmts, func() *value { return sh.cases(subject, items[1:]) })
+	return sh.choose(condition,
+		func() *value { return sh.statements(items[0].Stmts) },
+		func() *value { return sh.cases(subject, items[1:]) })
 }
 
-func (sh *shell) choose(condition *value, then []*syntax.Stmt, otherwise func() *value) *value {
+func (sh *shell) choose(condition *value, then, otherwise func() *value) *value {
 	var statuses []*value
 	keep := func(status *value) {
 		if sh.flow.ended == notEnded {
 			statuses = append(statuses, status)
 		}
 	}
-	sh.decide(condition, func() { keep(sh.statements(then)) }, func() { keep(otherwise()) })
+	sh.decide(condition, func() { keep(then()) }, func() { keep(otherwise()) })
 	return either(statuses...)
 }
 

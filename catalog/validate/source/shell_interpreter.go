@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -37,6 +38,9 @@ func (sh *shell) interpret(language Language, in invocation) *value {
 	case language == JavaScript && args[0].isExact() && !strings.ContainsAny(args[0].text, "./"):
 		// This is a subcommand of bun or deno.
 	default:
+		if isChosen := in.words[0].choices != nil; isChosen {
+			language = cmp.Or(LanguageOfFile(args[0].text), language) // code that picks an interpreter picks the fitting one
+		}
 		if u := sh.script(sh.withExtension(args[0], language), Loaded, language); u != nil {
 			sh.startsWithErrexit = language.IsShell() && in.Has("-e")
 			return sh.run(u, in.name, args[1:])

@@ -124,9 +124,11 @@ func (sh *shell) launch(in invocation) *value {
 
 // check walks a linter or a test suite.
 func (sh *shell) check(in invocation, c *checker) *value {
-	fixes := slices.ContainsFunc(in.words, func(w word) bool { return slices.Contains(fixingFlags, w.text) })
+	words := texts(in.words)
+	fixes := slices.ContainsFunc(fixingFlags, func(flag string) bool { return slices.Contains(words, flag) })
+	makesProgram := slices.Contains(words, "build") && in.Has("--release", "-o")
 	sh.counts.checks++
-	if fixes {
+	if fixes || makesProgram {
 		return sh.runUnknown(in, ran|checked, ofChecker)
 	}
 	sh.runUnknown(in, checked, ofChecker|checkerOutput)
