@@ -62,6 +62,7 @@ func testFiltersOnADesktop(b *tab) {
 	for _, box := range []string{"[name=outcome][value=protect-secrets]", "[name=kind][value=hook]"} {
 		b.open("index.html")
 		b.expect(clipped("#filters label span"), "")
+		b.expect(`[...document.querySelectorAll(".event-name")].some(e => e.getClientRects().length > 1)`, "false")
 		b.click(box)
 		b.expect(inSight("#count")+"&&"+inSight("#results li")+"&&"+inSight(box), "true")
 	}
