@@ -79,6 +79,10 @@ func Hook(e *sdk.Event) sdk.Verdict {
 func (g *guard) judgeCall() sdk.Verdict {
 	// Monitor may open a WebSocket in place of a command.
 	if g.RunsShell() && (g.ToolName != "Monitor" || g.ToolInput.Command != "") {
+		filter.SpareNone(g.Event)
+		if g.needsNoFilter() {
+			filter.Spare(g.Event)
+		}
 		return g.judgeCommand()
 	}
 	switch g.ToolName {

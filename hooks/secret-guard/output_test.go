@@ -3,6 +3,7 @@ package secretguard
 import (
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -57,6 +58,41 @@ func TestTheFilterSparesQuestionsUntilItHasFailed(t *testing.T) {
 	}
 	for _, command := range maskable {
 		expect(t, p, inSession(hooktest.Bash(command)), sdk.Asked)
+	}
+}
+
+func TestOnlyACommandWithNoSecretToPrintIsSparedTheFilter(t *testing.T) {
+	p := newApp(t)
+	p.Write("settings.py", "TOKEN = '"+token+"'\n")
+	p.Write("notes.txt", "log in with "+password+"\n")
+	p.Write("big.log", strings.Repeat("a line\n", 10000))
+	inSession := withFilter(t, p)
+	isSpared := func(call hooktest.Payload) bool {
+		p.Run(inSession(call))
+		notes, _ := filepath.Glob(p.Path("../.claude/session-env/s/*.spared"))
+		return len(notes) > 0
+	}
+	for _, command := range []string{
+		"ls -la src", "cd src && cat index.ts | head -5", "sed -n 1,20p README.md 2>/dev/null", "git status --short",
+		"grep -n plain src/index.ts docs/a.md", `echo "$HOME"`, "ls src/*.ts | wc -l",
+	} {
+		if !isSpared(hooktest.Bash(command)) || isSpared(hooktest.Bash("make")) {
+			t.Errorf("%s should be spared, and the next command not", command)
+		}
+	}
+	for _, command := range []string{
+		"cat settings.py", "cat notes.txt", "head < notes.txt", "cat big.log", "cat *.py", "cat .env", "grep -r a .",
+		"rg a", "cat ~/.netrc", "tail -fn5 README.md", "./ls", "PATH=bin ls", "ls; make", "git diff", "git status -sv",
+		`echo "$URL"; ls missing`, `echo "$URL"; a=${B:?}`, `ls "$URL"`, `cat <<<"$URL"; ls missing`, "echo $(make)",
+		"sed 'r .env' README.md", "cat $FILE", "echo a > README.md", "cat /proc/self/environ",
+	} {
+		if isSpared(hooktest.Bash(command)) {
+			t.Errorf("%s was spared", command)
+		}
+	}
+	if isSpared(hooktest.Tool("Bash", map[string]any{"command": "echo $URL", "run_in_background": true})) ||
+		isSpared(hooktest.Tool("Monitor", map[string]any{"command": "echo $URL"})) {
+		t.Error("a command was spared whose output no hook sees")
 	}
 }
 

@@ -45,13 +45,7 @@ func (g *guard) willBeMasked() bool {
 	case !g.RunsShell(), g.isFiltered():
 		return true
 	}
-	var call struct {
-		Input struct {
-			InBackground bool `json:"run_in_background"`
-		} `json:"tool_input"`
-	}
-	isInForeground := g.ToolName != "Monitor" && g.Decode(&call) == nil && !call.Input.InBackground
-	return g.Name == sdk.PreToolUse && isInForeground && !effect.Of(g.Event).MayFail()
+	return g.isInForeground() && !effect.Of(g.Event).MayFail()
 }
 
 type filtered bool

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -127,6 +128,33 @@ func TestTheFilterStaysThroughASessionsTurns(t *testing.T) {
 	client.Flags, client.Env = []string{"--continue"}, []string{"RBA_DISABLE=secret-guard"}
 	if got := client.Run(p.dir, failingCat).Calls[0].Text; !strings.Contains(got, madeUpToken) {
 		t.Errorf("RBA_DISABLE left the filter in a resumed session: %q", got)
+	}
+}
+
+func TestACommandIsSparedTheFilterOnlyWhileItHasNoSecretToPrint(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("it looks in /proc")
+	}
+	for _, shell := range []string{"bash", "zsh"} {
+		p := newLeakyProject(t)
+		p.write(map[string]string{"notes.txt": "a\n"})
+		client := p.client()
+		client.Env = []string{"SHELL=" + need(t, shell), "MAIL_PASSWORD=Cobalt5531meadow"}
+		p.rba("install", "secret-guard")
+		const where = "ls -l '/proc/self/fd/2' | cat"
+		show := claudetest.Bash("cat notes.txt; ls missing")
+
+		session := client.Run(p.dir, claudetest.Bash(where), claudetest.Bash(":; "+where), show,
+			claudetest.Bash("echo $MAIL_PASSWORD"), show, claudetest.Bash("cp settings.py notes.txt"), show,
+			claudetest.Bash("cat settings.py missing.py"))
+
+		if strings.Contains(session.Calls[0].Text, "rba-output") || !strings.Contains(session.Calls[1].Text, "rba-output") {
+			t.Errorf("only the second command should write to the filter's file\n%s", session)
+		}
+		isMasked := strings.Contains(session.Calls[6].Text, tokenMask) && strings.Contains(session.Calls[7].Text, tokenMask)
+		if !isMasked || session.ModelSaw(madeUpToken) || session.ModelSaw("Cobalt5531meadow") {
+			t.Errorf("a secret was not masked\n%s", session)
+		}
 	}
 }
 

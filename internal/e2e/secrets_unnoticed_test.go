@@ -10,34 +10,35 @@ import (
 	"github.com/rba/rba/internal/claudetest"
 )
 
-// unnoticed are commands that must give the same result with the filter as without it.
+// unnoticed are commands that must give the same result with the filter as without it. Some have a ":", since
+// they would otherwise be spared the filter.
 var unnoticed = []string{
 	// Exit codes
-	"true", "exit 3", "echo a; exit 143", "false; echo $?", "nosuch-program", "echo a\necho b\nnosuch-program",
-	"grep absent notes.txt", "set -e; echo a; false; echo b", "set -eo pipefail; false | true; echo $?",
+	":", "exit 3", "echo a; exit 143", "false; echo $?", "nosuch-program", "echo a\necho b\nnosuch-program",
+	":; grep absent notes.txt", "set -e; echo a; false; echo b", "set -eo pipefail; false | true; echo $?",
 	"echo 'unclosed", "set -u; echo $UNSET_HERE; echo after", "echo ${UNSET_HERE:?is needed}; echo after",
 	"echo a; kill $$; echo b", "echo a; kill -9 $$", "trap 'echo got' USR1; kill -USR1 $$; echo after",
 	"trap 'kill 0' EXIT; echo a", "trap 'echo bye' EXIT; echo a; exit 4", "echo a; exec sh -c 'echo b; exit 5'",
 	". ./leaves.sh; echo not reached", "sh -c 'kill -SEGV $$' 2>/dev/null; echo $?", "return 2",
 
 	// The shell's state
-	"cd sub", "pwd", "cd .. && false", "pwd; cd ..", "export KEPT=1; sh -c 'echo $KEPT'", "echo [$KEPT]",
+	"cd sub; :", "pwd", "cd .. && false", "pwd; cd ..", "export KEPT=1; sh -c 'echo $KEPT'", "echo [$KEPT]",
 	`echo "[$!] $# $SHLVL $BASH_SUBSHELL $-"; trap; umask; shopt -p lastpipe 2>/dev/null`,
 	"typeset -f | grep -c '^_rb[a]'; typeset +x | grep -c '^_rb[a]'; env | grep -ci '^_*rb[a]_'",
-	"greet; loud", "echo $FROM_HOOK", `test $$ = $(exec sh -c 'echo $PPID') && echo same`, "set -x; echo traced",
+	"greet; loud; echo $FROM_HOOK", `test $$ = $(exec sh -c 'echo $PPID') && echo same`, "set -x; echo traced",
 	"python3 -c 'import os, signal as s; print(sorted(os.listdir(\"/dev/fd\")), s.getsignal(2), s.getsignal(15))'",
 	"cat; echo stdin was empty", "[ -t 1 ]; echo $?; [ -f /dev/fd/1 ]; echo $?",
 
 	// Output
-	"printf 'no newline'", "printf 'half of a ghp_'", "printf 'a\\0b\\377\\376c\\r\\n\\033[31mred'", "cat dot.png",
+	"printf 'no newline'", "printf 'half of a ghp_'", "printf 'a\\0b\\377\\376c\\r\\n\\033[31mred'", "cat dot.png; :",
 	"for i in $(seq 200); do echo out $i; echo err $i >&2; done | cksum; echo o; echo e >&2; echo o; echo e >&2; false",
 	"node -e 'console.log(\"x\\n\".repeat(200000) + \"the end\"); process.exit(1)'",
-	"echo a; echo b > /dev/stderr; echo c", "exec >/dev/null; echo a; echo b >&2", "yes | head -n 2",
+	"echo a; echo b > /dev/stderr; printf c", "exec >/dev/null; echo a; echo b >&2", "yes | head -n 2",
 
 	// Data on its way to a file or a program
 	"cat settings.py > copy.log; cmp settings.py copy.log && cat settings.py | cksum",
 	`text=$(cat settings.py); echo ${#text}`, "cat settings.py | tee copy.log >/dev/null; cksum <copy.log",
-	"wc -l <<'EOF'\n" + strings.Repeat("a line of é text & more\n", 3000) + "EOF",
+	":; wc -l <<'EOF'\n" + strings.Repeat("a line of é text & more\n", 3000) + "EOF",
 
 	// Jobs
 	"sleep 0.1 & sleep 0.2 & wait; echo waited", "(exit 7) & wait $!; echo $?", "wait; jobs; echo none",

@@ -118,7 +118,8 @@ var steadyPrograms = []string{"cat", "tac", "nl", "head", "tail", "sed", "sort",
 func (c *Call) MayFail() bool {
 	isMissing := func(e *Effect) bool { return e.Kind != Read || !e.Exists || e.Picked || e.Recursive }
 	// These can end a line badly, and are no commands.
-	hasSyntax := slices.ContainsFunc([]string{"[[", "((", "! ", "exit", "throw", "-Error"}, func(text string) bool {
+	syntax := []string{"[[", "((", ":?", "?}", "! ", "exit", "throw", "-Error"}
+	hasSyntax := slices.ContainsFunc(syntax, func(text string) bool {
 		return strings.Contains(c.event.ToolInput.Command, text)
 	})
 	const few = 16

@@ -25,9 +25,14 @@ for _rba_scope in user project local plugin none; do
 	\command tr -d '\000' <"$_rba_settings" | \command grep -q secret-guard && break # the file may be UTF-16
 done
 
+# The check before the call names a command that has no secret to print.
+_rba_rest=${BASH_EXECUTION_STRING-${ZSH_EXECUTION_STRING-}}
+_rba_start=
+[ ! -r "$_rba_scope.spared" ] || IFS= \builtin read -r -d '' _rba_start <"$_rba_scope.spared" || :
+case $_rba_start in *"' ") case $_rba_rest in *"$_rba_start"*) return 1 ;; esac ;; esac
+
 # The line is cut from the script with its copies, so that errors have their usual line numbers. A script that is
 # not joined up as Claude Code's are is left alone.
-_rba_rest=${BASH_EXECUTION_STRING-${ZSH_EXECUTION_STRING-}}
 case $_rba_rest in *"$_rba_line"*) _rba_start=${_rba_rest%%"$_rba_line"*} ;; *) return 1 ;; esac
 _rba_rest=${_rba_rest:$((${#_rba_start} + ${#_rba_line}))}
 while [[ $_rba_rest == $'\n'"$_rba_line"* ]]; do _rba_rest=${_rba_rest:$((${#_rba_line} + 1))}; done

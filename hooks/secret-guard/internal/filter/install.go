@@ -86,7 +86,7 @@ func Covers(e *sdk.Event) bool {
 
 // Distrust notes that output has got past the filter, so that [Covers] is false for the rest of the session.
 func Distrust(e *sdk.Event) {
-	if folder, ok := SessionFolder(e); ok && Covers(e) {
+	if folder, ok := SessionFolder(e); ok && Covers(e) && !isSpared(e) {
 		_ = os.WriteFile(filepath.Join(folder, failedFile), nil, 0o600) // the next leak tries again
 	}
 }
