@@ -52,10 +52,7 @@ func (g *guard) loadedFiles() (files []string) {
 		}
 	}
 	for _, c := range call.Commands {
-		if !slices.Contains(dotenvLaunchers, c.Name()) {
-			continue
-		}
-		for _, name := range append(c.Arguments().Values("-e", "-f", "--file", "--env-file"), shell.Word{Text: ".env"}) {
+		for _, name := range filesLoadedBy(c) {
 			if file, ok := call.PathOf(c, name); ok {
 				files = append(files, file)
 			}
@@ -63,6 +60,19 @@ func (g *guard) loadedFiles() (files []string) {
 	}
 	slices.Sort(files)
 	return slices.Compact(files)
+}
+
+// filesLoadedBy returns those that a program itself makes variables of.
+func filesLoadedBy(c *shell.Command) []shell.Word {
+	usual := shell.Word{Text: ".env"}
+	if slices.Contains(dotenvLaunchers, c.Name()) {
+		return append(c.Arguments().Values("-e", "-f", "--file", "--env-file"), usual)
+	}
+	files := c.Arguments().Values("--env-file")
+	if code, ok := c.Code(); ok && (c.Name() == "bun" || strings.Contains(strings.ToLower(code.Text), "dotenv")) {
+		files = append(files, usual)
+	}
+	return files
 }
 
 // inheritedSecrets returns those that a source has from the environment. The shell may have variables

@@ -61,6 +61,7 @@ func (c *Call) Printed() []Source {
 	}
 	c.printed.word(c.output, Source{})
 	c.printed.traced()
+	c.printed.echoedElsewhere()
 	return c.printed.sources
 }
 
@@ -224,27 +225,55 @@ func (f *flow) file(read *Effect, way Source) {
 
 // environment follows the commands that print variables.
 func (f *flow) environment(c *shell.Command, way Source) {
-	var names []string
 	switch name, args := c.Name(), c.Args; {
 	case name == "printenv" && len(c.Arguments().Operands) > 0:
 		for _, operand := range c.Arguments().Operands {
-			names = append(names, operand.Text)
+			f.variableOf(c, operand.Text, way)
 		}
 	case name == "printenv", name == "env" && !hasWord(args, "-i", "-"), name == "set" && len(args) == 0:
-		names = []string{AllVariables}
-	default:
-		names = variablesInCode(c)
+		f.variableOf(c, AllVariables, way)
 	}
-	for _, name := range names {
-		if value, isSet := c.Getenv(name); isSet {
-			f.word(value, way)
-		} else if c.Place == shell.Local {
-			f.variable(name, way)
+	for _, use := range variablesInCode(c) {
+		if use.isCut() {
+			f.variableOf(c, use.name, way.through(Fields))
+		} else {
+			f.variableOf(c, use.name, way)
 		}
-		for _, assigned := range c.Env {
-			if name == AllVariables && way.MayShow(assigned.Name+"=") {
-				f.word(assigned.Value, Source{Route: way.Route, Receiver: way.Receiver})
+	}
+}
+
+func (f *flow) variableOf(c *shell.Command, name string, way Source) {
+	switch value, isSet := c.Getenv(name); {
+	case isSet:
+		f.word(value, way)
+	case c.Place == shell.Local:
+		f.variable(name, way)
+	case name != AllVariables: // as in echoedElsewhere
+		f.variable(name, way.through(Fields))
+	}
+	for _, assigned := range c.Env {
+		if name == AllVariables && way.MayShow(assigned.Name+"=") {
+			f.word(assigned.Value, Source{Route: way.Route, Receiver: way.Receiver})
+		}
+	}
+}
+
+// echoedElsewhere counts another machine's variable as a field: its value is not known here, and has lost its name.
+func (f *flow) echoedElsewhere() {
+	names := map[string]bool{}
+	for _, c := range f.Commands {
+		if c.Place == shell.Local || (c.Name() != "echo" && c.Name() != "printf") {
+			continue
+		}
+		for _, arg := range c.Args {
+			for _, gap := range arg.Gaps {
+				names[gap.Variable] = true
 			}
+		}
+	}
+	for i, source := range f.sources {
+		if source.Variable != "" && names[source.Variable] {
+			f.sources[i] = source.through(Fields)
 		}
 	}
 }
@@ -272,9 +301,10 @@ var routes = []struct {
 	route Route
 	names []string
 }{
-	{Whole, []string{"", "cat", "tee", "less", "more", "cp", "dd", "git"}},
+	{Whole, []string{"", "cat", "tee", "less", "more", "cp", "dd", "git", "read", "mapfile", "readarray"}},
 	{Lines, []string{"tac", "nl", "bat", "batcat", "head", "tail", "shuf", "sort", "uniq", "grep", "egrep", "fgrep",
-		"ggrep", "rg", "ag", "diff", "comm", "paste", "column", "strings", "zcat"}},
+		"ggrep", "rg", "ag", "diff", "comm", "paste", "column", "strings", "zcat", "pr", "expand", "unexpand", "fmt", "join",
+		"sdiff", "colordiff", "pygmentize"}},
 	{Fields, []string{"cut", "awk", "gawk", "mawk", "sed", "gsed", "jq", "yq", "tr", "fold", "iconv", "envsubst"}},
 	{Encoded, []string{"base64", "base32", "basenc", "xxd", "od", "hexdump", "rev", "gzip", "bzip2", "xz"}},
 }
@@ -315,35 +345,4 @@ func (c *Call) isListed(command *shell.Command) bool {
 		}
 	}
 	return c.listed[command]
-}
-
-// printedVariables are the starts of a print of a variable in a one-liner, without spaces. Its name follows.
-var printedVariables = []string{
-	"print(os.environ[", "print(os.environ.get(", "print(os.getenv(", "console.log(process.env.",
-	"console.log(process.env[", "putsENV[", "print$ENV{", "echogetenv(",
-}
-
-// variablesInCode returns those that an interpreter's one-liner prints.
-func variablesInCode(c *shell.Command) (names []string) {
-	code, ok := c.Code()
-	if !ok {
-		return nil
-	}
-	text := strings.ReplaceAll(code.Text, " ", "")
-	if c.Name() == "node" && hasWord(c.Args, "-p", "--print") {
-		text = "console.log(" + text + ")"
-	}
-	if strings.Contains(text, "print(os.environ)") || strings.Contains(text, "console.log(process.env)") {
-		names = append(names, AllVariables)
-	}
-	for _, start := range printedVariables {
-		for _, rest := range strings.Split(text, start)[1:] {
-			rest = strings.TrimLeft(rest, `'"`)
-			end := strings.IndexAny(rest, `'".,)]}`)
-			if end > 0 && !strings.HasPrefix(rest[end:], ".length") {
-				names = append(names, rest[:end])
-			}
-		}
-	}
-	return names
 }

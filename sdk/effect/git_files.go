@@ -2,6 +2,7 @@ package effect
 
 import (
 	"context"
+	"slices"
 
 	"github.com/rba/rba/sdk/internal/porcelain"
 	"github.com/rba/rba/sdk/shell"
@@ -32,6 +33,9 @@ func (e *Effect) gitFiles(ctx context.Context, top string, yield func(string, er
 			h := e.call.historyOf(file, entry.state, e)
 			if e.Kind == Stage || e.Kind == Commit { // git rm --cached .env; git commit does not commit it
 				h.state = h.meant
+			}
+			if e.Kind == Stage && e.isUnstagedLater(file) {
+				return
 			}
 			if h.state&e.git.states != 0 && h.kept != yes && e.Covers(file) && e.call.within(top, file) && !yielded[file] {
 				yielded[file], stopped = true, !yield(file, nil)
@@ -89,4 +93,12 @@ func (scope *gitScope) restored(ctx context.Context, c *Call, file string) (shel
 	}
 	text, _ := porcelain.Run(ctx, scope.root, "cat-file", "blob", revision+":"+below)
 	return plain(decode([]byte(text))), true
+}
+
+// isUnstagedLater knows git add -A && git reset .env. A commit between the two is an effect of its own.
+func (e *Effect) isUnstagedLater(file string) bool {
+	return slices.ContainsFunc(e.call.gitSteps, func(step gitStep) bool {
+		undoes := step.action == unstaging || step.action == untracking
+		return undoes && step.index > e.index && step.Surely(file)
+	})
 }

@@ -49,16 +49,27 @@ func (e *Effect) Uncovers(ctx context.Context, file string) bool {
 // ignoredByLine goes by the effects before the one at an index.
 func (c *Call) ignoredByLine(file string, index int) bool {
 	if c.ignoreWrites == nil {
-		isOther := func(e *Effect) bool { return !e.Kind.Writes() || path.Base(e.Path) != ".gitignore" }
+		isOther := func(e *Effect) bool { return !e.Kind.Writes() || c.folderOfIgnoreFile(e.Path) == "" }
 		c.ignoreWrites = slices.DeleteFunc(append([]*Effect{}, c.Effects...), isOther)
 	}
 	for _, write := range slices.Backward(c.ignoreWrites) {
-		if folder := c.parent(write.Path); write.index < index && c.within(folder, file) {
+		if folder := c.folderOfIgnoreFile(write.Path); write.index < index && c.within(folder, file) {
 			text, _ := write.content.text("")
 			return c.fitsIgnoreFile(folder, text.Text, file)
 		}
 	}
 	return false
+}
+
+// folderOfIgnoreFile returns where a file's patterns apply, or "" if git reads none from it.
+func (c *Call) folderOfIgnoreFile(file string) string {
+	if root, ok := strings.CutSuffix(file, "/.git/info/exclude"); ok {
+		return root
+	}
+	if path.Base(file) == ".gitignore" {
+		return c.parent(file)
+	}
+	return ""
 }
 
 // fitsIgnoreFile lets the last pattern that fits decide, as git does.

@@ -145,7 +145,7 @@ func (p *program) hides(args shell.Arguments) bool {
 func (s *simulation) showsInput(c *shell.Command) func() bool {
 	return func() bool {
 		p := s.programOf(c)
-		passesOn := slices.Contains([]string{"", "tee", "tr", "sed"}, c.Name())
+		passesOn := slices.Contains([]string{"", "tee", "tr", "sed", "read", "mapfile", "readarray"}, c.Name())
 		if p != nil && p.hides(p.split(c)) {
 			return false
 		}

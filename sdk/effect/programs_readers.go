@@ -13,7 +13,8 @@ var readers = []program{
 	{Program: shell.Program{Names: []string{"cat", "tac"}}, operands: printed, lists: sameLines},
 	{
 		Program: shell.Program{Names: []string{"bat", "batcat", "nl", "less", "more", "strings", "xxd", "od", "hexdump",
-			"paste", "column", "rev", "fold", "diff", "comm", "zcat"}},
+			"paste", "column", "rev", "fold", "diff", "comm", "zcat", "pr", "expand", "unexpand", "fmt", "join", "sdiff",
+			"colordiff", "pygmentize"}},
 		operands: printed, quiet: []string{"--brief"},
 	},
 	{
@@ -93,7 +94,7 @@ var readers = []program{
 		Program: shell.Program{
 			Names: []string{"perl", "ruby"}, Valued: []string{"-e", "-E", "-I", "-M", "-r"}, Attached: []string{"-i"},
 		},
-		operands: consumed, script: []string{"-e", "-E"}, inPlace: []string{"-i"},
+		operands: printed, script: []string{"-e", "-E"}, inPlace: []string{"-i"}, showsOnlyNames: printsNoValues,
 	},
 	{
 		Program: shell.Program{Names: []string{"wc", "cmp", "cksum", "md5", "md5sum", "shasum", "sha1sum", "sha256sum",
@@ -129,6 +130,17 @@ func printsFirstField(args shell.Arguments) bool {
 	_, printed, _ := strings.Cut(args.Operand(0), "print")
 	printed = strings.NewReplacer("$1", "", "length($2)", "").Replace(printed)
 	return separator.Text == "=" && strings.Contains(args.Operand(0), "print $1") && !strings.Contains(printed, "$")
+}
+
+// printsNoValues is true for Perl or Ruby unless it prints its input line by line, with more than the names.
+func printsNoValues(args shell.Arguments) bool {
+	code, _ := args.Value("-e", "-E")
+	if args.Has("-p") {
+		return substitutesValues(args)
+	}
+	has := func(text string) bool { return strings.Contains(code.Text, text) }
+	printsOnlyStart := has("$F[0]") || (has("$1") && !has("=("))
+	return !slices.ContainsFunc([]string{"print", "puts", "say"}, has) || printsOnlyStart
 }
 
 // findsOnlyNames knows grep -o '^[A-Z_]*='.

@@ -32,6 +32,13 @@ var senders = []sender{
 	{names: []string{"gh"}, subcommand: []string{"release"}, operands: allWords},
 	{names: []string{"gh"}, subcommand: []string{"issue"}, files: bodyFiles, fields: bodies},
 	{names: []string{"gh"}, subcommand: []string{"pr"}, files: bodyFiles, fields: bodies},
+	{
+		names: []string{"gh", "glab"}, subcommand: []string{"api"}, files: []string{"--input"},
+		fields: []string{"-F", "--field", "-f", "--raw-field"},
+	},
+	{names: []string{"glab"}, subcommand: []string{"snippet", "create"}, operands: allWords},
+	{names: []string{"az"}, subcommand: []string{"storage", "blob", "upload"}, files: []string{"-f", "--file"}},
+	{names: []string{"aws"}, subcommand: []string{"s3api", "put-object"}, files: []string{"--body"}},
 	{names: []string{"aws"}, subcommand: []string{"s3", "cp"}, operands: beforeBucket},
 	{names: []string{"gsutil"}, subcommand: []string{"cp"}, operands: beforeBucket},
 	{names: []string{"gcloud"}, subcommand: []string{"storage", "cp"}, operands: beforeBucket},

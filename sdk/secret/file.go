@@ -51,6 +51,9 @@ var fileKinds = []struct {
 // KindOfFile judges a file by its name, and that of its folder.
 func KindOfFile(file string) FileKind {
 	folder, name := path.Split(strings.ToLower(filepath.ToSlash(file)))
+	if isMountedSecret(folder, name) {
+		return SecretsFile
+	}
 	withFolder := path.Base(folder) + "/" + name
 	for _, row := range fileKinds {
 		fits := func(pattern string) bool {
@@ -64,6 +67,11 @@ func KindOfFile(file string) FileKind {
 		}
 	}
 	return OtherFile
+}
+
+// isMountedSecret knows where Docker and Kubernetes put a container's secrets, and the public files among them.
+func isMountedSecret(folder, name string) bool {
+	return strings.Contains(folder, "/run/secrets/") && !isOneOf(name, "", "namespace", "ca.crt")
 }
 
 func fitsPattern(pattern, name string) bool {
