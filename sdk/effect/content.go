@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/rba/rba/sdk/internal/wildcard"
+	"github.com/rba/rba/sdk/internal/globtext"
 	"github.com/rba/rba/sdk/shell"
 )
 
@@ -103,7 +103,7 @@ func substitute(script, text string) (string, bool) {
 	if len(parts) != 3 || (parts[2] != "" && parts[2] != "g") {
 		return "", false
 	}
-	old, isPlain := wildcard.PlainText(parts[0])
+	old, isPlain := globtext.PlainText(parts[0])
 	if !isPlain || old == "" || strings.ContainsAny(parts[1], `\&$`) {
 		return "", false
 	}

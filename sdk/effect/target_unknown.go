@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rba/rba/sdk/internal/wildcard"
+	"github.com/rba/rba/sdk/internal/globtext"
 	"github.com/rba/rba/sdk/shell"
 )
 
@@ -94,7 +94,7 @@ func gapsAsWildcards(w shell.Word) string {
 		if text := w.Text[done:gap.Start]; w.Glob {
 			pattern.WriteString(text)
 		} else {
-			pattern.WriteString(wildcard.Escape(text))
+			pattern.WriteString(globtext.Escape(text))
 		}
 		done = gap.End
 		if gap.End > gap.Start {

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rba/rba/sdk/internal/globtext"
 	"github.com/rba/rba/sdk/internal/powershell"
-	"github.com/rba/rba/sdk/internal/wildcard"
 )
 
 // This file turns a condition on listed files, as Where-Object has it, into a test of find.
@@ -140,14 +140,14 @@ func (p *session) comparisonTest(operator string, left, right powershell.Node, v
 		return patternTest(property, strings.ReplaceAll(texts[0], `\`, "/"))
 	case operator == "-match":
 		expression := strings.NewReplacer(`[\\/]`, "/", `[/\\]`, "/", `\\`, "/", "(?:", "(").Replace(texts[0])
-		if patterns, ok := wildcard.FromSearch(expression); ok {
+		if patterns, ok := globtext.FromSearch(expression); ok {
 			return patternTest(property, patterns...)
 		}
 	}
 	return undecidedTest()
 }
 
-func literalPattern(text string) string { return wildcard.Escape(strings.ReplaceAll(text, `\`, "/")) }
+func literalPattern(text string) string { return globtext.Escape(strings.ReplaceAll(text, `\`, "/")) }
 
 // methodTest reads $_.Name.EndsWith('x') and its like.
 func (p *session) methodTest(call *powershell.Member, variable string) findTest {

@@ -1,5 +1,5 @@
-// Package wildcard makes patterns with *, ? and [ ] out of text and plain regular expressions.
-package wildcard
+// Package globtext makes patterns with *, ? and [ ] out of text and plain regular expressions.
+package globtext
 
 import "strings"
 
