@@ -158,6 +158,25 @@ func TestADumpIsToldFromAMigration(t *testing.T) {
 	})
 }
 
+func TestAFileOfSQLThatDestroysDataIsAskedAbout(t *testing.T) {
+	p := projectWith(t, files{
+		"reset.sql":          "-- Start again.\r\nDROP TABLE IF EXISTS users;\r\nCREATE TABLE users (id int);\r\n",
+		"tidy.sql":           "DELETE FROM sessions WHERE expired; -- not TRUNCATE sessions;\n",
+		"tests.sql":          "DROP DATABASE IF EXISTS shop_test;\n",
+		"migrations/002.sql": "DROP TABLE old_sessions;\n",
+		"dev.db":             "rows",
+	})
+	expect(t, p, sdk.Asked,
+		"psql shop -f reset.sql", `psql shop -c '\i reset.sql'`, "mysql shop -e 'source reset.sql'",
+		"sqlite3 dev.db < reset.sql", "sqlite3 dev.db '.read reset.sql'", "sqlite3 dev.db < reset.sql; rm dev.db",
+		"cat > /tmp/a.sql <<E\nTRUNCATE users;\nE\npsql shop -f /tmp/a.sql",
+		"cp dev.db new.db && sqlite3 new.db < reset.sql")
+	expect(t, p, sdk.Passed,
+		"psql shop -f tidy.sql", "psql -f tests.sql", "psql shop_test -f reset.sql", "psql shop -f migrations/002.sql",
+		"sqlite3 new.db < reset.sql", "rm -f dev.db && sqlite3 dev.db < reset.sql",
+		"echo 'SELECT 1;' > reset.sql && psql shop -f reset.sql")
+}
+
 func TestAPackagesScriptsAreRead(t *testing.T) {
 	p := projectWith(t, files{
 		"package.json": `{"scripts": {

@@ -25,6 +25,10 @@ type Surroundings interface {
 	Getenv(name string) string
 	// IsScratch reports whether an argument names a file in a temp directory.
 	IsScratch(c *shell.Command, arg shell.Word) bool
+	// Written returns the text that the line puts, before a command, in the file that an argument names.
+	Written(c *shell.Command, arg shell.Word) (string, bool)
+	// IsGone reports whether an argument names a file that is missing, or that the line deletes first.
+	IsGone(c *shell.Command, arg shell.Word) bool
 	// Before returns the commands that come earlier on the line.
 	Before(c *shell.Command) []*shell.Command
 }

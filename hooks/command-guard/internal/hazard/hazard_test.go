@@ -12,9 +12,11 @@ import (
 
 type nowhere struct{}
 
-func (nowhere) Getenv(string) string                      { return "" }
-func (nowhere) IsScratch(*shell.Command, shell.Word) bool { return false }
-func (nowhere) Before(*shell.Command) []*shell.Command    { return nil }
+func (nowhere) Getenv(string) string                              { return "" }
+func (nowhere) IsScratch(*shell.Command, shell.Word) bool         { return false }
+func (nowhere) IsGone(*shell.Command, shell.Word) bool            { return false }
+func (nowhere) Written(*shell.Command, shell.Word) (string, bool) { return "", false }
+func (nowhere) Before(*shell.Command) []*shell.Command            { return nil }
 
 func allTools() []tool {
 	return slices.Concat(databaseClients, hostedDatabases, frameworks, migrators, testRunners, interpreters, provisioners,

@@ -28,11 +28,7 @@ func runsSQLite(c *call) *Harm {
 func (c *call) judgeSQL(dialect sql.Dialect) *Harm {
 	text := c.statements()
 	for _, loss := range append(dialect.Losses(text), dialect.Generated(c.generators(text))...) {
-		harm := &Harm{Does: loss.Does, Instead: changeRows}
-		if loss.Database == "" {
-			harm = c.unlessForTests(harm)
-		}
-		if harm != nil && !isTestName(loss.Database) && !isTestName(loss.Schema) {
+		if harm := c.harmOf(loss); harm != nil {
 			return harm
 		}
 	}
@@ -44,12 +40,19 @@ func (c *call) judgeSQL(dialect sql.Dialect) *Harm {
 			return c.unlessForTests(&restoresOver)
 		}
 	}
-	for _, script := range c.scripts() {
-		if isPurgingDump(script, dialect) {
-			return c.unlessForTests(&restoresOver)
-		}
+	return c.judgeSQLFiles(dialect)
+}
+
+// harmOf is nil for a loss in a test database.
+func (c *call) harmOf(loss sql.Loss) *Harm {
+	harm := &Harm{Does: loss.Does, Instead: changeRows}
+	switch {
+	case isTestName(loss.Database), isTestName(loss.Schema):
+		return nil
+	case loss.Database == "":
+		return c.unlessForTests(harm)
 	}
-	return nil
+	return harm
 }
 
 // statements joins the SQL in a client's flags, operands and input.
@@ -106,41 +109,6 @@ func printsPurgingDump(c *shell.Command, dialect sql.Dialect) bool {
 		return dialect.MySQL
 	}
 	return false
-}
-
-// mostFiles bounds those that are read for one command.
-const mostFiles = 16
-
-// scripts returns the start of each file that a client reads, itself or by a redirect or a pipe.
-func (c *call) scripts() []string {
-	var texts list
-	read := func(by *shell.Command, files ...shell.Word) {
-		for _, file := range files[:min(len(files), mostFiles)] {
-			texts = append(texts, readFile(by, file))
-		}
-	}
-	read(c.Command, c.args.Values("-f", "--file")...)
-	for by := c.Command; by != nil; by = by.Launcher {
-		for _, redirect := range by.Redirects {
-			if redirect.Mode == shell.Read {
-				read(by, redirect.File)
-			}
-		}
-	}
-	for source := range c.Stdin.Sources() {
-		if source.Name() == "cat" || source.Name() == "pv" {
-			read(source, source.Arguments().Operands...)
-		}
-	}
-	return texts
-}
-
-// isPurgingDump tells a dump by its first lines. Other files of SQL, such as migrations, are not judged.
-func isPurgingDump(text string, dialect sql.Dialect) bool {
-	header := text[:min(len(text), 400)]
-	isDump := slices.ContainsFunc(list{"MySQL dump", "MariaDB dump", "PostgreSQL database", "SQL Dump"},
-		func(title string) bool { return strings.Contains(header, title) })
-	return isDump && len(dialect.Losses(text)) > 0
 }
 
 func runsRedis(c *call) *Harm {
