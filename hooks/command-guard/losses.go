@@ -175,7 +175,8 @@ func cause(err error) string {
 func (g *guard) withoutCopy(b bundle, why string) sdk.Verdict {
 	e, harm := b.first.Effect, "may destroy unsaved work, and "+why
 	if e == nil {
-		e = g.call.Effects[slices.IndexFunc(g.call.Effects, (*effect.Effect).Destroys)]
+		effects := slices.Concat(g.call.Effects, g.call.Checkouts())
+		e = effects[slices.IndexFunc(effects, (*effect.Effect).Destroys)]
 	} else if b.optional {
 		return sdk.Pass()
 	} else if b.first.Risk == effect.Certain {

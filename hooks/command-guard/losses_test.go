@@ -273,7 +273,8 @@ func TestOnlyADestroyingCallStartsGit(t *testing.T) {
 	log := filepath.Join(t.TempDir(), "log")
 	t.Setenv("GIT_TRACE", log)
 	for _, command := range []string{
-		"git status && git checkout docs && git add -A && git commit -m a && git push", "npm test > out.txt 2>&1", "echo >> .env",
+		"git status && git checkout -b a && git add -A && git commit -m a && git push", "npm test > out.txt 2>&1",
+		"echo >> .env",
 		"sed -i s/a/b/ src/*.ts", "mv src/draft.ts src/a.ts", "cp -r src lib", "rm -rf node_modules /tmp/x", "find . | xargs grep a",
 	} {
 		if expectSaved(t, p, command); exists(log) {
@@ -282,6 +283,35 @@ func TestOnlyADestroyingCallStartsGit(t *testing.T) {
 	}
 	if expectSaved(t, p, "rm README.md"); !exists(log) {
 		t.Error("git left no trace")
+	}
+}
+
+func TestAnIgnoredFileThatAnotherCommitTracksIsCopied(t *testing.T) {
+	p := newCleanProject(t)
+	p.Git("branch", "plain")
+	p.Git("switch", "-c", "old")
+	p.Write(".env", "committed\n")
+	p.Write("notes.md", "committed\n")
+	p.Git("add", "-f", ".env")
+	p.Commit("Settings")
+	p.Git("update-ref", "refs/remotes/origin/theirs", "old")
+	p.Git("switch", "-c", "new", "plain")
+	p.Git("branch", "--set-upstream-to", "old")
+	expectSaved(t, p, "git switch old")
+	p.Write(".env", "mine\n")
+	p.Write("notes.md", "git refuses to overwrite this\n")
+	for _, command := range []string{
+		"git switch old", "cd docs && git checkout old", "git checkout -b again old", "git switch -", "git switch theirs",
+		"git merge --ff-only old", "git rebase old", "git cherry-pick old", "git pull", "git pull --rebase origin theirs",
+		"git stash -u && git switch old",
+	} {
+		expectSaved(t, p, command, ".env")
+	}
+	for _, command := range []string{
+		"git switch plain", "git switch -c next", "git switch missing", "git merge plain", "git fetch origin theirs",
+		"git switch --no-overwrite-ignore old", "git stash --all && git switch old",
+	} {
+		expectSaved(t, p, command)
 	}
 }
 

@@ -34,6 +34,7 @@ type Call struct {
 	copies      []lineCopy
 	gitSteps    []gitStep
 	branchSteps []branchStep
+	checkouts   []*Effect
 	statuses    []knownStatus
 }
 

@@ -46,7 +46,8 @@ var gitSubcommands = []gitSubcommand{
 	{[]string{"update-index"}, gitUpdateIndex, []string{"--cacheinfo", "--force-remove"}},
 	{[]string{"commit"}, gitCommit, []string{"--dry-run"}},
 	{[]string{"push"}, gitPush, []string{"-n", "--dry-run"}},
-	{[]string{"fetch", "pull"}, func(g gitRun) { g.fetched = true }, nil},
+	{[]string{"fetch"}, func(g gitRun) { g.fetched = true }, nil},
+	{[]string{"pull"}, gitPull, nil},
 	{[]string{"diff", "show", "blame", "cat-file"}, gitShow, nil},
 }
 

@@ -35,6 +35,8 @@ func gitReset(g gitRun) {
 func gitSwitch(g gitRun) {
 	if g.args.Has("-f", "--force", "--discard-changes") {
 		g.resetEverything(firstOrHead(g.args.Operands))
+	} else if len(g.args.Operands) > 0 {
+		g.noteCheckout(g.args.Operands[0])
 	}
 	g.noteSwitch("-c", "--create", "-C", "--force-create", "--orphan")
 }
@@ -53,6 +55,8 @@ func gitCheckout(g gitRun) {
 	case len(pathspecs) == 0 && !g.args.Has("--pathspec-from-file", "-p", "--patch"):
 		if g.args.Has("-f", "--force") {
 			g.resetEverything(firstOrHead(revisions))
+		} else if len(revisions) > 0 {
+			g.noteCheckout(revisions[0])
 		}
 		g.noteSwitch("-b", "-B", "--orphan")
 	case len(revisions) > 0:
@@ -132,10 +136,18 @@ func gitReadTree(g gitRun) {
 
 // gitIntegrate follows merge, rebase and their like, which commit, or give up what has been resolved so far.
 func gitIntegrate(g gitRun) {
-	switch {
-	case g.args.Has("--abort", "--skip"):
+	if g.args.Has("--abort", "--skip") {
 		markAsRoutine(g.resetEverything(plain("HEAD")))
-	case !g.args.Is("rebase") && !g.args.Has("--ff-only", "--squash", "--no-commit", "--quit"):
+		return
+	}
+	if !g.args.Is("am") && len(g.args.Operands) > 0 {
+		revision := g.args.Operands[0]
+		if g.args.Is("revert") {
+			revision = shell.Concat(revision, plain("^"))
+		}
+		g.noteCheckout(revision)
+	}
+	if !g.args.Is("rebase") && !g.args.Has("--ff-only", "--squash", "--no-commit", "--quit") {
 		g.noteBranch(branchStep{commits: true})
 	}
 }

@@ -18,6 +18,8 @@ type gitScope struct {
 	// index. With revisionUnknown, it may hold any file.
 	revision        string
 	revisionUnknown bool
+	// onlyInTheWay is true where a file is taken only if the commit has it and the index has not.
+	onlyInTheWay bool
 	// sparesFolders leaves untracked folders alone.
 	sparesFolders                  bool
 	entersClones, entersSubmodules bool

@@ -45,6 +45,9 @@ const maxNarrowing = 100_000
 // narrowed returns a claim on each of the few files that a search finds, or else the claim as it is.
 // Reading a tree's names is several times quicker than having git look at all its files.
 func (s *survey) narrowed(cl claim) []claim {
+	if cl.git != nil && cl.git.onlyInTheWay {
+		return s.filesInTheWay(cl)
+	}
 	if cl.pick == nil || cl.pick.enters == nil || cl.origin != cl.Path || cl.at != cl.Path || cl.states != anyState {
 		return []claim{cl}
 	}

@@ -220,7 +220,10 @@ func (r *repositorySurvey) enter(root string, getsIn func(*gitScope) bool, takes
 func (r *repositorySurvey) untrackedInTheWay(entries []statusEntry) {
 	for _, cl := range r.claims {
 		scope := cl.git
-		if scope == nil || scope.revision == "" || scope.revision == "HEAD" || scope.root != r.root {
+		if scope == nil || scope.root != r.root || scope.onlyInTheWay {
+			continue
+		}
+		if scope.revision == "" || scope.revision == "HEAD" {
 			continue
 		}
 		var files []string
