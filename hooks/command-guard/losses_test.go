@@ -286,6 +286,31 @@ func TestOnlyADestroyingCallStartsGit(t *testing.T) {
 	}
 }
 
+func TestWhatAProgramIsToldToWriteOverIsCopied(t *testing.T) {
+	p := newCleanProject(t)
+	for _, name := range []string{"main.c", "main", "out/a", ".env.local"} {
+		p.Write(name, "unsaved\n")
+	}
+	for command, files := range map[string][]string{
+		"gcc -o main.c main":                   {"main.c"},
+		"gcc -o main main.c":                   nil,
+		"git diff --output=main":               {"main"},
+		"git -C docs archive -o ../main HEAD":  {"main"},
+		"git bundle create main --all":         {"main"},
+		"git bundle verify main":               nil,
+		"git log --oneline main":               nil,
+		"shuf README.md -o main":               {"main"},
+		"mysqldump shop --result-file=main":    {"main"},
+		"python3 -m venv --clear out":          {"out/a"},
+		"python3 -m venv out":                  nil,
+		"npx vercel env pull --yes":            {".env.local"},
+		"vercel env pull --environment=a main": {"main"},
+		"vercel env ls":                        nil,
+	} {
+		expectSaved(t, p, command, files...)
+	}
+}
+
 func TestAnIgnoredFileThatAnotherCommitTracksIsCopied(t *testing.T) {
 	p := newCleanProject(t)
 	p.Git("branch", "plain")

@@ -72,6 +72,43 @@ func TestWhatAScriptOnTheDiskDestroysIsCopied(t *testing.T) {
 	}
 }
 
+func TestAProgramOnTheDiskFindsPathsFromItsPlaceAndItsArguments(t *testing.T) {
+	p := projectWithScripts(t)
+	const index, env = "src/index.ts", ".env"
+	for _, c := range []struct {
+		command, code string
+		saved         []string
+	}{
+		{"cd docs && python3 ../scripts/a.py", `rmtree(Path(__file__).resolve().parent.parent / "src")`, []string{index}},
+		{`python3 -c "shutil.rmtree(os.path.dirname('src/index.ts'))"`, "", []string{index}},
+		{"python3 scripts/a.py", "ROOT = Path(__file__).parents[1]\n(ROOT / '.env').unlink()", []string{env}},
+		{"python3 scripts/a.py", `shutil.rmtree(Path(__file__).parent / "src")`, nil},
+		{"python3 -m scripts.a", "top = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))\n" +
+			"os.remove(os.path.join(top, '.env'))", []string{env}},
+		{"python3 -u scripts/a.py docs src", "shutil.rmtree(sys.argv[2])", []string{index}},
+		{"python3 scripts/a.py docs src", "shutil.rmtree(sys.argv[1])", nil},
+		{"python3 scripts/a.py", `shutil.copy(".env.example", ".env")`, []string{env}},
+		{"python3 scripts/a.py", `shutil.copy(".env", "src/index.ts"); open(".env", "a")`, nil},
+		{"cd docs && node ../scripts/a.js", `fs.rmSync(path.join(__dirname, "..", "src"))`, []string{index}},
+		{"node scripts/a.js .env", "fs.unlinkSync(process.argv[2])", []string{env}},
+	} {
+		p.Write("scripts/a.py", c.code)
+		p.Write("scripts/a.js", c.code)
+		expectSaved(t, p, c.command, c.saved...)
+	}
+}
+
+func TestWhatAnInstallRunsIsCopiedAndNeverStopped(t *testing.T) {
+	p := projectWithScripts(t)
+	p.Write("package.json", `{"scripts": {"postinstall": "cp README.md .env", "prepare": "dropdb shop"}}`)
+	for _, command := range []string{"npm ci", "npm install --no-audit", "pnpm i --frozen-lockfile", "yarn"} {
+		expectSaved(t, p, command, ".env")
+	}
+	for _, command := range []string{"npm install left-pad", "npm ci --ignore-scripts", "yarn --version"} {
+		expectSaved(t, p, command)
+	}
+}
+
 func TestAScriptIsStoppedOnlyForWhatItSurelyDoes(t *testing.T) {
 	p := projectWithScripts(t)
 	expect(t, p, sdk.Refused, "scripts/tasks reset", "scripts/tasks wipe", "pnpm fresh", "make nuke", "sh scripts/empty.sh",

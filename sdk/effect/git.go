@@ -49,6 +49,7 @@ var gitSubcommands = []gitSubcommand{
 	{[]string{"fetch"}, func(g gitRun) { g.fetched = true }, nil},
 	{[]string{"pull"}, gitPull, nil},
 	{[]string{"diff", "show", "blame", "cat-file"}, gitShow, nil},
+	{[]string{"archive", "bundle", "log"}, gitExport, nil},
 }
 
 // verb is the subcommand's name, whether or not package shell describes it.
@@ -110,6 +111,7 @@ func gitShow(g gitRun) {
 	if len(args.Subcommand) == 0 {
 		args = (*shell.Program)(nil).Split(afterFirst(args.Operands))
 	}
+	gitExport(g)
 	command, prints := g.command, !args.Has("--stat", "--name-only", "--name-status", "--quiet")
 	for _, operand := range args.Operands {
 		name, _ := operand.CutPrefix(operand.Text[:strings.LastIndexByte(operand.Text, ':')+1])
@@ -120,6 +122,25 @@ func gitShow(g gitRun) {
 	if args.Is("diff") && prints && slices.ContainsFunc(command.Redirects, isOverwrite) {
 		pathspecs, _ := args.AfterDashes()
 		g.noteStep(patched, g.pathspecs(orHere(pathspecs)), changed)
+	}
+}
+
+var gitOutputFlags = shell.Program{Valued: []string{"-o", "--output"}}
+
+// gitExport follows the subcommands that can write what they would print to a file.
+func gitExport(g gitRun) {
+	args := gitOutputFlags.Split(g.command.Args)
+	outputs := args.Values("--output")
+	switch verb(g.args) {
+	case "archive":
+		outputs = args.Values("-o", "--output")
+	case "bundle":
+		if i := slices.IndexFunc(args.Operands, func(w shell.Word) bool { return w.Text == "create" }); i >= 0 {
+			outputs = args.Operands[i+1 : min(i+2, len(args.Operands))]
+		}
+	}
+	for _, output := range outputs {
+		g.overwriteNamed(output)
 	}
 }
 

@@ -23,7 +23,7 @@ type program struct {
 	outputs []string
 	// carries is true where the files that it writes hold what it reads, as an archive does.
 	carries bool
-	// With a flag in idle, it changes nothing.
+	// With a flag in dryRun, it changes nothing.
 	dryRun []string
 
 	acts func(*step)

@@ -19,9 +19,10 @@ var readers = []program{
 	},
 	{
 		Program: shell.Program{
-			Names: []string{"head", "tail", "shuf"}, Valued: []string{"-n", "--lines", "-c", "--bytes", "--pid"},
+			Names:  []string{"head", "tail", "shuf"},
+			Valued: []string{"-n", "--lines", "-c", "--bytes", "--pid", "-o", "--output"},
 		},
-		operands: printed, lists: someLines,
+		operands: printed, outputs: []string{"-o", "--output"}, lists: someLines,
 	},
 	{
 		Program: shell.Program{

@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -68,6 +69,58 @@ var writers = []program{
 		Program: shell.Program{Names: []string{"pandoc", "gpg", "age", "sops"}, Valued: []string{"-o", "--output"}},
 		outputs: []string{"-o", "--output"},
 	},
+	{
+		Program: shell.Program{Names: []string{"mysqldump", "mariadb-dump"}, Valued: []string{"-r", "--result-file"}},
+		outputs: []string{"-r", "--result-file"},
+	},
+	{
+		Program: shell.Program{Names: []string{"cc", "c++", "gcc", "g++", "clang", "clang++"}, Valued: []string{"-o"}},
+		acts:    compilerActs,
+	},
+	{
+		Program: shell.Program{Names: []string{"venv", "virtualenv"}, Valued: []string{"--prompt", "-p", "--python"}},
+		acts:    clearsEnvironment,
+	},
+	{
+		Program: shell.Program{
+			Names:  []string{"vercel", "vc"},
+			Valued: []string{"--environment", "--git-branch", "-t", "--token", "-S", "--scope", "--cwd"},
+		},
+		acts: vercelActs,
+	},
+}
+
+// sourceEndings are those of the files that no compiler is meant to write.
+var sourceEndings = []string{".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".m", ".mm"}
+
+// compilerActs catches the slip gcc -o main.c. Any other output is made again by the next build.
+func compilerActs(s *step) {
+	if output, ok := s.args.Value("-o"); ok && slices.Contains(sourceEndings, path.Ext(output.Text)) {
+		s.overwriteNamed(output)
+	}
+}
+
+// clearsEnvironment knows that --clear empties the folder whether or not it is a virtual environment.
+func clearsEnvironment(s *step) {
+	if !s.args.Has("--clear") {
+		return
+	}
+	for _, t := range s.allTargets(s.c, s.args.Operands) {
+		s.remove(t, true)
+	}
+}
+
+// vercelActs follows vercel env pull, which replaces a dotenv file with the hosted settings.
+func vercelActs(s *step) {
+	if s.args.Operand(0) != "env" || s.args.Operand(1) != "pull" {
+		return
+	}
+	file := plain(".env.local")
+	if len(s.args.Operands) > 2 {
+		file = s.args.Operands[2]
+	}
+	dir, _ := s.args.Value("--cwd")
+	s.overwriteNamed(inFolder(dir, file))
 }
 
 // deletesGlobs is for the programs that match a quoted glob themselves.

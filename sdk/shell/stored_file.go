@@ -3,7 +3,6 @@ package shell
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/rba/rba/sdk/internal/snippet"
@@ -11,12 +10,12 @@ import (
 
 // scriptFiles returns the file that a command runs by its path, or gives to a shell or an interpreter.
 func scriptFiles(c *Command, source Source) []storedScript {
-	if code, isGiven := c.Code(); !isGiven && code.Text != "" {
-		file, text, ok := c.stored(code, source)
+	if name, args, ok := c.programFile(); ok {
+		file, text, ok := c.stored(name, source)
 		if !ok {
 			return nil
 		}
-		return deletesOf(file, text, c.interpreter().language)
+		return lossesOf(file, text, c.interpreter().language, args)
 	}
 	if Lookup(c.Name()) == nil && strings.ContainsAny(c.Program.Text, `/\`) {
 		return executableScript(c, source)
@@ -35,6 +34,20 @@ func scriptFiles(c *Command, source Source) []storedScript {
 	return nil
 }
 
+// programFile returns the file that an interpreter is to run, and the arguments that it passes on.
+func (c *Command) programFile() (name Word, args []Word, ok bool) {
+	in := c.interpreter()
+	if in == nil {
+		return Word{}, nil, false
+	}
+	split := in.Split(c.Args)
+	if module, ok := split.Value("-m"); ok && in.language == snippet.Python && module.Known() {
+		return Word{Text: strings.ReplaceAll(module.Text, ".", "/") + ".py"}, split.Operands, true
+	}
+	name, isGiven := c.Code()
+	return name, split.Operands[min(1, len(split.Operands)):], !isGiven && name.Text != ""
+}
+
 // executableScript goes by a file's ending, or else by the program that its first line names.
 func executableScript(c *Command, source Source) []storedScript {
 	file, text, ok := c.stored(c.Program, source)
@@ -49,7 +62,7 @@ func executableScript(c *Command, source Source) []storedScript {
 	case hasProgramEnding(file):
 		script.dialect, script.optional = Cmd, true
 	case runner.interpreter() != nil:
-		return deletesOf(file, text, runner.interpreter().language)
+		return lossesOf(file, text, runner.interpreter().language, c.Args)
 	case Lookup(runner.Name()) != Lookup("sh"):
 		return nil
 	}
@@ -68,14 +81,30 @@ func firstLinesProgram(text string) string {
 	return ""
 }
 
-// deletesOf keeps only what a program may delete. What it writes is as a rule its own output, and
-// which of its lines run cannot be told.
-func deletesOf(file, text string, language snippet.Language) []storedScript {
-	commands := slices.DeleteFunc(snippet.AsShell(withoutMarks(text), language, nil), func(command string) bool {
-		return !strings.HasPrefix(command, "rm ")
-	})
+// lossesOf keeps only what a program may delete, or write over a dotenv file. What else it writes is as
+// a rule its own output, and which of its lines run cannot be told.
+func lossesOf(file, text string, language snippet.Language, args []Word) []storedScript {
+	var known []string
+	for _, arg := range args {
+		if !arg.Known() || arg.Glob {
+			break
+		}
+		known = append(known, arg.Text)
+	}
+	var commands []string
+	for _, command := range snippet.FileAsShell(withoutMarks(text), language, file, known) {
+		if strings.HasPrefix(command, "rm ") || replacesDotenv(command) {
+			commands = append(commands, command)
+		}
+	}
 	if len(commands) == 0 {
 		return nil
 	}
 	return []storedScript{{name: file, code: strings.Join(commands, "\n"), args: plainWords(file), optional: true}}
+}
+
+// replacesDotenv reads a command of package snippet, whose last word is quoted.
+func replacesDotenv(command string) bool {
+	replaces := strings.HasPrefix(command, "cp ") || strings.HasPrefix(command, "tee -- ")
+	return replaces && (strings.HasSuffix(command, ".env'") || strings.HasSuffix(command, ".env.local'"))
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"path"
 	"slices"
+	"strings"
 )
 
 var packageManagers = []string{"npm", "pnpm", "yarn", "bun"}
@@ -14,6 +15,9 @@ var npmsShortcuts = []string{"test", "start", "stop", "restart"}
 
 // packageScripts returns the script of package.json that a command runs, between its pre and post scripts.
 func packageScripts(c *Command, source Source) []storedScript {
+	if installsProject(c) {
+		return installScripts(c, source)
+	}
 	words, folder := scriptWords(c, source)
 	if len(words) == 0 {
 		return nil
@@ -38,6 +42,32 @@ func packageScripts(c *Command, source Source) []storedScript {
 		}
 		if all[step] != "" {
 			scripts = append(scripts, script)
+		}
+	}
+	return scripts
+}
+
+// installsProject holds for npm install and its like, when they name no package and run scripts.
+func installsProject(c *Command) bool {
+	args := c.Arguments()
+	installs := slices.Contains([]string{"install", "i", "ci"}, args.Operand(0))
+	isBareYarn := c.Name() == "yarn" && len(c.Args) == 0
+	namesPackage := slices.ContainsFunc(args.Operands[min(1, len(args.Operands)):], func(w Word) bool {
+		return !strings.HasPrefix(w.Text, "-")
+	})
+	return (installs || isBareYarn) && !namesPackage && indexOf(c.Args, "--ignore-scripts") == len(c.Args)
+}
+
+// installScripts are optional, so that an install is never stopped for what the project does after it.
+func installScripts(c *Command, source Source) []storedScript {
+	chosen, _ := c.Arguments().Value("--prefix", "-C", "--dir", "--cwd")
+	file, all := nearestManifest(c, chosen.Text, source)
+	var scripts []storedScript
+	for _, step := range []string{"preinstall", "install", "postinstall", "prepare"} {
+		if all[step] != "" && c.Place == Local {
+			scripts = append(scripts, storedScript{
+				name: file + " " + step, code: all[step], args: plainWords("sh"), dir: path.Dir(file), optional: true,
+			})
 		}
 	}
 	return scripts

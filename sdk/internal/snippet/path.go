@@ -33,7 +33,19 @@ func (p program) path(e Expression, hops int) string {
 			separator = ""
 			continue
 		}
-		part, isPart := p.part(e, i, hops)
+		if levels, end := e.parentsAt(i); levels > 0 && word.Len() > 0 {
+			folder := above(word.String(), levels)
+			word.Reset()
+			word.WriteString(folder)
+			i = end
+			continue
+		}
+		part, end, isPart := p.wholeValue(e, i, hops)
+		if isPart {
+			i = end
+		} else {
+			part, isPart = p.part(e, i, hops)
+		}
 		if !isPart {
 			continue
 		}
@@ -75,8 +87,6 @@ func (p program) part(e Expression, i, hops int) (string, bool) {
 		return `"$HOME"`, true
 	case slices.Contains([]string{"cwd", "getcwd", "pwd", "__dirname"}, t.text):
 		return `"$PWD"`, true
-	case t.text == "parent":
-		return "..", true
 	}
 	return unknown, true
 }

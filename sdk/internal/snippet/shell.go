@@ -9,6 +9,17 @@ import (
 // AsShell returns shell commands that would do what the code does to files, databases and shells.
 // It is given the interpreter's arguments too, among which may be files.
 func AsShell(code string, language Language, args []string) []string {
+	return newProgram(code, language).asShell(code, args)
+}
+
+// FileAsShell is like [AsShell] for code that is run from a file, given by its whole path, with some arguments.
+func FileAsShell(code string, language Language, file string, args []string) []string {
+	p := newProgram(code, language)
+	p.file, p.args = file, args
+	return p.asShell(code, nil)
+}
+
+func newProgram(code string, language Language) program {
 	has := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(code, word) })
 	}
@@ -25,9 +36,13 @@ func AsShell(code string, language Language, args []string) []string {
 			p.imported = append(p.imported, module)
 		}
 	}
+	return p
+}
+
+func (p program) asShell(code string, args []string) []string {
 	var commands []string
 	computesPaths := false
-	tokens := tokenize(code, language)
+	tokens := tokenize(code, p.language)
 	for i := range tokens { // a loop's variable may be used first, as in [remove(f) for f in files]
 		if name, values, ok := loopAt(tokens, i); ok && p.variables[name] == nil {
 			p.variables[name] = values
@@ -56,6 +71,9 @@ type program struct {
 	spawns, hasDatabase, rimraf, prints bool
 	// imported are Python's modules whose functions may be called without their name.
 	imported []string
+	// file and args are set for a program on the disk.
+	file string
+	args []string
 }
 
 // loopAt reads "name in values" and "name of values" after a for.
