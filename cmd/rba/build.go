@@ -20,7 +20,7 @@ marketplace and a catalog to install from. Each entry's Go hooks become one stat
   claude --plugin-dir dist/plugins/guardrails`,
 		ValidArgsFunction: completeEntries,
 	}
-	platforms := cmd.Flags().StringSlice("platforms", nil, "all, or a `list` of os/arch (default: this machine)")
+	platforms := listFlag(cmd, "platforms", "all, or a `list` of os/arch (default: this machine)")
 	out := cmd.Flags().String("out", "", "the `folder` to write (default: dist in the catalog)")
 	format := formatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {

@@ -35,7 +35,7 @@ watching, or loosened by your own options, settings or environment.`,
 	}
 	chosen := projectsFlag(cmd)
 	strict := cmd.Flags().Bool("strict", false, "fail on warnings too")
-	require := cmd.Flags().StringSlice("require", nil, "the `names` of hooks and bundles that must be in force")
+	require := listFlag(cmd, "require", "the `names` of hooks and bundles that must be in force")
 	format := formatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		projects, err := chosen()

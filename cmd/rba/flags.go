@@ -45,7 +45,7 @@ func formatFlag(cmd *cobra.Command, further ...string) *string {
 // facetFlags adds a repeatable flag for each facet. The usage has a %s for the facet's name.
 func facetFlags(cmd *cobra.Command, facets *catalog.Facets, usage string) {
 	for _, facet := range facets.All() {
-		cmd.Flags().StringSliceVar(facet.Values, facet.Singular, nil, fmt.Sprintf(usage, facet.Singular))
+		listFlagVar(cmd, facet.Values, facet.Singular, fmt.Sprintf(usage, facet.Singular))
 	}
 }
 

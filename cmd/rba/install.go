@@ -44,8 +44,8 @@ Commit .claude afterwards, and every clone has them. With no name, restore what 
 func sourceFlags(cmd *cobra.Command) func() (install.Options, error) {
 	from := cmd.Flags().String("from", "", "a catalog's folder, or its git URL with an optional #ref, as the `source`")
 	prebuilt := cmd.Flags().Bool("prebuilt", false, "commit the executables too, for teammates without Go; --prebuilt=false undoes it")
-	platforms := cmd.Flags().StringSlice("platforms", []string{"all"}, "with --prebuilt, a `list` of os/arch")
-	subfolders := cmd.Flags().StringArray("subfolders", nil,
+	platforms := listFlag(cmd, "platforms", "with --prebuilt, a `list` of os/arch", "all")
+	subfolders := listFlag(cmd, "subfolders",
 		"cover sessions that start in these folders, in every clone: a `pattern` such as 'packages/*'; repeat it for several, or give '' for none")
 	return func() (o install.Options, err error) {
 		o.From = *from

@@ -190,7 +190,7 @@ func filterFlags(cmd *cobra.Command) map[string]*[]string {
 		if name == pages.KindFilter {
 			usage = "only entries of this `kind`: hook, bundle or primitive"
 		}
-		filters[name] = cmd.Flags().StringSlice(name, nil, usage)
+		filters[name] = listFlag(cmd, name, usage)
 		_ = cmd.RegisterFlagCompletionFunc(name, completeFilter(name))
 	}
 	return filters

@@ -79,7 +79,7 @@ func (a *app) newPluginCommand() *cobra.Command {
 		Args: oneName,
 	}
 	var bundle scaffold.Bundle
-	cmd.Flags().StringSliceVar(&bundle.Hooks, "hooks", nil, "the `names` of hooks to include, from this catalog or the built-in one")
+	listFlagVar(cmd, &bundle.Hooks, "hooks", "the `names` of hooks to include, from this catalog or the built-in one")
 	cmd.Flags().BoolVar(&bundle.Policy, "policy", false,
 		"start a policy: house-rules in watch mode, with example rules and cases")
 	cmd.Flags().StringVar(&bundle.Description, "description", "", "a `sentence` on what it does")

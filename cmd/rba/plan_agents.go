@@ -13,7 +13,7 @@ import (
 
 // agentsFlag adds an --agent that takes a list.
 func agentsFlag(cmd *cobra.Command, usage string) *[]string {
-	names := cmd.Flags().StringSlice("agent", nil, usage)
+	names := listFlag(cmd, "agent", usage)
 	complete := cobra.FixedCompletions(install.AgentNames(), cobra.ShellCompDirectiveNoFileComp)
 	_ = cmd.RegisterFlagCompletionFunc("agent", complete)
 	return names
