@@ -34,6 +34,7 @@ func TestTheFilterSparesQuestionsUntilItHasFailed(t *testing.T) {
 	p := newApp(t)
 	p.Write("settings.py", "TOKEN = '"+token+"'\n")
 	p.Write("config.json", `{"port": 80, "password": "`+random+`"}`)
+	p.Write("saved.log", "\xff\xfe"+strings.Join(strings.Split(token+"\n", ""), "\x00")+"\x00")
 	inSession := withFilter(t, p)
 	maskable := []string{"cat settings.py missing.py", "grep -rn PASSWORD .", "vault kv get secret/db",
 		"jq .port config.json && false"}
@@ -41,7 +42,7 @@ func TestTheFilterSparesQuestionsUntilItHasFailed(t *testing.T) {
 		expect(t, p, inSession(hooktest.Bash(command)), sdk.Passed)
 	}
 	for _, command := range []string{"base64 settings.py", "jq -r .password config.json", "cat .env",
-		"vault kv get secret/db | tail -1", "find . -type f -exec xxd {} +"} {
+		"vault kv get secret/db | tail -1", "find . -type f -exec xxd {} +", "cat saved.log"} {
 		expect(t, p, inSession(hooktest.Bash(command)), sdk.Asked)
 	}
 	expect(t, p, inSession(hooktest.PowerShell("Get-Content settings.py; exit 1")), sdk.Asked)

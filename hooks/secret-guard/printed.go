@@ -138,9 +138,9 @@ func (g *guard) takes(e *effect.Effect, file string) bool {
 func (g *guard) filesPastMasking(source effect.Source) []string {
 	read := source.Read
 	isMany := read.Picked || read.Recursive
-	keepsForm := source.Route != effect.Encoded && (source.Route != effect.Fields || isMany)
+	keepsForm := source.Route <= effect.Lines || (source.Route == effect.Fields && isMany)
 	switch {
-	case source.Route == effect.Handed, keepsForm && g.willBeMasked():
+	case source.Route == effect.Handed, keepsForm && g.willBeMasked() && !g.printsUTF16(read):
 		return nil
 	case read.Guessed:
 		return g.filesOfSecretsTaken(read)
@@ -148,6 +148,21 @@ func (g *guard) filesPastMasking(source effect.Source) []string {
 		return append(g.filesOfSecretsTaken(read), g.someFiles(read)...)
 	}
 	return []string{read.Path}
+}
+
+// printsUTF16 reports whether Bash would print a file as PowerShell saves one, with a gap after each letter.
+func (g *guard) printsUTF16(read *effect.Effect) bool {
+	if info, err := os.Stat(read.Path); err != nil || !info.Mode().IsRegular() || g.ToolName != "Bash" {
+		return false
+	}
+	file, err := os.Open(read.Path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var mark [2]byte
+	_, _ = file.Read(mark[:]) // a shorter file has none
+	return string(mark[:]) == "\xff\xfe" || string(mark[:]) == "\xfe\xff"
 }
 
 // unmasked returns the secrets of a file that would reach Claude as they are.

@@ -12,17 +12,21 @@ import (
 type Masker struct {
 	values []Value   // sorted by their text
 	starts [256]bool // the bytes with which a value starts
+
+	generated generated
 }
 
 // NewMasker returns a Masker that knows values, and also the first eight or more bytes of one, as
-// `head -c` prints them. A value that ordinary text has too, such as "sunshine" or "1234", counts only
-// in a secret's place: after a name such as DB_PASSWORD, or in a URL. One of over 16 KB is left out.
+// `head -c` prints them. Of a long and random value, it knows any eight letters and digits that stand alone.
+// A value that ordinary text has too, such as "sunshine" or "1234", counts only in a secret's place: after
+// a name such as DB_PASSWORD, or in a URL. One of over 16 KB is left out.
 func NewMasker(values []Value) *Masker {
 	m := new(Masker)
 	for _, v := range values {
 		if v.Text = strings.TrimSpace(v.Text); v.Text != "" && len(v.Text) <= maxValue {
 			m.values = append(m.values, v)
 			m.starts[v.Text[0]] = true
+			m.generated.add(v)
 		}
 	}
 	slices.SortStableFunc(m.values, func(a, b Value) int { return cmp.Compare(a.Text, b.Text) })

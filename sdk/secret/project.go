@@ -62,7 +62,7 @@ func (p Project) Remember(file string) {
 	}
 }
 
-// Values returns the secrets in some of the project's files, each also as base64 and a URL spell it.
+// Values returns the secrets in some of the project's files, each also in base64 and with escapes.
 // Their names say which file they are in. A [KeyFile] gives none: a private key is known by its form.
 func (p Project) Values(files []string) []Value {
 	var values []Value

@@ -89,6 +89,33 @@ func TestAProjectsValuesAreMaskedAlsoInURLsAndBase64(t *testing.T) {
 	}
 }
 
+func TestAProjectsValuesAreMaskedAsProgramsPrintThem(t *testing.T) {
+	key := "Zq8vLm2Kp9Xw" + "4Rt7Yb3Nc6Hd"
+	p := newProject(t)
+	put(t, p, ".env", `MAIL_PASSWORD='Ot"ter\88<&é>vale'`+"\nAPI_SECRET=acme_production_20240611_"+key+
+		"\nDATABASE_URL=postgres://app:Walnut%40992@db/app\n")
+	masker := NewMasker(p.Values(p.Files()))
+	for _, printed := range []string{
+		`Ot"ter\\88<&é>vale`, `Ot\"ter\\88<&\u00e9>vale`, `Ot\"ter\\88\u003c\u0026é\u003evale`, `Ot"ter\\88<&\xc3\xa9>vale`,
+		`Ot&quot;ter\88&lt;&amp;é&gt;vale`, "Walnut@992", key, key[4:], key[16:], key[5:15],
+	} {
+		text, want := "rejected: ..."+printed+" (401)\n", "rejected: ...[masked:secret-value] (401)\n"
+		var streamed strings.Builder
+		w := masker.NewWriter(&streamed)
+		for i := range len(text) {
+			_, _ = w.Write([]byte{text[i]})
+		}
+		if err := w.Close(); err != nil || streamed.String() != want || masker.Mask(text) != want {
+			t.Errorf("%s gave %q, and as a stream %q", printed, masker.Mask(text), streamed.String())
+		}
+	}
+	for _, text := range []string{"production", "20240611", key[20:], key[5:15] + "z", "Walnut", "vale"} {
+		if masker.Mask(text) != text {
+			t.Errorf("%s was masked", text)
+		}
+	}
+}
+
 func TestVariablesCountByNameOrForm(t *testing.T) {
 	for variable, want := range map[string]string{
 		"MAIL_PASSWORD=Cobalt5531meadow":                    "[masked:secret-value] made-up /home/me/key.json",

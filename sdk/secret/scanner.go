@@ -111,7 +111,7 @@ func (s *scanner) mayStartSecret() bool {
 	switch {
 	case c <= ' ':
 		return false
-	case s.known.starts[c], s.keyPaused, s.source != anyText:
+	case s.known.starts[c], s.keyPaused, s.source != anyText, s.mayStartSlice():
 		return true
 	case s.pos > 0 && s.text[s.pos-1] == ':', s.mayStartValue():
 		return true
@@ -125,6 +125,9 @@ func (s *scanner) mayStartSecret() bool {
 func (s *scanner) match() (Match, bool) {
 	m, ok := s.matchByForm()
 	known, isKnown := s.knownValue()
+	if !isKnown {
+		known, isKnown = s.sliceOfValue()
+	}
 	switch {
 	case !isKnown:
 		return m, ok
