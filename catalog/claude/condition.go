@@ -43,7 +43,7 @@ func parseOneRule(text string) (Condition, error) {
 	switch {
 	case strings.ContainsAny(tool, "|,"):
 		return Condition{}, errSeveralRules
-	case hasPattern && !closed || strings.Contains(tool, ")"):
+	case hasPattern && !closed, strings.Contains(tool, ")"):
 		return Condition{}, errors.New("its pattern must stand in one pair of parentheses at the end")
 	case tool == "" || strings.ContainsAny(tool, " \t\r\n"):
 		return Condition{}, errors.New("it must be a tool's name, with a pattern in parentheses if any")
@@ -113,8 +113,11 @@ func commandMatches(pattern, line string) bool {
 		case *syntax.CallExpr:
 			words, known := literalWords(node)
 			isLauncher := len(words) > 0 && slices.Contains(seenThrough, path.Base(words[0]))
-			if !known && (!onlyProgram || isLauncher) || wildcardMatches(pattern, strings.Join(words, " ")) ||
-				isLauncher && launches(pattern, line[node.Pos().Offset():node.End().Offset()], words) {
+			unknownWordsMatter := !onlyProgram || isLauncher
+			switch {
+			case !known && unknownWordsMatter,
+				wildcardMatches(pattern, strings.Join(words, " ")),
+				isLauncher && launches(pattern, line[node.Pos().Offset():node.End().Offset()], words):
 				return true
 			}
 		}
@@ -123,9 +126,13 @@ func commandMatches(pattern, line string) bool {
 }
 
 // seenThrough are the launchers behind which the client looks. Others, such as eval, sh -c and npx, hide a command.
-var seenThrough = strings.Fields("builtin chrt command doas env exec flock ionice nice noglob nohup setsid stdbuf strace sudo taskset time timeout watch xargs")
+var seenThrough = []string{
+	"builtin", "chrt", "command", "doas", "env", "exec", "flock", "ionice", "nice", "noglob", "nohup", "setsid",
+	"stdbuf", "strace", "sudo", "taskset", "time", "timeout", "watch", "xargs",
+}
 
-// launches reports whether a command's words end in another that matches, which it starts through none but those launchers.
+// launches reports whether a command's words end in another that matches, which it starts through
+// none but those launchers.
 func launches(pattern, command string, words []string) bool {
 	script, _ := shell.Parse(command, shell.Start{}) // past a limit, what was found is enough
 	return slices.ContainsFunc(script.Commands, func(c *shell.Command) bool {
@@ -176,7 +183,8 @@ func wildcardMatches(pattern, text string) bool {
 
 // pathMatches tests a file as .gitignore would: from the root after //, from home after ~/, and else from cwd.
 func pathMatches(pattern, file, cwd, home string) bool {
-	if strings.HasPrefix(pattern, "*") && wildcardMatches(pattern, file) || pattern == file {
+	matchesAnywhere := strings.HasPrefix(pattern, "*") && wildcardMatches(pattern, file)
+	if matchesAnywhere || pattern == file {
 		return true
 	}
 	root, glob := cwd, strings.TrimPrefix(pattern, "./")

@@ -41,7 +41,7 @@ func ParseMatcher(event sdk.EventName, text string) (Matcher, error) {
 	}
 	var err error
 	switch e, known := LookupEvent(event); {
-	case text == "" || text == "*" || known && e.MatchField == "":
+	case text == "", text == "*", known && e.MatchField == "":
 		m.All = true
 	case strings.ContainsFunc(text, needsPattern):
 		m.Pattern, err = compileJavaScript(text)

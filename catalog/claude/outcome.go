@@ -144,7 +144,11 @@ func readText(event Event, stdout string) (o Outcome) {
 
 func (s Selected) readOutput(event Event, out output) Outcome {
 	specific := out.object("hookSpecificOutput")
-	o := Outcome{Warnings: nonEmpty(out.text("systemMessage")), Halts: string(out["continue"]) == "false", Ignored: out.misplaced(s.Event)}
+	o := Outcome{
+		Warnings: nonEmpty(out.text("systemMessage")),
+		Halts:    string(out["continue"]) == "false",
+		Ignored:  out.misplaced(s.Event),
+	}
 	if o.Halts {
 		o.Warnings = append(o.Warnings, nonEmpty(out.text("stopReason"))...)
 	}
@@ -156,16 +160,17 @@ func (s Selected) readOutput(event Event, out output) Outcome {
 		}
 	}
 	o.Context = nonEmpty(specific.text("additionalContext"))
-	verdict := cmp.Or(specific.text("permissionDecision"), specific.object("decision").text("behavior"), specific.text("action"))
-	reason := cmp.Or(specific.text("permissionDecisionReason"), specific.object("decision").text("message"), out.text("reason"))
+	permission := specific.object("decision")
+	verdict := cmp.Or(specific.text("permissionDecision"), permission.text("behavior"), specific.text("action"))
+	reason := cmp.Or(specific.text("permissionDecisionReason"), permission.text("message"), out.text("reason"))
 	switch blocks := out.text("decision") == "block"; {
-	case verdict == "deny" || verdict == "decline" || blocks && event.Exit2 != NoEffect:
+	case verdict == "deny", verdict == "decline", blocks && event.Exit2 != NoEffect:
 		o.Decision, o.Reasons = Refused, nonEmpty(reason)
 	case blocks:
 		o.Ignored = append(o.Ignored, fmt.Sprintf(`%s takes no "decision": "block"`, s.Event))
 	case verdict == "ask":
 		o.Decision, o.Reasons = Asked, nonEmpty(reason)
-	case verdict == "allow" || out.text("decision") == "approve" && s.Event == sdk.PreToolUse:
+	case verdict == "allow", out.text("decision") == "approve" && s.Event == sdk.PreToolUse:
 		o.Decision = Allowed
 	}
 	s.readRewrites(&o, specific)
@@ -202,7 +207,8 @@ func isResponse(tool string, value json.RawMessage) bool {
 	required := map[string][]string{
 		"Bash": {"stdout", "stderr", "interrupted"}, "Read": {"type", "file"}, "Grep": {"numFiles", "filenames"},
 	}
-	return response != nil && !slices.ContainsFunc(required[tool], func(field string) bool { return response[field] == nil })
+	isMissing := func(field string) bool { return response[field] == nil }
+	return response != nil && !slices.ContainsFunc(required[tool], isMissing)
 }
 
 // inBackground keeps what can still matter once the client has moved on.

@@ -70,12 +70,15 @@ func specificShapes(event sdk.EventName) map[string]shape {
 	switch event {
 	case sdk.PreToolUse, sdk.PreSkillShellCommand:
 		shapes = map[string]shape{
-			"permissionDecision": oneOf("allow", "deny", "ask", "defer"), "permissionDecisionReason": anyText, "updatedInput": anyObject,
+			"permissionDecision":       oneOf("allow", "deny", "ask", "defer"),
+			"permissionDecisionReason": anyText, "updatedInput": anyObject,
 		}
 	case sdk.PreModelSwitch:
 		shapes = map[string]shape{"permissionDecision": oneOf("allow", "deny", "ask"), "permissionDecisionReason": anyText}
 	case sdk.PostToolUse:
-		shapes = map[string]shape{"updatedToolOutput": anything, "updatedMCPToolOutput": anything, "classifierContext": anyText}
+		shapes = map[string]shape{
+			"updatedToolOutput": anything, "updatedMCPToolOutput": anything, "classifierContext": anyText,
+		}
 	case sdk.PermissionRequest:
 		shapes["decision"] = anyObject
 	case sdk.PermissionDenied:
@@ -85,7 +88,9 @@ func specificShapes(event sdk.EventName) map[string]shape {
 	case sdk.UserPromptExpansion:
 		shapes["suppressOriginalPrompt"] = anyBool
 	case sdk.SessionStart:
-		shapes = map[string]shape{"initialUserMessage": anyText, "sessionTitle": anyText, "watchPaths": anyList, "reloadSkills": anyBool}
+		shapes = map[string]shape{
+			"initialUserMessage": anyText, "sessionTitle": anyText, "watchPaths": anyList, "reloadSkills": anyBool,
+		}
 	case sdk.Elicitation, sdk.ElicitationResult:
 		shapes = map[string]shape{"action": oneOf("accept", "decline", "cancel"), "content": anyObject}
 	case sdk.CwdChanged, sdk.FileChanged:

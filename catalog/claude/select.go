@@ -98,7 +98,9 @@ func asBash(p Payload) Payload {
 // sameAs reports whether the client takes two handlers for one. Matchers, timeouts and onFailure play no part.
 func (l Loaded) sameAs(other Loaded) bool {
 	identity := func(h Handler) string {
-		return fmt.Sprintf("%q", []any{h.Type, h.Command, h.Args, h.URL, h.Prompt, h.If, h.Other["server"], h.Other["tool"], h.Other["input"]})
+		return fmt.Sprintf("%q", []any{
+			h.Type, h.Command, h.Args, h.URL, h.Prompt, h.If, h.Other["server"], h.Other["tool"], h.Other["input"],
+		})
 	}
 	return l.PluginRoot == other.PluginRoot && identity(l.Handler) == identity(other.Handler)
 }

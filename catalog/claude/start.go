@@ -24,7 +24,8 @@ func (f SettingsFile) Path() string {
 	return filepath.Join(f.Folder, ".claude", "settings.json")
 }
 
-// SettingsFrom returns the files, besides the user's, that a session loads when it starts in a folder. A later one wins.
+// SettingsFrom returns the files, besides the user's, that a session loads when it starts in a folder.
+// A later one wins.
 func SettingsFrom(start, home string) []SettingsFile {
 	files := []SettingsFile{{Folder: start}, {Folder: start, Local: true}}
 	if checkout, ok := MainCheckout(start, home); ok && sdk.RealPath(checkout) != sdk.RealPath(start) {
@@ -34,7 +35,8 @@ func SettingsFrom(start, home string) []SettingsFile {
 }
 
 // MainCheckout returns the folder whose local settings the client loads wherever in a repository it starts, linked
-// worktrees included. There is none on Windows, for a bare repository, or where that folder is the home or another user's.
+// worktrees included. There is none on Windows, for a bare repository, or where that folder is the
+// home or another user's.
 func MainCheckout(dir, home string) (string, bool) {
 	repo, ok := sdk.FindRepository(dir)
 	if !ok || runtime.GOOS == "windows" {

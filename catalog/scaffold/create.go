@@ -97,7 +97,8 @@ func settleFacets(c *catalog.Catalog, facets catalog.Facets, tag string) (catalo
 	for i, facet := range facets.All() {
 		for _, value := range *facet.Values {
 			if choices := *allowed[i].Values; len(choices) > 0 && !slices.Contains(choices, value) {
-				return facets, fmt.Errorf("%s does not allow the %s %q; %s", catalog.InfoFile, facet.Singular, value, suggest.Choices(choices))
+				return facets, fmt.Errorf("%s does not allow the %s %q; %s", catalog.InfoFile,
+					facet.Singular, value, suggest.Choices(choices))
 			}
 		}
 	}
@@ -110,7 +111,8 @@ func render(name string, data any) ([]byte, error) {
 		text, err := json.Marshal(value)
 		return string(text), err
 	}
-	t, err := template.New(path.Base(name)+".tmpl").Funcs(template.FuncMap{"json": asJSON}).ParseFS(templates.Scaffolds, name+".tmpl")
+	file := name + ".tmpl"
+	t, err := template.New(path.Base(file)).Funcs(template.FuncMap{"json": asJSON}).ParseFS(templates.Scaffolds, file)
 	if err != nil {
 		return nil, err
 	}

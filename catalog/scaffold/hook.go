@@ -104,15 +104,20 @@ func hookFiles(h Hook, lang language, ex example, everyTool bool) ([]catalog.Fil
 		return nil, err
 	}
 	meta, err := jsondoc.Marshal(newMeta(h, ex, everyTool))
-	files = append(files, catalog.File{Path: catalog.HooksFile, Data: config}, catalog.File{Path: catalog.MetaFile, Data: meta})
+	files = append(files, catalog.File{Path: catalog.HooksFile, Data: config},
+		catalog.File{Path: catalog.MetaFile, Data: meta})
 	return inFolder(path.Join("hooks", h.Name), files), err
 }
 
 func newHandler(lang language, ex example) claude.Handler {
 	installed := claude.ProjectDir + "/.claude/hooks/" + ex.Name
-	h := claude.Handler{Type: claude.Command, Command: fmt.Sprintf(`%s "%s/%s"`, lang.interpreter, installed, lang.file), Timeout: 10}
+	h := claude.Handler{
+		Type: claude.Command, Command: fmt.Sprintf(`%s "%s/%s"`, lang.interpreter, installed, lang.file), Timeout: 10,
+	}
 	if lang.interpreter == "" {
-		h = catalog.Launch{Root: installed, Hook: ex.Name, Script: claude.Handler{Type: claude.Command, Timeout: catalog.CompiledTimeout}}.Handler(true)
+		h = catalog.Launch{
+			Root: installed, Hook: ex.Name, Script: claude.Handler{Type: claude.Command, Timeout: catalog.CompiledTimeout},
+		}.Handler(true)
 	}
 	if ex.isGuard() && ex.Event.FailureEffect() == claude.Blocks {
 		h.OnFailure = "block"

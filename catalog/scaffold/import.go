@@ -95,8 +95,10 @@ func (im *importer) drafts(listed []claude.Listed) []*draft {
 	byKey := map[string]*draft{}
 	for _, l := range listed {
 		named := im.read(l.Handler)
-		key := fmt.Sprintf("%q", []string{l.Handler.Command, strings.Join(l.Handler.Args, "\x00"), l.Handler.URL, l.Handler.Prompt,
-			string(l.Handler.Other["server"]), string(l.Handler.Other["tool"])})
+		key := fmt.Sprintf("%q", []string{
+			l.Handler.Command, strings.Join(l.Handler.Args, "\x00"), l.Handler.URL, l.Handler.Prompt,
+			string(l.Handler.Other["server"]), string(l.Handler.Other["tool"]),
+		})
 		if hook := catalog.HookOf(l.Handler); hook != "" {
 			key = hook
 		} else if len(named.mentions) > 0 {

@@ -35,9 +35,10 @@ type word struct {
 }
 
 var (
-	interpreters = lazy.Regexp(`^((ba|z|da|k)?sh|fish|python[\d.]*|node|deno|bun|tsx|ts-node|uv|ruby|perl|php|pwsh|source|\.)$`)
-	plumbing     = lazy.Regexp(`^(jq|cat|cd|read|test|\[|true|exit|grep|echo|printf|sh|bash)$`)
-	hooksPath    = lazy.Regexp(`\.claude/hooks/([\w@+./-]+)`)
+	interpreters = lazy.Regexp(`^((ba|z|da|k)?sh|fish|python[\d.]*|node|deno|bun|tsx|ts-node|uv|` +
+		`ruby|perl|php|pwsh|source|\.)$`)
+	plumbing  = lazy.Regexp(`^(jq|cat|cd|read|test|\[|true|exit|grep|echo|printf|sh|bash)$`)
+	hooksPath = lazy.Regexp(`\.claude/hooks/([\w@+./-]+)`)
 	// repositoryRoot is the usual way to the project besides its variable.
 	repositoryRoot = lazy.Regexp(`^(\$\(|\x60)\s*git rev-parse --show-toplevel\s*.$`)
 	// writtenPath is a hooksPath that output goes to.
@@ -163,7 +164,9 @@ func (o Origin) calls(h claude.Handler) [][]word {
 	if err != nil {
 		return nil
 	}
-	known := &expand.Config{Env: expand.ListEnviron("CLAUDE_PROJECT_DIR="+project, "HOME="+filepath.ToSlash(o.Home)), NoUnset: true}
+	known := &expand.Config{
+		Env: expand.ListEnviron("CLAUDE_PROJECT_DIR="+project, "HOME="+filepath.ToSlash(o.Home)), NoUnset: true,
+	}
 	known.CmdSubst = func(w io.Writer, subst *syntax.CmdSubst) error {
 		if !repositoryRoot().MatchString(h.Command[subst.Pos().Offset():subst.End().Offset()]) {
 			return errors.ErrUnsupported

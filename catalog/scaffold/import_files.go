@@ -254,7 +254,8 @@ func (m *movingFiles) files(name string) []catalog.File {
 
 func isReserved(name string) bool {
 	return path.Ext(name) == ".go" || slices.Contains([]string{
-		catalog.HooksFile, catalog.MetaFile, catalog.TestsFile, catalog.ReadmeFile, catalog.BundleMetaFile, catalog.LauncherFile,
-		catalog.BuildIDFile, catalog.SourceDir, catalog.LibexecDir, "hooks", "bin", "skills", "agents", "commands", "testdata",
+		catalog.HooksFile, catalog.MetaFile, catalog.TestsFile, catalog.ReadmeFile, catalog.BundleMetaFile,
+		catalog.LauncherFile, catalog.BuildIDFile, catalog.SourceDir, catalog.LibexecDir,
+		"hooks", "bin", "skills", "agents", "commands", "testdata",
 	}, name)
 }

@@ -27,7 +27,8 @@ func OriginOf(given string) (Origin, error) {
 		settings = repo.Root
 	}
 	if info, err := os.Stat(settings); err == nil && info.IsDir() {
-		if isThere(filepath.Join(settings, ".claude")) || !isThere(filepath.Join(settings, "settings.json")) && info.Name() != ".claude" {
+		holdsSettings := isThere(filepath.Join(settings, "settings.json")) || info.Name() == ".claude"
+		if isThere(filepath.Join(settings, ".claude")) || !holdsSettings {
 			settings = filepath.Join(settings, ".claude")
 		}
 		settings = filepath.Join(settings, "settings.json")

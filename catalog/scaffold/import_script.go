@@ -18,7 +18,8 @@ var (
 )
 
 func isScript(file catalog.File) bool {
-	return bytes.IndexByte(file.Data, 0) < 0 && (scriptName().MatchString(file.Path) || bytes.HasPrefix(file.Data, []byte("#!")))
+	isText := bytes.IndexByte(file.Data, 0) < 0
+	return isText && (scriptName().MatchString(file.Path) || bytes.HasPrefix(file.Data, []byte("#!")))
 }
 
 // isScriptAt is isScript for a file on disk.
@@ -54,8 +55,13 @@ func (o Origin) isOwnScript(file string) bool {
 // isState holds for what a hook or its tools write as they run, which is no part of the hook.
 func isState(name string) bool {
 	base := filepath.Base(name)
-	return slices.Contains([]string{"__pycache__", "node_modules", ".venv", "venv", ".git", ".DS_Store"}, base) ||
-		stateName().MatchString(base) && !isScriptAt(name) && !slices.ContainsFunc(entriesOf(name), scriptName().MatchString)
+	if slices.Contains([]string{"__pycache__", "node_modules", ".venv", "venv", ".git", ".DS_Store"}, base) {
+		return true
+	}
+	if !stateName().MatchString(base) {
+		return false
+	}
+	return !isScriptAt(name) && !slices.ContainsFunc(entriesOf(name), scriptName().MatchString)
 }
 
 func entriesOf(dir string) (names []string) {

@@ -19,7 +19,8 @@ var credentialHeader = lazy.Regexp(`(?i)authorization|token|secret|api-?key|cook
 func (im *importer) secretsIn(d *draft, moving *movingFiles) []string {
 	var notes []string
 	report := func(file string, line int, what string) {
-		notes = append(notes, fmt.Sprintf("%s:%d holds a secret (%s); read it from an environment variable, and import again", im.show(file), line, what))
+		notes = append(notes, fmt.Sprintf(
+			"%s:%d holds a secret (%s); read it from an environment variable, and import again", im.show(file), line, what))
 	}
 	for _, l := range d.listed {
 		line, before := im.settings.Position(l.Node.Start).Line, len(notes)
@@ -38,7 +39,8 @@ func (im *importer) secretsIn(d *draft, moving *movingFiles) []string {
 	for _, original := range slices.Sorted(maps.Keys(moving.byOriginal)) {
 		text := string(moving.byOriginal[original].Data)
 		if catalog.IsPrivate(filepath.ToSlash(original)) {
-			notes = append(notes, fmt.Sprintf("it uses %s, which is a file of secrets; pass them in the environment, and import again", im.show(original)))
+			notes = append(notes, fmt.Sprintf(
+				"it uses %s, which is a file of secrets; pass them in the environment, and import again", im.show(original)))
 		} else if found := secret.Find(text); len(found) > 0 {
 			report(original, 1+strings.Count(text[:found[0].Start], "\n"), found[0].Kind)
 		}
@@ -56,8 +58,10 @@ func (im *importer) variablesIn(d *draft, moving *movingFiles) []string {
 		texts = append(texts, string(file.Data))
 	}
 	for _, variable := range im.settings.Root.Get("env").Members() {
-		if name := variable.Key.Text; slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, name) }) {
-			notes = append(notes, fmt.Sprintf(`it reads %s, which the settings set under "env"; each project that installs it must set that too`, name))
+		name := variable.Key.Text
+		if slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, name) }) {
+			notes = append(notes, fmt.Sprintf(
+				`it reads %s, which the settings set under "env"; each project that installs it must set that too`, name))
 		}
 	}
 	return notes

@@ -136,7 +136,9 @@ func nameFrom(text string) string {
 		}
 		spaced.WriteRune(r)
 	}
-	words := strings.FieldsFunc(strings.ToLower(spaced.String()), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	words := strings.FieldsFunc(strings.ToLower(spaced.String()), func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < '0' || r > '9')
+	})
 	words = slices.DeleteFunc(words, func(word string) bool { return word == "claude" || word == "anthropic" })
 	name := strings.TrimLeft(strings.Join(words, "-"), "0123456789-")
 	return strings.TrimRight(name[:min(len(name), longest)], "-")

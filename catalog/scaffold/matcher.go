@@ -46,12 +46,14 @@ func selectedBy(event claude.Event, text string) (selected string, all bool, err
 		return "", false, nil
 	}
 	for _, name := range matcher.Names {
-		valid := len(known) == 0 || slices.Contains(known, name) || event.Name.AboutTool() && isOtherTool(name)
+		isTool := event.Name.AboutTool() && isOtherTool(name)
+		valid := len(known) == 0 || slices.Contains(known, name) || isTool
 		if !valid {
 			return "", false, noSuchValue(event, name, known)
 		}
 	}
-	spelledOut := strings.Split(strings.NewReplacer(".*", "example", ".+", "example", "^", "", "$", "", `\`, "").Replace(text), "|")
+	asNames := strings.NewReplacer(".*", "example", ".+", "example", "^", "", "$", "", `\`, "")
+	spelledOut := strings.Split(asNames.Replace(text), "|")
 	candidates := slices.Concat(known, matcher.Names, slices.DeleteFunc(spelledOut, func(value string) bool {
 		return len(known) > 0 && !strings.HasPrefix(value, claude.MCPPrefix)
 	}), []string{"mcp__server__example"})
@@ -64,8 +66,8 @@ func selectedBy(event claude.Event, text string) (selected string, all bool, err
 }
 
 func isOtherTool(name string) bool {
-	return claude.ToolAliases[name] != "" || slices.Contains(claude.RetiredTools, name) ||
-		strings.HasPrefix(name, claude.MCPPrefix) && strings.Count(name, "__") >= 2
+	isMCP := strings.HasPrefix(name, claude.MCPPrefix) && strings.Count(name, "__") >= 2
+	return isMCP || claude.ToolAliases[name] != "" || slices.Contains(claude.RetiredTools, name)
 }
 
 func noSuchValue(event claude.Event, matcher string, known []string) error {
@@ -75,7 +77,8 @@ func noSuchValue(event claude.Event, matcher string, known []string) error {
 	} else if len(known) > 0 {
 		hint = hintWithChoices(matcher, known)
 	}
-	return fmt.Errorf("%q matches no %s, so the hook would never run; %s", matcher, strings.ReplaceAll(event.MatchField, "_", " "), hint)
+	return fmt.Errorf("%q matches no %s, so the hook would never run; %s", matcher,
+		strings.ReplaceAll(event.MatchField, "_", " "), hint)
 }
 
 func hintWithChoices[S ~string](name S, choices []S) string {

@@ -29,7 +29,9 @@ func NewBundle(c *catalog.Catalog, b Bundle) ([]string, error) {
 	if err := checkNewName(c, b.Name); err != nil {
 		return nil, err
 	}
-	entry := &catalog.Entry{Catalog: c, Dir: path.Join("plugins", b.Name), Name: b.Name, Kind: catalog.Bundle, Includes: []string{}}
+	entry := &catalog.Entry{
+		Catalog: c, Dir: path.Join("plugins", b.Name), Name: b.Name, Kind: catalog.Bundle, Includes: []string{},
+	}
 	if b.Policy {
 		b.Hooks = append([]string{"house-rules"}, b.Hooks...)
 		b.Description = cmp.Or(b.Description, "Our rules for what Claude may run, change, read and push.")

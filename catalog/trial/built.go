@@ -99,7 +99,8 @@ func (b *builtEntry) assemble(ctx context.Context) ([]catalog.File, error) {
 	}
 	if entry.Kind == catalog.Bundle && !entry.Built && !entry.Has(catalog.BundleMetaFile) {
 		if faults := claude.LoadPlugin(entry.ReadFile).Faults; len(faults) > 0 {
-			return nil, fmt.Errorf("%w; Claude Code does not load these hooks", jsondoc.InFile(entry.Path(faults[0].File), faults[0].Err))
+			return nil, fmt.Errorf("%w; Claude Code does not load these hooks",
+				jsondoc.InFile(entry.Path(faults[0].File), faults[0].Err))
 		}
 		return entry.Files(nil)
 	}

@@ -68,7 +68,8 @@ type Tests struct {
 	Cases   []Case
 }
 
-// ReadCases returns the sound cases of an entry, which need not have a tests.yaml. Its error has every fault, with its place.
+// ReadCases returns the sound cases of an entry, which need not have a tests.yaml.
+// Its error has every fault, with its place.
 func ReadCases(entry *catalog.Entry) ([]Case, error) {
 	tests, err := readTests(entry)
 	return tests.Cases, err
@@ -97,7 +98,8 @@ func (c Case) Call(handlers []claude.Registration) (sdk.EventName, string) {
 		handlers = fitting
 	}
 	for _, r := range handlers {
-		if event == "" && (r.Event.AboutTool() || tool == "" && c.Input == nil) {
+		needsNoTool := tool == "" && c.Input == nil
+		if event == "" && (r.Event.AboutTool() || needsNoTool) {
 			event = r.Event
 		}
 		if tools := matchingValues(r); tool == "" && r.Event == event && event.AboutTool() && len(tools) > 0 {
@@ -131,7 +133,8 @@ func (c Case) checkInput(tool string) error {
 	known, given := claude.InputFields(tool), slices.Sorted(maps.Keys(c.Input))
 	isKnown := func(field string) bool { return slices.Contains(known, field) }
 	for _, field := range given {
-		if _, near := suggest.Closest(field, known); known != nil && !isKnown(field) && (near || !slices.ContainsFunc(given, isKnown)) {
+		_, near := suggest.Closest(field, known)
+		if known != nil && !isKnown(field) && (near || !slices.ContainsFunc(given, isKnown)) {
 			return fmt.Errorf("%s has no input named %q; %s", tool, field, suggest.Hint(field, known))
 		}
 	}

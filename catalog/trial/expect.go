@@ -79,7 +79,7 @@ func checkOutcome(want Expectation, runs []Run, given string) []string {
 		met = Meets(runs[0].Event, outcome)
 	}
 	switch {
-	case want == "" && met[0] != Fails || slices.Contains(met, want):
+	case want == "" && met[0] != Fails, slices.Contains(met, want):
 		return nil
 	case want == "":
 		return []string{"it fails: " + quote(given)}

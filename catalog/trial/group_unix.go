@@ -7,7 +7,8 @@ import (
 	"syscall"
 )
 
-// ownGroup starts a command in a session of its own, away from the terminal, and returns the function that kills all in it.
+// ownGroup starts a command in a session of its own, away from the terminal, and returns the
+// function that kills all in it.
 func ownGroup(cmd *exec.Cmd) (kill func() error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	return func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }

@@ -33,7 +33,8 @@ func plantCanary(s *scratch, payload claude.Payload) (claude.Payload, error) {
 	s.Env = append(s.Env, "PATH="+bin+string(os.PathListSeparator)+path)
 
 	event, _ := claude.LookupEvent(payload.Event())
-	fixed := []string{"hook_event_name", "session_id", "transcript_path", "cwd", "permission_mode", "type", "level", event.MatchField}
+	fixed := []string{"hook_event_name", "session_id", "transcript_path", "cwd",
+		"permission_mode", "type", "level", event.MatchField}
 	planted := payload.MapText(func(field, text string) string {
 		if slices.Contains(fixed, field) || strings.HasSuffix(field, "_id") {
 			return text
@@ -53,7 +54,8 @@ func plantCanary(s *scratch, payload claude.Payload) (claude.Payload, error) {
 }
 
 func wordOnly(r rune) rune {
-	if r == '_' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' {
+	switch {
+	case r == '_', r >= 'a' && r <= 'z', r >= 'A' && r <= 'Z':
 		return r
 	}
 	return -1

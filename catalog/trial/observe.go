@@ -60,7 +60,8 @@ func (b *builtEntry) observe(ctx context.Context, p scenario) (o observation) {
 	for range tries {
 		o = observation{scenario: p}
 		o.err = errors.Join(b.play(ctx, &o), ctx.Err())
-		if !slices.ContainsFunc(o.runs, func(run Run) bool { return run.Answer.TimedOut && run.Timeout() <= short }) || o.usedNetwork {
+		ranOutOfShortTime := func(run Run) bool { return run.Answer.TimedOut && run.Timeout() <= short }
+		if !slices.ContainsFunc(o.runs, ranOutOfShortTime) || o.usedNetwork {
 			break
 		}
 	}
@@ -164,7 +165,8 @@ func (s *scratch) allWithPlaceholders(texts []string) []string {
 // runWithPlaceholders takes the scratch folders' names out of what a run said, so that runs can be compared and quoted.
 func (s *scratch) runWithPlaceholders(run Run) Run {
 	run.Answer.Stdout, run.Answer.Stderr = s.withPlaceholders(run.Answer.Stdout), s.withPlaceholders(run.Answer.Stderr)
-	for _, texts := range []*[]string{&run.Outcome.Reasons, &run.Outcome.Context, &run.Outcome.Warnings, &run.Outcome.Failures} {
+	said := &run.Outcome
+	for _, texts := range []*[]string{&said.Reasons, &said.Context, &said.Warnings, &said.Failures} {
 		*texts = s.allWithPlaceholders(*texts)
 	}
 	return run

@@ -76,7 +76,8 @@ func (p *parser) oneCase(node *yaml.Node, earlier bool) Case {
 	c := Case{Position: position(node)}
 	var before yaml.Node
 	targets := map[string]any{
-		"name": &c.Name, "event": &c.Event, "tool": &c.Tool, "input": &c.Input, "response": &c.Response, "payload": &c.Payload,
+		"name": &c.Name, "event": &c.Event, "tool": &c.Tool, "input": &c.Input,
+		"response": &c.Response, "payload": &c.Payload,
 		"files": &c.Files, "git": &c.Git, "env": &c.Env, "options": &c.Options, "before": &before,
 		"expect": &c.Expect, "contains": (*textList)(&c.Contains), "lacks": (*textList)(&c.Lacks), "writes": &c.Writes,
 	}

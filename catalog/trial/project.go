@@ -150,14 +150,17 @@ func (p *Project) loadPlugins(enabled map[string]any) {
 	for _, id := range slices.Sorted(maps.Keys(folders)) {
 		dir := folders[id]
 		if dir == "" {
-			p.Faults = append(p.Faults, &PluginFault{ID: id, Err: errors.New("it is enabled but not installed; run claude plugin install " + id)})
+			p.Faults = append(p.Faults,
+				&PluginFault{ID: id, Err: errors.New("it is enabled but not installed; run claude plugin install " + id)})
 			continue
 		}
 		plugin := claude.LoadPlugin(func(file string) ([]byte, error) { return catalog.ReadFile(os.DirFS(dir), file) })
 		switch absent := slices.IndexFunc(plugin.Needs, func(name string) bool { return !present[name] }); {
 		case plugin.OffByDefault && enabled[id] == nil:
 		case absent >= 0:
-			p.Faults = append(p.Faults, &PluginFault{ID: id, Dir: dir, Err: fmt.Errorf("it needs the plugin %s, which is not enabled", plugin.Needs[absent])})
+			p.Faults = append(p.Faults, &PluginFault{
+				ID: id, Dir: dir, Err: fmt.Errorf("it needs the plugin %s, which is not enabled", plugin.Needs[absent]),
+			})
 		default:
 			p.addPlugin(id, dir, plugin)
 		}

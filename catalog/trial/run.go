@@ -85,7 +85,8 @@ func (r *Result) Settles(item int) bool {
 	tried := slices.ContainsFunc(r.Trials, func(t TrialResult) bool { return t.Item == item })
 	missed := slices.ContainsFunc(r.Trials, func(t TrialResult) bool { return t.Item == item && t.Status == NotRun })
 	// How a hook refuses is known only where a case has made it refuse or ask.
-	unprovoked := slices.ContainsFunc(r.Trials, func(t TrialResult) bool { return t.Item == item && t.Name == RefusalTrial }) &&
+	isRefusalTrial := func(t TrialResult) bool { return t.Item == item && t.Name == RefusalTrial }
+	unprovoked := slices.ContainsFunc(r.Trials, isRefusalTrial) &&
 		!slices.ContainsFunc(r.Cases, func(c CaseResult) bool { return c.stops() })
 	return tried && !missed && !unprovoked && len(r.Untried) == 0
 }
@@ -161,7 +162,8 @@ func (t Tester) test(ctx context.Context, entry *catalog.Entry, built func(), sl
 	}
 	s.maxWait = cmp.Or(t.MaxWait, 35*time.Second)
 	s.cases, r.Err = ReadCases(entry)
-	r.UntestedGuard = r.Err == nil && entry.Kind == catalog.Hook && !entry.Built && entry.Meta.Waivers[UntestedGuardRule] == "" &&
+	isHookSource := entry.Kind == catalog.Hook && !entry.Built
+	r.UntestedGuard = r.Err == nil && isHookSource && entry.Meta.Waivers[UntestedGuardRule] == "" &&
 		slices.ContainsFunc(entry.Handlers, claude.Registration.IsGuard) && !ProvesGuard(s.cases)
 	s.run(ctx, r)
 	r.Err = errors.Join(r.Err, s.err)

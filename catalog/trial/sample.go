@@ -83,7 +83,9 @@ func samples(r claude.Registration) []scenario {
 // newSample gives a sample event the file that it speaks of.
 func newSample(c Case) scenario {
 	if name, ok := strings.CutPrefix(filepath.ToSlash(fileOf(samplePayload(c))), "/project/"); ok {
-		text := map[string]string{".go": "package main\n\nfunc main() { println(1) }\n", ".json": "{}\n", ".ipynb": "{\"cells\": []}\n"}
+		text := map[string]string{
+			".go": "package main\n\nfunc main() { println(1) }\n", ".json": "{}\n", ".ipynb": "{\"cells\": []}\n",
+		}
 		c.Files = map[string]string{name: cmp.Or(text[path.Ext(name)], "hello\n")}
 	}
 	label := "a sample " + string(c.Event)
@@ -147,7 +149,8 @@ func variations(samples []scenario, code string) []scenario {
 			}
 		}
 		for _, command := range commonCommands {
-			if words := strings.Fields(command); field == "command" && strings.Contains(code, words[0]) && strings.Contains(code, words[1]) {
+			words := strings.Fields(command)
+			if field == "command" && strings.Contains(code, words[0]) && strings.Contains(code, words[1]) {
 				values = append(values, command)
 			}
 		}

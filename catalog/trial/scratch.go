@@ -132,7 +132,8 @@ func (s *scratch) setUp(ctx context.Context, c Case, entry *catalog.Entry, hook 
 	return nil
 }
 
-// commit has a fixed date and leaves out the entry, so that a hook which quotes the history answers the same on every run.
+// commit has a fixed date and leaves out the entry, so that a hook which quotes the history
+// answers the same on every run.
 func (s *scratch) commit(ctx context.Context) error {
 	const date = "2026-01-01T12:00:00Z"
 	exclude := catalog.File{Path: ".git/info/exclude", Data: []byte("/" + s.installDir + "/\n")}

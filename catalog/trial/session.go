@@ -114,7 +114,8 @@ func (s *Session) command(ctx context.Context, selected claude.Selected) (*exec.
 	h := selected.Handler
 	variables := [][2]string{{"CLAUDE_PROJECT_DIR", s.Project}}
 	if root := selected.PluginRoot; root != "" {
-		variables = append(variables, [2]string{"CLAUDE_PLUGIN_ROOT", root}, [2]string{"CLAUDE_PLUGIN_DATA", s.PluginData[root]})
+		variables = append(variables, [2]string{"CLAUDE_PLUGIN_ROOT", root},
+			[2]string{"CLAUDE_PLUGIN_DATA", s.PluginData[root]})
 	} else if strings.Contains(h.Command, claude.PluginRoot) {
 		return nil, errors.New("only a plugin can use " + claude.PluginRoot)
 	}

@@ -52,7 +52,8 @@ func isBookkeeping(path string) bool {
 // isGitBookkeeping holds for what git may touch even when it is only asked a question.
 func isGitBookkeeping(path string) bool {
 	name := filepath.Base(path)
-	return filepath.Base(filepath.Dir(path)) == ".git" && (name == "objects" || name == "index" || strings.HasSuffix(name, "_HEAD"))
+	isBookkeeping := name == "objects" || name == "index" || strings.HasSuffix(name, "_HEAD")
+	return isBookkeeping && filepath.Base(filepath.Dir(path)) == ".git"
 }
 
 // changes returns the files that are new, different or gone in a later snapshot, sorted.

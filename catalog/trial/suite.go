@@ -166,7 +166,10 @@ func (s *suite) firstFaults(observed []observation, check func(observation, Run)
 	for _, o := range observed {
 		for _, run := range o.runs {
 			i := slices.IndexFunc(s.handlers[:len(s.own)], run.Equal)
-			if i < 0 || run.Skipped != "" || faults[i] != nil && !faults[i].Doubtful {
+			if i < 0 || run.Skipped != "" {
+				continue
+			}
+			if isSettled := faults[i] != nil && !faults[i].Doubtful; isSettled {
 				continue
 			}
 			if fault := check(o, run); fault != nil && (faults[i] == nil || !fault.Doubtful) {

@@ -71,8 +71,10 @@ type Fault struct {
 }
 
 // crash matches how interpreters report a broken script. Several exit 2, which the client takes for a refusal.
-var crash = lazy.Regexp(`(?m)^panic: |could not check this: panic|^Traceback \(most|can't open file|^jq: (parse )?error|` +
-	`: (command )?not found$|: (Syntax error|syntax error|cannot open|Bad substitution|Illegal option|parameter not set|unbound variable)`)
+var crash = lazy.Regexp(
+	`(?m)^panic: |could not check this: panic|^Traceback \(most|can't open file|^jq: (parse )?error|` +
+		`: (command )?not found$|` +
+		`: (Syntax error|syntax error|cannot open|Bad substitution|Illegal option|parameter not set|unbound variable)`)
 
 // crashed reports whether a run's words are those of a broken script.
 func crashed(run Run) bool {
@@ -86,7 +88,8 @@ func (s *suite) checkEvent(context.Context) []Fault {
 		case len(run.Outcome.Failures) > 0:
 			return faultf("it fails on %s: %s", o.label, quote(run.Outcome.Failures[0]))
 		case crashed(run) && run.Outcome.Decision != claude.Undecided:
-			return faultf("it crashes on %s, which Claude Code takes for its decision: %s", o.label, quote(strings.Join(run.Outcome.Reasons, " ")))
+			return faultf("it crashes on %s, which Claude Code takes for its decision: %s",
+				o.label, quote(strings.Join(run.Outcome.Reasons, " ")))
 		case crashed(run):
 			return warningf("it meets an error on %s and exits 0, so nobody hears of it: %s", o.label, quote(run.Answer.Stderr))
 		}

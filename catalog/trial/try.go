@@ -53,9 +53,11 @@ func ParseCall(name, input string, event sdk.EventName) (Case, error) {
 func parseFields(input, main string) (fields map[string]any, err error) {
 	// A shell command may start with a brace too, but not with a brace and a quote.
 	rest, braced := strings.CutPrefix(strings.TrimSpace(input), "{")
-	switch rest = strings.TrimSpace(rest); {
+	rest = strings.TrimSpace(rest)
+	isObject := braced && (strings.HasPrefix(rest, `"`) || rest == "}")
+	switch {
 	case input == "":
-	case main != "" && (!braced || !strings.HasPrefix(rest, `"`) && rest != "}"):
+	case main != "" && !isObject:
 		fields = map[string]any{main: input}
 	case !braced:
 		err = fmt.Errorf(`give this input as a JSON object, as in '{"field": %q}'`, input)

@@ -14,7 +14,8 @@ import (
 )
 
 // ErrNothing is the error of a path at which there is nothing to check.
-var ErrNothing = errors.New("nothing to check: expected a catalog, a hook, a plugin, a marketplace, a project with .claude/settings.json, or a file that one of them uses")
+var ErrNothing = errors.New("nothing to check: expected a catalog, a hook, a plugin, a marketplace, " +
+	"a project with .claude/settings.json, or a file that one of them uses")
 
 // MaxSearchDepth is how many folders down the search for subjects goes.
 const MaxSearchDepth = 8
@@ -48,7 +49,9 @@ func followsStandard(c *catalog.Catalog) bool {
 }
 
 func entrySubject(e *catalog.Entry, standard bool) Subject {
-	s := Subject{Kind: Plugin, Name: e.Name, FS: e.Catalog.FS, Dir: e.Dir, Entry: e, Catalog: e.Catalog, root: e.Catalog.Dir}
+	s := Subject{
+		Kind: Plugin, Name: e.Name, FS: e.Catalog.FS, Dir: e.Dir, Entry: e, Catalog: e.Catalog, root: e.Catalog.Dir,
+	}
 	if e.Kind == catalog.Hook && !e.Built {
 		s.Kind = Hook
 	}
@@ -131,7 +134,10 @@ func (f *finder) addFolder(dir string) error {
 func (f *finder) addListed(dir string) bool {
 	for _, folder := range []string{filepath.Dir(dir), dir} {
 		top, base := filepath.Dir(folder), filepath.Base(folder)
-		if base != "hooks" && base != "plugins" || f.catalogs[top] == nil && !catalog.IsCatalog(os.DirFS(top)) {
+		if base != "hooks" && base != "plugins" {
+			continue
+		}
+		if f.catalogs[top] == nil && !catalog.IsCatalog(os.DirFS(top)) {
 			continue
 		}
 		c, err := f.open(&catalog.Catalog{Dir: top}, ".")
@@ -198,7 +204,9 @@ func (f *finder) addFile(name string) error {
 		dir = filepath.Dir(dir)
 	}
 	dir, base := filepath.Split(name)
-	if fsys := os.DirFS(dir); base == path.Base(catalog.PluginFile) || slices.Contains([]string{".json", ".md"}, path.Ext(base)) && isClaudes(fsys, base) {
+	fsys := os.DirFS(dir)
+	holdsHooks := slices.Contains([]string{".json", ".md"}, path.Ext(base)) && isClaudes(fsys, base)
+	if holdsHooks || base == path.Base(catalog.PluginFile) {
 		f.subjects = append(f.subjects, Subject{Kind: LoneFile, Name: base, FS: fsys, Dir: ".", root: dir, only: base})
 	}
 	return nil

@@ -38,7 +38,9 @@ func explain(at, keyword *jsondoc.Node, message string) []fault {
 	case "pattern", "not", "minLength", "format":
 		f.fact = fmt.Sprintf("%s cannot be %s", name, spell(at))
 	case "minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum":
-		bounds := map[string]string{"minimum": "at least", "exclusiveMinimum": "above", "maximum": "at most", "exclusiveMaximum": "below"}
+		bounds := map[string]string{
+			"minimum": "at least", "exclusiveMinimum": "above", "maximum": "at most", "exclusiveMaximum": "below",
+		}
 		f.fact = fmt.Sprintf("%s must be %s %s", name, bounds[f.keyword], keyword.Text)
 	case "dependentRequired":
 		f.fact = fmt.Sprintf("%s lacks a key: %s", name, strings.ReplaceAll(message, "'", `"`))
@@ -58,8 +60,10 @@ func missingKeys(object, required *jsondoc.Node) []fault {
 		if object.Get(key.Text) != nil {
 			continue
 		}
-		f := fault{at: object, keyword: "required", missing: key.Text, fact: fmt.Sprintf("%s has no %q", nameOf(object), key.Text)}
-		f.hint = strings.TrimSuffix(fmt.Sprintf("add %q: %s", key.Text, describe(required.Parent.Get("properties").Get(key.Text))), ": ")
+		f := fault{at: object, keyword: "required", missing: key.Text,
+			fact: fmt.Sprintf("%s has no %q", nameOf(object), key.Text)}
+		meaning := describe(required.Parent.Get("properties").Get(key.Text))
+		f.hint = strings.TrimSuffix(fmt.Sprintf("add %q: %s", key.Text, meaning), ": ")
 		faults = append(faults, f)
 	}
 	return faults

@@ -82,7 +82,8 @@ func repairFile(name string, findings []Finding) ([]Finding, error) {
 		}
 	}
 	changed := false
-	if text := applyEdits(old, edits); !bytes.Equal(text, old) || err != nil && len(edits) > 0 {
+	createsFile := err != nil && len(edits) > 0
+	if text := applyEdits(old, edits); createsFile || !bytes.Equal(text, old) {
 		if changed, err = true, atomicfile.Edit(name, encode(text)); err != nil {
 			return nil, err
 		}

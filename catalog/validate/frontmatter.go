@@ -16,7 +16,8 @@ import (
 	"github.com/rba/rba/sdk"
 )
 
-// loadComponents reads the skills, agents and commands in a folder, or one such file, for the hooks in their frontmatter.
+// loadComponents reads the skills, agents and commands in a folder, or one such file, for the
+// hooks in their frontmatter.
 func (s *Subject) loadComponents(name string, roots []Root, depth int) {
 	const deepest = 3
 	if path.Ext(name) == ".md" {
@@ -79,7 +80,8 @@ func hooksInHeader(data []byte) []byte {
 	return nil
 }
 
-// parseYAML reads YAML into the nodes that JSON has, so that one set of rules serves both. Its error is a [*jsondoc.Error].
+// parseYAML reads YAML into the nodes that JSON has, so that one set of rules serves both.
+// Its error is a [*jsondoc.Error].
 func parseYAML(data []byte) (*jsondoc.Node, error) {
 	c := yamlConverter{data: data}
 	offset := 0

@@ -10,7 +10,8 @@ import (
 func isUsersFolder(dir string) bool {
 	home, _ := os.UserHomeDir()
 	config, _ := filepath.Abs(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, configDir)))
-	return dir == config || home != "" && dir == filepath.Join(home, configDir)
+	isDefault := home != "" && dir == filepath.Join(home, configDir)
+	return isDefault || dir == config
 }
 
 // userRoots returns the ways in which a command can spell the user's folder, which is dir in its file system.

@@ -119,7 +119,9 @@ func isCatalog(fsys fs.FS, dir string) bool {
 	}
 	// Deep in someone's tree, a meta.json alone may belong to a React hook.
 	hooks, _ := fs.ReadDir(sub, "hooks")
-	return slices.ContainsFunc(hooks, func(hook fs.DirEntry) bool { return exists(sub, path.Join("hooks", hook.Name(), catalog.HooksFile)) })
+	return slices.ContainsFunc(hooks, func(hook fs.DirEntry) bool {
+		return exists(sub, path.Join("hooks", hook.Name(), catalog.HooksFile))
+	})
 }
 
 // isClaudes tells a file of Claude Code's hooks from another program's file.
@@ -129,8 +131,9 @@ func isClaudes(fsys fs.FS, name string) bool {
 	if path.Ext(name) == ".md" {
 		return hooksInHeader(data) != nil
 	}
-	return mentions("CLAUDE_") || mentions(`"modules"`) || bytes.Count(data, []byte(`"hooks"`)) > 1 && mentions(`"type"`) ||
-		slices.ContainsFunc(claude.Events, func(e claude.Event) bool { return mentions(`"` + string(e.Name) + `"`) })
+	hasGroups := bytes.Count(data, []byte(`"hooks"`)) > 1 && mentions(`"type"`)
+	isMentioned := func(e claude.Event) bool { return mentions(`"` + string(e.Name) + `"`) }
+	return mentions("CLAUDE_") || mentions(`"modules"`) || hasGroups || slices.ContainsFunc(claude.Events, isMentioned)
 }
 
 func isSettingsName(name string) bool {

@@ -131,7 +131,8 @@ var staleGenerated = &Rule{
 func (s *Subject) compare(name string, want catalog.File) (Span, *Fix) {
 	file, err := s.ReadFile(name)
 	unix := func(data []byte) []byte { return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) }
-	if err != nil && !errors.Is(err, fs.ErrNotExist) || bytes.Equal(unix(file.Data), unix(want.Data)) {
+	isUnreadable := err != nil && !errors.Is(err, fs.ErrNotExist)
+	if isUnreadable || bytes.Equal(unix(file.Data), unix(want.Data)) {
 		return Span{}, nil
 	}
 	fix := file.Range(0, len(file.Data)).Replace(string(want.Data))
@@ -172,7 +173,8 @@ var staleSDK = &Rule{
 		if fixes, err := refreshSDK(p.Subject); err != nil {
 			p.Report(at, "the copy of the SDK cannot be compared with rba's own", err.Error())
 		} else if len(fixes) > 0 {
-			p.Report(at, "this copy of the SDK is not the one that rba builds with, so tests and builds can disagree", fixHint).Fix = &Fix{Also: fixes}
+			const message = "this copy of the SDK is not the one that rba builds with, so tests and builds can disagree"
+			p.Report(at, message, fixHint).Fix = &Fix{Also: fixes}
 		}
 	},
 }

@@ -67,7 +67,7 @@ func readHandlers(s *Subject) {
 		if !isCommand || h.Command == "" || h.Shell == "powershell" {
 			continue
 		}
-		h.code = reader.Read(source.Handler{
+		h.code = reader.Read(source.Target{
 			Handler: h.Handler, Event: h.Event.Name, Tools: h.tools(), Root: h.relativeRoot(s),
 			Locate: h.locateInside, Unset: h.lacksVariable,
 		})

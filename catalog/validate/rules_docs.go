@@ -29,12 +29,15 @@ var incompleteDocs = &Rule{
 		if meta := p.File(HookMeta); meta != nil && meta.Root.Is(jsondoc.Object) {
 			var missing []string
 			for _, key := range []string{"why", "sideEffects", "disable"} {
-				if value := meta.Root.Get(key); value == nil || value.Is(jsondoc.String) && strings.TrimSpace(value.Text) == "" {
+				value := meta.Root.Get(key)
+				isBlank := value.Is(jsondoc.String) && strings.TrimSpace(value.Text) == ""
+				if value == nil || isBlank {
 					missing = append(missing, fmt.Sprintf("%q (%s)", key, describe(metaSchema().node.Get("properties").Get(key))))
 				}
 			}
 			if len(missing) > 0 {
-				p.Report(meta.At(meta.Root), "the hook is not fully documented, so a reviewer must read its code to know what it does",
+				p.Report(meta.At(meta.Root),
+					"the hook is not fully documented, so a reviewer must read its code to know what it does",
 					"add "+strings.Join(missing, "; "))
 			}
 		}
@@ -59,30 +62,37 @@ func checkReadme(p *Pass) {
 			continue
 		}
 		if !words[string(g.Event.Name)] {
-			p.Report(readme.Whole(), fmt.Sprintf("the README does not say that a hook runs on %s", g.Event.Name), "describe that hook, and name its event")
+			p.Report(readme.Whole(), fmt.Sprintf("the README does not say that a hook runs on %s", g.Event.Name),
+				"describe that hook, and name its event")
 		} else if !documentsMatcher(g, text, words) {
-			p.Report(readme.Whole(), fmt.Sprintf("the README does not give the matcher %s of the %s hook", quote(g.Matcher), g.Event.Name),
+			p.Report(readme.Whole(),
+				fmt.Sprintf("the README does not give the matcher %s of the %s hook", quote(g.Matcher), g.Event.Name),
 				"name what the hook really matches")
 		}
 	}
 	if !hasPhrase(text, "side effect", "side-effect", "writes", "network") {
-		p.Report(readme.Whole(), "the README does not give the hooks' side effects", "list the files written, commands run and network calls, or say that there are none")
+		p.Report(readme.Whole(), "the README does not give the hooks' side effects",
+			"list the files written, commands run and network calls, or say that there are none")
 	}
 	if !hasPhrase(text, "disabl", "turn off", "turn it off", "turn them off", "switch off", "uninstall", "opt out") {
-		p.Report(readme.Whole(), "the README does not say how to disable the hooks", "add a line such as: rba disable "+p.Name)
+		p.Report(readme.Whole(), "the README does not say how to disable the hooks",
+			"add a line such as: rba disable "+p.Name)
 	}
 }
 
 func documentsMatcher(g *Group, text string, words map[string]bool) bool {
 	matcher, _ := claude.ParseMatcher(g.Event.Name, g.Matcher)
 	// In a Markdown table, a | is escaped.
-	return matcher.All || isCatchAll(g.Matcher) || strings.Contains(strings.ReplaceAll(text, `\|`, "|"), g.Matcher) ||
-		matcher.Names != nil && !slices.ContainsFunc(matcher.Names, func(name string) bool { return !words[name] })
+	isQuoted := strings.Contains(strings.ReplaceAll(text, `\|`, "|"), g.Matcher)
+	isUnmentioned := func(name string) bool { return !words[name] }
+	namesEach := matcher.Names != nil && !slices.ContainsFunc(matcher.Names, isUnmentioned)
+	return matcher.All || isCatchAll(g.Matcher) || isQuoted || namesEach
 }
 
 func wordsOf(text string) map[string]bool {
 	words := map[string]bool{}
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }) {
+	endsWord := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
+	for word := range strings.FieldsFuncSeq(text, endsWord) {
 		words[word] = true
 	}
 	return words
@@ -104,12 +114,14 @@ var undeclaredEffect = &Rule{
 		declares := func(kind string) bool { return len(meta.Root.Get("sideEffects").Get(kind).Items()) > 0 }
 		if len(r.code.Fetches) > 0 && !declares("network") {
 			call := r.code.Fetches[0]
-			r.report(call.Span, call.Text+" calls the network, and meta.json declares no such side effect, so a reviewer is misled",
+			r.report(call.Span,
+				call.Text+" calls the network, and meta.json declares no such side effect, so a reviewer is misled",
 				`list the host under "network" in "sideEffects"`)
 		}
 		if i := slices.IndexFunc(r.code.Writes, isLasting); i >= 0 && !declares("writes") {
 			write := r.code.Writes[i]
-			r.report(write.Span, "this writes to "+write.Text+", and meta.json declares no such side effect, so a reviewer is misled",
+			r.report(write.Span,
+				"this writes to "+write.Text+", and meta.json declares no such side effect, so a reviewer is misled",
 				`list the file under "writes" in "sideEffects"`)
 		}
 	}),
@@ -117,14 +129,17 @@ var undeclaredEffect = &Rule{
 
 // isLasting holds for a write to a place that is known, and is neither temporary nor a device.
 func isLasting(write source.Mark) bool {
-	return !slices.ContainsFunc([]string{"…", "/tmp/", "/var/tmp/", "/dev/"}, func(start string) bool { return strings.HasPrefix(write.Text, start) })
+	startsWith := func(start string) bool { return strings.HasPrefix(write.Text, start) }
+	return !slices.ContainsFunc([]string{"…", "/tmp/", "/var/tmp/", "/dev/"}, startsWith)
 }
 
 // hookRunning returns a standalone hook with one command, and the side effects that it declares.
 func hookRunning(command, sideEffects string) Example {
 	return Example{
-		{Path: "hooks/lint/hooks.json", Text: fmt.Sprintf(`{"Stop": [{"hooks": [{"type": "command", "command": %q}]}]}`+"\n", command)},
-		{Path: "hooks/lint/meta.json", Text: `{"name": "lint", "description": "On Stop, lints.", "primitive": true,` + "\n " + `"sideEffects": ` + sideEffects + "}\n"},
+		{Path: "hooks/lint/hooks.json",
+			Text: fmt.Sprintf(`{"Stop": [{"hooks": [{"type": "command", "command": %q}]}]}`+"\n", command)},
+		{Path: "hooks/lint/meta.json", Text: `{"name": "lint", "description": "On Stop, lints.", "primitive": true,` +
+			"\n " + `"sideEffects": ` + sideEffects + "}\n"},
 	}
 }
 
@@ -143,17 +158,23 @@ var misleadingDescription = &Rule{
 		}
 		description := meta.Root.Get("description")
 		words := wordsOf(description.Str())
-		if slices.ContainsFunc(p.Groups, func(g *Group) bool { return words[string(g.Event.Name)] || !g.Event.Name.Known() }) {
+		mayBeNamed := func(g *Group) bool { return words[string(g.Event.Name)] || !g.Event.Name.Known() }
+		if slices.ContainsFunc(p.Groups, mayBeNamed) {
 			return
 		}
 		for _, event := range claude.Events {
 			name := string(event.Name)
+			if !words[name] {
+				continue
+			}
 			// These three are plain words too, as in "Stop force pushes".
 			plain := event.Name == sdk.Stop || event.Name == sdk.Setup || event.Name == sdk.Notification
-			if words[name] && (!plain || strings.Contains(description.Text, name+":") || strings.Contains(description.Text, name+" hook")) {
+			isUsedAsEvent := strings.Contains(description.Text, name+":") || strings.Contains(description.Text, name+" hook")
+			if !plain || isUsedAsEvent {
 				start := strings.Index(description.Text, name)
 				p.Report(meta.Within(description, start, start+len(name)),
-					fmt.Sprintf("the description says %s, and the hook runs on %s", name, p.Groups[0].Event.Name), "correct whichever is wrong")
+					fmt.Sprintf("the description says %s, and the hook runs on %s", name, p.Groups[0].Event.Name),
+					"correct whichever is wrong")
 			}
 		}
 	},

@@ -53,7 +53,8 @@ var unreadableFile = &Rule{
 	Check: func(p *Pass) {
 		for _, file := range p.Files {
 			if file.Data == nil && file.Err != nil {
-				p.Report(file.Whole(), fmt.Sprintf("the file cannot be read (%v), so nothing in it is checked", file.Err), "put a plain file of text in its place")
+				p.Report(file.Whole(), fmt.Sprintf("the file cannot be read (%v), so nothing in it is checked", file.Err),
+					"put a plain file of text in its place")
 			}
 		}
 	},
@@ -76,7 +77,8 @@ var invalidSyntax = &Rule{
 					hint = "the file must hold one JSON object, in UTF-8, and nothing else"
 				}
 				fact, advice, _ := strings.Cut(fault.Message, "; ")
-				if at := file.Range(fault.Offset, fault.Offset+1); strings.Contains(fact, "the limit of") { // rba's, not the client's
+				at := file.Range(fault.Offset, fault.Offset+1)
+				if strings.Contains(fact, "the limit of") { // rba's, not the client's
 					p.Report(at, fact+", so nothing in the file is checked", "split it, or remove what is not configuration")
 				} else {
 					p.reportLoss(at, fact, cmp.Or(advice, hint))

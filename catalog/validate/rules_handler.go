@@ -28,7 +28,8 @@ var unsupportedType = &Rule{
 		for _, h := range p.Handlers {
 			valid := h.Type == claude.HTTP || h.Type == claude.Prompt || h.Type == claude.Agent
 			if valid && h.Event.Name.Known() && !slices.Contains(h.Event.Types, h.Type) {
-				p.Report(h.Field("type"), fmt.Sprintf("%s does not support %s handlers, so this one never runs", h.Event.Name, h.Type),
+				p.Report(h.Field("type"),
+					fmt.Sprintf("%s does not support %s handlers, so this one never runs", h.Event.Name, h.Type),
 					"for this event, "+suggest.Choices(h.Event.Types))
 			}
 		}
@@ -62,11 +63,13 @@ var httpWithoutTimeout = &Rule{
 	Summary:  "An http handler has no timeout.",
 	Reason:   "A server that does not answer then holds the session for ten minutes, each time.",
 	Bad:      pluginWith("PostToolUse", "Edit", `{"type": "http", "url": "https://audit.example.com/edits"}`),
-	Good:     pluginWith("PostToolUse", "Edit", `{"type": "http", "url": "https://audit.example.com/edits", "timeout": 5}`),
+	Good: pluginWith("PostToolUse", "Edit",
+		`{"type": "http", "url": "https://audit.example.com/edits", "timeout": 5}`),
 	Check: func(p *Pass) {
 		for _, h := range p.Handlers {
 			if h.Type == claude.HTTP && h.Node.Get("timeout") == nil && h.Event.Timeout == 0 {
-				p.Report(h.Field("url"), "this call has no timeout, so a server that does not answer stalls the session for 10 minutes", `add "timeout": 5`)
+				p.Report(h.Field("url"),
+					"this call has no timeout, so a server that does not answer stalls the session for 10 minutes", `add "timeout": 5`)
 			}
 		}
 	},
@@ -96,7 +99,8 @@ func checkCondition(p *Pass, h *Handler) {
 		return p.Report(h.Field("if"), fact+", so this handler never runs", hint)
 	}
 	if !h.Event.Name.AboutTool() {
-		report(fmt.Sprintf(`"if" tests a tool call, and %s has none`, h.Event.Name), `remove "if", and test the event in the hook's code`)
+		report(fmt.Sprintf(`"if" tests a tool call, and %s has none`, h.Event.Name),
+			`remove "if", and test the event in the hook's code`)
 		return
 	}
 	c, err := claude.ParseCondition(h.If)
@@ -112,11 +116,14 @@ func checkCondition(p *Pass, h *Handler) {
 			f.Fix = h.File.Rewrite(h.Node.Get("if"), 0, len(c.Tool), meant)
 		}
 	case !near && !strings.HasPrefix(c.Tool, claude.MCPPrefix):
-		report(quote(c.Tool)+" is not a tool of Claude Code "+claude.Version, `start with a tool's name, as in "Bash(git *)"`).Severity = Warning
+		report(quote(c.Tool)+" is not a tool of Claude Code "+claude.Version,
+			`start with a tool's name, as in "Bash(git *)"`).Severity = Warning
 	case err == nil && !matcher.Matches(c.Tool) && selectsAny(matcher, claude.Tools) && !matcher.Matches("Monitor"):
-		report(fmt.Sprintf(`"if" asks for %s, which the matcher %s does not let through`, c.Tool, quote(h.Matcher)), "name the same tool in both")
+		report(fmt.Sprintf(`"if" asks for %s, which the matcher %s does not let through`, c.Tool, quote(h.Matcher)),
+			"name the same tool in both")
 	case c.Pattern != "" && !c.TakesPattern():
-		report(fmt.Sprintf(`"if" cannot test a pattern against %s`, c.Tool), "name the tool alone, and test its input in the hook's code").Severity = Warning
+		report(fmt.Sprintf(`"if" cannot test a pattern against %s`, c.Tool),
+			"name the tool alone, and test its input in the hook's code").Severity = Warning
 	}
 }
 
@@ -131,7 +138,8 @@ var guardWithCondition = &Rule{
 	Check: func(p *Pass) {
 		for _, h := range p.Handlers {
 			if strings.HasPrefix(h.If, "Bash(") && !strings.HasPrefix(h.If, "Bash(*") && h.Registration().IsGuard() {
-				f := p.Report(h.Field("if"), "this guard is skipped when the command is called by its path, or through eval or sh -c",
+				f := p.Report(h.Field("if"),
+					"this guard is skipped when the command is called by its path, or through eval or sh -c",
 					`remove "if", and let the guard's code decide`)
 				if !p.Standard {
 					f.Severity = Info
@@ -159,7 +167,8 @@ var ineffectiveField = &Rule{
 				checkOnFailure(p, h)
 			}
 			if h.Type == claude.Command && h.Node.Get("command").Is(jsondoc.String) && strings.TrimSpace(h.Command) == "" {
-				p.Report(h.Field("command"), "the command is empty, so this handler does nothing", "give it a command, or remove it")
+				p.Report(h.Field("command"), "the command is empty, so this handler does nothing",
+					"give it a command, or remove it")
 			}
 		}
 	},
@@ -216,5 +225,8 @@ func (h *Handler) overlaps(other *Handler) bool {
 	}
 	a, errA := claude.ParseMatcher(h.Event.Name, h.Matcher)
 	b, errB := claude.ParseMatcher(h.Event.Name, other.Matcher)
-	return errA == nil && errB == nil && (slices.ContainsFunc(a.Names, b.Matches) || slices.ContainsFunc(b.Names, a.Matches))
+	if errA != nil || errB != nil {
+		return false
+	}
+	return slices.ContainsFunc(a.Names, b.Matches) || slices.ContainsFunc(b.Names, a.Matches)
 }

@@ -13,8 +13,9 @@ import (
 
 const (
 	lintIdentity = `"name": "lint", "description": "PreToolUse: lints before each command."`
-	lintDocs     = `"why": "Broken code must not run.", "sideEffects": {"runs": ["make lint"]}, "disable": "Run rba disable lint."`
-	lintTags     = `"tags": ["lint"]`
+	lintDocs     = `"why": "Broken code must not run.", "sideEffects": {"runs": ["make lint"]}, ` +
+		`"disable": "Run rba disable lint."`
+	lintTags = `"tags": ["lint"]`
 )
 
 // hookWith returns a catalog with one standalone hook, whose meta.json has these lines.
@@ -62,15 +63,18 @@ var invalidMetadata = &Rule{
 				continue
 			}
 			for _, fault := range ownSchema(file).faults(file.Root) {
-				p.reportMalformed(file.At(fault.at), fault.keyword == "type", fault.fact, "the entry's page and listing would be wrong", fault.hint)
+				p.reportMalformed(file.At(fault.at), fault.keyword == "type", fault.fact,
+					"the entry's page and listing would be wrong", fault.hint)
 			}
 			if name := file.Root.Get("name"); file.Role == HookMeta && name.Str() != "" && name.Text != p.Name {
-				p.Report(file.At(name), fmt.Sprintf("the hook is named %s here, and installs as %s after its folder", quote(name.Text), quote(p.Name)),
+				p.Report(file.At(name),
+					fmt.Sprintf("the hook is named %s here, and installs as %s after its folder", quote(name.Text), quote(p.Name)),
 					"give both the same name")
 			}
 		}
 		if p.Standard && p.Entry != nil && !catalog.IsSafeName(p.Name) {
-			p.Report(p.nameSpan(), quote(p.Name)+" cannot be an entry's name, so it cannot be built or installed", "use letters, digits and hyphens")
+			p.Report(p.nameSpan(), quote(p.Name)+" cannot be an entry's name, so it cannot be built or installed",
+				"use letters, digits and hyphens")
 		}
 	},
 }
@@ -98,8 +102,10 @@ var missingMetadata = &Rule{
 			p.require(catalog.PluginFile, fmt.Sprintf(`write {"name": %q, "description": "..."}`, p.Name))
 			p.require(catalog.BundleMetaFile, `write {"tags": ["..."]}`)
 		}
-		if file := p.File(Manifest); file != nil && file.Root != nil && strings.TrimSpace(file.Root.Get("description").Str()) == "" {
-			p.Report(file.At(file.Root), "the bundle has no description, so the catalog cannot say what it does", `add "description"`)
+		file := p.File(Manifest)
+		if file != nil && file.Root != nil && strings.TrimSpace(file.Root.Get("description").Str()) == "" {
+			p.Report(file.At(file.Root), "the bundle has no description, so the catalog cannot say what it does",
+				`add "description"`)
 		}
 		if file := p.File(role); file != nil && file.Root.Is(jsondoc.Object) && !isFindable(file.Root) {
 			p.Report(file.At(file.Root), "no facet has a value, so nobody finds this entry in the catalog",
@@ -126,7 +132,9 @@ func isFindable(meta *jsondoc.Node) bool {
 	})
 }
 
-var lintCatalog = ExampleFile{Path: catalog.InfoFile, Text: `{"name": "team", "facets": {"platforms": ["go", "python"]}}` + "\n"}
+var lintCatalog = ExampleFile{
+	Path: catalog.InfoFile, Text: `{"name": "team", "facets": {"platforms": ["go", "python"]}}` + "\n",
+}
 
 var unlistedFacet = &Rule{
 	Name:     "unlisted-facet",
@@ -138,13 +146,15 @@ var unlistedFacet = &Rule{
 	Good:     append(hookWith(lintIdentity, lintDocs, `"platforms": ["go"]`), lintCatalog),
 	Check: func(p *Pass) {
 		for _, file := range p.Files {
-			if file.Role != HookMeta && file.Role != BundleMeta || !p.Standard {
+			isMeta := file.Role == HookMeta || file.Role == BundleMeta
+			if !isMeta || !p.Standard {
 				continue
 			}
 			for _, allowed := range p.Catalog.Info.Facets.All() {
 				for _, value := range file.Root.Get(allowed.Name).Items() {
 					if len(*allowed.Values) > 0 && !slices.Contains(*allowed.Values, value.Text) {
-						p.Report(file.At(value), fmt.Sprintf("%s is not among the %s in catalog.json, so filters miss this entry", spell(value), allowed.Name),
+						p.Report(file.At(value),
+							fmt.Sprintf("%s is not among the %s in catalog.json, so filters miss this entry", spell(value), allowed.Name),
 							suggest.Hint(value.Text, *allowed.Values))
 					}
 				}
@@ -171,7 +181,8 @@ var redeclaredPrimitive = &Rule{
 			name = path.Join(p.Dir, name)
 			if primitive := p.peek(name).Get("primitive"); primitive != nil {
 				file, _ := p.ReadFile(name)
-				p.Report(file.At(primitive.Key), `a bundled hook inherits "primitive" from rba-meta.json, so this is never read`, "declare it there alone")
+				p.Report(file.At(primitive.Key), `a bundled hook inherits "primitive" from rba-meta.json, so this is never read`,
+					"declare it there alone")
 			}
 		}
 	},
@@ -183,7 +194,8 @@ var invalidWaiver = &Rule{
 	Summary:  "A waiver has no reason, or names no rule.",
 	Reason:   "Such a waiver waives nothing. The reason is shown with every report, so that a reviewer can judge it.",
 	Bad:      hookWith(lintIdentity, lintDocs, lintTags, `"waivers": {"catch-all-matcher": ""}`),
-	Good:     hookWith(lintIdentity, lintDocs, lintTags, `"waivers": {"catch-all-matcher": "It logs the calls of every tool."}`),
+	Good: hookWith(lintIdentity, lintDocs, lintTags,
+		`"waivers": {"catch-all-matcher": "It logs the calls of every tool."}`),
 	Check: func(p *Pass) {
 		for _, file := range p.Files {
 			waivers := waiversIn(file)
@@ -205,7 +217,8 @@ var invalidWaiver = &Rule{
 					}
 					p.Report(file.At(w.Key), "there is no rule "+nameOf(w)+", so this waives nothing", hint)
 				} else if strings.TrimSpace(w.Str()) == "" {
-					p.Report(file.At(w), "this waiver gives no reason, so it waives nothing", "say in a sentence why the rule does not apply here")
+					p.Report(file.At(w), "this waiver gives no reason, so it waives nothing",
+						"say in a sentence why the rule does not apply here")
 				}
 			}
 		}

@@ -54,7 +54,8 @@ var invalidManifest = &Rule{
 			}
 			reported[field] = true
 			if claude.OnlyDescribes(field) {
-				p.Report(file.At(fault.at), fault.fact+", so Claude Code leaves it out, and older versions reject the plugin", fault.hint).Severity = Warning
+				p.Report(file.At(fault.at), fault.fact+", so Claude Code leaves it out, and older versions reject the plugin",
+					fault.hint).Severity = Warning
 			} else {
 				p.reportLoss(file.At(fault.at), fault.fact, fault.hint)
 			}
@@ -133,10 +134,12 @@ func checkSource(p *Pass, market *File, listing *jsondoc.Node) {
 		return
 	}
 	dir, inside := listedFolder(market, listing)
-	spelledRight := strings.HasPrefix(source.Text, "./") || source.Text == "." || market.Root.Find("/metadata/pluginRoot") != nil
+	spelledRight := strings.HasPrefix(source.Text, "./") || source.Text == "." ||
+		market.Root.Find("/metadata/pluginRoot") != nil
 	switch {
 	case !inside || !spelledRight || slices.Contains(strings.Split(source.Text, "/"), ".."):
-		p.Report(market.At(source), quote(source.Text)+" is not a path inside the marketplace, so the plugin cannot be installed",
+		p.Report(market.At(source),
+			quote(source.Text)+" is not a path inside the marketplace, so the plugin cannot be installed",
 			`start with ./ and use no .., or name a remote source, as in {"source": "github", "repo": "owner/name"}`)
 	case !p.holds(dir):
 		p.Report(market.At(source), fmt.Sprintf("the marketplace has no %s, so the plugin cannot be installed", source.Text),
@@ -169,7 +172,8 @@ var unloadedHooks = &Rule{
 		}
 		for _, events := range p.EventMaps {
 			if p.Kind == Plugin && !p.Standard && strings.HasPrefix(events.File.Path, path.Join(p.Dir, "agents")+"/") {
-				p.Report(events.File.At(events.Node.Key), "Claude Code ignores the hooks of a plugin's agents, so these never run", hint)
+				p.Report(events.File.At(events.Node.Key),
+					"Claude Code ignores the hooks of a plugin's agents, so these never run", hint)
 			}
 		}
 	},
@@ -193,18 +197,23 @@ var duplicateName = &Rule{
 			seen := map[string]bool{}
 			for _, listing := range market.Root.Get("plugins").Items() {
 				if name := listing.Get("name"); seen[name.Str()] {
-					p.Report(market.At(name), quote(name.Text)+" is listed twice, so only one of them can be installed", "rename or remove one")
+					p.Report(market.At(name), quote(name.Text)+" is listed twice, so only one of them can be installed",
+						"rename or remove one")
 				} else if name.Str() != "" {
 					seen[name.Text] = true
 				}
 			}
 		}
-		if p.Entry == nil || !p.Standard && p.listedByMarketplace() {
+		if p.Entry == nil {
+			return
+		}
+		if !p.Standard && p.listedByMarketplace() {
 			return
 		}
 		for _, other := range p.Catalog.Named(p.Name) {
 			if other.Dir != p.Dir {
-				p.Report(p.nameSpan(), fmt.Sprintf("%s is also the name of %s, so neither can be installed", quote(p.Name), other.Dir), "rename one")
+				p.Report(p.nameSpan(),
+					fmt.Sprintf("%s is also the name of %s, so neither can be installed", quote(p.Name), other.Dir), "rename one")
 				break
 			}
 		}

@@ -13,8 +13,9 @@ var runRules = []*Rule{
 	trialRule(trial.EventTrial, Rule{
 		Summary: "The hook fails or crashes on a harmless sample of its own event.",
 		Reason:  "A hook that fails lets the action through, and one that crashes with exit code 2 refuses every action.",
-		Bad:     scripted("PreToolUse", "Bash", `set -u; case $1 in *--force*) echo "Push without --force." >&2; exit 2 ;; esac; exit 0`),
-		Good:    scripted("PreToolUse", "Bash", `if grep -q -e --force; then echo "Push without --force." >&2; exit 2; fi`),
+		Bad: scripted("PreToolUse", "Bash",
+			`set -u; case $1 in *--force*) echo "Push without --force." >&2; exit 2 ;; esac; exit 0`),
+		Good: scripted("PreToolUse", "Bash", `if grep -q -e --force; then echo "Push without --force." >&2; exit 2; fi`),
 	}),
 	trialRule(trial.QuietTrial, Rule{
 		Summary: "The hook complains in a folder where it has nothing to do.",
@@ -93,8 +94,10 @@ var failedCase = &Rule{
 	Summary: "A case in tests.yaml did not have the outcome that it expects.",
 	Reason: "Cases go through the client's own rules for matchers and answers, so the hook would do the same in a " +
 		"session.",
-	Bad:  append(scripted("PreToolUse", "Bash", `if grep -q -e --forced; then echo "Push without --force." >&2; exit 2; fi`), forcedPushCase),
-	Good: append(scripted("PreToolUse", "Bash", `if grep -q -e --force; then echo "Push without --force." >&2; exit 2; fi`), forcedPushCase),
+	Bad: append(scripted("PreToolUse", "Bash",
+		`if grep -q -e --forced; then echo "Push without --force." >&2; exit 2; fi`), forcedPushCase),
+	Good: append(scripted("PreToolUse", "Bash",
+		`if grep -q -e --force; then echo "Push without --force." >&2; exit 2; fi`), forcedPushCase),
 }
 
 var forcedPushCase = ExampleFile{

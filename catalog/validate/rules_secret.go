@@ -29,15 +29,17 @@ var hardcodedSecret = &Rule{
 	Good: auditCallWithVariable,
 	Check: func(p *Pass) {
 		for _, file := range p.read {
-			private := p.Kind == Project && isUsersFolder(p.osPath(p.Dir)) || strings.HasSuffix(file.Path, ".local.json")
-			if private || file.Role == OtherFile && slices.Contains([]string{".md", ".json", ".yaml"}, path.Ext(file.Path)) {
+			isUsers := p.Kind == Project && isUsersFolder(p.osPath(p.Dir))
+			isData := file.Role == OtherFile && slices.Contains([]string{".md", ".json", ".yaml"}, path.Ext(file.Path))
+			if isUsers || isData || strings.HasSuffix(file.Path, ".local.json") {
 				continue
 			}
 			for _, found := range file.secrets()[:min(len(file.secrets()), mostFindings)] {
 				if file.Role == Frontmatter && (file.Root == nil || found.Start < file.Root.Start || found.End > file.Root.End) {
 					continue
 				}
-				f := p.Report(file.Range(found.Start, found.End), fmt.Sprintf("a secret (%s) is written here, so everyone with this file has it", found.Kind),
+				f := p.Report(file.Range(found.Start, found.End),
+					fmt.Sprintf("a secret (%s) is written here, so everyone with this file has it", found.Kind),
 					"revoke it, and read it from the environment")
 				if slices.ContainsFunc(p.Handlers, func(h *Handler) bool { return h.Type == claude.HTTP && h.File == file }) {
 					f.Hint += `; a header takes $NAME when "allowedEnvVars" lists NAME`
@@ -79,7 +81,8 @@ func (f *File) findCredentials(n *jsondoc.Node) {
 func isCredential(header, value string) bool {
 	token := value[strings.LastIndex(value, " ")+1:]
 	return hasPhrase(header, "authorization", "token", "api-key", "apikey", "secret", "password") && len(token) >= 10 &&
-		strings.ContainsAny(token, "0123456789") && !hasPhrase(token, "$", "<", "{", "your", "example", "xxx", "...", "changeme", "placeholder")
+		strings.ContainsAny(token, "0123456789") &&
+		!hasPhrase(token, "$", "<", "{", "your", "example", "xxx", "...", "changeme", "placeholder")
 }
 
 var unlistedVariable = &Rule{
@@ -98,7 +101,8 @@ var unlistedVariable = &Rule{
 			for _, header := range h.Node.Get("headers").Members() {
 				os.Expand(header.Str(), func(name string) string {
 					isVariable := len(name) > 1 && name == strings.ToUpper(name) && !strings.HasPrefix(name, "CLAUDE_P")
-					if isVariable && !slices.ContainsFunc(h.Node.Get("allowedEnvVars").Items(), func(n *jsondoc.Node) bool { return n.Text == name }) {
+					isIt := func(allowed *jsondoc.Node) bool { return allowed.Text == name }
+					if isVariable && !slices.ContainsFunc(h.Node.Get("allowedEnvVars").Items(), isIt) {
 						p.Report(h.File.At(header), fmt.Sprintf(`$%s is not in "allowedEnvVars", so the header is sent without it`, name),
 							fmt.Sprintf(`add "allowedEnvVars": [%q]`, name))
 					}

@@ -18,12 +18,14 @@ var wrongWrapper = &Rule{
 	Reason: `A plugin's hooks.json and a settings file hold their events under "hooks". Claude Code loads none that ` +
 		`stand ` +
 		"beside that key or one level further down.",
-	Bad:  Example{{Path: "hooks/hooks.json", Text: `{"PreToolUse": [{"matcher": "Bash", "hooks": [` + "\n  " + lintHandler + "\n]}]}\n"}},
+	Bad: Example{{Path: "hooks/hooks.json",
+		Text: `{"PreToolUse": [{"matcher": "Bash", "hooks": [` + "\n  " + lintHandler + "\n]}]}\n"}},
 	Good: soundPlugin,
 	Check: func(p *Pass) {
 		for _, file := range p.Files {
-			if file.Role == PluginHooks || file.Role == SettingsFile || file.Role == Frontmatter ||
-				file.Role == StandaloneHooks && file.Root.Get("hooks") != nil {
+			needsWrapper := file.Role == PluginHooks || file.Role == SettingsFile || file.Role == Frontmatter
+			hasWrapperByChoice := file.Role == StandaloneHooks && file.Root.Get("hooks") != nil
+			if needsWrapper || hasWrapperByChoice {
 				reportBareEvents(p, file)
 			}
 		}
@@ -60,7 +62,8 @@ func reportBareEvents(p *Pass, file *File) {
 			f.Fix = file.wrap(bare[0], bare[len(bare)-1], `"hooks": {`, "}")
 		}
 	case unwrapped && file.Role == PluginHooks && file.Root.Is(jsondoc.Object) && file.Root.Get("modules") == nil:
-		f := p.Report(file.At(file.Root), `the file has no "hooks", so it registers nothing`, `put the events inside {"hooks": {...}}`)
+		f := p.Report(file.At(file.Root), `the file has no "hooks", so it registers nothing`,
+			`put the events inside {"hooks": {...}}`)
 		if len(members) == 0 {
 			f.Severity = Warning
 		}

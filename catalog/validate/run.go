@@ -73,7 +73,8 @@ func (r *Result) takeIn(t *trial.Result) {
 	for _, verdict := range t.Trials {
 		rule, _ := LookupRule(verdict.Name)
 		if verdict.Status == trial.Waived {
-			report(rule, s.handlerSpan(claude.Registration{}), "it is not shown that the hook "+verdict.Claim, verdict.Hint, Error)
+			report(rule, s.handlerSpan(claude.Registration{}),
+				"it is not shown that the hook "+verdict.Claim, verdict.Hint, Error)
 		}
 		for _, fault := range verdict.Faults {
 			severity := Error
@@ -108,7 +109,8 @@ func (s *Subject) handlerSpan(r claude.Registration) Span {
 	return (&File{Path: s.Dir}).Whole()
 }
 
-// caseSpan returns the first line of a case. One of an included hook is another entry's, so it is reported at the bundle.
+// caseSpan returns the first line of a case. One of an included hook is another entry's, so it is
+// reported at the bundle.
 func (s *Subject) caseSpan(c trial.CaseResult) Span {
 	if c.Hook != "" || s.tests.file == nil {
 		return s.handlerSpan(claude.Registration{})

@@ -68,7 +68,9 @@ func (f *finder) addCatalog(top *catalog.Catalog, dir string) error {
 	if err != nil {
 		return err
 	}
-	s := Subject{Kind: Catalog, Name: c.Info.Name, FS: c.FS, Dir: ".", Catalog: c.Catalog, Standard: c.standard, root: c.Dir}
+	s := Subject{
+		Kind: Catalog, Name: c.Info.Name, FS: c.FS, Dir: ".", Catalog: c.Catalog, Standard: c.standard, root: c.Dir,
+	}
 	f.subjects = append(f.subjects, s)
 	isListed := exists(c.FS, catalog.MarketplaceFile)
 	for _, e := range c.Entries {

@@ -38,7 +38,8 @@ func (o Options) Paths(paths ...string) (*Report, error) {
 		return nil, fmt.Errorf("%s: --exclude leaves nothing to check", strings.Join(paths, ", "))
 	}
 	report := checkAll(subjects)
-	if report.Results = slices.DeleteFunc(report.Results, func(r *Result) bool { return r.unread }); len(report.Results) == 0 {
+	report.Results = slices.DeleteFunc(report.Results, func(r *Result) bool { return r.unread })
+	if len(report.Results) == 0 {
 		return nil, fmt.Errorf("%s: %w", strings.Join(paths, ", "), ErrNothing)
 	}
 	report.paths, report.excluded = absolutePaths(paths), excluded
@@ -87,7 +88,8 @@ func Settings(path string, data []byte) *Result {
 
 func checkAll(subjects []Subject) *Report {
 	compare := func(a, b Subject) int {
-		return cmp.Or(cmp.Compare(a.root, b.root), cmp.Compare(a.Dir, b.Dir), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.only, b.only))
+		return cmp.Or(cmp.Compare(a.root, b.root), cmp.Compare(a.Dir, b.Dir),
+			cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.only, b.only))
 	}
 	slices.SortFunc(subjects, compare)
 	subjects = slices.CompactFunc(subjects, func(a, b Subject) bool { return compare(a, b) == 0 })
@@ -131,13 +133,15 @@ func checkWithIncludes(subjects []Subject) []*Result {
 // check loads its own copy of the subject, so that the files are let go when it returns.
 func check(s Subject, rules []*Rule) *Result {
 	s.loadFiles()
-	result := &Result{Kind: s.Kind, Name: s.Name, Path: s.osPath(s.Dir), Entry: s.Entry, Handlers: len(s.Handlers), waivers: s.waivers()}
+	result := &Result{Kind: s.Kind, Name: s.Name, Path: s.osPath(s.Dir),
+		Entry: s.Entry, Handlers: len(s.Handlers), waivers: s.waivers()}
 	if result.bounds = result.Path; s.Kind == Project && filepath.Base(s.Dir) == configDir {
 		result.bounds = filepath.Dir(result.Path)
 	}
 	for item := ReadsStdin; item <= WritesInside; item++ {
 		needsStandard := item == HasMetadata || item == Documented
-		result.unchecked[item] = s.only != "" || item == FastAndIdempotent || needsStandard && !s.Standard
+		isExempt := needsStandard && !s.Standard
+		result.unchecked[item] = s.only != "" || item == FastAndIdempotent || isExempt
 	}
 	var p Pass
 	for _, rule := range rules {

@@ -22,7 +22,8 @@ func (p *printer) validation(v validation) {
 }
 
 func (p *printer) repairs(fixed []validate.Finding) {
-	for _, f := range slices.CompactFunc(slices.Clone(fixed), func(a, b validate.Finding) bool { return a.File == b.File && a.Rule == b.Rule }) {
+	areAlike := func(a, b validate.Finding) bool { return a.File == b.File && a.Rule == b.Rule }
+	for _, f := range slices.CompactFunc(slices.Clone(fixed), areAlike) {
 		p.linef("%s %s %s", p.good("fixed"), plain(f.File), p.faint("["+f.Rule+"]"))
 	}
 	if len(fixed) > 0 {
@@ -57,7 +58,8 @@ func (p *printer) waivers(waived []validate.Finding) {
 	for _, f := range waived {
 		if key := [2]string{f.File, f.Rule}; !shown[key] {
 			shown[key] = true
-			p.linef("%s:%d:%d: %s %s %s", plain(f.File), f.Line, f.Column, p.accent("waived:"), plain(f.Waiver), p.faint("["+f.Rule+"]"))
+			p.linef("%s:%d:%d: %s %s %s", plain(f.File), f.Line, f.Column,
+				p.accent("waived:"), plain(f.Waiver), p.faint("["+f.Rule+"]"))
 		}
 	}
 	if len(waived) > 0 {
@@ -105,7 +107,8 @@ func (p *printer) checklists(all []checked) {
 		p.linef("%s", p.faint(fmt.Sprintf("and %d more with no item warned or failed", total-len(rows))))
 	}
 	var legend []string
-	for _, status := range []validate.Status{validate.Passed, validate.Warned, validate.Failed, validate.Waived, validate.NotRun} {
+	statuses := []validate.Status{validate.Passed, validate.Warned, validate.Failed, validate.Waived, validate.NotRun}
+	for _, status := range statuses {
 		legend = append(legend, marks[status]+" "+p.faint(string(status)))
 	}
 	p.linef("%s%s\n", strings.Repeat(" ", width+2), strings.Join(legend, "  "))
@@ -123,7 +126,8 @@ func (p *printer) summary(v validation) {
 		}
 	}
 	var subjects, found []string
-	for _, kind := range []validate.Kind{validate.Catalog, validate.Hook, validate.Plugin, validate.Project, validate.LoneFile} {
+	order := []validate.Kind{validate.Catalog, validate.Hook, validate.Plugin, validate.Project, validate.LoneFile}
+	for _, kind := range order {
 		if kinds[kind] > 0 {
 			subjects = append(subjects, count(kinds[kind], string(kind)))
 		}

@@ -165,7 +165,7 @@ type Path struct {
 	// Text has its variables in braces, such as ${CLAUDE_PLUGIN_ROOT}/x.sh.
 	Text string
 	// Name is its name in the file system, or "" when it lies elsewhere. A relative path is taken
-	// from [Handler.Root].
+	// from [Target.Root].
 	Name string
 	// Copy is set when the path leads elsewhere, or nobody knows where, and Name is the repository's copy.
 	Copy bool

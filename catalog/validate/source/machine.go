@@ -5,7 +5,7 @@ import "slices"
 // A machine walks one handler. It holds what the languages share: the flow of control, the streams and the facts.
 type machine struct {
 	reader  *Reader
-	handler Handler
+	handler Target
 	code    *Code
 
 	flow    flow
@@ -68,7 +68,7 @@ type counts struct {
 	changes int
 }
 
-func newMachine(r *Reader, h Handler) *machine {
+func newMachine(r *Reader, h Target) *machine {
 	m := &machine{
 		reader: r, handler: h, code: &Code{}, costs: map[any]int{}, addedFields: map[string]bool{},
 		exported: map[string]*value{}, everExported: map[string]bool{}, needed: map[string]bool{},

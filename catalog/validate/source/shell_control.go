@@ -41,7 +41,10 @@ func (sh *shell) andOr(c *syntax.BinaryCmd) *value {
 		}
 	}
 	if c.Op == syntax.AndStmt {
-		sh.decide(condition, func() { sh.last = success; run() }, func() { sh.last, skipped = first, first })
+		sh.decide(condition, func() {
+			sh.last = success
+			run()
+		}, func() { sh.last, skipped = first, first })
 		return either(skipped, second)
 	}
 	call, isCall := c.X.Cmd.(*syntax.CallExpr)

@@ -26,8 +26,8 @@ const (
 	maxOperators = 20_000
 )
 
-// A Handler is a command handler, with what it takes to find its files.
-type Handler struct {
+// A Target is a command handler to read, with what it takes to find its files.
+type Target struct {
 	claude.Handler
 	Event sdk.EventName
 	// Tools are those that its matcher lets through, or nil if it does not name them one by one.
@@ -51,7 +51,7 @@ type Reader struct {
 }
 
 // Read returns what a handler's code does.
-func (r *Reader) Read(h Handler) *Code {
+func (r *Reader) Read(h Target) *Code {
 	if r.units == nil {
 		r.units = map[unitKey]*unit{}
 	}

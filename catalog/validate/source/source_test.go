@@ -20,7 +20,7 @@ func read(command string, files ...string) *Code {
 		plugin[file[0]] = &fstest.MapFile{Data: []byte(file[1])}
 	}
 	reader := Reader{FS: plugin, ReadFile: plugin.ReadFile}
-	return reader.Read(Handler{
+	return reader.Read(Target{
 		Handler: claude.Handler{Command: command}, Event: sdk.PreToolUse, Root: claude.PluginRoot,
 		Locate: func(spelled string) (string, bool) {
 			name, ok := strings.CutPrefix(spelled, claude.PluginRoot)
