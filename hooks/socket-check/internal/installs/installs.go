@@ -131,6 +131,9 @@ func Read(command *shell.Command, getenv func(string) string) *Call {
 	}
 	program := m.program()
 	program.Like = shell.Lookup(m.names[0])
+	for i, subcommand := range program.Subcommands {
+		program.Subcommands[i].Names = shell.WithAliases(m.names[0], subcommand.Names...)
+	}
 	c := &Call{Manager: m.name, Ecosystem: m.ecosystem, Command: command, Args: program.Split(words), Dir: command.Dir}
 	c.Args.Flags = append(flagsInVariables(m.name, getenv), c.Args.Flags...)
 	if dir, _ := c.Args.Value(m.dirFlags...); dir.Text != "" {

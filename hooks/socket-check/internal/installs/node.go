@@ -28,16 +28,15 @@ var nodeManagers = []manager{
 	}},
 }
 
+// npmVerbs and pnpmVerbs leave out the aliases that [shell.WithAliases] knows.
 var npmVerbs = []verb{
-	{read: (*Call).installNode, names: []string{"install", "add", "i", "in", "ins", "inst", "insta", "instal", "isnt",
-		"isnta", "isntal", "isntall", "install-test", "it"}},
-	{read: (*Call).sync, names: []string{"ci", "clean-install", "ic", "install-clean", "isntall-clean", "install-ci-test",
-		"cit", "sit", "clean-install-test", "dedupe", "ddp", "prune"}},
-	{read: (*Call).remove, names: []string{"uninstall", "unlink", "remove", "rm", "r", "un"}},
-	{read: (*Call).updateNode, names: []string{"update", "u", "up", "upgrade", "udpate"}},
-	{read: (*Call).link, names: []string{"link", "ln"}},
-	{read: (*Call).npx, names: []string{"exec", "x"}}, // unlike npx, it reads flags after the program too
-	{read: (*Call).create, names: []string{"init", "create", "innit"}, style: shell.Leading},
+	{read: (*Call).installNode, names: []string{"install"}},
+	{read: (*Call).sync, names: []string{"ci", "dedupe", "prune"}},
+	{read: (*Call).remove, names: []string{"uninstall"}},
+	{read: (*Call).updateNode, names: []string{"update"}},
+	{read: (*Call).link, names: []string{"link"}},
+	{read: (*Call).npx, names: []string{"exec"}}, // unlike npx, it reads flags after the program too
+	{read: (*Call).create, names: []string{"init"}, style: shell.Leading},
 	{names: []string{"audit"}, verbs: &[]verb{{read: (*Call).sync, names: []string{"fix"}}}},
 	{names: []string{"pkg"}, verbs: &pkgVerbs},
 }
@@ -47,13 +46,13 @@ var pkgVerbs = []verb{{read: (*Call).setInManifest, names: []string{"set"}}}
 var pnpmVerbs = []verb{
 	{names: []string{"pm", "recursive", "multi", "m"}, verbs: &pnpmOwnVerbs},
 	{names: []string{"with"}, skip: 1, verbs: &pnpmOwnVerbs},
-	{read: (*Call).installNode, names: []string{"add", "install", "i", "install-test", "it"}},
-	{read: (*Call).sync, names: []string{"ci", "clean-install", "ic", "install-clean", "dedupe", "prune", "fetch"}},
-	{read: (*Call).remove, names: []string{"remove", "rm", "uninstall", "un", "uni"}},
-	{read: (*Call).updateNode, names: []string{"update", "up", "upgrade"}},
+	{read: (*Call).installNode, names: []string{"add", "install"}},
+	{read: (*Call).sync, names: []string{"ci", "dedupe", "prune", "fetch"}},
+	{read: (*Call).remove, names: []string{"remove"}},
+	{read: (*Call).updateNode, names: []string{"update"}},
 	{read: (*Call).dlx, names: []string{"dlx"}, style: shell.Leading},
 	{read: (*Call).create, names: []string{"create"}, style: shell.Leading},
-	{read: (*Call).syncIfMissing, names: []string{"run", "run-script", "exec"}, style: shell.Leading},
+	{read: (*Call).syncIfMissing, names: []string{"run", "exec"}, style: shell.Leading},
 	{names: []string{"pkg"}, verbs: &pkgVerbs},
 	{names: []string{"audit", "bin", "cache", "config", "c", "get", "help", "info", "init", "licenses", "list", "ls",
 		"login", "outdated", "root", "set", "store", "view", "why"}},
