@@ -11,97 +11,139 @@ import (
 	"github.com/rba/rba/sdk/shell"
 )
 
-// A synonym is a set of subcommands that do the same in some programs. The first is the usual one.
-type synonym struct {
-	programs, names []string
+// A commandPattern is one item of "run". A command fits it if it has the program, all of the flags in any
+// place, and the other words in order.
+type commandPattern struct {
+	program      string
+	flags, words []string
+	// leading counts the first words that can be subcommands: no flag stands before them, and they name no file.
+	leading int
 }
 
-var synonyms = []synonym{
-	{[]string{"npm"}, []string{
-		"install", "i", "add", "in", "ins", "inst", "insta", "instal", "isnt", "isnta", "isntal", "isntall",
-		"install-test", "it",
-	}},
-	{[]string{"npm"}, []string{"ci", "clean-install", "ic", "install-clean", "isntall-clean", "install-ci-test", "cit"}},
-	{[]string{"npm"}, []string{"uninstall", "remove", "rm", "r", "un", "unlink"}},
-	{[]string{"npm", "pnpm"}, []string{"update", "up", "upgrade"}},
-	{[]string{"npm", "pnpm"}, []string{"run", "run-script"}},
-	{[]string{"npm", "pnpm"}, []string{"test", "t"}},
-	{[]string{"pnpm", "bun", "deno", "composer"}, []string{"install", "i"}},
-	{[]string{"pnpm", "bun"}, []string{"remove", "rm", "uninstall"}},
-	{[]string{"helm"}, []string{"uninstall", "delete", "del", "un"}},
+func parsePattern(text, home string) commandPattern {
+	var p commandPattern
+	for i, word := range strings.Fields(text) {
+		if word == "~" || strings.HasPrefix(word, "~/") { // the shell has done the same in the commands
+			word = filepath.ToSlash(home) + word[1:]
+		}
+		switch {
+		case i == 0:
+			p.program = word
+		case isFlag(word):
+			p.flags = append(p.flags, word)
+		default:
+			if p.leading == i-1 && !strings.ContainsAny(word, "*./") {
+				p.leading++
+			}
+			p.words = append(p.words, word)
+		}
+	}
+	return p
 }
-
-// withoutSubcommand take any number of tasks or files, in any order.
-var withoutSubcommand = []string{"make", "gmake", "just", "task", "rake", "gradle", "gradlew", "mvn", "mvnw", "rm"}
 
 func (j judge) commands(r rule) []breach {
+	var patterns []commandPattern
+	for _, text := range r.Run {
+		patterns = append(patterns, parsePattern(text, j.event.Home()))
+	}
 	var breaches []breach
 	for _, c := range j.call.Commands {
-		fits := func(pattern string) bool { return fitsCommand(j.wordsOf(pattern), c) }
-		if slices.ContainsFunc(r.Run, fits) && !asksForHelp(c) {
+		fits := func(p commandPattern) bool { return slices.ContainsFunc(forms(c), p.fits) }
+		if slices.ContainsFunc(patterns, fits) && !onlyInforms(c) && !j.launcherIsExcepted(r, c) {
 			breaches = append(breaches, breach{deed: "run", object: c.String()})
 		}
 	}
 	return breaches
 }
 
-// wordsOf spells out ~, as the shell has done in the commands.
-func (j judge) wordsOf(pattern string) []string {
-	words := strings.Fields(pattern)
-	for i, word := range words {
-		if word == "~" || strings.HasPrefix(word, "~/") {
-			words[i] = filepath.ToSlash(j.event.Home()) + word[1:]
+// launcherIsExcepted lets a rule against python have an exception for "uv run *".
+func (j judge) launcherIsExcepted(r rule, c *shell.Command) bool {
+	for outer := c.Launcher; outer != nil; outer = outer.Launcher {
+		if j.event.Excepts(r.Name, outer.String()) {
+			return true
 		}
 	}
-	return words
+	return false
 }
 
-func asksForHelp(c *shell.Command) bool {
+// onlyInforms holds for a command that prints its help or its version.
+func onlyInforms(c *shell.Command) bool {
+	if len(c.Args) == 1 && c.Args[0].Text == "--version" {
+		return true
+	}
 	return len(c.Args) > 0 && c.Args[len(c.Args)-1].Text == "--help"
 }
 
-// fitsCommand reports whether a command has a pattern's program, all of its flags in any place, and
-// its other words in order. The first of those must be the subcommand, so that "npm install" does
-// not fit npm run install.
-func fitsCommand(pattern []string, c *shell.Command) bool {
-	if len(pattern) == 0 || !fitsProgram(path.Base(pattern[0]), c.Name()) {
-		return false
-	}
-	var words []string
-	for _, word := range pattern[1:] {
-		if !isFlag(word) {
-			words = append(words, word)
-		} else if !hasFlag(c, word) {
-			return false
-		}
-	}
-	return hasWords(c, words, len(pattern) > 1 && !isFlag(pattern[1]))
+func (p commandPattern) fits(c *shell.Command) bool {
+	lacks := func(flag string) bool { return !hasFlag(c, flag) }
+	return p.fitsName(c.Name()) && p.fitsFolder(c) && !slices.ContainsFunc(p.flags, lacks) && p.fitsWords(c)
 }
 
-// fitsProgram lets pip stand for pip3.12 too, and yarn for its other name.
-func fitsProgram(pattern, name string) bool {
-	if pattern == "yarn" && name == "yarnpkg" {
+// fitsName lets pip stand for pip3.12 too.
+func (p commandPattern) fitsName(name string) bool {
+	if name == "" {
+		return false
+	}
+	wanted := path.Base(p.program)
+	return wildcard.Match(wanted, name) || wanted == strings.TrimRight(name, "0123456789.")
+}
+
+// fitsFolder tells scripts/deploy.sh from another deploy.sh, where both the pattern and the command say enough.
+func (p commandPattern) fitsFolder(c *shell.Command) bool {
+	folder := path.Dir(p.program)
+	if folder == "." || !filepath.IsLocal(folder) {
 		return true
 	}
-	return name != "" && (wildcard.Match(pattern, name) || pattern == strings.TrimRight(name, "0123456789."))
+	program := c.Path(c.Program)
+	if !strings.Contains(c.Program.Text, "/") || !program.Known() {
+		return true
+	}
+	return wildcard.Match("*/"+folder, "/"+path.Dir(program.Text))
+}
+
+// fitsWords wants the first word to be the subcommand, so that "npm install" does not fit npm run install.
+func (p commandPattern) fitsWords(c *shell.Command) bool {
+	if p.leading == 0 {
+		return hasInOrder(c.Args, p.words)
+	}
+	if program := withoutSubcommand.Find(c.Name()); program != nil {
+		return hasInOrder(program.Split(c.Args).Operands, p.words[:1]) && hasInOrder(c.Args, p.words)
+	}
+	names := shell.WithAliases(c.Name(), p.words[0])
+	for i, arg := range c.Args {
+		isNamed := func(name string) bool { return fitsText(name, arg.Text) }
+		if !slices.ContainsFunc(names, isNamed) || !mayBeSubcommand(c, i) {
+			continue
+		}
+		rest := c.Args[i+1:]
+		if p.leading > 1 && isGroup(c.Name(), p.words[0]) && !hasInOrder(upToOperand(rest), p.words[1:2]) {
+			return false
+		}
+		return hasInOrder(rest, p.words[1:])
+	}
+	return false
 }
 
 func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
 
-// hasFlag finds a flag as it is written, with a value, shortened, or among bundled letters.
+// hasFlag finds a flag as it is written, with a value, shortened, among bundled letters, or by another name.
 func hasFlag(c *shell.Command, flag string) bool {
+	args := c.Arguments()
 	for i, arg := range c.Args {
 		withNext := i+1 < len(c.Args) && wildcard.Match(flag, arg.Text+"="+c.Args[i+1].Text)
-		if withNext || wildcard.Match(flag, arg.Text) {
+		if !withNext && !wildcard.Match(flag, arg.Text) {
+			continue
+		}
+		if !slices.ContainsFunc(args.Flags, func(f shell.Flag) bool { return f.Value.Text == arg.Text }) {
 			return true
 		}
 	}
-	args := c.Arguments()
 	// A program that stops at its first operand, as pnpm does, leaves later flags among the operands.
 	flags := slices.Concat(args.Flags, shell.Split(args.Operands, "").Flags)
 	for _, wanted := range shell.Split([]shell.Word{{Text: flag}}, "").Flags {
+		names := spellings(c, wanted.Name)
 		fits := func(f shell.Flag) bool {
-			return f.Name == wanted.Name && wildcard.Match(cmp.Or(wanted.Value.Text, "*"), f.Value.Text)
+			return slices.Contains(names, f.Name) && wildcard.Match(cmp.Or(wanted.Value.Text, "*"), f.Value.Text)
 		}
 		if !slices.ContainsFunc(flags, fits) {
 			return false
@@ -110,47 +152,32 @@ func hasFlag(c *shell.Command, flag string) bool {
 	return true
 }
 
-// hasWords is told whether the first word follows the program directly in the pattern, as a subcommand does.
-func hasWords(c *shell.Command, words []string, leads bool) bool {
-	if hasInOrder(nil, words) {
-		return true
-	}
-	namesFile := strings.ContainsAny(words[0], "*./")
-	anywhere := !leads || namesFile || slices.Contains(withoutSubcommand, c.Name())
-	for i, arg := range c.Args {
-		if fitsWord(c, words[0], arg.Text) && (anywhere || mayBeSubcommand(c, i)) {
-			return hasInOrder(c.Args[i+1:], words[1:])
-		}
-	}
-	return false
-}
-
-func fitsWord(c *shell.Command, pattern, text string) bool {
-	return fitsText(pattern, text) || slices.ContainsFunc(synonyms, func(s synonym) bool {
-		return slices.Contains(s.programs, c.Name()) && slices.Contains(s.names, pattern) && slices.Contains(s.names, text)
-	})
-}
-
 // fitsText lets a name stand for any of its versions, and a path for the same with ./ before it.
 func fitsText(pattern, text string) bool {
 	return wildcard.Match(strings.TrimPrefix(pattern, "./"), strings.TrimPrefix(text, "./")) ||
 		strings.HasPrefix(text, pattern+"@") || strings.HasPrefix(text, pattern+"==")
 }
 
-// mayBeSubcommand reports whether only flags and their values stand before an argument. For a
-// program that package shell does not know, any word after a flag may be its value.
+// mayBeSubcommand reports whether only flags and their values stand before an argument.
 func mayBeSubcommand(c *shell.Command, at int) bool {
-	if program := shell.Lookup(c.Name()); program != nil {
-		before, with := program.Split(c.Args[:at]), program.Split(c.Args[:at+1])
-		return len(before.Subcommand)+len(before.Operands) == 0 && len(with.Subcommand)+len(with.Operands) > 0
+	program := shell.Lookup(c.Name())
+	if program == nil {
+		return at < len(upToOperand(c.Args))
 	}
-	for i, arg := range c.Args[:at] {
-		mayBeValue := i > 0 && isFlag(c.Args[i-1].Text) && !strings.Contains(c.Args[i-1].Text, "=")
-		if !isFlag(arg.Text) && !mayBeValue && !strings.HasPrefix(arg.Text, "+") { // as in cargo +nightly
-			return false
+	before, with := program.Split(c.Args[:at]), program.Split(c.Args[:at+1])
+	return len(before.Subcommand)+len(before.Operands) == 0 && len(with.Subcommand)+len(with.Operands) > 0
+}
+
+// upToOperand ends the arguments with the first that is surely an operand. Any word after a flag may be its value.
+func upToOperand(args []shell.Word) []shell.Word {
+	for i, arg := range args {
+		mayBeValue := i > 0 && isFlag(args[i-1].Text) && !strings.Contains(args[i-1].Text, "=")
+		isToolchain := strings.HasPrefix(arg.Text, "+") // as in cargo +nightly
+		if !isFlag(arg.Text) && !mayBeValue && !isToolchain {
+			return args[:i+1]
 		}
 	}
-	return true
+	return args
 }
 
 func hasInOrder(args []shell.Word, words []string) bool {

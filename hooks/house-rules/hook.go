@@ -4,6 +4,7 @@ package houserules
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,6 +31,8 @@ type rule struct {
 	Push     []string `json:"push"`
 	Commit   []string `json:"commit"`
 }
+
+func (r rule) patterns() []string { return slices.Concat(r.Run, r.Change, r.Read, r.Push, r.Commit) }
 
 // A breach is one way in which a call breaks a rule.
 type breach struct {
@@ -75,6 +78,9 @@ func Hook(e *sdk.Event) sdk.Verdict {
 }
 
 func (j judge) breaches(r rule) ([]breach, error) {
+	if len(r.patterns()) == 0 { // a misspelt key must not turn the rule off in silence
+		return nil, errors.New(`it has none of "run", "change", "read", "push" and "commit"`)
+	}
 	changes, changeErr := j.changes(r)
 	reads, readErr := j.reads(r)
 	return slices.Concat(j.commands(r), changes, reads, j.branches(r), j.unparsed(r)), cmp.Or(changeErr, readErr)
@@ -83,7 +89,7 @@ func (j judge) breaches(r rule) ([]breach, error) {
 // unparsed finds a part of the line that could not be read, and that names something of the rule's.
 func (j judge) unparsed(r rule) []breach {
 	for _, text := range j.call.Unparsed {
-		for _, pattern := range slices.Concat(r.Run, r.Change, r.Read, r.Push, r.Commit) {
+		for _, pattern := range r.patterns() {
 			if word := longestPlainPart(pattern); word != "" && strings.Contains(text, word) {
 				return []breach{{deed: "run", object: text, unsure: true}}
 			}

@@ -79,6 +79,32 @@ func TestCommandRules(t *testing.T) {
 	})
 }
 
+func TestACommandIsKnownInItsOtherForms(t *testing.T) {
+	p := newProject(t)
+	p.SetOptions(`{"except": {"r": ["uv run *"]}, "rules": [{"name": "r", "run": [
+		"./scripts/deploy.sh", "manage.py migrate", "./gradlew publish", "docker compose down -v", "docker-compose push",
+		"git commit --no-verify", "rm -rf", "kubectl delete --namespace=prod", "gh pr merge", "npm run release",
+		"aws ec2 --region us-east-1", "make deploy", "yarn", "pytest", "pip install"]}]}`)
+	check(t, p, map[string][]string{
+		"refused r": {
+			"bash scripts/deploy.sh prod", "cd scripts && sh -x deploy.sh", ". scripts/deploy.sh", "cd scripts && ./deploy.sh",
+			`"$ROOT"/deploy.sh`, "python3 manage.py migrate", "cd android && ./gradlew clean publish",
+			"docker compose -f dev.yml down --volumes", "docker-compose down -v", "docker compose push",
+			"git commit -nm x", "rm --recursive --force x", "rm -Rf x", "kubectl -n prod delete pod x",
+			"gh pr merge 12", "gh pr -R a/b merge", "npm run -w web release", "npm run-script release",
+			"aws ec2 run-instances --region us-east-1", "make -C web deploy", "nvm exec 20 yarn", "yarnpkg add x",
+			"pytest -q", "uv run ruff check && pytest",
+		},
+		"passed": {
+			"./tools/deploy.sh", "bash tools/deploy.sh", "bash -n scripts/deploy.sh", "cat scripts/deploy.sh",
+			"python3 manage.py showmigrations", "./gradlew build -x publish", "docker compose down",
+			"docker compose logs -v down", "git commit -m --no-verify", "git log -n 3 --grep commit", "rm -r x",
+			"kubectl -n dev delete pod x", "gh pr list --search merge", "gh pr comment 12 --body merge",
+			"npm run test -- release", "make -C deploy test", "yarn --version", "uv run pytest -q", "uv pip install x",
+		},
+	})
+}
+
 func TestPathRules(t *testing.T) {
 	p := newProject(t)
 	p.Write("src/api.gen.ts", "changed\n")
@@ -193,6 +219,12 @@ func TestExceptionsNameCommandsPathsAndBranches(t *testing.T) {
 		"refused generated": {"rm src/api.gen.ts pnpm-lock.yaml"},
 		"refused protected": {"git push origin release/1 release/2"},
 	})
+	p.SetOptions(`{"except": {"generated": ["./pnpm-lock.yaml"], "applied": ["db/migrations/"]}, ` + policy + "}")
+	check(t, p, map[string][]string{
+		"passed":            {"rm pnpm-lock.yaml", "rm db/migrations/001.sql"},
+		"refused generated": {"rm src/api.gen.ts"},
+	})
+	p.SetOptions(`{"except": {"*": ["*"]}, ` + policy + "}")
 	p.ForUser = true
 	check(t, p, map[string][]string{"refused use-pnpm": {"npm install -g pnpm"}, "refused generated": {"rm -r src"}})
 }
@@ -206,8 +238,10 @@ func TestAWatchedRuleDoesNotHideAnother(t *testing.T) {
 func TestWhatCannotBeReadIsNotWavedThrough(t *testing.T) {
 	p := newProject(t)
 	check(t, p, map[string][]string{"asked use-pnpm": {"npm install ((("}, "passed": {"ls ((("}})
-	p.SetOptions(`{"rules": [{"name": "bad", "change": ["src/[a"]}]}`)
-	if v := p.Run(hooktest.Bash("ls")); v.Decision != sdk.Failed || !strings.Contains(v.Reason, "rule bad") {
-		t.Errorf("got %+v", v)
+	for _, patterns := range []string{`"change": ["src/[a"]`, `"changes": ["src"]`} {
+		p.SetOptions(`{"rules": [{"name": "bad", ` + patterns + `}]}`)
+		if v := p.Run(hooktest.Bash("ls")); v.Decision != sdk.Failed || !strings.Contains(v.Reason, "rule bad") {
+			t.Errorf("%s: got %+v", patterns, v)
+		}
 	}
 }

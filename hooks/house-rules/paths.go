@@ -75,7 +75,7 @@ func (j judge) reached(r rule, e *effect.Effect, glob string) (string, error) {
 	takesSeveral := e.Picked || e.Recursive || e.Guessed
 	// Behind a link a file has two names, and the glob may use either.
 	for _, name := range []string{j.call.Name(e.Path), j.call.Name(e.Spelled)} {
-		if !covers(glob, name) || j.event.Excepts(r.Name, name) {
+		if !j.holdsFor(r, glob, name) {
 			continue
 		}
 		switch {
@@ -115,7 +115,7 @@ func (j judge) reachedBelow(r rule, e *effect.Effect, glob string) (string, erro
 			return "", err
 		}
 		name := j.call.Name(file)
-		if !covers(glob, name) || j.event.Excepts(r.Name, name) || (anywhere && j.call.Generated(path.Dir(file))) {
+		if !j.holdsFor(r, glob, name) || (anywhere && j.call.Generated(path.Dir(file))) {
 			continue
 		}
 		if !r.Existing || !j.wasAdded(file) {
@@ -151,11 +151,24 @@ func covers(glob, name string) bool {
 	if outside && !strings.HasPrefix(glob, "~") {
 		return false
 	}
-	folders := []string{name}
+	matches := func(name string) bool { return doublestar.MatchUnvalidated(glob, strings.TrimSuffix(name, "/")) }
+	return slices.ContainsFunc(withFolders(name), matches)
+}
+
+// holdsFor reports whether a glob covers a path for which the rule has no exception. An exception may start
+// with ./, and one that ends in a slash is for all of a folder.
+func (j judge) holdsFor(r rule, glob, name string) bool {
+	isExcepted := func(name string) bool { return j.event.Excepts(r.Name, name) || j.event.Excepts(r.Name, "./"+name) }
+	return covers(glob, name) && !slices.ContainsFunc(withFolders(name), isExcepted)
+}
+
+// withFolders returns a path, and each folder above it with its slash: a/b/c, a/ and a/b/.
+func withFolders(name string) []string {
+	names := []string{name}
 	for i := range name {
 		if name[i] == '/' {
-			folders = append(folders, name[:i])
+			names = append(names, name[:i+1])
 		}
 	}
-	return slices.ContainsFunc(folders, func(folder string) bool { return doublestar.MatchUnvalidated(glob, folder) })
+	return names
 }

@@ -32,6 +32,10 @@ var environments = Programs{
 		Subcommands: Programs{{Names: []string{"exec"}, Style: Leading, launcher: &launcher{operands: asCommand, skip: 1}}},
 	},
 	{
+		Names:       []string{"nvm"}, // the version comes first
+		Subcommands: Programs{{Names: []string{"exec"}, Style: Leading, launcher: &launcher{operands: asCommand, skip: 1}}},
+	},
+	{
 		Names: []string{"xcrun"}, Style: Leading | OneDash, Valued: []string{"-sdk", "-toolchain"},
 		launcher: &launcher{operands: asCommand, unless: []string{"-f", "-find"}},
 	},
