@@ -57,13 +57,20 @@ func readOptions(options any, hook string, files []layers.File, takes fieldFilte
 		}
 		for i := range merged.NumField() {
 			field := merged.Type().Field(i)
-			raw, set := section[optionName(field)]
-			if !set || string(raw) == "null" || !field.IsExported() || !takes(file, field) {
+			if !field.IsExported() || !takes(file, field) {
+				continue
+			}
+			name := optionName(field)
+			if key := miscased(section, name); key != "" {
+				return fmt.Errorf("%s: option %q must be spelled %q", file.Path, key, name)
+			}
+			raw, set := section[name]
+			if !set || string(raw) == "null" {
 				continue
 			}
 			value, err := decodeOption(file, field, raw)
 			if err != nil {
-				return fmt.Errorf("%s: option %q %w", file.Path, optionName(field), err)
+				return fmt.Errorf("%s: option %q %w", file.Path, name, err)
 			}
 			merge(merged.Field(i), value)
 			configured[i] = true
@@ -73,6 +80,16 @@ func readOptions(options any, hook string, files []layers.File, takes fieldFilte
 		target.Elem().Field(i).Set(merged.Field(i))
 	}
 	return nil
+}
+
+// miscased returns the key that stands in a section in place of a name, with other capitals, or "".
+func miscased(section map[string]json.RawMessage, name string) string {
+	for key := range section {
+		if section[name] == nil && strings.EqualFold(key, name) {
+			return key
+		}
+	}
+	return ""
 }
 
 func optionName(field reflect.StructField) string {
@@ -128,6 +145,9 @@ func describeMismatch(err error) string {
 		want = "a list"
 	case reflect.Map, reflect.Struct:
 		want = "an object"
+	}
+	if mismatch.Field != "" {
+		want += fmt.Sprintf(" for %q", mismatch.Field)
 	}
 	return fmt.Sprintf("needs %s in place of this %s", want, mismatch.Value)
 }

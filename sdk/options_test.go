@@ -62,13 +62,15 @@ func TestOptionsFromThreeFiles(t *testing.T) {
 
 func TestBadOptionsNameTheirCause(t *testing.T) {
 	for section, want := range map[string]string{
-		`{"limit": "3"}`:         `rba.json: option "limit" needs a number in place of this string`,
-		`{"allow": "x"}`:         `option "allow" needs a list`,
-		"{\n// why\n}":           "rba.json:2: options must be plain JSON",
-		`[]`:                     "the options of demo must be an object",
-		`{"log": "../notes.md"}`: `option "log" must be a relative path inside the project`,
-		`{"log": "/etc/passwd"}`: `option "log" must be a relative path inside the project`,
-		`{"log": "~/.ssh/id"}`:   `option "log" must be a relative path inside the project`,
+		`{"limit": "3"}`:              `rba.json: option "limit" needs a number in place of this string`,
+		`{"allow": "x"}`:              `option "allow" needs a list`,
+		"{\n// why\n}":                "rba.json:2: options must be plain JSON",
+		`{"Deny": ["x"]}`:             `option "Deny" must be spelled "deny"`,
+		`{}}, "demo": {"deny": ["x"]`: `the options of demo must stand inside "hooks"`,
+		`[]`:                          "the options of demo must be an object",
+		`{"log": "../notes.md"}`:      `option "log" must be a relative path inside the project`,
+		`{"log": "/etc/passwd"}`:      `option "log" must be a relative path inside the project`,
+		`{"log": "~/.ssh/id"}`:        `option "log" must be a relative path inside the project`,
 	} {
 		if _, problem := readOptions(t, false, "", section, ""); !strings.Contains(problem, want) {
 			t.Errorf("%s: got %q, want %q", section, problem, want)

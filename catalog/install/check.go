@@ -64,7 +64,10 @@ func sortFindings(result *validate.Result) (refusals, warnings []validate.Findin
 
 func refuses(f validate.Finding) bool {
 	doesNotLoad := f.Severity == validate.Error && slices.Contains(unloadable, f.Rule)
-	return f.DropsFile || doesNotLoad || IsUnsafe(f)
+	// A second "rules" in a bundle's options would take the first out of every project that updates.
+	isLoss := f.Severity == validate.Error && f.Rule == "duplicate-key"
+	losesRules := isLoss && filepath.Base(f.File) == catalog.BundleMetaFile
+	return f.DropsFile || doesNotLoad || losesRules || IsUnsafe(f)
 }
 
 // IsUnsafe reports whether a finding makes an entry too unsafe to install.

@@ -33,6 +33,10 @@ var rootedSigns = []sign{
 	certain(`^/(?:home|Users|root|etc|usr|opt|mnt|Volumes)/`, isAbsolute, fromTheRoot+", with no slash in front"),
 }
 
+// topOnly is a habit from .gitignore, where such a glob matches in every folder.
+var topOnly = doubtful(`^\*(\.[\w.]+|\.\{[\w.,]+\})$`, "matches only in the project's top folder",
+	`write "**/*${1}" for every folder, or "./*${1}" for the top one`)
+
 var projectSigns = []sign{
 	certain(`^~(?:/|$)`, "lies outside the project, where this hook covers nothing", fromTheRoot),
 }
@@ -43,7 +47,7 @@ func checkGlob(format Format, glob string) *Flaw {
 		signs = append(signs, projectSigns...)
 	}
 	if format != NameGlob {
-		signs = append(signs, rootedSigns...)
+		signs = append(append(signs, rootedSigns...), topOnly)
 	}
 	if flaw := firstFlaw(glob, signs, globSigns); flaw != nil || doublestar.ValidatePattern(glob) {
 		return flaw

@@ -10,6 +10,7 @@ import (
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/internal/layers"
 	"github.com/rba/rba/sdk"
+	"github.com/rba/rba/sdk/records"
 )
 
 // Off stands among the modes for a rule that is turned off, or that has an exception for everything.
@@ -60,6 +61,9 @@ func (c Copy) Layers() (files []layers.File) {
 func (c Copy) Stance() Stance {
 	var sections []*jsondoc.Node
 	for _, file := range c.Layers() {
+		if _, err := file.Section(c.Name); err != nil && c.TakesRules() {
+			return Stance{records.FailureRule: sdk.Enforce} // it may have rules, and fails on every call
+		}
 		if doc, err := jsondoc.Parse(file.Sections[c.Name]); err == nil {
 			sections = append(sections, doc.Root)
 		}

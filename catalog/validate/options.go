@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/jsondoc"
@@ -130,4 +131,22 @@ func (g *givenOptions) ruleNames(hook options.Hook) []string {
 		}
 	}
 	return hook.RuleNames(sections...)
+}
+
+// strayOptions returns the outermost members that have options for one of rba's hooks in the wrong place.
+func strayOptions(file *File) []*jsondoc.Node {
+	if file.Role != OptionsFile && file.Role != BundleMeta {
+		return nil
+	}
+	isSection := func(member *jsondoc.Node) bool {
+		return member.Is(jsondoc.Object) && len(catalog.Builtin().Named(member.Key.Text)) > 0
+	}
+	var stray []*jsondoc.Node
+	for _, member := range unknownMembers(file.Root, keysOf(ownSchema(file).node)) {
+		inner := slices.Concat(member.Members(), member.Get("hooks").Members())
+		if isSection(member) || slices.ContainsFunc(inner, isSection) {
+			stray = append(stray, member)
+		}
+	}
+	return stray
 }

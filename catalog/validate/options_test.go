@@ -80,6 +80,15 @@ func TestTheFormOfABundlesOptions(t *testing.T) {
 	expectOne(t, bundleWith(lintTags+`, "options": {"cwd-guard": {"ask": true}}`), "")
 }
 
+func TestOptionsUnderAKeyThatIsNotReadAreAnError(t *testing.T) {
+	const section, want = `"house-rules": {` + aRule + `}`, "error invalid-option: …no hook reads them"
+	for _, member := range []string{section, `"option": {` + section + `}`, `"config": {"hooks": {` + section + `}}`} {
+		expectOne(t, oneFile(".claude/rba.json", "{"+member+"}"), want)
+		expectOne(t, bundleWith(lintTags+`, "hooks": ["house-rules"], `+member), want)
+	}
+	expectOne(t, oneFile(".claude/rba.json", `{"team": {"lead": {}}}`), "warning unknown-key")
+}
+
 func TestWhichInstalledHooksHaveModes(t *testing.T) {
 	const dir = ".claude/hooks/kit/"
 	const closed = `{"options": {"additionalProperties": false}, "rules": {"loud": "Shouting."}}`

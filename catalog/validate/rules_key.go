@@ -92,8 +92,11 @@ func checkTopKeys(p *Pass, file *File) {
 	case Manifest:
 		known = keysOf(manifestSchema().node)
 	case HookMeta, BundleMeta, CatalogInfo, OptionsFile:
+		stray := strayOptions(file) // which invalid-option reports
 		for _, member := range unknownMembers(file.Root, keysOf(ownSchema(file).node)) {
-			p.reportKey(file, member, keysOf(ownSchema(file).node), "this file", "rba ignores it")
+			if !slices.Contains(stray, member) {
+				p.reportKey(file, member, keysOf(ownSchema(file).node), "this file", "rba ignores it")
+			}
 		}
 		return
 	}

@@ -33,8 +33,10 @@ var invalidOption = &Rule{
 			switch file.Role {
 			case OptionsFile:
 				p.reportLosses(file, optionsSchema())
+				reportStrayOptions(p, file, optionsForm)
 			case BundleMeta:
 				checkOptionsWrapper(p, file)
+				reportStrayOptions(p, file, `write "options": {"hooks": {"HOOK": {"OPTION": ...}}}`)
 			}
 		}
 		given := p.givenOptions()
@@ -68,6 +70,13 @@ func checkOptionsWrapper(p *Pass, meta *File) {
 			p.Report(meta.At(member.Key), quote(member.Key.Text)+" is not a hook with its options, so it has no effect",
 				optionsForm)
 		}
+	}
+}
+
+// reportStrayOptions is an error, since such a slip leaves a policy without its rules.
+func reportStrayOptions(p *Pass, file *File, hint string) {
+	for _, member := range strayOptions(file) {
+		p.Report(file.At(member.Key), quote(member.Key.Text)+" holds options in a place where no hook reads them", hint)
 	}
 }
 

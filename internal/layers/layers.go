@@ -4,6 +4,7 @@ package layers
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -47,6 +48,9 @@ type File struct {
 	// Sections holds each hook's options by its name.
 	Sections map[string]json.RawMessage
 	Err      error
+
+	// outer holds the file's own keys, among which a hook's name is a mistake.
+	outer map[string]json.RawMessage
 }
 
 // InProject reports whether the file comes with the project, which the user need not trust.
@@ -54,6 +58,9 @@ func (f File) InProject() bool { return f.Scope == Project || f.Scope == Local }
 
 // Section returns one hook's options by their names.
 func (f File) Section(hook string) (map[string]json.RawMessage, error) {
+	if f.outer[hook] != nil && hook != "hooks" {
+		return nil, fmt.Errorf(`%s: the options of %s must stand inside "hooks"`, f.Path, hook)
+	}
 	var section map[string]json.RawMessage
 	if raw := f.Sections[hook]; raw != nil && json.Unmarshal(raw, &section) != nil {
 		return nil, fmt.Errorf("%s: the options of %s must be an object", f.Path, hook)
@@ -150,30 +157,31 @@ func (s Site) bundlesIn(scope scopePlaces) []File {
 
 // existing reads a file, and leaves it out if it is missing or blank.
 func existing(f File) []File {
-	if f.Sections, f.Err = readSections(f.Path); f.Sections == nil && f.Err == nil {
+	if f.Err = f.read(); f.outer == nil && f.Err == nil {
 		return nil
 	}
 	return []File{f}
 }
 
-func readSections(path string) (map[string]json.RawMessage, error) {
-	data, err := readJSON(path)
+func (f *File) read() error {
+	data, err := readJSON(f.Path)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return nil, nil
+		return nil
 	} else if err != nil || len(bytes.TrimSpace(data)) == 0 {
-		return nil, err
+		return err
 	}
 	var file struct {
 		Hooks map[string]json.RawMessage `json:"hooks"`
 	}
-	err = json.Unmarshal(data, &file)
+	err = cmp.Or(json.Unmarshal(data, &file), json.Unmarshal(data, &f.outer))
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line := 1 + bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n"))
-		return nil, fmt.Errorf("%s:%d: options must be plain JSON in UTF-8: %w", path, line, err)
+		return fmt.Errorf("%s:%d: options must be plain JSON in UTF-8: %w", f.Path, line, err)
 	} else if err != nil {
-		return nil, fmt.Errorf(`%s: options must have the form {"hooks": {"NAME": {...}}}`, path)
+		return fmt.Errorf(`%s: options must have the form {"hooks": {"NAME": {...}}}`, f.Path)
 	}
-	return file.Hooks, nil
+	f.Sections = file.Hooks
+	return nil
 }
 
 func readJSON(path string) ([]byte, error) {
