@@ -12,7 +12,7 @@ import (
 
 type options struct {
 	Commands []check.Command `json:"commands" rba:"trusted"`
-	Attempts int             `json:"attempts"`
+	Attempts int             `json:"attempts" rba:"trusted"`
 }
 
 const (
@@ -117,8 +117,9 @@ func (g gate) sendBack(result check.Result) sdk.Verdict {
 		return sdk.Fail(err)
 	}
 	if note.Attempts > g.attempts {
-		return sdk.All(sdk.Fail(g.settle()), sdk.Warn("check-before-stop: `%s` still fails, and Claude has had its %d attempts:\n%s",
-			g.command.Run, g.attempts, result.Output))
+		warning := sdk.Warn("check-before-stop: `%s` still fails, and Claude's attempts (%d) are used up:\n%s",
+			g.command.Run, g.attempts, result.Output)
+		return sdk.All(sdk.Fail(g.settle()), warning)
 	}
 	verdict := sdk.Refuse("[check-before-stop] `%s` fails. Fix the cause before you stop (attempt %d of %d):\n%s",
 		g.command.Run, note.Attempts, g.attempts, result.Output).About(g.command.Rule(), g.command.Run)

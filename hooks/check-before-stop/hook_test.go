@@ -156,3 +156,12 @@ func TestTheUsersHookTakesNoCommandFromAProject(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAProjectCannotTakeTheAttemptsFromTheUsersHook(t *testing.T) {
+	p := newProject(t, `{"attempts": 0}`)
+	p.ForUser = true
+	p.Write("../.claude/rba.json", `{"hooks": {"check-before-stop": {"commands": [`+failsOnBroken+`]}}}`)
+	if got := story(p, 1); got != "refused" {
+		t.Errorf("got %s", got)
+	}
+}
