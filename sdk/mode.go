@@ -108,7 +108,8 @@ func (e *Event) strictness() strictness {
 	if state.strictness == nil {
 		files := e.optionsFiles()
 		all := readCommon(e.hook, files, state.own)
-		if state.strictness = (&strictness{all, all}); e.InstalledForUser() {
+		state.strictness = &strictness{all: all, trusted: all}
+		if e.InstalledForUser() {
 			state.strictness.trusted = readCommon(e.hook, withoutProjects(files), state.own)
 		}
 	}

@@ -82,5 +82,6 @@ func (e *Event) Locate(p Path) (string, error) {
 }
 
 func (p Path) insideProject() bool {
-	return p == "" || filepath.IsLocal(string(p)) && !strings.HasPrefix(string(p), "~/")
+	isRelative := filepath.IsLocal(string(p)) && !strings.HasPrefix(string(p), "~/")
+	return p == "" || isRelative
 }

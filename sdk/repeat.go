@@ -36,7 +36,8 @@ func (r *ruling) askOnRepeat() {
 	case err != nil:
 	case first.Prompt != this.Prompt:
 		r.Decision = Asked
-		r.Reason += "\nThis was refused before, and has been tried again since your last message. Approve it only if you want it."
+		r.Reason += "\nThis was refused before, and has been tried again since your last message. " +
+			"Approve it only if you want it."
 	default:
 		r.repeatable = true
 	}
@@ -66,5 +67,6 @@ func repeatAdvice(rulings []ruling) string {
 	if slices.ContainsFunc(rulings, func(r ruling) bool { return r.Decision == Refused && !r.repeatable }) {
 		return ""
 	}
-	return "If the user hears why this was refused and still wants it, make the same call again, and they will be asked to confirm."
+	return "If the user hears why this was refused and still wants it, make the same call again, " +
+		"and they will be asked to confirm."
 }

@@ -29,7 +29,8 @@ func receive(p Process, runners []Runner) *request {
 	limit := newDeadline(DefaultDeadline)
 	payload, err := within(limit, func() ([]byte, error) { return readPayload(p.Stdin) })
 	q := &request{payload: bytes.TrimPrefix(payload, byteOrderMark)}
-	if q.unreadable = cmp.Or(err, q.identify(p)); q.unreadable == nil {
+	q.unreadable = cmp.Or(err, q.identify(p))
+	if q.unreadable == nil {
 		q.unreadable = q.decode(p, runners)
 	}
 	if q.unreadable != nil {
@@ -55,7 +56,8 @@ func readPayload(stdin io.Reader) ([]byte, error) {
 
 func (q *request) identify(p Process) error {
 	named, err := agent.Named(p.Agent)
-	if q.agent = named; err != nil {
+	q.agent = named
+	if err != nil {
 		q.agent = agent.Detect(q.payload, p.getenv)
 	}
 	if p.Agent == "" {

@@ -38,7 +38,8 @@ func (v Verdict) checked(e *Event) Verdict {
 		return v
 	}
 	if misplaced := v.misplacedOn(e); misplaced != "" {
-		return Fail(fmt.Errorf("Claude Code takes no %s on %s", misplaced, e.Name)) //nolint:staticcheck // it starts with a name
+		//nolint:staticcheck // it starts with a name
+		return Fail(fmt.Errorf("Claude Code takes no %s on %s", misplaced, e.Name))
 	}
 	if _, err := marshalRewrite(v.Input); err != nil {
 		return Fail(fmt.Errorf("the rewritten input: %w", err))
@@ -100,7 +101,8 @@ func (r *ruling) settle() {
 	case r.Decision == Asked && !r.event.canAsk():
 		r.Decision = Refused
 		if r.event.Name == PreToolUse {
-			r.Reason += "\nThis needs the user's consent, and a hook cannot ask for it here. If it is wanted, ask the user to do it."
+			r.Reason += "\nThis needs the user's consent, and a hook cannot ask for it here. " +
+				"If it is wanted, ask the user to do it."
 		}
 	}
 }
@@ -116,10 +118,12 @@ func (r *ruling) settleFailure() {
 }
 
 func (r *ruling) applyMode() {
-	if r.mode = Enforce; !r.objects() {
+	if !r.objects() {
+		r.mode = Enforce
 		return
 	}
-	switch r.mode = r.event.Mode(r.Rule); r.mode {
+	r.mode = r.event.Mode(r.Rule)
+	switch r.mode {
 	case Watch:
 		r.watched, r.Verdict = r.Verdict, Verdict{Output: r.Output}
 	case AskFirst:

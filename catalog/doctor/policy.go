@@ -113,7 +113,8 @@ func (c *checkup) newInstalled(name, folder string) *installedHook {
 func (c *checkup) installedAs(handler *handler) *installedHook {
 	for _, h := range c.installed {
 		inScope := h.scope != nil && handler.scope != nil && h.scope.LockPath() == handler.scope.LockPath()
-		if h.Name == handler.hook && (inScope || h.Entry == handler.pluginRoot) {
+		samePlace := inScope || h.Entry == handler.pluginRoot
+		if samePlace && h.Name == handler.hook {
 			return h
 		}
 	}
@@ -163,7 +164,8 @@ func (c *checkup) checkGuarded() {
 		facts = append(facts, h.Name+" "+fact)
 	}
 	_, remedy := guards[0].why()
-	c.report(guards[0].at, validate.Warning, "every-guard-off", "no guard stops anything: "+strings.Join(facts, ", "), remedy)
+	message := "no guard stops anything: " + strings.Join(facts, ", ")
+	c.report(guards[0].at, validate.Warning, "every-guard-off", message, remedy)
 }
 
 func (c *checkup) checkBundleOptions(scope *install.Scope, lock *install.Lock) {

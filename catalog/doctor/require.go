@@ -24,7 +24,8 @@ func (c *checkup) require(name string) {
 	// A bundle may bring a hook for which only some projects have rules.
 	hasRules := slices.ContainsFunc(hooks, func(h *installedHook) bool { return len(h.stance) > 0 })
 	for _, h := range hooks {
-		if !h.stops() && (h.silenced != "" || len(h.stance) > 0 || !hasRules) {
+		awaitsRules := hasRules && h.silenced == "" && len(h.stance) == 0
+		if !h.stops() && !awaitsRules {
 			fact, remedy := h.why()
 			c.report(h.at, validate.Error, "required-off", fmt.Sprintf("%s is required, and %s", partOf(name, h), fact), remedy)
 		}
@@ -68,13 +69,16 @@ func (c *checkup) hooksUnder(name string) (hooks []*installedHook, found bool) {
 }
 
 // configuredBy returns the further hooks that a bundle has options for, and reports if those options are off.
-func (c *checkup) configuredBy(bundle string, scope *install.Scope, lock *install.Lock, own []*installedHook) []*installedHook {
+func (c *checkup) configuredBy(
+	bundle string, scope *install.Scope, lock *install.Lock, own []*installedHook,
+) []*installedHook {
 	file, at := lock.OptionsFile(bundle), place{file: scope.LockPath()}
 	switch {
 	case file == "":
 		return nil
 	case lock.IsDisabled(bundle):
-		c.report(at, validate.Error, "required-off", bundle+" is required, and is disabled", "run "+scope.Command("enable", bundle))
+		c.report(at, validate.Error, "required-off", bundle+" is required, and is disabled",
+			"run "+scope.Command("enable", bundle))
 	case slices.Contains(layers.Disabled(c.env[layers.DisableVariable]), bundle):
 		c.report(at, validate.Error, "required-off", bundle+" is required, and is turned off by "+layers.DisableVariable,
 			"unset it, or take that name out of it")
@@ -108,9 +112,11 @@ func (c *checkup) reportAbsent(name string) {
 // checkLoosenedLocally compares a hook under all its options with the same under those that come with
 // the project or with its own entries.
 func (c *checkup) checkLoosenedLocally(required string, h *installedHook) {
+	isPersonal := h.scope != nil && h.scope.Name != install.Project
 	isLocal := func(f layers.File) bool {
 		isShared := f.Scope == layers.Project || f.Scope == layers.Plugin
-		isOwn := f.Bundle == required || (slices.Contains(h.entries, f.Bundle) && h.scope != nil && h.scope.Name != install.Project)
+		bringsHook := isPersonal && slices.Contains(h.entries, f.Bundle)
+		isOwn := bringsHook || f.Bundle == required
 		return !isShared && !isOwn
 	}
 	eachLoosening(h, isLocal, nil, func(file, how string) {

@@ -31,7 +31,8 @@ func (l *Lock) sparingShared(disable, named []string) []string {
 		for entry, record := range l.Entries {
 			if record.has(hook) {
 				isShared = isShared || !isOff(entry)
-				isNamed = isNamed || (slices.Contains(named, entry) && l.OptionsFile(entry) == "")
+				goesWhole := slices.Contains(named, entry) && l.OptionsFile(entry) == ""
+				isNamed = isNamed || goesWhole
 			}
 		}
 		return isShared && !isNamed

@@ -113,7 +113,8 @@ func readDecisions(project string, since time.Time) (Decisions, error) {
 		// The launcher takes no lock, so the copies of a script in two scopes each write a line.
 		key := callKey{d.ID, d.Session, d.Hook, d.Event, d.Decision}
 		isCopy := d.ID != "" && seen[key]
-		if seen[key] = true; !isCopy && !d.Time.Before(since) && countOf(d.record).Total() > 0 {
+		seen[key] = true
+		if !isCopy && !d.Time.Before(since) && countOf(d.record).Total() > 0 {
 			all = append(all, d.record)
 		}
 		return d.Time, d.Hook != "" && d.Decision != ""

@@ -44,8 +44,9 @@ func readJudge(path string, since time.Time) (Judge, error) {
 	var err error
 	judge.Source, err = readLines(path, since, func(j records.Judgement) (time.Time, bool) {
 		var used usage
-		if j.Usage != nil && json.Unmarshal(j.Usage, &used) != nil ||
-			j.Assessment == nil && j.ParseError == "" && j.Error == "" {
+		hasBadUsage := j.Usage != nil && json.Unmarshal(j.Usage, &used) != nil
+		hasOutcome := j.Assessment != nil || j.ParseError != "" || j.Error != ""
+		if hasBadUsage || !hasOutcome {
 			return j.Time, false
 		}
 		if !j.Time.Before(since) {

@@ -113,14 +113,17 @@ func (p *printer) bill(judge logs.Judge) {
 			notes = append(notes, fmt.Sprintf("rba has no price for %s, so the bill leaves it out", m.Model))
 		}
 		if m.RubricTooShort {
-			notes = append(notes, fmt.Sprintf("the rubric is below the minimum cacheable prefix of %s (%d tokens), so caching does nothing", m.Model, m.MinCacheable))
+			notes = append(notes, fmt.Sprintf(
+				"the rubric is below the minimum cacheable prefix of %s (%d tokens), so caching does nothing",
+				m.Model, m.MinCacheable))
 		}
 		rows = append(rows, []string{m.Model, strconv.Itoa(m.Calls), fmt.Sprint(m.Tokens.Input),
 			fmt.Sprint(m.Tokens.CacheWrite), fmt.Sprint(m.Tokens.CacheRead), fmt.Sprint(m.Tokens.Output), cost})
 	}
 	p.table(rows, 1)
 	p.linef("  bill: %s at the list prices of %s", p.bold(dollars(judge.CostUSD)), logs.PricesAsOf)
-	p.linef("  cache hit rate: %.0f%% of calls, %.0f%% of input tokens", 100*judge.CacheHitRate, 100*judge.CachedInputShare)
+	p.linef("  cache hit rate: %.0f%% of calls, %.0f%% of input tokens",
+		100*judge.CacheHitRate, 100*judge.CachedInputShare)
 	for _, note := range notes {
 		p.linef("  %s %s", p.warn("note:"), plain(note))
 	}

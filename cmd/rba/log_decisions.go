@@ -164,7 +164,8 @@ func (r decisionReport) example(e logs.Example) {
 	if e.Times > 1 {
 		what += " " + strconv.Itoa(e.Times) + " times"
 	}
-	r.linef("    %s  %s: %s", r.faint(e.Time.Local().Format(minuteFormat)), r.warn(what), textfile.Line(e.Subject, maxSubject))
+	when := e.Time.Local().Format(minuteFormat)
+	r.linef("    %s  %s: %s", r.faint(when), r.warn(what), textfile.Line(e.Subject, maxSubject))
 	if e.Copy != "" {
 		r.linef("      %s %s", r.faint("to take it back:"), r.accent("rba undo "+e.Copy))
 	}

@@ -68,7 +68,8 @@ func addProjectFlag(cmd *cobra.Command, usage string) func() ([]project, error) 
 	}
 }
 
-// startFolder returns the folder in which the user would start the client: the one that they name, else the current one.
+// startFolder returns the folder in which the user would start the client: the one that they name, or else
+// the current one.
 func startFolder(cmd *cobra.Command, project string) string {
 	if cwd, err := os.Getwd(); err == nil && !cmd.Flags().Changed("project") {
 		return cwd
@@ -101,7 +102,8 @@ type ofProject[T any] struct {
 func inEach[T any](projects []project, work func(project) (T, error)) []ofProject[T] {
 	results := make([]ofProject[T], len(projects))
 	for i, p := range projects {
-		if results[i].project, results[i].err = p, p.missing; p.missing == nil {
+		results[i] = ofProject[T]{project: p, err: p.missing}
+		if p.missing == nil {
 			results[i].report, results[i].err = work(p)
 		}
 	}

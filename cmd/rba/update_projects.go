@@ -53,7 +53,8 @@ func (v planView) showNew(shown map[string]bool, inBrief, dryRun bool) {
 			continue
 		}
 		shown[change.Old.Digest+change.New.Digest] = true
-		if v.summary(change); !inBrief {
+		v.summary(change)
+		if !inBrief {
 			v.files(change, dryRun)
 		}
 		v.linef("")

@@ -37,7 +37,10 @@ func (j judge) noteAdded(path string) {
 // wasAdded reports whether a file came about in this conversation: by a call that named it, or from a
 // generator, which leaves a recent file that git does not know.
 func (j judge) wasAdded(path string) bool {
-	return j.wasNoted(path) || (j.wasWrittenInConversation(path) && j.isUntracked(path))
+	if j.wasNoted(path) {
+		return true
+	}
+	return j.wasWrittenInConversation(path) && j.isUntracked(path)
 }
 
 func (j judge) wasWrittenInConversation(path string) bool {

@@ -38,8 +38,11 @@ func mayFit(pattern string, name shell.Word) bool {
 		return wildcard.Match(pattern, name.Text)
 	}
 	known := name.Text[:name.Gaps[0].Start]
-	fixed, _, open := strings.Cut(pattern, "*")
-	return strings.HasPrefix(fixed, known) || (open && strings.HasPrefix(known, fixed))
+	fixed, _, hasStar := strings.Cut(pattern, "*")
+	if hasStar && strings.HasPrefix(known, fixed) {
+		return true
+	}
+	return strings.HasPrefix(fixed, known)
 }
 
 // isProjects is false for a branch of some other repository, such as a test's in a temp folder.

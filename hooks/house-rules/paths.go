@@ -79,11 +79,12 @@ func (j judge) reached(r rule, e *effect.Effect, glob string) (string, error) {
 			continue
 		}
 		switch {
-		case r.Existing && !e.Exists:
+		case !r.Existing:
+			return name, nil
+		case !e.Exists:
 			j.noteAdded(e.Path)
-		case r.Existing && takesSeveral && e.Sweeps == "": // only its files can tell
-		case r.Existing && (e.Made || j.wasAdded(e.Path)):
-		default:
+		case takesSeveral && e.Sweeps == "": // only its files can tell
+		case !e.Made && !j.wasAdded(e.Path):
 			return name, nil
 		}
 	}
@@ -106,8 +107,9 @@ func (j judge) isQuietSearch(e *effect.Effect) bool {
 func (j judge) reachedBelow(r rule, e *effect.Effect, glob string) (string, error) {
 	base, _ := doublestar.SplitPattern(glob)
 	area := j.areaOf(e, base)
-	anywhere := base == "."
-	if area == "" || (anywhere && j.call.Generated(e.Path)) {
+	// A glob that starts with ** does not mean what lies in node_modules or dist.
+	isBuildOutput := func(folder string) bool { return base == "." && j.call.Generated(folder) }
+	if area == "" || isBuildOutput(e.Path) {
 		return "", nil
 	}
 	for file, err := range e.Files(j.event.Context(), area) {
@@ -115,7 +117,7 @@ func (j judge) reachedBelow(r rule, e *effect.Effect, glob string) (string, erro
 			return "", err
 		}
 		name := j.call.Name(file)
-		if !j.holdsFor(r, glob, name) || (anywhere && j.call.Generated(path.Dir(file))) {
+		if !j.holdsFor(r, glob, name) || isBuildOutput(path.Dir(file)) {
 			continue
 		}
 		if !r.Existing || !j.wasAdded(file) {

@@ -59,8 +59,8 @@ func run(e *sdk.Event, command check.Command, file *edited.File) sdk.Verdict {
 		return check.TellOnce(e, stateFile, command,
 			fmt.Sprintf("run-on-edit did not check %s, since `%s` %s.", file.Name, command.Run, result.Trouble))
 	case result.Failed:
-		return sdk.Refuse("[run-on-edit] %s was saved, but `%s` finds fault with it:\n%s", file.Name, command.Run, result.Output).
-			About(command.Rule(), file.Name)
+		const complaint = "[run-on-edit] %s was saved, but `%s` finds fault with it:\n%s"
+		return sdk.Refuse(complaint, file.Name, command.Run, result.Output).About(command.Rule(), file.Name)
 	}
 	return sdk.Pass()
 }

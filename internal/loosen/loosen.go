@@ -33,7 +33,8 @@ func (f *File) IsHarmless(filter string) bool {
 		list = strings.TrimSpace(list)
 		tightens := adds && f.onlyTightens != nil && f.onlyTightens(list[strings.LastIndexByte(list, '.')+1:])
 		setsOneKey := assigns && len(list) > 1 && list[0] == '.' && !strings.HasPrefix(stage[len(key):], "==")
-		if !setsOneKey || (!tightens && f.Concerns(stage)) {
+		mayLoosen := !tightens && f.Concerns(stage)
+		if !setsOneKey || mayLoosen {
 			return false
 		}
 	}

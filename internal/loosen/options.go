@@ -101,8 +101,14 @@ func compareOption(name string, before, after any) string {
 		return ""
 	}
 	for _, flag := range strictValues {
-		isStrict := func(value any) bool { return value == flag.strict || (value == nil && flag.isTheDefault) }
-		if flag.name == name && (isStrict(after) || !isStrict(before)) {
+		isStrict := func(value any) bool {
+			if value == nil {
+				return flag.isTheDefault
+			}
+			return value == flag.strict
+		}
+		relaxes := isStrict(before) && !isStrict(after)
+		if flag.name == name && !relaxes {
 			return ""
 		}
 	}

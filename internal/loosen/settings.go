@@ -61,7 +61,8 @@ func isMalformed(handler map[string]any) bool {
 	timeout, hasTimeout := handler["timeout"]
 	seconds, _ := timeout.(float64)
 	lacksCommand := handler["type"] == "command" && handler["command"] == nil
-	return handler["type"] == nil || lacksCommand || (hasTimeout && seconds <= 0)
+	hasNoTime := hasTimeout && seconds <= 0
+	return handler["type"] == nil || lacksCommand || hasNoTime
 }
 
 func compareSettings(beforeText, afterText string) string {
@@ -69,7 +70,9 @@ func compareSettings(beforeText, afterText string) string {
 	if !decode(beforeText, &before) {
 		before = settings{} // none of it was in force
 	}
-	if !decode(afterText, &after) || (after.isDropped() && !before.isDropped()) {
+	parses := decode(afterText, &after)
+	becomesDropped := parses && after.isDropped() && !before.isDropped()
+	if !parses || becomesDropped {
 		after = settings{}
 		if len(before.Hooks) > 0 {
 			return "makes a mistake for which Claude Code drops every hook"
@@ -93,7 +96,8 @@ func compareSettings(beforeText, afterText string) string {
 	}
 	for _, plugin := range keysOf(before.EnabledPlugins, after.EnabledPlugins) {
 		was, is := before.EnabledPlugins[plugin], after.EnabledPlugins[plugin]
-		if (is == false && was != false) || (was == true && is != true) {
+		isNewlyOff, isNoLongerOn := is == false && was != false, was == true && is != true
+		if isNewlyOff || isNoLongerOn {
 			return "turns off the plugin " + plugin + ", with any hooks that it has,"
 		}
 	}
