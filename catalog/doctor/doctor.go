@@ -29,10 +29,10 @@ type Handler struct {
 	// Agent is set for a handler in the file of an agent other than Claude Code.
 	Agent string `json:"agent,omitempty"`
 	// Source is a scope's name or a plugin's.
-	Source  string        `json:"source"`
-	Event   sdk.EventName `json:"event"`
+	Source string        `json:"source"`
+	Event  sdk.EventName `json:"event"`
 	// Matcher is the handler's. For a Go hook it lists just the tools that the hook is given.
-	Matcher string        `json:"matcher,omitempty"`
+	Matcher string `json:"matcher,omitempty"`
 	// Hook and Version are known for what rba built. Any other handler has what it Runs.
 	Hook    string `json:"hook,omitempty"`
 	Version string `json:"version,omitempty"`
