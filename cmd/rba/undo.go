@@ -65,7 +65,7 @@ func (a *app) undo(ctx context.Context, project undo.Project, ids []string, dryR
 		} else {
 			a.out.otherProjects(project)
 		}
-		a.out.linef("No copy is made of committed files: git status shows those that are gone, for git restore.")
+		a.out.linef("Committed files are not copied. git status shows any that are gone, and git restore brings them back.")
 		return nil
 	}
 	if err != nil {
