@@ -299,6 +299,8 @@ func TestWhatAProgramIsToldToWriteOverIsCopied(t *testing.T) {
 		"git bundle create main --all":         {"main"},
 		"git bundle verify main":               nil,
 		"git log --oneline main":               nil,
+		"xxd -r -c 8 README.md main":           {"main"},
+		"xxd -l 64 main":                       nil,
 		"shuf README.md -o main":               {"main"},
 		"mysqldump shop --result-file=main":    {"main"},
 		"python3 -m venv --clear out":          {"out/a"},

@@ -98,6 +98,16 @@ func TestAProgramOnTheDiskFindsPathsFromItsPlaceAndItsArguments(t *testing.T) {
 	}
 }
 
+func TestWhatAPowerShellFileDestroysIsCopied(t *testing.T) {
+	p := projectWithScripts(t)
+	p.Write("clean.ps1", "Remove-Item src -Recurse")
+	for _, command := range []string{"./clean.ps1", ". ./clean.ps1", "pwsh -File clean.ps1"} {
+		if v := p.Run(hooktest.PowerShell(command)); !strings.Contains(v.Warning, "saved src/index.ts") {
+			t.Errorf("%s: got %+v", command, v)
+		}
+	}
+}
+
 func TestWhatAnInstallRunsIsCopiedAndNeverStopped(t *testing.T) {
 	p := projectWithScripts(t)
 	p.Write("package.json", `{"scripts": {"postinstall": "cp README.md .env", "prepare": "dropdb shop"}}`)

@@ -12,7 +12,7 @@ import (
 var readers = []program{
 	{Program: shell.Program{Names: []string{"cat", "tac"}}, operands: printed, lists: sameLines},
 	{
-		Program: shell.Program{Names: []string{"bat", "batcat", "nl", "less", "more", "strings", "xxd", "od", "hexdump",
+		Program: shell.Program{Names: []string{"bat", "batcat", "nl", "less", "more", "strings", "od", "hexdump",
 			"paste", "column", "rev", "fold", "diff", "comm", "zcat", "pr", "expand", "unexpand", "fmt", "join", "sdiff",
 			"colordiff", "pygmentize"}},
 		operands: printed, quiet: []string{"--brief"},
@@ -30,6 +30,13 @@ var readers = []program{
 			Valued: []string{"-o", "--output", "-k", "--key", "-t", "--field-separator", "-S", "-T"},
 		},
 		operands: printed, outputs: []string{"-o", "--output"}, lists: sameLines,
+	},
+	{
+		Program: shell.Program{
+			Names: []string{"xxd"}, Style: shell.OneDash,
+			Valued: []string{"-c", "-cols", "-g", "-groupsize", "-l", "-len", "-n", "-name", "-o", "-R", "-s", "-seek"},
+		},
+		operands: printed, acts: overwritesSecond,
 	},
 	{
 		Program:  shell.Program{Names: []string{"uniq"}, Valued: []string{"-f", "-s", "-w"}},

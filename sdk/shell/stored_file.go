@@ -24,6 +24,9 @@ func scriptFiles(c *Command, source Source) []storedScript {
 		if launch.Code != nil || launch.Place != Local {
 			continue
 		}
+		if path.Ext(launch.Script.Text) == ".ps1" { // PowerShell sources a file with the same dot as Bash
+			launch.Dialect = PowerShell
+		}
 		if file, text, ok := c.stored(launch.Script, source); ok {
 			return []storedScript{{
 				name: file, code: text, args: append([]Word{launch.Script}, launch.Args[min(1, len(launch.Args)):]...),
