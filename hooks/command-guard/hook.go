@@ -39,7 +39,8 @@ func Hook(e *sdk.Event) sdk.Verdict {
 func (g *guard) judgeWork(destroying []*effect.Effect) {
 	losses, err := g.call.Losses(g.event.Context(), append(destroying, g.call.Checkouts()...))
 	losses = g.judgeLosses(losses)
-	if g.judgeSwitches(); !g.refuses {
+	g.judgeSwitches()
+	if !g.refuses {
 		g.add(g.keep(losses, err))
 	}
 }

@@ -125,7 +125,8 @@ func (g *guard) objectToOutside(e *effect.Effect) *objection {
 	what := e.Sweeps
 	if !isWholeFolder {
 		for file := range e.Files(g.event.Context(), "") { // where the search fails, there may be any
-			if what = file; file == "" {
+			what = file
+			if file == "" {
 				what = "files in " + e.Path
 			}
 			break

@@ -2,7 +2,6 @@ package commandguard
 
 import (
 	"cmp"
-	"encoding/json"
 	"path"
 	"slices"
 	"strings"
@@ -17,48 +16,6 @@ const onlyTheUser = "Whether hooks run, and how strictly, is for the user to dec
 
 // entryVariable is set by the launcher to the folder of its entry.
 const entryVariable = "RBA_ENTRY"
-
-// switches are the programs that turn hooks off. Each listed subcommand does.
-var switches = shell.Programs{
-	{
-		Names: []string{"rba"}, Valued: []string{"--project", "--scope", "--agent", "--subfolders"},
-		Subcommands: shell.Programs{{Names: []string{"disable"}}, {Names: []string{"uninstall", "remove", "rm"}}},
-	},
-	{
-		Names: []string{"claude"}, Valued: []string{"-s", "--scope"},
-		Subcommands: shell.Programs{{Names: []string{"plugin", "plugins"}, Subcommands: shell.Programs{
-			{Names: []string{"disable"}}, {Names: []string{"uninstall", "remove"}},
-			{Names: []string{"marketplace"}, Subcommands: shell.Programs{{Names: []string{"remove", "rm"}}}},
-		}}},
-	},
-}
-
-func (g *guard) switchesOff(c *shell.Command) *objection {
-	name, words := c.Name(), c.Args
-	if name == "go" && len(words) > 1 && words[0].Text == "run" { // go run ./cmd/rba, or a version of it
-		name, _, _ = strings.Cut(path.Base(words[1].Text), "@")
-		words = words[2:]
-	}
-	program := switches.Find(name)
-	if program == nil || c.Place != shell.Local {
-		return nil
-	}
-	args := program.Split(words)
-	if name == "rba" && g.narrowsSubfolders(args) {
-		return doubt("takes installed hooks out of subfolders", onlyTheUser)
-	}
-	verbs := []string{"disable", "uninstall", "remove"}
-	if len(args.Subcommand) == 0 || !slices.Contains(verbs, args.Subcommand[len(args.Subcommand)-1]) {
-		return nil
-	}
-	project, _ := args.Value("--project")
-	scope, _ := args.Value("--scope")
-	project.Text = cmp.Or(project.Text, ".")
-	if args.Has("--dry-run", "-h", "--help") || (name == "rba" && scope.Text != "user" && g.IsScratch(c, project)) {
-		return nil
-	}
-	return doubt("turns off installed hooks", onlyTheUser)
-}
 
 // judgeSwitches asks about each effect that would turn off, loosen or remove installed hooks.
 func (g *guard) judgeSwitches() {
@@ -107,74 +64,6 @@ func deniesOwner(mode, letter string, bit byte) bool {
 	return isOctal && ("000" + mode)[len(mode)]&bit == 0
 }
 
-// A control is a file or folder that decides which hooks run.
-type control struct {
-	path string
-	// loosens compares a file's text before and after. Without it, any change counts.
-	loosens  *loosen.File
-	isFolder bool
-	// scope is the folder of settings that it lies in, if any.
-	scope string
-}
-
-// The managed settings of Linux, macOS and Windows.
-var managedSettings = []string{
-	"/etc/claude-code/managed-settings.json", "/Library/Application Support/ClaudeCode/managed-settings.json",
-	"C:/Program Files/ClaudeCode/managed-settings.json",
-}
-
-func (g *guard) controls() []control {
-	env, resolve := g.event.Getenv, g.call.Resolve
-	scopes := []string{resolve(".claude")}
-	others := []string{env("CLAUDE_PROJECT_DIR") + "/.claude", env(startVariable) + "/.claude", g.event.ConfigDir()}
-	for _, folder := range append(others, g.mainCheckout()+"/.claude") {
-		if folder != "/.claude" && folder != "" && !slices.Contains(scopes, resolve(folder)) {
-			scopes = append(scopes, resolve(folder))
-		}
-	}
-	var controls []control
-	for _, scope := range scopes {
-		add := func(name string, loosens *loosen.File, isFolder bool) {
-			controls = append(controls, control{path.Join(scope, name), loosens, isFolder, scope})
-		}
-		add("settings.json", &loosen.Settings, false)
-		add("settings.local.json", &loosen.Settings, false)
-		add("rba.json", &loosen.Options, false)
-		add("rba.local.json", &loosen.Options, false)
-		for _, place := range [][2]string{{"rba.lock.json", "hooks"}, {"hooks.local/rba.lock.json", "hooks.local"}} {
-			for _, entry := range lockedEntries(g.call.Text(path.Join(scope, place[0]))) {
-				add(place[0], nil, false)
-				add(path.Join(place[1], entry), nil, true)
-			}
-		}
-	}
-	for _, c := range controls { // a file may be a link into a folder of dotfiles
-		if real := resolve(c.path); real != c.path {
-			controls = append(controls, control{real, c.loosens, c.isFolder, ""})
-		}
-	}
-	for _, file := range managedSettings {
-		controls = append(controls, control{path: file, loosens: &loosen.Settings})
-	}
-	if entry := env(entryVariable); entry != "" { // a plugin is in no lock
-		controls = append(controls, control{path: resolve(entry), isFolder: true})
-	}
-	return append(controls, g.agentControls()...)
-}
-
-func lockedEntries(lock string) []string {
-	var fields struct {
-		Entries map[string]struct{} `json:"entries"`
-	}
-	_ = json.Unmarshal([]byte(lock), &fields) // a broken lock names none
-	var names []string
-	for name := range fields.Entries {
-		names = append(names, name)
-	}
-	slices.Sort(names)
-	return names
-}
-
 // touched returns the controls that an effect changes.
 func (g *guard) touched(e *effect.Effect, controls []control) []control {
 	var touched []control
@@ -205,13 +94,6 @@ func (g *guard) touched(e *effect.Effect, controls []control) []control {
 		}
 	}
 	return touched
-}
-
-// executables is where the launcher keeps what it runs. Deleting one is harmless.
-func (g *guard) executables() string {
-	env := g.event.Getenv
-	cache := cmp.Or(env("RBA_CACHE_DIR"), cmp.Or(env("XDG_CACHE_HOME"), "~/.cache")+"/rba")
-	return g.call.Resolve(cache + "/executables")
 }
 
 func (g *guard) reaches(e *effect.Effect, c control) bool {

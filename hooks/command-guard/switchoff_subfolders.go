@@ -91,6 +91,8 @@ func (g *guard) narrowsSubfolders(args shell.Arguments) bool {
 	}
 	locked := g.subfolderPatterns()
 	isDropped := func(pattern string) bool { return !strings.HasPrefix(pattern, "!") && !slices.Contains(given, pattern) }
-	excludesMore := func(pattern string) bool { return strings.HasPrefix(pattern, "!") && !slices.Contains(locked, pattern) }
+	excludesMore := func(pattern string) bool {
+		return strings.HasPrefix(pattern, "!") && !slices.Contains(locked, pattern)
+	}
 	return slices.ContainsFunc(locked, isDropped) || (len(locked) > 0 && slices.ContainsFunc(given, excludesMore))
 }

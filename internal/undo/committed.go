@@ -47,6 +47,7 @@ func checkOut(ctx context.Context, c saved.Copy, files []string) error {
 	if !ok {
 		return errors.New("the repository is gone")
 	}
-	_, err := git.Run(ctx, repository.Root, []byte(strings.Join(files, "\x00")), "checkout-index", "--index", "-z", "--stdin")
+	names := []byte(strings.Join(files, "\x00"))
+	_, err := git.Run(ctx, repository.Root, names, "checkout-index", "--index", "-z", "--stdin")
 	return err
 }

@@ -56,7 +56,8 @@ func (s *simulation) listedTargets(c *shell.Command, word shell.Word) ([]target,
 		}
 	}
 	for _, found := range list.searches {
-		if found.pick, ok = found.pick.followedBy(suffix); !ok {
+		found.pick, ok = found.pick.followedBy(suffix)
+		if !ok {
 			return nil, false
 		}
 		found.varies = true
@@ -167,7 +168,8 @@ func (l listing) filtered(keeps func(line string) answer) listing {
 	var kept listing
 	for _, name := range l.names {
 		if result := keeps(name.text); result != no {
-			name.maybe, name.ofAll = name.maybe || result == maybe, name.ofAll && keeps(anyName) == yes
+			name.maybe = name.maybe || result == maybe
+			name.ofAll = name.ofAll && keeps(anyName) == yes
 			kept.names = append(kept.names, name)
 		}
 	}

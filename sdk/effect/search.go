@@ -20,7 +20,8 @@ func isSearcher(name string) bool {
 
 // searchOf is false for a command that may print any line, as a search with context does.
 func searchOf(c *shell.Command, args shell.Arguments) (lineSearch, bool) {
-	if !isSearcher(c.Name()) || args.Has("-A", "-B", "-C", "--context", "--after-context", "--before-context", "-f", "-z") {
+	showsContext := args.Has("-A", "-B", "-C", "--context", "--after-context", "--before-context")
+	if !isSearcher(c.Name()) || showsContext || args.Has("-f", "-z") {
 		return lineSearch{}, false
 	}
 	patterns := args.Values("-e", "--regexp")

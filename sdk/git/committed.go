@@ -36,7 +36,8 @@ func CommittedTexts(ctx context.Context, dir string, paths []string) (map[string
 	texts := map[string]string{}
 	for _, path := range asked {
 		var text string
-		if text, rest, found = cutObject(rest); found {
+		text, rest, found = cutObject(rest)
+		if found {
 			texts[path] = text
 		}
 	}

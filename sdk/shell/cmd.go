@@ -61,7 +61,8 @@ func (s *cmdSession) statements(statements []cmdStatement) string {
 	s.last = unknownOutcome(known)
 	for _, statement := range statements {
 		left := s.last
-		if s.frame.stdin = stdin; statement.after == "|" {
+		s.frame.stdin = stdin
+		if statement.after == "|" {
 			s.frame.stdin, latest = latest, ""
 		}
 		s.collect(&output, latest)
@@ -250,7 +251,8 @@ func (s *cmdSession) loopValues(options, set []string) []field {
 			continue
 		}
 		if r := slices.IndexFunc(options, func(word string) bool { return strings.EqualFold(word, "/r") }); r >= 0 {
-			if found.maxDepth = anyDepth; r+1 < len(options) && !isCmdSwitch(options[r+1]) {
+			found.maxDepth = anyDepth
+			if r+1 < len(options) && !isCmdSwitch(options[r+1]) {
 				found.root.text = path.Join(s.path(s.argument(options[r+1]).text), folder.text)
 			}
 		}

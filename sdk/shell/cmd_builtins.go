@@ -56,7 +56,8 @@ func (b *cmdBuiltin) run(t *translator, typed *Command) string {
 		c.operands = append(c.operands, field{text, strings.ContainsAny(text, "*?")})
 	}
 	t.record(typed)
-	if t.last = outcomeOf(typed, t.known); c.has("?") {
+	t.last = outcomeOf(typed, t.known)
+	if c.has("?") {
 		return ""
 	}
 	return b.acts(c)

@@ -22,7 +22,8 @@ func cmdTokens(code string, limit int) []cmdToken {
 	var tokens []cmdToken
 	line, open := 1, 0
 	for len(tokens) <= limit {
-		if code = strings.TrimLeft(code, " \t\r"); code == "" {
+		code = strings.TrimLeft(code, " \t\r")
+		if code == "" {
 			break
 		}
 		token := cmdToken{isOperator: true, line: line}
@@ -36,7 +37,8 @@ func cmdTokens(code string, limit int) []cmdToken {
 			token.isOperator = false
 			token.text, code = cutCmdWord(code, open > 0)
 		}
-		if tokens = append(tokens, token); token.text == "\n" {
+		tokens = append(tokens, token)
+		if token.text == "\n" {
 			line++
 		}
 	}

@@ -103,7 +103,8 @@ func getFiles(v *invocation) value {
 func combinePaths(v *invocation) value {
 	var whole string
 	for _, part := range v.get("Parts").texts() {
-		if part = strings.ReplaceAll(part, `\`, "/"); whole == "" || isRooted(part, v.frame.place) {
+		part = strings.ReplaceAll(part, `\`, "/")
+		if whole == "" || isRooted(part, v.frame.place) {
 			whole = part
 		} else if v.spend(len(whole)) {
 			whole = strings.TrimSuffix(whole, "/") + "/" + part

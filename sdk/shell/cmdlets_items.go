@@ -184,7 +184,8 @@ func getItem(v *invocation) value {
 func (v *invocation) itemsOfOtherDrive() (value, bool) {
 	text := v.named().text()
 	_, name, _ := strings.Cut(text, ":")
-	switch name = strings.TrimLeft(name, `\/`); {
+	name = strings.TrimLeft(name, `\/`)
+	switch {
 	case driveOf(text) == "":
 		return value{}, false
 	case driveOf(text) != "env":

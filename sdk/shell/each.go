@@ -31,7 +31,8 @@ func (l *launching) repeated(launch Launch) iter.Seq[Launch] {
 			command := append([]Word{launch.Program}, launch.Args...)
 			for _, item := range l.input(each.separators) {
 				words := l.substituted(command, each.placeholder, item)
-				if launch.Program, launch.Args = words[0], words[1:]; !yield(launch) {
+				launch.Program, launch.Args = words[0], words[1:]
+				if !yield(launch) {
 					return
 				}
 			}
@@ -45,7 +46,8 @@ func (l *launching) input(separators string) []field {
 		return []field{{text: l.mark("{}", Gap{From: l.by})}}
 	}
 	items := l.items(l.frame.stdin, separators)
-	if l.frame.stdin = ""; len(items) == 0 {
+	l.frame.stdin = ""
+	if len(items) == 0 {
 		return []field{{text: l.unknown("{}")}}
 	}
 	for i := range items {

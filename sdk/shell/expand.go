@@ -141,12 +141,14 @@ func (x *expansion) tilde(text string) string {
 func (x *expansion) literal(text string, q quoting) {
 	for text != "" {
 		plain, escaped, found := strings.Cut(text, `\`)
-		x.glob = x.glob || q == unquoted && isGlob(plain)
+		if q == unquoted && isGlob(plain) {
+			x.glob = true
+		}
 		x.write(plain)
 		if !found {
 			return
 		}
-		if escaped == "" || q != unquoted && !strings.Contains(string(q), escaped[:1]) {
+		if escaped == "" || (q != unquoted && !strings.Contains(string(q), escaped[:1])) {
 			x.write(`\`)
 			text = escaped
 		} else {

@@ -53,7 +53,8 @@ func pastMaxPieces(code string) string {
 		if delimiter, quoted := heredocOpenedBy(line); delimiter != "" && skipBodies {
 			// After one that is never closed, further searches would each read to the end.
 			var body string
-			if body, rest, skipBodies = cutHeredoc(rest, delimiter); !quoted {
+			body, rest, skipBodies = cutHeredoc(rest, delimiter)
+			if !quoted {
 				pieces += countExpansions(body)
 			}
 		}

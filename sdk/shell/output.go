@@ -70,10 +70,12 @@ func (r *reader) printf(args Arguments, s *scope) string {
 		for rest := format; rest != ""; {
 			text, verb, _ := strings.Cut(rest, "%")
 			r.collect(&output, text)
-			if verb = strings.TrimLeft(verb, "-+ #.0123456789"); verb == "" {
+			verb = strings.TrimLeft(verb, "-+ #.0123456789")
+			if verb == "" {
 				break
 			}
-			if rest = verb[1:]; verb[0] == '%' {
+			rest = verb[1:]
+			if verb[0] == '%' {
 				r.collect(&output, "%")
 			} else if len(values) > 0 {
 				r.collect(&output, values[0].text)
@@ -97,7 +99,8 @@ func unescape(text string) string {
 	for {
 		before, _, found := strings.Cut(text, `\`)
 		plain.WriteString(before)
-		if text = text[len(before):]; !found {
+		text = text[len(before):]
+		if !found {
 			return plain.String()
 		}
 		if char, _, rest, err := strconv.UnquoteChar(text, '\''); err == nil {

@@ -89,7 +89,8 @@ func (x *expansion) unexpanded(p *syntax.ParamExp) field {
 func (x *expansion) operate(name string, value field, operation *syntax.Expansion) field {
 	operand := x.expandOne(operation.Word, x.scope, x.frame)
 	word := x.word(value)
-	empty := value.text == "" || len(word.Gaps) == 1 && word.Gaps[0].Unset && word.Gaps[0].End-word.Gaps[0].Start == len(word.Text)
+	isOneGap := len(word.Gaps) == 1 && word.Gaps[0].End-word.Gaps[0].Start == len(word.Text)
+	empty := value.text == "" || (isOneGap && word.Gaps[0].Unset)
 	switch operation.Op {
 	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull:
 		// A path is taken to get its default, but ${API_KEY:-unset} prints the key.

@@ -30,7 +30,8 @@ func (r *reader) script(code string, s *scope, f frame) string {
 		r.found.Unparsed = append(r.found.Unparsed, strings.TrimSpace(r.word(field{text: code[start:end]}).Text))
 		// Blank lines stand in for what has been read, so that line numbers hold.
 		blank := strings.Repeat("\n", strings.Count(code[:end], "\n"))
-		if code = code[end:]; code != "" {
+		code = code[end:]
+		if code != "" {
 			code = blank + code
 		}
 	}

@@ -80,7 +80,8 @@ func (p *session) code(code string, args ...argument) value {
 			break
 		}
 		rest, _, _ := strings.Cut(code[failure.Offset:], "\n")
-		if from = failure.Offset + len(rest) + 1; from > len(code) || failures == maxSyntaxErrors {
+		from = failure.Offset + len(rest) + 1
+		if from > len(code) || failures == maxSyntaxErrors {
 			from = len(code)
 		}
 		p.noteUnparsed(code[failure.Start:from], p.unixName)

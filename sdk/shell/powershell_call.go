@@ -167,7 +167,8 @@ func (p *session) program(name string, args []argument, input piped) (value, *Co
 	c.LooseGlobs = false
 	output := linesOf(p.start(c))
 	last := p.last
-	if p.latest = c; Lookup(c.Name()) == nil {
+	p.latest = c
+	if Lookup(c.Name()) == nil {
 		for _, arg := range args {
 			output = p.joinedValues(output, p.runBlocksIn(arg.value, input.value))
 		}

@@ -220,7 +220,8 @@ func (p *session) index(of value, at string) value {
 
 // asChoice takes a list for one of its items.
 func (v value) asChoice() value {
-	if v.shape = scalar; len(v.items) > 1 {
+	v.shape = scalar
+	if len(v.items) > 1 {
 		v.shape = choice
 	}
 	return v

@@ -76,7 +76,8 @@ var managersOwnWords = []string{"add", "audit", "build", "cache", "config", "cre
 // scriptOrProgram follows Yarn, pnpm and Bun, which take any word that is not their own for a program.
 func scriptOrProgram(_ *Command, args Arguments) []Launch {
 	how := packageLauncher
-	if how.skip = args.program.OwnOperands; slices.Contains(managersOwnWords, args.Operand(how.skip)) {
+	how.skip = args.program.OwnOperands
+	if slices.Contains(managersOwnWords, args.Operand(how.skip)) {
 		return nil
 	}
 	return how.launches(args)

@@ -76,7 +76,8 @@ func (r *reader) spend(bytes int) bool {
 
 // enter reports whether reading may go one level deeper. Either way, leave must follow.
 func (r *reader) enter() bool {
-	if r.depth++; r.depth > MaxDepth {
+	r.depth++
+	if r.depth > MaxDepth {
 		r.tooDeep()
 	}
 	return r.spend(wordCost)

@@ -45,7 +45,8 @@ func (r *reader) firstScope(start Start) *scope {
 	} else if start.Place == Local {
 		s.inherited["USER"] = path.Base(start.Home)
 	}
-	if s.dir.text = start.Dir; start.Dir == "" {
+	s.dir.text = start.Dir
+	if start.Dir == "" {
 		s.dir.text = r.unknown("$PWD")
 	}
 	return s

@@ -82,7 +82,7 @@ func (r *reader) assign(assign *syntax.Assign, export bool, s *scope, f frame) {
 		values = []field{r.expandOne(assign.Value, s, f)}
 	}
 	switch {
-	case assign.Index != nil || assign.Append && assign.Array != nil:
+	case assign.Index != nil, assign.Append && assign.Array != nil:
 		r.spend(wordCost * len(old.values))
 		values = slices.Concat(old.values, values)
 	case assign.Append:

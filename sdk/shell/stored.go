@@ -164,7 +164,8 @@ func (r *reader) isCalledEnough(function *syntax.Stmt) bool {
 
 // stored returns the path and the text of a file that a command names.
 func (c *Command) stored(name Word, source Source) (file, text string, ok bool) {
-	if file, ok = c.LocalPath(name); !ok || name.Text == "" || name.Text == "-" {
+	file, ok = c.LocalPath(name)
+	if !ok || name.Text == "" || name.Text == "-" {
 		return "", "", false
 	}
 	text, ok = source(file)

@@ -111,7 +111,8 @@ func programName(text string) string {
 
 // path returns a path with forward slashes, as an operand of a Unix command.
 func (t *translator) path(text string) string {
-	if text = strings.ReplaceAll(text, `\`, "/"); t.system.Windows {
+	text = strings.ReplaceAll(text, `\`, "/")
+	if t.system.Windows {
 		text = t.system.Spell(text)
 	}
 	root, _ := t.system.Split(t.scope.dir.text)

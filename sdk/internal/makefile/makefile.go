@@ -193,7 +193,8 @@ func cutReference(text string) (name, rest string) {
 		case '(', '{':
 			open++
 		case ')', '}':
-			if open--; open == 0 {
+			open--
+			if open == 0 {
 				return text[1:i], text[i+1:]
 			}
 		}

@@ -51,7 +51,8 @@ func (s System) Spell(name string) string {
 	for _, folder := range driveFolders {
 		below, ok := strings.CutPrefix(name, folder)
 		drive, rest, _ := strings.Cut(below, "/")
-		if drive = strings.TrimSuffix(drive, "$"); ok && len(drive) == 1 && isLetter(drive[0]) {
+		drive = strings.TrimSuffix(drive, "$")
+		if ok && len(drive) == 1 && isLetter(drive[0]) {
 			return strings.ToUpper(drive) + ":/" + rest
 		}
 	}

@@ -46,7 +46,8 @@ func Parse(out string) []Entry {
 	var entries []Entry
 	for out != "" {
 		var line string
-		if line, out, _ = strings.Cut(out, "\x00"); len(line) < 3 {
+		line, out, _ = strings.Cut(out, "\x00")
+		if len(line) < 3 {
 			continue
 		}
 		entry, fieldCount := Entry{Kind: line[0], Index: '.', Tree: '.'}, 2
@@ -60,7 +61,8 @@ func Parse(out string) []Entry {
 			fieldCount = 11
 		}
 		fields := strings.SplitN(line, " ", fieldCount)
-		if entry.Path = fields[len(fields)-1]; len(fields) >= 9 && len(fields[1]) == 2 {
+		entry.Path = fields[len(fields)-1]
+		if len(fields) >= 9 && len(fields[1]) == 2 {
 			entry.Index, entry.Tree, entry.Mode, entry.Object = fields[1][0], fields[1][1], fields[4], fields[7]
 		}
 		entries = append(entries, entry)

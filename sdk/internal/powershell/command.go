@@ -66,7 +66,8 @@ func (p *parser) argumentList() Node {
 	items := []Node{p.argumentValue()}
 	for {
 		valueEnd := p.at
-		if p.skipSpace(); !p.take(",") {
+		p.skipSpace()
+		if !p.take(",") {
 			p.at = valueEnd
 			break
 		}
@@ -88,7 +89,8 @@ func (p *parser) argumentValue() Node {
 		return p.postfix(p.primary())
 	case char == '$', char == '@':
 		start := p.at
-		if p.next(); p.seesVariableName() {
+		p.next()
+		if p.seesVariableName() {
 			variable := &Variable{Name: p.variableName(), Splatted: char == '@'}
 			if endsWord(p.peek()) || p.seesMember() || p.peek() == '[' {
 				return p.postfix(variable)

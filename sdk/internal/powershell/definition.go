@@ -15,7 +15,8 @@ func (p *parser) function(keyword string) Node {
 	p.skipLines()
 	name := p.takeWhile(func(char rune) bool { return !endsWord(char) })
 	var parameters []Parameter
-	if p.skipLines(); p.peek() == '(' {
+	p.skipLines()
+	if p.peek() == '(' {
 		parameters = p.parameters()
 	}
 	p.expect("{")
@@ -73,7 +74,8 @@ func (p *parser) parameter() Parameter {
 	}
 	p.expect("$")
 	parameter.Name = p.variableName()
-	if p.skipLines(); p.take("=") {
+	p.skipLines()
+	if p.take("=") {
 		p.skipLines()
 		parameter.Default = p.expression(withoutCommas)
 	}
@@ -105,7 +107,8 @@ func (p *parser) typeName() string {
 func (p *parser) attributeArguments() {
 	for p.skipLines(); !p.take(")"); p.skipLines() {
 		isNamed := !isDigit(p.peek()) && p.takeWhile(isNamePart) != ""
-		if p.skipLines(); !isNamed || p.take("=") {
+		p.skipLines()
+		if !isNamed || p.take("=") {
 			p.skipLines()
 			p.expression(withoutCommas)
 		}

@@ -50,7 +50,8 @@ func (p *parser) expression(commas commaUse) Node {
 	p.enter()
 	defer p.leave()
 	condition := p.operation(0, commas)
-	if p.skipSpace(); p.sees("??") || !p.take("?") {
+	p.skipSpace()
+	if p.sees("??") || !p.take("?") {
 		return condition
 	}
 	p.skipLines()
@@ -111,7 +112,8 @@ func (p *parser) operator() string {
 
 func (p *parser) list(commas commaUse) Node {
 	first := p.unary()
-	if p.skipSpace(); commas == withoutCommas || p.peek() != ',' {
+	p.skipSpace()
+	if commas == withoutCommas || p.peek() != ',' {
 		return first
 	}
 	list := &List{Items: []Node{first}}
@@ -130,7 +132,8 @@ func (p *parser) unary() Node {
 		p.skipLines()
 		return &Unary{Operator: operator, Operand: p.unary()}
 	}
-	if p.at = start; p.peek() != '[' {
+	p.at = start
+	if p.peek() != '[' {
 		return p.counting(p.postfix(p.primary()))
 	}
 	isAttribute := p.seesAttribute()
@@ -138,7 +141,8 @@ func (p *parser) unary() Node {
 	if p.seesMember() {
 		return p.postfix(cast)
 	}
-	if p.skipSpace(); isAttribute {
+	p.skipSpace()
+	if isAttribute {
 		p.skipLines()
 	}
 	if p.peek() != ',' && p.seesExpression() {
@@ -149,7 +153,8 @@ func (p *parser) unary() Node {
 
 // counting takes a ++ or -- after an operand.
 func (p *parser) counting(operand Node) Node {
-	if p.skipSpace(); p.sees("++") || p.sees("--") {
+	p.skipSpace()
+	if p.sees("++") || p.sees("--") {
 		return &Unary{Operator: p.operator(), Operand: operand}
 	}
 	return operand
@@ -249,7 +254,8 @@ func (p *parser) postfix(value Node) Node {
 			p.expect("]")
 		case p.seesMember():
 			p.takeWhile(func(char rune) bool { return isOneOf(char, "?.:") })
-			if p.skipLines(); !isNamePart(p.peek()) && !isOneOf(p.peek(), `$("'`) {
+			p.skipLines()
+			if !isNamePart(p.peek()) && !isOneOf(p.peek(), `$("'`) {
 				p.at = start
 				return value
 			}

@@ -62,7 +62,8 @@ func (p *parser) fail() { panic(&Failure{Offset: p.at}) }
 
 // enter must be followed by leave.
 func (p *parser) enter() {
-	if p.depth++; p.depth > p.limits.Depth {
+	p.depth++
+	if p.depth > p.limits.Depth {
 		panic(&Failure{Offset: p.at, TooDeep: true})
 	}
 	p.count()
@@ -71,7 +72,8 @@ func (p *parser) enter() {
 func (p *parser) leave() { p.depth-- }
 
 func (p *parser) count() {
-	if p.nodes++; p.nodes > p.limits.Nodes {
+	p.nodes++
+	if p.nodes > p.limits.Nodes {
 		panic(&Failure{Offset: p.at, TooLarge: true})
 	}
 }
@@ -127,7 +129,8 @@ func (p *parser) take(text string) bool {
 
 // expect takes a sign, which may be on a later line.
 func (p *parser) expect(sign string) {
-	if p.skipLines(); !p.take(sign) {
+	p.skipLines()
+	if !p.take(sign) {
 		p.fail()
 	}
 }
@@ -181,7 +184,8 @@ func (p *parser) keyword() string {
 	start := p.at
 	word := p.takeWhile(unicode.IsLetter)
 	after := p.peek()
-	if p.at = start; !endsWord(after) && !isOneOf(after, `[$"'`) {
+	p.at = start
+	if !endsWord(after) && !isOneOf(after, `[$"'`) {
 		return ""
 	}
 	return strings.ToLower(word)
@@ -190,7 +194,8 @@ func (p *parser) keyword() string {
 // takeKeyword takes one that may be on a later line, and otherwise stays where it is.
 func (p *parser) takeKeyword(word string) bool {
 	start := p.at
-	if p.skipLines(); p.keyword() != word {
+	p.skipLines()
+	if p.keyword() != word {
 		p.at = start
 		return false
 	}

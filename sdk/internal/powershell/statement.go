@@ -21,7 +21,8 @@ func (p *parser) endedStatement() Node {
 	}
 	statement := p.chain()
 	endsInBrace := strings.HasSuffix(strings.TrimRight(p.code[:p.at], " \t"), "}")
-	if p.skipSpace(); !p.take("&") && !endsCommand(p.peek()) && !endsInBrace {
+	p.skipSpace()
+	if !p.take("&") && !endsCommand(p.peek()) && !endsInBrace {
 		p.fail()
 	}
 	return statement
@@ -71,7 +72,8 @@ func (p *parser) compound() Node {
 	case "return", "exit", "throw", "break", "continue":
 		return p.jump(keyword)
 	case "begin", "process", "end", "clean", "dynamicparam":
-		if p.skipLines(); p.peek() == '{' {
+		p.skipLines()
+		if p.peek() == '{' {
 			return p.namedBlock(keyword)
 		}
 	}
@@ -178,7 +180,8 @@ func (p *parser) handler() Node {
 
 func (p *parser) jump(keyword string) Node {
 	jump := &Jump{Keyword: keyword}
-	switch p.skipSpace(); {
+	p.skipSpace()
+	switch {
 	case endsCommand(p.peek()) && p.peek() != '&':
 	case keyword == "break" || keyword == "continue":
 		p.argumentValue() // a label
@@ -246,7 +249,8 @@ func (p *parser) assignmentOperator() string {
 // takePipe takes one that starts the next line too.
 func (p *parser) takePipe() bool {
 	start := p.at
-	if p.skipLines(); p.sees("||") || !p.take("|") {
+	p.skipLines()
+	if p.sees("||") || !p.take("|") {
 		p.at = start
 		return false
 	}

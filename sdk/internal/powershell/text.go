@@ -50,7 +50,8 @@ func (p *parser) quoted(t *template) {
 		case char == end:
 			p.fail()
 		case char == quote:
-			if p.next(); p.peek() != quote {
+			p.next()
+			if p.peek() != quote {
 				return
 			}
 			t.text.WriteString(p.next())

@@ -165,7 +165,8 @@ func (p program) command(call Call) string {
 	var words []Expression
 	prefix := ""
 	for _, argument := range call.arguments() {
-		switch argument = p.resolved(argument); {
+		argument = p.resolved(argument)
+		switch {
 		case len(argument) == 0:
 		case argument[0].is("["):
 			words = append(words, splitAtCommas(argument[1:], ";")...)

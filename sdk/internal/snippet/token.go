@@ -97,7 +97,8 @@ func quotedUntil(code, quote string) (text, rest string) {
 		case strings.HasPrefix(code[i:], quote):
 			return plain.String(), code[i+len(quote):]
 		case code[i] == '\\' && i+1 < len(code):
-			if i++; code[i] == 'n' {
+			i++
+			if code[i] == 'n' {
 				plain.WriteByte('\n')
 				continue
 			}
@@ -108,5 +109,7 @@ func quotedUntil(code, quote string) (text, rest string) {
 }
 
 func isNameByte(b byte) bool {
-	return b == '_' || b == '$' || b >= 0x80 || '0' <= b && b <= '9' || 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z'
+	isLetter := ('a' <= b && b <= 'z') || ('A' <= b && b <= 'Z') || b >= 0x80
+	isDigit := '0' <= b && b <= '9'
+	return isLetter || isDigit || b == '_' || b == '$'
 }

@@ -146,7 +146,8 @@ func deletesByKind(c *call) *Harm {
 	}
 	var harm *Harm
 	for _, kind := range kinds {
-		switch kind, _, _ = strings.Cut(strings.ToLower(kind), "."); kind {
+		kind, _, _ = strings.Cut(strings.ToLower(kind), ".")
+		switch kind {
 		case "ns", "namespace", "namespaces", "project", "pv", "pvc", "persistentvolume", "persistentvolumes",
 			"persistentvolumeclaim", "persistentvolumeclaims":
 			return &deletesLasting

@@ -158,7 +158,8 @@ const deepestGroup = 3
 func (h *hazard) appliesTo(c *call) bool {
 	start := 0
 	for !h.at.starts(c.words[start:]) {
-		if start++; !h.inGroup || start > min(deepestGroup, len(c.words)) {
+		start++
+		if !h.inGroup || start > min(deepestGroup, len(c.words)) {
 			return false
 		}
 	}

@@ -188,7 +188,8 @@ func hasWord(name string, wanted ...string) bool {
 		if unicode.IsLower(previous) && unicode.IsUpper(r) {
 			spaced.WriteByte(' ')
 		}
-		if previous = r; !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+		previous = r
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
 			r = ' '
 		}
 		spaced.WriteRune(unicode.ToLower(r))

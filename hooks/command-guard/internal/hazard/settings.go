@@ -18,7 +18,8 @@ func (c *call) lookUp(variables, files list, environment string) (value shell.Wo
 			return value, name
 		}
 	}
-	if value, source = c.lookUpInFiles(variables, c.sourcedFiles()); source != "" {
+	value, source = c.lookUpInFiles(variables, c.sourcedFiles())
+	if source != "" {
 		return value, source
 	}
 	// Only a tool that loads dotenv files is known to take its database from the environment.

@@ -166,14 +166,16 @@ func fromName(words []string) []string {
 }
 
 func nameIn(words []string) string {
-	if words = fromName(words); len(words) == 0 {
+	words = fromName(words)
+	if len(words) == 0 {
 		return ""
 	}
 	return strings.TrimLeft(words[0], `"'`)
 }
 
 func (d Dialect) databaseOfTable(words []string) string {
-	if words = fromName(words); d.MySQL && len(words) > 1 && words[1] == "." {
+	words = fromName(words)
+	if d.MySQL && len(words) > 1 && words[1] == "." {
 		return nameIn(words)
 	}
 	return ""

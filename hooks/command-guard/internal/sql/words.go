@@ -12,7 +12,8 @@ func (d Dialect) statements(text string) iter.Seq[[]string] {
 		var words []string
 		for text != "" {
 			var word string
-			switch word, text = d.next(text, words); {
+			word, text = d.next(text, words)
+			switch {
 			case word == "":
 			case word != ";" && word != "GO":
 				words = append(words, word)
