@@ -323,7 +323,8 @@ func TestSayingYesCanBeTurnedOff(t *testing.T) {
 		m := newTeam(t, guard("demo", always(sdk.Refuse("No."))))
 		m.setOptions(files)
 		m.installForUser()
-		if first, second := m.answer(callUnder("1", "ls")), m.outcome(callUnder("2", "ls")); first.Stderr != "No.\n" || second != "refused" {
+		first, second := m.answer(callUnder("1", "ls")), m.outcome(callUnder("2", "ls"))
+		if first.Stderr != "No.\n" || second != "refused" {
 			t.Errorf("%s: got %+v, and then %s", name, first, second)
 		}
 	}

@@ -24,7 +24,8 @@ func readOptions(t *testing.T, forUser bool, user, project, local string) (optio
 	got := options{Limit: 1, Allow: []string{"default"}}
 	p := hooktest.New(t, "demo", func(e *sdk.Event) sdk.Verdict { return sdk.Fail(e.Options(&got)) })
 	p.ForUser = forUser
-	for file, section := range map[string]string{"../.claude/rba.json": user, ".claude/rba.json": project, ".claude/rba.local.json": local} {
+	for file, section := range map[string]string{"../.claude/rba.json": user, ".claude/rba.json": project,
+		".claude/rba.local.json": local} {
 		if section != "" {
 			p.Write(file, `{"hooks": {"other": 7, "demo": `+section+`}}`)
 		}
@@ -41,15 +42,22 @@ func TestOptionsFromThreeFiles(t *testing.T) {
 		want                 options
 	}{
 		{name: "defaults", want: options{Limit: 1, Allow: []string{"default"}}},
-		{name: "the later wins", user: `{"limit": 2}`, project: `{"limit": 3}`, local: `{"limit": 0}`, want: options{Allow: []string{"default"}}},
-		{name: "lists replace the default and add up", user: `{"allow": ["a"]}`, local: `{"allow": ["b"]}`, want: options{Limit: 1, Allow: []string{"a", "b"}}},
-		{name: "lists in a map add up", project: `{"required": {"*.md": ["a"]}}`, local: `{"required": {"*.md": ["b"], "*.mdx": ["c"]}}`,
-			want: options{Limit: 1, Allow: []string{"default"}, Required: map[string][]string{"*.md": {"a", "b"}, "*.mdx": {"c"}}}},
-		{name: "unknown keys and nulls are ignored", project: `{"limt": 9, "allow": null}`, want: options{Limit: 1, Allow: []string{"default"}}},
-		{name: "the user's path may be anywhere", user: `{"log": "~/notes.md"}`, want: options{Limit: 1, Allow: []string{"default"}, Log: "~/notes.md"}},
+		{name: "the later wins", user: `{"limit": 2}`, project: `{"limit": 3}`, local: `{"limit": 0}`,
+			want: options{Allow: []string{"default"}}},
+		{name: "lists replace the default and add up", user: `{"allow": ["a"]}`, local: `{"allow": ["b"]}`,
+			want: options{Limit: 1, Allow: []string{"a", "b"}}},
+		{name: "lists in a map add up", project: `{"required": {"*.md": ["a"]}}`,
+			local: `{"required": {"*.md": ["b"], "*.mdx": ["c"]}}`,
+			want: options{Limit: 1, Allow: []string{"default"},
+				Required: map[string][]string{"*.md": {"a", "b"}, "*.mdx": {"c"}}}},
+		{name: "unknown keys and nulls are ignored", project: `{"limt": 9, "allow": null}`,
+			want: options{Limit: 1, Allow: []string{"default"}}},
+		{name: "the user's path may be anywhere", user: `{"log": "~/notes.md"}`,
+			want: options{Limit: 1, Allow: []string{"default"}, Log: "~/notes.md"}},
 		{name: "a project can only tighten the user's guard", forUser: true,
-			user: `{"allow": ["mine"], "deny": ["a"]}`, project: `{"limit": 9, "allow": ["*"], "deny": ["b"]}`, local: `{"allow": ["**"], "deny": []}`,
-			want: options{Limit: 1, Allow: []string{"mine"}, Deny: []string{"a", "b"}}},
+			user: `{"allow": ["mine"], "deny": ["a"]}`, project: `{"limit": 9, "allow": ["*"], "deny": ["b"]}`,
+			local: `{"allow": ["**"], "deny": []}`,
+			want:  options{Limit: 1, Allow: []string{"mine"}, Deny: []string{"a", "b"}}},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			got, problem := readOptions(t, tt.forUser, tt.user, tt.project, tt.local)

@@ -18,11 +18,15 @@ func FuzzParseAgreesWithEncodingJSON(f *testing.F) {
 	f.Fuzz(func(t *testing.T, payload string) {
 		var e Event
 		err := e.parse([]byte(payload))
-		if valid := json.Valid(e.payload); !valid && err == nil || valid && err != nil && strings.Contains(err.Error(), "not JSON") {
+		valid := json.Valid(e.payload)
+		isWronglyTaken := !valid && err == nil
+		isWronglyRefused := valid && err != nil && strings.Contains(err.Error(), "not JSON")
+		if isWronglyTaken || isWronglyRefused {
 			t.Fatalf("%q: valid is %v, and the error %v", payload, valid, err)
 		}
 		var input map[string]any
-		if err == nil && json.Unmarshal(e.RawToolInput(), &input) == nil && strings.Count(payload, "command") == 1 && strings.Count(payload, "tool_input") == 1 {
+		if err == nil && json.Unmarshal(e.RawToolInput(), &input) == nil && strings.Count(payload, "command") == 1 &&
+			strings.Count(payload, "tool_input") == 1 {
 			if want, _ := input["command"].(string); e.ToolInput.Command != want {
 				t.Errorf("%q: the command is %q, want %q", payload, e.ToolInput.Command, want)
 			}

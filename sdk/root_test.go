@@ -12,12 +12,14 @@ import (
 
 func TestRootFollowsClaudeIntoWorktreesOnly(t *testing.T) {
 	p := hooktest.New(t, "demo", func(e *sdk.Event) sdk.Verdict { return sdk.Tell("%s", e.Root()) })
-	for _, file := range []string{".claude/settings.json", "src/a.go", "web/.claude/settings.json", "nested/a.go", "../other/a.go"} {
+	for _, file := range []string{".claude/settings.json", "src/a.go", "web/.claude/settings.json", "nested/a.go",
+		"../other/a.go"} {
 		p.Write(file, "{}")
 	}
 	for _, args := range [][]string{
 		{"init"}, {"add", "."}, {"-c", "user.name=dev", "-c", "user.email=dev@example.com", "commit", "-m", "start"},
-		{"worktree", "add", "../beside"}, {"worktree", "add", ".claude/worktrees/inside"}, {"init", "../other"}, {"init", "nested"},
+		{"worktree", "add", "../beside"}, {"worktree", "add", ".claude/worktrees/inside"}, {"init", "../other"},
+		{"init", "nested"},
 	} {
 		git := exec.Command("git", args...)
 		git.Dir, git.Env = p.Root, []string{"HOME=" + p.Home}
@@ -59,7 +61,8 @@ func TestRealPathGoesWhereTheSystemWould(t *testing.T) {
 	if err := os.MkdirAll(filepath.Join(dir, "out", "deep"), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	for link, target := range map[string]string{"link": "out/deep", "absolute": filepath.Join(dir, "out"), "dangling": "out/new.txt", "loop": "loop"} {
+	for link, target := range map[string]string{"link": "out/deep", "absolute": filepath.Join(dir, "out"),
+		"dangling": "out/new.txt", "loop": "loop"} {
 		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
 			t.Skip(err)
 		}
@@ -79,7 +82,8 @@ func TestRealPathGoesWhereTheSystemWould(t *testing.T) {
 }
 
 func TestWithinGoesByWholeNames(t *testing.T) {
-	for path, want := range map[string]bool{"/app": true, "/app/a": true, "/app/..a": true, "/app-other": false, "/": false, "/app/../etc": false} {
+	for path, want := range map[string]bool{"/app": true, "/app/a": true, "/app/..a": true, "/app-other": false,
+		"/": false, "/app/../etc": false} {
 		if got := sdk.Within("/app", path); got != want {
 			t.Errorf("Within(/app, %s) = %v", path, got)
 		}

@@ -35,8 +35,10 @@ func TestEachVerdictGetsTheAnswerThatTheClientActsOn(t *testing.T) {
 	}{
 		{"a pass says nothing", bashCall, sdk.Pass(), hooktest.Answer{}},
 		{"no error is a pass", bashCall, sdk.Fail(nil), hooktest.Answer{}},
-		{"a refusal exits 2", bashCall, sdk.Refuse("Use %s.", "git stash"), hooktest.Answer{Code: 2, Stderr: "Use git stash.\n"}},
-		{"a refusal is never mute", bashCall, sdk.Verdict{Decision: sdk.Refused}, hooktest.Answer{Code: 2, Stderr: "demo objects to this, and gave no reason.\n"}},
+		{"a refusal exits 2", bashCall, sdk.Refuse("Use %s.", "git stash"),
+			hooktest.Answer{Code: 2, Stderr: "Use git stash.\n"}},
+		{"a refusal is never mute", bashCall, sdk.Verdict{Decision: sdk.Refused},
+			hooktest.Answer{Code: 2, Stderr: "demo objects to this, and gave no reason.\n"}},
 		{"a refusal keeps its note and warning", bashCall, sdk.Refuse("No.").Tell("Why.").Warn("Look."),
 			hooktest.Answer{Code: 2, Stdout: `{"systemMessage":"Look."}` + "\n", Stderr: "No.\nWhy.\n"}},
 		{"asking", bashCall, sdk.Ask("a && b?"), asks("a && b?")},
@@ -54,9 +56,12 @@ func TestEachVerdictGetsTheAnswerThatTheClientActsOn(t *testing.T) {
 		{"an answer that the client would ignore", `{"hook_event_name":"SessionEnd"}`, sdk.Tell("Bye."),
 			hooktest.Answer{Code: 1, Stderr: "demo: Claude Code takes no text for Claude on SessionEnd\n"}},
 		{"a failed guard asks", bashCall, broken, asks("demo could not check this: the service is down.")},
-		{"a failed guard on another event refuses", prompt, broken, hooktest.Answer{Code: 2, Stderr: "demo could not check this: the service is down.\n"}},
-		{"a failed guard does not loop a stop", `{"hook_event_name":"Stop","stop_hook_active":true}`, broken, hooktest.Answer{Code: 1, Stderr: "demo: the service is down\n"}},
-		{"nor keep a teammate at work", `{"hook_event_name":"TeammateIdle"}`, broken, hooktest.Answer{Code: 1, Stderr: "demo: the service is down\n"}},
+		{"a failed guard on another event refuses", prompt, broken,
+			hooktest.Answer{Code: 2, Stderr: "demo could not check this: the service is down.\n"}},
+		{"a failed guard does not loop a stop", `{"hook_event_name":"Stop","stop_hook_active":true}`, broken,
+			hooktest.Answer{Code: 1, Stderr: "demo: the service is down\n"}},
+		{"nor keep a teammate at work", `{"hook_event_name":"TeammateIdle"}`, broken,
+			hooktest.Answer{Code: 1, Stderr: "demo: the service is down\n"}},
 		{"any other failure is one line", bashDone, broken, hooktest.Answer{Code: 1, Stderr: "demo: the service is down\n"}},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
@@ -86,11 +91,13 @@ func TestInputThatCannotBeJudgedNeverPasses(t *testing.T) {
 		strings.Repeat(" ", sdk.MaxEventSize) + bashCall:                                     "over the limit",
 	} {
 		p := hooktest.New(t, "demo", always(sdk.Pass()))
-		if got := p.Answer(stdin); got.Code != 0 || !strings.Contains(got.Stdout, `"ask"`) || !strings.Contains(got.Stdout, cause) {
+		if got := p.Answer(stdin); got.Code != 0 || !strings.Contains(got.Stdout, `"ask"`) ||
+			!strings.Contains(got.Stdout, cause) {
 			t.Errorf("a guard answered %.80q with %+v, want it to ask and say %q", stdin, got, cause)
 		}
 		p.Runner.Guards = nil
-		if got := p.Answer(stdin); got.Code != 1 || strings.Count(got.Stderr, "\n") != 1 || !strings.Contains(got.Stderr, cause) {
+		if got := p.Answer(stdin); got.Code != 1 || strings.Count(got.Stderr, "\n") != 1 ||
+			!strings.Contains(got.Stderr, cause) {
 			t.Errorf("another hook answered %.80q with %+v, want exit 1 and one line with %q", stdin, got, cause)
 		}
 	}
@@ -182,7 +189,8 @@ func FuzzGuardAnswersAnyInput(f *testing.F) {
 	}
 	p := hooktest.New(f, "demo", always(sdk.Refuse("seen")))
 	f.Fuzz(func(t *testing.T, stdin string) {
-		if got := p.Answer(stdin); got == (hooktest.Answer{}) || strings.Contains(got.Stdout+got.Stderr, "check this: panic") {
+		if got := p.Answer(stdin); got == (hooktest.Answer{}) ||
+			strings.Contains(got.Stdout+got.Stderr, "check this: panic") {
 			t.Errorf("%q got %+v", stdin, got)
 		}
 	})

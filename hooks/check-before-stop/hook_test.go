@@ -39,12 +39,15 @@ func TestOnlyAChangeToItsFilesMakesTheCheckDue(t *testing.T) {
 		"another file":               {func(p project) { p.Write("README.md", "new") }, false},
 		"an ignored file":            {func(p project) { p.Write("src/run.log", "new") }, false},
 		"a commit of what was there": {func(p project) { p.Commit("Save") }, false},
-		"an edit that is taken back": {func(p project) { p.Write("src/app.txt", "x"); p.Write("src/app.txt", "sound\n") }, false},
-		"an edit":                    {func(p project) { p.Write("src/app.txt", "wrong\n") }, true},
-		"an edit of the draft":       {func(p project) { p.Write("src/draft.txt", "final\n") }, true},
-		"an edit that is committed":  {func(p project) { p.Write("src/app.txt", "x"); p.Commit("Edit") }, true},
-		"a new file":                 {func(p project) { p.Write("src/a b\"é.txt", "") }, true},
-		"a deleted file":             {func(p project) { _ = os.Remove(p.Path("src/app.txt")) }, true},
+		"an edit that is taken back": {func(p project) {
+			p.Write("src/app.txt", "x")
+			p.Write("src/app.txt", "sound\n")
+		}, false},
+		"an edit":                   {func(p project) { p.Write("src/app.txt", "wrong\n") }, true},
+		"an edit of the draft":      {func(p project) { p.Write("src/draft.txt", "final\n") }, true},
+		"an edit that is committed": {func(p project) { p.Write("src/app.txt", "x"); p.Commit("Edit") }, true},
+		"a new file":                {func(p project) { p.Write("src/a b\"é.txt", "") }, true},
+		"a deleted file":            {func(p project) { _ = os.Remove(p.Path("src/app.txt")) }, true},
 		"an edit before a compaction": {func(p project) {
 			p.Write("src/app.txt", "x")
 			p.Run(start("compact"))

@@ -60,7 +60,8 @@ func TestCommandRules(t *testing.T) {
 			"x=$(npm install)", "ls | xargs -n1 npm install", "npx yarn install", "npm.cmd install", "test -d x || npm ci",
 		},
 		"refused no-deploy": {
-			"kubectl -n prod apply -f x.yaml", "aws --profile prod s3 rm s3://b/k", "make build deploy", "cargo +nightly publish",
+			"kubectl -n prod apply -f x.yaml", "aws --profile prod s3 rm s3://b/k", "make build deploy",
+			"cargo +nightly publish",
 			"python3 -m pip install flask requests==2.0", "pip3 install requests", "ssh host kubectl apply -f x",
 		},
 		"refused flags": {
@@ -72,7 +73,8 @@ func TestCommandRules(t *testing.T) {
 			"pnpm install", "npm run install", "npm -s run install", "npm uninstall x", "npm view install", "npm test",
 			"echo npm install", "grep -n 'npm install' README.md", "which yarn", "cat yarn.lock", "command -v yarn",
 			"cat >notes.md <<'EOF'\nnpm install\nEOF", "# npm install\nls", "npm install --help", "yarn-deduplicate",
-			`git switch feature && git commit -m "Drop npm install and --no-verify"`, "kubectl get apply", "kubectl -n apply get pods",
+			`git switch feature && git commit -m "Drop npm install and --no-verify"`, "kubectl get apply",
+			"kubectl -n apply get pods",
 			"aws s3 ls", "make deploy-docs", "pip install requests-mock", "cargo search publish", "rm -f b.db", "rm -rf b.txt",
 			"pnpm add x", "helm --kube-context=dev list", "helm list",
 		},
@@ -112,8 +114,10 @@ func TestPathRules(t *testing.T) {
 		"refused generated": {
 			"sed -i s/a/b/ src/api.gen.ts", "echo x >> pnpm-lock.yaml", "cd src && rm api.gen.ts", "rm -rf src", "rm src/*.ts",
 			"mv src/api.gen.ts /tmp", "cp README.md src/new.gen.ts", "echo x | tee src/../pnpm-lock.yaml", "echo x > alias.ts",
-			"find . -name '*.ts' -delete", `python3 -c "open('pnpm-lock.yaml','w')"`, "git rm pnpm-lock.yaml", "perl -pi -e s/a/b/ src/*",
-			"git checkout feature -- src/api.gen.ts", "for f in src/*.ts; do sed -i s/a/b/ $f; done", "truncate -s0 pnpm-lock.yaml",
+			"find . -name '*.ts' -delete", `python3 -c "open('pnpm-lock.yaml','w')"`, "git rm pnpm-lock.yaml",
+			"perl -pi -e s/a/b/ src/*",
+			"git checkout feature -- src/api.gen.ts", "for f in src/*.ts; do sed -i s/a/b/ $f; done",
+			"truncate -s0 pnpm-lock.yaml",
 		},
 		"refused applied": {
 			"echo x > db/migrations/001.sql", "rm -r db", "rm -r db/migrations", "sed -i s/a/b/ db/migrations/*.sql",
@@ -125,9 +129,12 @@ func TestPathRules(t *testing.T) {
 			`python3 -c "print(open('exports/users.csv').read())"`,
 		},
 		"passed": {
-			"cat src/api.gen.ts", "sed s/a/b/ src/api.gen.ts", "sed -i s/a/b/ src/app.ts", "rm -rf docs", "rm -rf node_modules dist",
-			"cp src/api.gen.ts /tmp/api.gen.ts", "echo x > docs/pnpm-lock.yaml", "find . -name '*.md' -delete", "git stash", "git add -A",
-			"echo x > db/migrations/002.sql", "mkdir -p db/migrations", "rm db/seed.sql", "cat db/migrations/001.sql", "pnpm codegen",
+			"cat src/api.gen.ts", "sed s/a/b/ src/api.gen.ts", "sed -i s/a/b/ src/app.ts", "rm -rf docs",
+			"rm -rf node_modules dist",
+			"cp src/api.gen.ts /tmp/api.gen.ts", "echo x > docs/pnpm-lock.yaml", "find . -name '*.md' -delete",
+			"git stash", "git add -A",
+			"echo x > db/migrations/002.sql", "mkdir -p db/migrations", "rm db/seed.sql", "cat db/migrations/001.sql",
+			"pnpm codegen",
 			"ls exports", "grep -rn alice src", "grep -rn alice --include='*.ts' .", "rg -t ts alice",
 			"grep -rl alice .", "echo exports/users.csv",
 			"cat README.md", `cat "$FILE"`, "rm -rf ../other", "echo x > exports/new.csv",
@@ -162,7 +169,8 @@ func TestPathRulesHoldForTheFileTools(t *testing.T) {
 	}
 	p.Write("db/migrations/002.sql", "new\n")
 	edit := file("Edit", "db/migrations/002.sql")
-	if now, later := outcome(p.Run(edit)), outcome(p.Run(edit.With("session_id", "next"))); now != "passed" || later != "refused applied" {
+	now, later := outcome(p.Run(edit)), outcome(p.Run(edit.With("session_id", "next")))
+	if now != "passed" || later != "refused applied" {
 		t.Errorf("the added migration got %s, and in the next conversation %s", now, later)
 	}
 }
@@ -174,10 +182,12 @@ func TestBranchRules(t *testing.T) {
 		"refused protected": {
 			"git push", "git push origin HEAD", "git push -u origin main", "git push origin feature:main", "git commit -am x",
 			"git push origin HEAD:refs/heads/release/1/2", "git push --all", "git push origin :main", "git merge feature",
-			"cd src && git push", `git push origin "$(git branch --show-current)"`, "git switch -c x; git switch main && git commit",
+			"cd src && git push", `git push origin "$(git branch --show-current)"`,
+			"git switch -c x; git switch main && git commit",
 		},
 		"passed": {
-			"git push origin feature", "git push origin main:feature", "git push --tags", "git push --dry-run", "git pull", "git log main",
+			"git push origin feature", "git push origin main:feature", "git push --tags", "git push --dry-run",
+			"git pull", "git log main",
 			"git switch -c fix && git commit -m x && git push -u origin HEAD", "git -C ../other commit -m x", "echo git push",
 			"cd $(mktemp -d) && git init -b main && git commit -m x",
 		},
@@ -187,7 +197,8 @@ func TestBranchRules(t *testing.T) {
 		"refused protected": {"git push origin HEAD:main", "git checkout main && git merge feature", "git push origin +main"},
 		"asked protected":   {`git push origin "$BRANCH"`},
 		"passed": {
-			"git push", "git push origin HEAD", `git commit -m "git push origin main"`, "git merge main", "git push origin maintenance",
+			"git push", "git push origin HEAD", `git commit -m "git push origin main"`, "git merge main",
+			"git push origin maintenance",
 			`git push origin "fix/$TOPIC"`,
 		},
 	})

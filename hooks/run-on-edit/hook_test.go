@@ -28,7 +28,8 @@ func edit(p *hooktest.Project, name string) hooktest.Payload {
 }
 
 func TestAFilesNameStaysOneArgument(t *testing.T) {
-	for _, name := range []string{"a b.py", "-rf", "$(touch pwned).py", "x;touch pwned", "it's.py", "`touch pwned`", "é&.py"} {
+	for _, name := range []string{"a b.py", "-rf", "$(touch pwned).py", "x;touch pwned", "it's.py",
+		"`touch pwned`", "é&.py"} {
 		p := newProject(t, onAll("printf '[%s]' >args\n"))
 		if v := p.Run(edit(p, name)); v != sdk.Pass() || p.Read("args") != "["+p.Path(name)+"]" {
 			t.Errorf("%q: got %+v and the arguments %s", name, v, p.Read("args"))
