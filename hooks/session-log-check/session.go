@@ -25,7 +25,7 @@ const noRepository = ""
 
 // A session is what the hook remembers of a conversation.
 type session struct {
-	ID    string  `json:"id"`
+	ID    string        `json:"id"`
 	Start *projectState `json:"start,omitempty"`
 	// Said identifies the notices that held at the last Stop.
 	Said []string `json:"said,omitempty"`
