@@ -52,18 +52,26 @@ func measureClient(l *lab) ([]ratio, error) {
 	if err := errors.Join(errBare, errNow, errBefore, os.Setenv("RBA_TEST_CLAUDE", client)); err != nil {
 		return nil, err
 	}
-	times, err := l.timesOfACall(bare, now, before)
-	if err != nil {
-		return nil, err
+	var ratios []ratio
+	for _, call := range []struct{ name, command string }{
+		{"a Bash call", "echo $EPOCHREALTIME"},
+		{"a Bash call whose output is filtered", "git --version >/dev/null; echo $EPOCHREALTIME"},
+	} {
+		times, err := l.timesOfACall(call.command, bare, now, before)
+		if err != nil {
+			return nil, err
+		}
+		work := "what guardrails adds to " + call.name + " in the real client / what 0.1.0's adds"
+		ratios = append(ratios, atMost(work, times[1]-times[0], times[2]-times[0], 0.7))
 	}
-	work := "what guardrails adds to a Bash call in the real client / what 0.1.0's adds"
-	return []ratio{atMost(work, times[1]-times[0], times[2]-times[0], 0.7)}, nil
+	return ratios, nil
 }
 
-// timesOfACall returns, for each project, the median time from one call of a session to the next.
-func (l *lab) timesOfACall(projects ...string) (times []milliseconds, err error) {
+// timesOfACall returns, for each project, the median time from one call of a session to the next. The
+// command prints the time.
+func (l *lab) timesOfACall(command string, projects ...string) (times []milliseconds, err error) {
 	const rounds, calls = 12, 40
-	script := slices.Repeat([]claudetest.Call{claudetest.Bash("echo $EPOCHREALTIME")}, calls)
+	script := slices.Repeat([]claudetest.Call{claudetest.Bash(command)}, calls)
 	gaps := make([][]milliseconds, len(projects))
 	err = errors.New("the client did not finish")
 	testing.Init()

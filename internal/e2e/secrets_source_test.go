@@ -224,6 +224,24 @@ func TestWithoutTheFilterACallIsCheckedFirstAndALeakIsReported(t *testing.T) {
 	}
 }
 
+func TestASandboxMayHideTheFilter(t *testing.T) {
+	need(t, "bwrap")
+	need(t, "socat")
+	p := newLeakyProject(t)
+	p.write(map[string]string{".claude/settings.json": `{"sandbox": {"enabled": true, "failIfUnavailable": true,
+		"filesystem": {"denyRead": ["~/.claude", "~/.cache"]}}}`})
+	p.rba("install", "secret-guard")
+
+	session := p.client().Run(p.dir, bashCalls("echo a; exit 3", "cat settings.py missing.py", "cat settings.py")...)
+
+	if steady(session.Calls[0].Text) != "Exit code 3\na" || !session.Calls[1].Refused {
+		t.Errorf("the first call should run as usual, and the second be held\n%s", session)
+	}
+	if !strings.Contains(session.Calls[2].Text, tokenMask) || session.ModelSaw(madeUpToken) {
+		t.Errorf("the token was not masked\n%s", session)
+	}
+}
+
 func TestFilesThatTheClientQuotesByItself(t *testing.T) {
 	p := newLeakyProject(t)
 	p.write(map[string]string{"settings.py": "A = 1\nTOKEN = '" + madeUpToken + "'\nB = 1\n"})
