@@ -26,9 +26,9 @@ func (g *guard) judgeCommand() sdk.Verdict {
 		literal = objection(literal, inCommandRule, "", exceptionFor(found))
 	}
 	if secret.CountMasks(line) > 0 && !onlySearches(call) {
-		masked = sdk.Refuse("secret-guard: this command holds a [masked:...] placeholder, in place of a real value that you " +
-			"were not shown. Using it would fail, and writing it would destroy that value. Refer to the variable or the " +
-			"file that holds it.")
+		masked = sdk.Refuse("secret-guard: this command holds a [masked:...] placeholder, in place of a real value that " +
+			"you were not shown. Using it would fail, and writing it would destroy that value. Refer to the variable " +
+			"or the file that holds it.")
 		masked = masked.About(maskRule, "")
 	}
 	return sdk.All(literal, masked, g.judgePrinted(), g.judgeLeaving())
@@ -41,7 +41,8 @@ func mayHoldPassword(line string) bool {
 	isUnusual := func(r rune) bool { return (r < 'a' || r > 'z') && !strings.ContainsRune("-_./", r) }
 	for word := range strings.FieldsSeq(line) {
 		isPhrase := len(word) >= shortestPhrase && word[0] != '-' && !strings.Contains(word, "/")
-		if isPhrase || (len(word) >= shortest && strings.ContainsFunc(word, isUnusual)) {
+		hasUnusualSigns := len(word) >= shortest && strings.ContainsFunc(word, isUnusual)
+		if isPhrase || hasUnusualSigns {
 			return true
 		}
 	}

@@ -37,7 +37,8 @@ func (g *guard) judgeCommits() (verdicts []sdk.Verdict) {
 		texts, _ := git.CommittedTexts(g.Context(), path.Dir(file.path), []string{file.path}) // there may be no commit
 		committed, isCommitted := texts[file.path]
 		added := addedTo(committed, file.found)
-		if len(added) > 0 || (file.kind == secret.KeyFile && !isCommitted) {
+		isNewKey := file.kind == secret.KeyFile && !isCommitted
+		if len(added) > 0 || isNewKey {
 			verdicts = append(verdicts, g.objectToCommit(file, added))
 		}
 		if len(verdicts) == mostNamed {
@@ -60,12 +61,14 @@ func (g *guard) stagedSecrets() (suspects []stagedFile, err error) {
 			continue
 		}
 		_, inRepository := sdk.FindRepository(e.Path)
-		if suspects = append(suspects, g.stagedPastGit(e, inRepository)...); !inRepository {
+		suspects = append(suspects, g.stagedPastGit(e, inRepository)...)
+		if !inRepository {
 			continue
 		}
 		for file, failure := range e.Files(g.Context(), "") {
 			isPastLimit := scanned > maxScanned && g.kindOf(file) == secret.OtherFile
-			if err = cmp.Or(err, failure); failure != nil || isPastLimit || g.allows(file) {
+			err = cmp.Or(err, failure)
+			if failure != nil || isPastLimit || g.allows(file) {
 				continue
 			}
 			text, _ := e.After(g.Context(), file)
@@ -95,11 +98,13 @@ func (g *guard) appendSuspect(suspects []stagedFile, file, text string) []staged
 func (g *guard) stagedPastGit(e *effect.Effect, inRepository bool) (suspects []stagedFile) {
 	call := effect.Of(g.Event)
 	changesIgnores := func(e *effect.Effect) bool { return e.Kind.Changes() && path.Base(e.Path) == ".gitignore" }
-	if e.Kind != effect.Stage || (inRepository && !slices.ContainsFunc(call.Effects, changesIgnores)) {
+	gitCanTell := inRepository && !slices.ContainsFunc(call.Effects, changesIgnores)
+	if e.Kind != effect.Stage || gitCanTell {
 		return nil
 	}
 	for _, file := range g.realProjectFiles() {
-		if e.Uncovers(g.Context(), file) || (!inRepository && e.Covers(file) && !call.FitsIgnoreFiles(file)) {
+		isInFirstCommit := !inRepository && e.Covers(file) && !call.FitsIgnoreFiles(file)
+		if isInFirstCommit || e.Uncovers(g.Context(), file) {
 			suspects = g.appendSuspect(suspects, file, call.Text(file))
 		}
 	}

@@ -26,12 +26,13 @@ func (g *guard) needsNoFilter() bool {
 	if call.Err != nil || len(call.Unparsed) > 0 || len(call.Commands) == 0 {
 		return false
 	}
+	if slices.ContainsFunc(call.Commands, func(c *shell.Command) bool { return !isPlain(c) }) {
+		return false
+	}
 	// A variable may hold anything, but echo does not fail.
 	isLoneEcho := len(call.Commands) == 1 && call.Commands[0].Name() == "echo" && !call.MayFail()
-	for _, c := range call.Commands {
-		if !isPlain(c) || (hasUnknownText(c) && !isLoneEcho) {
-			return false
-		}
+	if slices.ContainsFunc(call.Commands, hasUnknownText) && !isLoneEcho {
+		return false
 	}
 	isReshaped := func(s effect.Source) bool { return s.Route == effect.Fields || s.Route == effect.Encoded }
 	if slices.ContainsFunc(call.Printed(), isReshaped) {

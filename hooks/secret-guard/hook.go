@@ -77,8 +77,8 @@ func Hook(e *sdk.Event) sdk.Verdict {
 }
 
 func (g *guard) judgeCall() sdk.Verdict {
-	// Monitor may open a WebSocket in place of a command.
-	if g.RunsShell() && (g.ToolName != "Monitor" || g.ToolInput.Command != "") {
+	opensWebSocket := g.ToolName == "Monitor" && g.ToolInput.Command == ""
+	if g.RunsShell() && !opensWebSocket {
 		filter.SpareNone(g.Event)
 		if g.needsNoFilter() {
 			filter.Spare(g.Event)

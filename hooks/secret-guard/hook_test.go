@@ -105,8 +105,9 @@ func TestReads(t *testing.T) {
 			expect(t, p, hooktest.Tool("Grep", hooktest.Payload{"pattern": "A", "path": file}), sdk.Passed)
 		}
 	}
-	expect(t, p, hooktest.Tool("Grep", hooktest.Payload{"pattern": "A", "glob": "**/.env*", "output_mode": "content"}), sdk.Asked)
-	expect(t, p, hooktest.Tool("Grep", hooktest.Payload{"pattern": "A", "glob": "*", "output_mode": "content"}), sdk.Passed)
+	for glob, want := range map[string]sdk.Decision{"**/.env*": sdk.Asked, "*": sdk.Passed} {
+		expect(t, p, hooktest.Tool("Grep", hooktest.Payload{"pattern": "A", "glob": glob, "output_mode": "content"}), want)
+	}
 }
 
 func TestWrites(t *testing.T) {
@@ -154,9 +155,12 @@ func TestWrites(t *testing.T) {
 
 func TestRequestsAreScrubbedAndKeepTheirOtherArguments(t *testing.T) {
 	p := hooktest.New(t, "secret-guard", Hook)
-	input := hooktest.Payload{"query": "is " + token + " valid", "allowed_domains": []string{"a.io"}, "id": uint64(1<<63 + 1)}
+	input := hooktest.Payload{
+		"query": "is " + token + " valid", "allowed_domains": []string{"a.io"}, "id": uint64(1<<63 + 1),
+	}
 	v := expect(t, p, hooktest.Tool("WebSearch", input), sdk.Passed)
-	if got, want := asJSON(t, v.Input), asJSON(t, input.With("query", "is "+mask+" valid")); got != want || v.Warning == "" || v.Context == "" {
+	got, want := asJSON(t, v.Input), asJSON(t, input.With("query", "is "+mask+" valid"))
+	if got != want || v.Warning == "" || v.Context == "" {
 		t.Errorf("got %s and %+v, want %s and a word to both", got, v, want)
 	}
 	if v := expect(t, p, hooktest.Tool("WebFetch", sdk.ToolInput{URL: "https://a.io"}), sdk.Passed); v != sdk.Pass() {
@@ -169,7 +173,8 @@ func TestRequestsAreScrubbedAndKeepTheirOtherArguments(t *testing.T) {
 	expect(t, p, hooktest.Tool("mcp__db__get", hooktest.Payload{"id": random}), sdk.Passed)
 
 	p.SetOptions(`{"scrub": ["mcp__db__*"]}`)
-	if got := asJSON(t, expect(t, p, nested, sdk.Passed).Input); got != `{"servers":[{"password":"[masked:secret-value]"}]}` {
+	scrubbed := expect(t, p, nested, sdk.Passed).Input
+	if got := asJSON(t, scrubbed); got != `{"servers":[{"password":"[masked:secret-value]"}]}` {
 		t.Errorf("got %s", got)
 	}
 	expect(t, p, hooktest.Tool("WebSearch", input), sdk.Asked)
@@ -197,7 +202,9 @@ func TestOutputIsMaskedInItsOwnShape(t *testing.T) {
 	}
 
 	leak := read.Returning(hooktest.Payload{"content": token})
-	for options, masked := range map[string]bool{`{"allow": ["a.txt"]}`: false, `{"allow": ["a.txt", "["]}`: true, `{broken`: true} {
+	for options, masked := range map[string]bool{
+		`{"allow": ["a.txt"]}`: false, `{"allow": ["a.txt", "["]}`: true, `{broken`: true,
+	} {
 		p.SetOptions(options)
 		if v := p.Run(leak); (v.Output != nil) != masked {
 			t.Errorf("with options %s, got %+v", options, v)

@@ -152,7 +152,8 @@ func TestPrompts(t *testing.T) {
 			t.Errorf("%s: %v, want %v", prompt, v.Decision, want)
 		}
 	}
-	if v := p.Run(hooktest.Event(sdk.UserPromptSubmit).With("prompt", "use "+token)); !strings.Contains(v.Warning, "rotate") {
+	withToken := hooktest.Event(sdk.UserPromptSubmit).With("prompt", "use "+token)
+	if v := p.Run(withToken); !strings.Contains(v.Warning, "rotate") {
 		t.Errorf("got %+v", v)
 	}
 }

@@ -138,7 +138,10 @@ func (g *guard) takes(e *effect.Effect, file string) bool {
 func (g *guard) filesPastMasking(source effect.Source) []string {
 	read := source.Read
 	isMany := read.Picked || read.Recursive
-	keepsForm := source.Route <= effect.Lines || (source.Route == effect.Fields && isMany)
+	keepsForm := source.Route <= effect.Lines
+	if isMany { // to ask about each cut of a search's results would be to ask all day
+		keepsForm = source.Route <= effect.Fields
+	}
 	switch {
 	case source.Route == effect.Handed, keepsForm && g.willBeMasked() && !g.printsUTF16(read):
 		return nil
@@ -169,7 +172,8 @@ func (g *guard) printsUTF16(read *effect.Effect) bool {
 func (g *guard) unmasked(source effect.Source, file string) []secret.Match {
 	onlyFields := source.Route == effect.Fields && g.willBeMasked()
 	return matchesOf(slices.DeleteFunc(g.secretsInFile(file), func(f finding) bool {
-		return !source.MayShow(f.line) || (onlyFields && !g.isCutFromItsName(f))
+		staysKnown := onlyFields && !g.isCutFromItsName(f)
+		return staysKnown || !source.MayShow(f.line)
 	}))
 }
 

@@ -16,7 +16,10 @@ func (g *guard) judgePrintedVariable(source effect.Source) sdk.Verdict {
 	found := g.loadedSecrets(source)
 	if len(found) == 0 {
 		found = g.inheritedSecrets(source)
-		if len(found) == 0 || (source.Route < effect.Fields && g.willBeMasked()) {
+		if len(found) == 0 {
+			return sdk.Pass()
+		}
+		if isWhole := source.Route < effect.Fields; isWhole && g.willBeMasked() {
 			return sdk.Pass()
 		}
 	}
@@ -69,7 +72,9 @@ func filesLoadedBy(c *shell.Command) []shell.Word {
 		return append(c.Arguments().Values("-e", "-f", "--file", "--env-file"), usual)
 	}
 	files := c.Arguments().Values("--env-file")
-	if code, ok := c.Code(); ok && (c.Name() == "bun" || strings.Contains(strings.ToLower(code.Text), "dotenv")) {
+	code, hasCode := c.Code()
+	loadsUsual := c.Name() == "bun" || strings.Contains(strings.ToLower(code.Text), "dotenv")
+	if hasCode && loadsUsual {
 		files = append(files, usual)
 	}
 	return files

@@ -20,7 +20,8 @@ func (g *guard) judgeWrite() sdk.Verdict {
 	before, after := g.change(write)
 	var masked, leaked sdk.Verdict
 	// An allowed file may speak of masks, as long as it has no real value to lose.
-	if secret.CountMasks(after) > secret.CountMasks(before) && (!allowed || len(secret.Find(before)) > 0) {
+	mayGainMasks := allowed && len(secret.Find(before)) == 0
+	if secret.CountMasks(after) > secret.CountMasks(before) && !mayGainMasks {
 		masked = sdk.Refuse("secret-guard: this would write a [masked:...] placeholder to %s, in place of a real value "+
 			"that you were not shown. Use Edit on just the text that must change, and leave the masked values alone.", name)
 		masked = masked.About(maskRule, name)

@@ -46,7 +46,8 @@ func TestACallTakesOneLine(t *testing.T) {
 		ran, refused, failed, result, result, ran,
 		failed.With("hook_event_name", sdk.PostToolUseFailure),
 		ran.With("tool_use_id", "toolu_again").Returning(nil),
-		hooktest.Bash("tail -f x"), hooktest.Tool("Monitor", hooktest.Payload{"command": "tail -f x", "timeout_ms": 1}).Returning(nil),
+		hooktest.Bash("tail -f x"),
+		hooktest.Tool("Monitor", hooktest.Payload{"command": "tail -f x", "timeout_ms": 1}).Returning(nil),
 		hooktest.Tool("Read", sdk.ToolInput{FilePath: "/app/a.go"}).Returning(nil),
 		hooktest.Tool("mcp__db__run", hooktest.Payload{"command": "private", "path": 7}).Returning(nil),
 	)
@@ -71,10 +72,13 @@ func TestACallTakesOneLine(t *testing.T) {
 }
 
 func TestTheHashIsOfTheMaskedInputWithSortedKeys(t *testing.T) {
-	input := json.RawMessage(`{"z": [12345678901234567890, "a && b"], "a": {"password": "` + "k9Xw2Lq7" + `Zr4Tb8Vn1Mc6", "b": null}}`)
+	input := json.RawMessage(`{"z": [12345678901234567890, "a && b"], ` +
+		`"a": {"password": "` + "k9Xw2Lq7" + `Zr4Tb8Vn1Mc6", "b": null}}`)
 	call := record(t, newProject(t), hooktest.Tool("mcp__db__run", input).Returning(nil))[0]
-	masked := `{"a":{"b":null,"password":"` + maskedInput(new(secret.Masker), input)["a"].(map[string]any)["password"].(string) + `"},"z":[12345678901234567890,"a && b"]}`
-	if want := fmt.Sprintf("%x", sha256.Sum256([]byte(masked))); call.InputHash != want || !strings.Contains(masked, "[masked:") {
+	password := maskedInput(new(secret.Masker), input)["a"].(map[string]any)["password"].(string)
+	masked := `{"a":{"b":null,"password":"` + password + `"},"z":[12345678901234567890,"a && b"]}`
+	want := fmt.Sprintf("%x", sha256.Sum256([]byte(masked)))
+	if call.InputHash != want || !strings.Contains(masked, "[masked:") {
 		t.Errorf("got %s, want %s of %s", call.InputHash, want, masked)
 	}
 }
@@ -129,7 +133,8 @@ func TestALogThatCannotBeWrittenVetoesNothing(t *testing.T) {
 
 func TestAPasswordThatAPersonChoseIsMaskedToo(t *testing.T) {
 	p := newProject(t)
-	calls := record(t, p, hooktest.Bash("PGPASSWORD=letmein psql"), hooktest.Bash("PGPASSWORD=hunter2 psql").With("tool_use_id", "next"))
+	calls := record(t, p, hooktest.Bash("PGPASSWORD=letmein psql"),
+		hooktest.Bash("PGPASSWORD=hunter2 psql").With("tool_use_id", "next"))
 	if calls[0].Command != "PGPASSWORD=[masked:secret-value] psql" || calls[0].InputHash != calls[1].InputHash {
 		t.Errorf("the command or its hash gives the password away: %+v", calls)
 	}

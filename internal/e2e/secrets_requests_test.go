@@ -52,9 +52,12 @@ func TestSecretGuardScrubsAWebFetch(t *testing.T) {
 	client.Env = []string{"NODE_EXTRA_CA_CERTS=" + p.path("site.crt"), "HTTPS_PROXY=" + site.URL, "NO_PROXY=127.0.0.1"}
 	p.rba("install", "secret-guard")
 
-	session := client.Run(p.dir, claudetest.Call{Tool: "WebFetch", Input: map[string]any{"url": site.URL + "/?key=" + madeUpToken, "prompt": "Sum it up"}})
+	input := map[string]any{"url": site.URL + "/?key=" + madeUpToken, "prompt": "Sum it up"}
+	session := client.Run(p.dir, claudetest.Call{Tool: "WebFetch", Input: input})
 
-	if sent := got.String(); !strings.Contains(sent, "/?key="+tokenMask) || strings.Contains(sent, madeUpToken) || !session.UserSaw("secret-guard removed") {
+	sent := got.String()
+	isScrubbed := strings.Contains(sent, "/?key="+tokenMask) && !strings.Contains(sent, madeUpToken)
+	if !isScrubbed || !session.UserSaw("secret-guard removed") {
 		t.Errorf("the site got %q\n%s", sent, session)
 	}
 }
@@ -124,7 +127,8 @@ func TestSecretGuardStandsBetweenTheModelAndAnMCPServer(t *testing.T) {
 		t.Errorf("the call was not held\n%s", session)
 	}
 	for _, call := range session.Calls[2:6] {
-		if !call.Ran() || !strings.Contains(call.Text, "[masked:") || containsAny(call.Text, madeUpToken, chosenPassword, stored) {
+		leaks := containsAny(call.Text, madeUpToken, chosenPassword, stored)
+		if !call.Ran() || !strings.Contains(call.Text, "[masked:") || leaks {
 			t.Errorf("%s was not masked: %s", call.Tool, call.Text)
 		}
 	}

@@ -34,7 +34,8 @@ func newLeakyProject(t *testing.T) *project {
 }
 
 func monitor(command string) claudetest.Call {
-	return claudetest.Call{Tool: "Monitor", Input: map[string]any{"command": command, "description": "watch", "timeout_ms": 60000}}
+	input := map[string]any{"command": command, "description": "watch", "timeout_ms": 60000}
+	return claudetest.Call{Tool: "Monitor", Input: input}
 }
 
 // await is a call that ends a moment after a file has appeared, by when the client has passed on what came before.
@@ -46,7 +47,9 @@ func TestNoSecretIsInAnyRequestToTheModel(t *testing.T) {
 	for _, shell := range []string{"bash", "zsh"} {
 		t.Run(shell, func(t *testing.T) {
 			p := newLeakyProject(t)
-			p.write(map[string]string{".claude/skills/show/SKILL.md": "---\ndescription: Shows\n---\nSkill saw !`cat settings.py`\n"})
+			p.write(map[string]string{
+				".claude/skills/show/SKILL.md": "---\ndescription: Shows\n---\nSkill saw !`cat settings.py`\n",
+			})
 			client := p.client()
 			client.Env = []string{"SHELL=" + need(t, shell), "MAIL_PASSWORD=Cobalt5531meadow"}
 			client.Path = p.path("bin") + ":" + client.Path
@@ -85,7 +88,8 @@ func TestNoSecretIsInAnyRequestToTheModel(t *testing.T) {
 			if job := session.Calls[10].Text; !strings.HasSuffix(steady(job), "\n1") {
 				t.Errorf("the output of a job that outlived its command is not in its file, masked: %q", job)
 			}
-			if !session.ModelSaw("Skill saw TOKEN = '"+tokenMask) || !session.UserSaw("secret-guard hid a secret (github-token)") {
+			isTold := session.UserSaw("secret-guard hid a secret (github-token)")
+			if !session.ModelSaw("Skill saw TOKEN = '"+tokenMask) || !isTold {
 				t.Errorf("a skill's command was not masked, or the user was not told\n%s", session)
 			}
 		})
@@ -119,7 +123,8 @@ func TestTheFilterStaysThroughASessionsTurns(t *testing.T) {
 		session := client.Run(p.dir, claudetest.Bash("cat settings.py missing.py"), lineOfError,
 			claudetest.Subagent("sed s/TOKEN/"+turn.name+"/ settings.py missing.py"))
 		isMasked := strings.Contains(session.Calls[0].Text, tokenMask) && session.ModelSaw(turn.name+" = '"+tokenMask)
-		if !strings.Contains(session.String(), "hook SessionStart:"+turn.name) || !isMasked || session.ModelSaw(madeUpToken) || session.Calls[1].Text != want {
+		hasStarted := strings.Contains(session.String(), "hook SessionStart:"+turn.name)
+		if !hasStarted || !isMasked || session.ModelSaw(madeUpToken) || session.Calls[1].Text != want {
 			t.Errorf("%s, with a copy in two scopes\n%s", turn.name, session)
 		}
 	}
@@ -176,7 +181,8 @@ func TestAFilterThatFailsBreaksNoCommand(t *testing.T) {
 	session := client.Run(p.dir,
 		claudetest.Bash("./kill-filter; echo a; python3 show.py"),
 		claudetest.Bash("echo a; sleep 0.3; for i in 1 2 3; do ./kill-filter; done; echo b; exit 4"),
-		claudetest.Bash("find ~/.cache/rba/executables -type f | python3 -c 'import os, sys; os.remove(input())'; echo pruned"),
+		claudetest.Bash("find ~/.cache/rba/executables -type f | "+
+			"python3 -c 'import os, sys; os.remove(input())'; echo pruned"),
 		failingCat,
 		claudetest.Bash("./rba disable secret-guard; sleep 2"),
 		failingCat,
@@ -249,13 +255,14 @@ func TestFilesThatTheClientQuotesByItself(t *testing.T) {
 	p.rba("install", "secret-guard")
 
 	client.Prompt = "explain @settings.py"
-	if session := client.Run(p.dir); session.ModelSaw(madeUpToken) || !strings.Contains(session.String(), "without the @") {
+	session := client.Run(p.dir)
+	if session.ModelSaw(madeUpToken) || !strings.Contains(session.String(), "without the @") {
 		t.Errorf("a mention was not held\n%s", session)
 	}
 
 	client.Prompt = "explain @show.py"
 	read, format := claudetest.Read(p.path("settings.py")), claudetest.Bash("sleep 1; sed -i 's/B = /B = 1/' settings.py")
-	session := client.Run(p.dir, read, claudetest.Edit(p.path("settings.py"), "A = 1", "A = 2"), read, format)
+	session = client.Run(p.dir, read, claudetest.Edit(p.path("settings.py"), "A = 1", "A = 2"), read, format)
 	if session.ModelSaw(madeUpToken) || !session.ModelSaw("Read it again") || session.UserSaw("rotate") {
 		t.Errorf("reading the file again, as Claude is told to, should keep it from being quoted\n%s", session)
 	}

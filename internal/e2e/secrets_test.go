@@ -21,7 +21,9 @@ func TestSecretGuardHidesSecretsFromTheModel(t *testing.T) {
 	session := client.Run(p.dir,
 		claudetest.Read(p.path("config.yml")),
 		claudetest.Bash("cat config.yml"),
-		claudetest.Call{Tool: "Grep", Input: map[string]any{"pattern": "token", "path": "config.yml", "output_mode": "content"}},
+		claudetest.Call{Tool: "Grep", Input: map[string]any{
+			"pattern": "token", "path": "config.yml", "output_mode": "content",
+		}},
 		claudetest.Read(p.path(".env")),
 		claudetest.Bash("cat .env && false"),
 		claudetest.Write(p.path("config.yml"), strings.Replace(config, madeUpToken, tokenMask, 1)),
@@ -72,9 +74,11 @@ func TestSecretGuardScrubsAWebSearch(t *testing.T) {
 	client := p.client()
 	p.rba("install", "secret-guard")
 
-	session := client.Run(p.dir, claudetest.Call{Tool: "WebSearch", Input: map[string]any{"query": "why is " + madeUpToken + " rejected"}})
+	input := map[string]any{"query": "why is " + madeUpToken + " rejected"}
+	session := client.Run(p.dir, claudetest.Call{Tool: "WebSearch", Input: input})
 
-	if !session.ModelSaw("why is "+tokenMask+" rejected") || !session.ModelSaw("secret-guard replaced") || !session.UserSaw("secret-guard removed") {
+	areBothTold := session.ModelSaw("secret-guard replaced") && session.UserSaw("secret-guard removed")
+	if !session.ModelSaw("why is "+tokenMask+" rejected") || !areBothTold {
 		t.Errorf("the search was not scrubbed, or someone was not told\n%s", session)
 	}
 }

@@ -119,7 +119,8 @@ func TestTheFilterCannotBeNoticed(t *testing.T) {
 			client.Env = []string{"SHELL=" + need(t, shell), "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1"}
 			expectUnnoticed(t, p, client, append(bashCalls(slices.Concat(unnoticed, unnoticedOutsideSandbox)...),
 				bashWith("printf 'so far'; sh -c 'echo $$ >pid.log; exec sleep 60'", "timeout", 2000),
-				claudetest.Bash("for i in $(seq 99); do ps -o stat= -p $(cat pid.log) | grep -q S || exit 0; sleep 0.05; done; false"),
+				claudetest.Bash("for i in $(seq 99); do "+
+					"ps -o stat= -p $(cat pid.log) | grep -q S || exit 0; sleep 0.05; done; false"),
 			))
 		})
 	}

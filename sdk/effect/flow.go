@@ -262,7 +262,7 @@ func (f *flow) variableOf(c *shell.Command, name string, way Source) {
 func (f *flow) echoedElsewhere() {
 	names := map[string]bool{}
 	for _, c := range f.Commands {
-		if c.Place == shell.Local || (c.Name() != "echo" && c.Name() != "printf") {
+		if echoes := c.Name() == "echo" || c.Name() == "printf"; c.Place == shell.Local || !echoes {
 			continue
 		}
 		for _, arg := range c.Args {

@@ -14,7 +14,9 @@ func looksRandom(value string) bool {
 			counting++ // as in abcdef or 123456
 		}
 	}
-	mixed := digit.occursIn(value) && letter.occursIn(value) || lower.occursIn(value) && upper.occursIn(value)
+	hasLettersAndDigits := digit.occursIn(value) && letter.occursIn(value)
+	hasBothCases := lower.occursIn(value) && upper.occursIn(value)
+	mixed := hasLettersAndDigits || hasBothCases
 	return mixed && distinctBytes(value) >= 8 && counting < len(value)/2 && wordShare(value) < 0.6
 }
 

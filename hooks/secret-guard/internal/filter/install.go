@@ -78,7 +78,8 @@ func Remove(e *sdk.Event) {
 // the session's files pointing at this executable, which an update may have moved.
 func Covers(e *sdk.Event) bool {
 	folder, ok := SessionFolder(e)
-	if !ok || (e.ToolName != "Bash" && e.ToolName != "Monitor") || !exists(scopeOf(e).file(folder)) {
+	readsEnvFile := e.ToolName == "Bash" || e.ToolName == "Monitor"
+	if !ok || !readsEnvFile || !exists(scopeOf(e).file(folder)) {
 		return false
 	}
 	return register(e, folder) == nil && !exists(filepath.Join(folder, failedFile)) && !isHiddenBySandbox(e, folder)

@@ -129,7 +129,8 @@ func openStreams(spool string) ([]*stream, error) {
 func (s *stream) mayGetMore() bool {
 	var output syscall.Stat_t
 	err := syscall.Fstat(int(s.out.Fd()), &output)
-	if isDeleted := output.Mode&syscall.S_IFMT == syscall.S_IFREG && output.Nlink == 0; err != nil || isDeleted {
+	isDeleted := output.Mode&syscall.S_IFMT == syscall.S_IFREG && output.Nlink == 0
+	if err != nil || isDeleted {
 		return false
 	}
 	return errors.Is(syscall.Flock(int(s.spool.Fd()), syscall.LOCK_SH|syscall.LOCK_NB), syscall.EWOULDBLOCK)

@@ -77,7 +77,9 @@ func (s *stream) catchUp(known *knowledge) (grew bool, err error) {
 }
 
 func (s *stream) copy(piece []byte, known *knowledge) {
-	if masker := known.current(); s.writer == nil || (masker != s.masker && s.writer.Held() == 0) {
+	masker := known.current()
+	canTakeNewValues := s.writer != nil && masker != s.masker && s.writer.Held() == 0
+	if s.writer == nil || canTakeNewValues {
 		s.masker, s.writer = masker, masker.NewWriter(s.out)
 	}
 	_, _ = s.writer.Write(piece) // a reader that has gone is no reason to hold up the command
