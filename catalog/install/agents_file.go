@@ -75,7 +75,7 @@ func (s *Scope) readAgentFile(a *agents.Agent) (settings, error) {
 	}
 	doc, err := jsondoc.ParseLoose(text)
 	if err != nil {
-		_, err = parseJSON(text) // which knows merge markers
+		_, err = s.parseJSON(text) // which knows merge markers
 	} else if !doc.Root.Is(jsondoc.Object) {
 		err = doc.Errorf(doc.Root, "the file must hold an object")
 	}

@@ -69,6 +69,9 @@ func (p *Plan) Apply(ctx context.Context) error {
 	if p.Empty() {
 		return nil
 	}
+	if len(p.Resolved) > 0 {
+		return p.applyResolution(ctx)
+	}
 	in := p.installer
 	if err := in.compile(ctx, p.compile); err != nil {
 		return err
@@ -90,7 +93,11 @@ func (p *Plan) Apply(ctx context.Context) error {
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
-	for _, step := range fresh.steps {
+	return in.carryOut(fresh.steps)
+}
+
+func (in *Installer) carryOut(steps []step) error {
+	for _, step := range steps {
 		if err := step(cmp.Or[Disk](in.Disk, RealDisk{})); err != nil {
 			return fmt.Errorf("%w\nThe change is unfinished and nothing is lost; run the same command again", err)
 		}
@@ -180,11 +187,13 @@ func (p *planner) planRemove(name string, prune []string) {
 }
 
 // prunable returns the folders of the files that may go once they are empty.
-func (p *planner) prunable(files []string) []string {
+func (p *planner) prunable(files []string) []string { return p.scope.prunable(files, p.lock.Found) }
+
+func (s *Scope) prunable(files []string, found Found) []string {
 	var folders []string
 	for _, folder := range parents(files) {
-		if !slices.Contains(p.lock.Found.EmptyFolders, folder) {
-			folders = append(folders, p.scope.Path(folder))
+		if !slices.Contains(found.EmptyFolders, folder) {
+			folders = append(folders, s.Path(folder))
 		}
 	}
 	return folders

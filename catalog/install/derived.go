@@ -7,6 +7,7 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/internal/conflict"
 )
 
 // An entry's handlers file follows from the whole lock, as the settings do, so the lock has no digest of it.
@@ -69,7 +70,7 @@ func (p *planner) planHandlersFiles() error {
 		if c.before = before; bytes.Equal(c.before, c.after) {
 			continue
 		}
-		if exists && !catalog.IsHandlersText(before) && !hasMarkers(before) {
+		if exists && !catalog.IsHandlersText(before) && !conflict.HasMarkers(before) {
 			p.edited(p.scope.Path(c.file))
 		}
 		i := slices.IndexFunc(p.plan.Entries, func(change EntryChange) bool { return change.Name == name })

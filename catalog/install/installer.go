@@ -57,6 +57,10 @@ type Options struct {
 	Subfolders []string
 }
 
+func (o Options) changesEntries() bool {
+	return o.From != "" || o.Prebuilt != nil || len(o.Agents) > 0 || o.Subfolders != nil
+}
+
 // Close removes what was fetched.
 func (in *Installer) Close() {
 	for _, dir := range in.fetches().temporary {
@@ -66,8 +70,16 @@ func (in *Installer) Close() {
 
 // Install plans to install entries. Without From, each comes from the nearby catalog if that has
 // it, else from where the lock says, else from the built-in catalog. With neither names nor From,
-// it restores what the lock records.
+// it restores what the lock records. After a merge with conflicts, see [Plan.Resolved].
 func (in *Installer) Install(ctx context.Context, names []string, o Options) (*Plan, error) {
+	resolution, err := in.resolution(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !resolution.Empty() {
+		resolution.Again = len(names) > 0 || o.changesEntries()
+		return resolution, nil
+	}
 	lock, err := in.Scope.ReadLock()
 	if err != nil {
 		return nil, err
@@ -77,9 +89,7 @@ func (in *Installer) Install(ctx context.Context, names []string, o Options) (*P
 			return nil, err
 		}
 		if o.From == "" {
-			return in.planEach(names, o, func(name string) (*payload, error) {
-				return in.restore(ctx, name, lock.Entries[name], o.platformsFor(lock.Entries[name]))
-			})
+			return in.restoreAll(ctx, lock, o)
 		}
 	}
 	return in.planEach(names, o, func(name string) (*payload, error) {

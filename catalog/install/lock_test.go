@@ -30,7 +30,7 @@ func TestABadLockIsRefused(t *testing.T) {
 		{`"format": 2`, `"format": 0`, "no format 0"},
 		{`"format": 2`, `"format": "1"`, `no "format" number`},
 		{`"format": 2`, `"format": 2, "note": ""`, `unknown field "note"`},
-		{`"entries": {`, "\"entries\": {\n<<<<<<< HEAD", "rba.lock.json:4:1: the file has merge markers"},
+		{`"entries": {`, "\"entries\": {\n<<<<<<< HEAD", "marker"},
 		{`"launcher": 2`, `"launcher": 3`, "does not know"},
 		{`"entries": {`, `"entries": {"other": null,`, "is null"},
 		{`"alpha": {`, `"../alpha": {`, "cannot be the name"},

@@ -19,13 +19,16 @@ import (
 	"github.com/rba/rba/catalog/buildid"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/internal/conflict"
 )
+
+func newLock() *Lock { return &Lock{Format: Format, Entries: map[string]*Record{}} }
 
 // ReadLock returns the scope's lock, which is empty when there is no such file.
 func (s *Scope) ReadLock() (*Lock, error) {
 	data, exists, err := readFile(s.LockPath())
 	if err != nil || !exists {
-		return &Lock{Format: Format, Entries: map[string]*Record{}}, err
+		return newLock(), err
 	}
 	lock, err := s.parseLock(data)
 	if err != nil {
@@ -35,7 +38,7 @@ func (s *Scope) ReadLock() (*Lock, error) {
 }
 
 func (s *Scope) parseLock(data []byte) (*Lock, error) {
-	doc, err := parseJSON(data)
+	doc, err := s.parseJSON(data)
 	if err != nil {
 		return nil, err
 	}
@@ -140,11 +143,13 @@ func isPlainPath(name string) bool {
 func inFolder(folder, name string) bool { return strings.HasPrefix(name, folder+"/") }
 
 // parseJSON names an unfinished merge as such, where a parser would see only a stray character.
-func parseJSON(data []byte) (*jsondoc.Doc, error) {
+func (s *Scope) parseJSON(data []byte) (*jsondoc.Doc, error) {
 	doc, err := jsondoc.Parse(data)
-	if marker := bytes.Index(slices.Concat([]byte("\n"), data), []byte("\n<<<<<<<")); err != nil && marker >= 0 {
-		return nil, &jsondoc.Error{Offset: marker, Position: jsondoc.NewLines(data).Position(marker),
-			Message: "the file has merge markers; resolve the conflict, keeping the entries of both sides, then run rba install"}
+	if marker := conflict.FirstMarker(data); err != nil && marker >= 0 {
+		return nil, &jsondoc.Error{
+			Offset: marker, Position: jsondoc.NewLines(data).Position(marker),
+			Message: "the file has merge markers; run " + s.Command("install") + ", which resolves those that are rba's",
+		}
 	}
 	return doc, err
 }

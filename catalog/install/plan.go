@@ -15,6 +15,11 @@ import (
 
 // A Plan is what a request would change.
 type Plan struct {
+	// Resolved are the files that a merge has left in conflict. A plan that has any only resolves them and restores
+	// what the lock then records. If more was asked for, Again is set: plan that once this plan is applied.
+	Resolved []string
+	Again    bool
+
 	Entries []EntryChange
 	// Register and Unregister are the handlers that the settings gain and lose.
 	Register, Unregister []claude.Registration

@@ -17,6 +17,8 @@ type Report struct {
 	Agents     []AgentChange         `json:"agents"`
 	// Copies are the other settings files whose copies of the handlers change.
 	Copies []CopyChange `json:"copies"`
+	// Resolved are the files that a merge had left in conflict.
+	Resolved []string `json:"resolved"`
 	// Disabled names the hooks that are off once the plan is applied.
 	Disabled []string `json:"disabled"`
 	Warnings []string `json:"warnings"`
@@ -57,7 +59,7 @@ func (p *Plan) Report(applied bool) Report {
 		Scope: p.installer.Scope.Name, Changes: !p.Empty(), Applied: applied && !p.Empty(), Entries: []EntryReport{},
 		Register: listOf(p.Register), Unregister: listOf(p.Unregister), Disabled: listOf(p.After.Disabled), Warnings: listOf(p.Warnings),
 		Coverage: listOf(append(p.Coverage(), p.SubfolderCoverage()...)), Copies: listOf(p.Copies),
-		Agents: listOf(p.Agents),
+		Agents: listOf(p.Agents), Resolved: listOf(p.Resolved),
 	}
 	for _, c := range p.Entries {
 		entry := EntryReport{Name: c.Name, Before: c.Old.release(), After: c.New.release(), Files: []FileReport{}}
@@ -71,6 +73,13 @@ func (p *Plan) Report(applied bool) Report {
 		}
 		r.Entries = append(r.Entries, entry)
 	}
+	return r
+}
+
+// After returns the report of a plan that came after one which resolved conflicts, as that of both.
+func (r Report) After(resolution Report) Report {
+	r.Changes, r.Applied, r.Resolved = true, true, resolution.Resolved
+	r.Warnings = append(resolution.Warnings, r.Warnings...)
 	return r
 }
 

@@ -12,6 +12,12 @@ import (
 	"github.com/rba/rba/catalog/build"
 )
 
+func (in *Installer) restoreAll(ctx context.Context, lock *Lock, o Options) (*Plan, error) {
+	return in.planEach(lock.Names(), o, func(name string) (*payload, error) {
+		return in.restore(ctx, name, lock.Entries[name], o.platformsFor(lock.Entries[name]))
+	})
+}
+
 // restore returns an entry just as the lock records it, for the given platforms. It needs the
 // source only for what is not already in place.
 func (in *Installer) restore(ctx context.Context, name string, record *Record, prebuilt []build.Platform) (*payload, error) {

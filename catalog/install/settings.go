@@ -42,7 +42,7 @@ func (s *Scope) readSettings() (settings, error) {
 	if claude.IsBlank(data) {
 		text = []byte(newSettings)
 	}
-	doc, err := parseJSON(text)
+	doc, err := s.parseJSON(text)
 	if err == nil && !doc.Root.Is(jsondoc.Object) {
 		err = doc.Errorf(doc.Root, "the file must hold an object")
 	}

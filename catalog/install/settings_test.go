@@ -188,7 +188,7 @@ func TestSettingsThatWouldNotLoadAreLeftAlone(t *testing.T) {
 		"[]":                            "must hold an object",
 		`{"hooks": []}`:                 "settings.json:1:11",
 		`{"hooks": {"PreToolUse": {}}}`: "settings.json:1:26",
-		"{\n<<<<<<< HEAD\n=======\n>>>>>>> theirs\n}":                           "settings.json:2:1: the file has merge markers",
+		"{\n<<<<<<< HEAD\n\"model\": \"opus\"\n=======\n>>>>>>> theirs\n}":      "in settings of your own: model",
 		`{"hooks": {"PreToolUse": [{"hooks": [{"type": "command"}]}]}}`:         "ignores the whole settings file",
 		`{"PreToolUse": [{"hooks": [{"type": "command", "command": "true"}]}]}`: "ignores the whole settings file",
 	} {

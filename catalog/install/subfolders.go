@@ -232,9 +232,8 @@ func (p *planner) planSubfolder(sub subfolder, during *Found) error {
 		}
 		return err
 	}
-	// Most of these files are rba's own, so the lock notes only what else it found.
-	found, isNoted := p.lock.Found.Subfolders[sub.name]
-	if found.NoSettings = found.NoSettings || !isNoted; isEmptyDir(sub.scope.Dir) && !isNoted {
+	found := p.lock.Found.ofSubfolder(sub.name)
+	if !found.isWorthNoting() && isEmptyDir(sub.scope.Dir) {
 		found.EmptyFolders = []string{"."}
 	}
 	isCopy := copiesIn(p.lock, p.next)
@@ -252,6 +251,14 @@ func (p *planner) planSubfolder(sub subfolder, during *Found) error {
 		p.subfolderEdits, p.plan.Copies = append(p.subfolderEdits, edit), append(p.plan.Copies, edit.change(isCopy))
 	}
 	return nil
+}
+
+// ofSubfolder returns what was found there. Most of those files are rba's own, so the lock notes only what else it found.
+func (f Found) ofSubfolder(name string) Found {
+	if found, isNoted := f.Subfolders[name]; isNoted {
+		return found
+	}
+	return Found{NoSettings: true}
 }
 
 func (f Found) isWorthNoting() bool {

@@ -15,7 +15,8 @@ func (a *app) installCommand() *cobra.Command {
 		Use:   "install [NAME...]",
 		Short: "Install hooks and bundles",
 		Long: `Install entries from the catalog that you are in, the built-in one, a folder or a git repository.
-Commit .claude afterwards, and every clone has them. With no name, restore what the lock records.`,
+Commit .claude afterwards, and every clone has them. With no name, restore what the lock records.
+After a merge, first resolve the conflicts in the lock and in what rba wrote.`,
 		Example: `  rba install guardrails
   rba install no-force-push --from https://example.com/team/hooks.git#v2
   rba install guardrails --subfolders 'packages/*'

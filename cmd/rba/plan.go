@@ -20,6 +20,7 @@ type planView struct {
 }
 
 func (v planView) show(dryRun bool) {
+	v.resolved()
 	for _, change := range v.plan.Entries {
 		v.summary(change)
 		v.files(change, dryRun)
@@ -28,6 +29,17 @@ func (v planView) show(dryRun bool) {
 	v.agents()
 	v.switchedOptions()
 	v.copies()
+}
+
+func (v planView) resolved() {
+	if len(v.plan.Resolved) == 0 {
+		return
+	}
+	v.linef("%s the merge, which leaves %s", v.accent("resolve"),
+		v.bold(cmp.Or(strings.Join(v.plan.After.Names(), ", "), "no entry")))
+	for _, file := range v.plan.Resolved {
+		v.linef("  %s %s", v.mark(install.Changed), plain(shortPath(file)))
+	}
 }
 
 // copies lists the other settings files that change, through which sessions in subfolders get the handlers.
@@ -45,7 +57,12 @@ func (v planView) copies() {
 }
 
 func (v planView) conclude(dryRun bool) {
-	switch {
+	switch resolves := len(v.plan.Resolved) > 0; {
+	case resolves && dryRun:
+		v.linef("\nThis was a dry run; nothing has changed.")
+	case resolves:
+		v.linef("\n%s Stage the changes with git add, and go on with the merge.", v.good("Done."))
+		v.agentSteps()
 	case v.plan.Empty():
 		v.linef("Nothing to change.")
 	case dryRun:

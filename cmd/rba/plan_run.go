@@ -54,14 +54,13 @@ func (r *planRun) installer() *install.Installer {
 func (r *planRun) inOne(dir string, names []string) error {
 	in := r.installer()
 	defer in.Close()
-	view, err := r.planIn(in, dir, names)
-	if err != nil {
-		return err
+	view, report, err := r.showAndApply(in, dir, names)
+	if err == nil && view.plan.Again && !*r.dryRun {
+		first := report
+		if view, report, err = r.showAndApply(in, dir, names); err == nil {
+			view.plan.Resolved, report = first.Resolved, report.After(first)
+		}
 	}
-	if *r.format == "text" {
-		view.show(*r.dryRun)
-	}
-	report, err := r.apply(view, r.err.warning)
 	switch {
 	case err != nil:
 		return err
@@ -70,6 +69,18 @@ func (r *planRun) inOne(dir string, names []string) error {
 	}
 	view.conclude(*r.dryRun)
 	return nil
+}
+
+func (r *planRun) showAndApply(in *install.Installer, dir string, names []string) (planView, install.Report, error) {
+	view, err := r.planIn(in, dir, names)
+	if err != nil {
+		return view, install.Report{}, err
+	}
+	if *r.format == "text" {
+		view.show(*r.dryRun)
+	}
+	report, err := r.apply(view, r.err.warning)
+	return view, report, err
 }
 
 func (r *planRun) planIn(in *install.Installer, dir string, names []string) (planView, error) {
@@ -87,14 +98,15 @@ func (r *planRun) apply(view planView, warn func(string)) (install.Report, error
 	for _, warning := range p.Warnings {
 		warn(warning)
 	}
+	given := len(p.Warnings)
 	if !*r.dryRun {
 		if err := p.Apply(r.cmd.Context()); err != nil {
 			return install.Report{}, err
 		}
 	}
-	for _, warning := range gitWarnings(r.cmd.Context(), view.scope, p.After) {
+	p.Warnings = append(p.Warnings, gitWarnings(r.cmd.Context(), view.scope, p.After)...)
+	for _, warning := range p.Warnings[given:] {
 		warn(warning)
-		p.Warnings = append(p.Warnings, warning)
 	}
 	return p.Report(!*r.dryRun), nil
 }

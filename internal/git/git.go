@@ -20,8 +20,14 @@ var repositoryVariables = []string{
 	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR",
 }
 
-// Run runs git in dir, and returns what it printed, even when it fails.
+// Run runs git in dir, and returns what it printed, even when it fails, without the space around it.
 func Run(ctx context.Context, dir string, stdin []byte, args ...string) (string, error) {
+	output, err := Output(ctx, dir, stdin, args...)
+	return strings.TrimSpace(string(output)), err
+}
+
+// Output is [Run] for output in which every byte counts.
+func Output(ctx context.Context, dir string, stdin []byte, args ...string) ([]byte, error) {
 	// The monitor is a program, which the configuration of someone else's repository may name.
 	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
 	var stderr bytes.Buffer
@@ -37,5 +43,5 @@ func Run(ctx context.Context, dir string, stdin []byte, args ...string) (string,
 	case err != nil && stderr.Len() > 0:
 		err = errors.New(strings.TrimPrefix(strings.TrimSpace(stderr.String()), "fatal: "))
 	}
-	return strings.TrimSpace(string(output)), err
+	return output, err
 }

@@ -1,3 +1,0 @@
-package install
-
-func hasMarkers([]byte) bool { return false }
