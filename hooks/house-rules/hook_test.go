@@ -118,6 +118,8 @@ func TestPathRules(t *testing.T) {
 			"perl -pi -e s/a/b/ src/*",
 			"git checkout feature -- src/api.gen.ts", "for f in src/*.ts; do sed -i s/a/b/ $f; done",
 			"truncate -s0 pnpm-lock.yaml",
+			"npx prettier --write src/api.gen.ts", "cd src && pnpm exec eslint --fix app.ts api.gen.ts",
+			"black pnpm-lock.yaml", "ruff format pnpm-lock.yaml", "gofmt -l -w src/api.gen.ts",
 		},
 		"refused applied": {
 			"echo x > db/migrations/001.sql", "rm -r db", "rm -r db/migrations", "sed -i s/a/b/ db/migrations/*.sql",
@@ -131,6 +133,8 @@ func TestPathRules(t *testing.T) {
 		"passed": {
 			"cat src/api.gen.ts", "sed s/a/b/ src/api.gen.ts", "sed -i s/a/b/ src/app.ts", "rm -rf docs",
 			"rm -rf node_modules dist",
+			"npx prettier --check src/api.gen.ts", "prettier --write .", "prettier -w src/*.ts", "eslint src/api.gen.ts",
+			"black --check pnpm-lock.yaml", "ruff check pnpm-lock.yaml", "prettier -w --config pnpm-lock.yaml src/app.ts",
 			"cp src/api.gen.ts /tmp/api.gen.ts", "echo x > docs/pnpm-lock.yaml", "find . -name '*.md' -delete",
 			"git stash", "git add -A",
 			"echo x > db/migrations/002.sql", "mkdir -p db/migrations", "rm db/seed.sql", "cat db/migrations/001.sql",

@@ -47,6 +47,8 @@ const (
 	deleted
 	overwritten
 	modeChanged
+	// formatted operands are edited if they are files: always, or with a flag in inPlace where there are any.
+	formatted
 )
 
 // A step is the simulation at one command.
@@ -56,7 +58,7 @@ type step struct {
 	args shell.Arguments
 }
 
-var filePrograms = [...][]program{readers, writers, copiers, archivers, downloaders}
+var filePrograms = [...][]program{readers, writers, formatters, copiers, archivers, downloaders}
 
 func (s *simulation) programOf(c *shell.Command) *program {
 	name := c.Name()
@@ -102,6 +104,10 @@ func (p *program) apply(s *step) {
 
 func (p *program) use(s *step, t target, recursive bool) {
 	switch {
+	case p.operands == formatted:
+		if p.inPlace == nil || s.args.Has(p.inPlace...) {
+			s.format(t)
+		}
 	case s.args.Has(p.inPlace...):
 		s.edit(t, nil)
 	case p.operands == deleted:
