@@ -316,6 +316,8 @@ func (f *flow) routeThrough(c *shell.Command, args shell.Arguments) Route {
 		return Fields
 	case strings.HasSuffix(name, "sed") && args.Has("-n") && strings.Trim(args.Operand(0), "0123456789,$;p") == "":
 		return Lines
+	case isBareXargs(c):
+		return Lines
 	case name == "tar" && tarArguments(c.Args).Has("-c", "--create"):
 		return Encoded
 	case name == "openssl" && hasWord(c.Args, "base64", "-base64") && !hasWord(c.Args, "dgst", "-k", "-pass", "-pbkdf2"):

@@ -21,6 +21,11 @@ var getters = []string{
 	" getenv(", "ENVIRON[",
 }
 
+// allVariables are the ways to spell them all, each as the last argument of a call.
+var allVariables = []string{
+	"os.environ)", "process.env)", "dotenv_values())", "dotenv_values('.env'))", `dotenv_values(".env"))`,
+}
+
 var (
 	printFunctions = []string{"print", "pprint", "printf", "puts", "echo", "say", "console.log", "console.error"}
 	// textFunctions return some or all of the text that they are given. A plain bracket has no name.
@@ -64,7 +69,7 @@ func directUses(statement string) (uses []variableUse) {
 			uses = append(uses, variableUse{name, statement[:at], after})
 		}
 	}
-	for _, whole := range []string{"os.environ)", "process.env)"} {
+	for _, whole := range allVariables {
 		for _, at := range indexes(statement, whole) {
 			uses = append(uses, variableUse{AllVariables, statement[:at], statement[at+len(whole)-1:]})
 		}

@@ -49,6 +49,7 @@ var gitSubcommands = []gitSubcommand{
 	{[]string{"fetch"}, func(g gitRun) { g.fetched = true }, nil},
 	{[]string{"pull"}, gitPull, nil},
 	{[]string{"diff", "show", "blame", "cat-file"}, gitShow, nil},
+	{[]string{"grep"}, gitGrep, nil},
 	{[]string{"archive", "bundle", "log"}, gitExport, nil},
 }
 
@@ -122,6 +123,16 @@ func gitShow(g gitRun) {
 	if args.Is("diff") && prints && slices.ContainsFunc(command.Redirects, isOverwrite) {
 		pathspecs, _ := args.AfterDashes()
 		g.noteStep(patched, g.pathspecs(orHere(pathspecs)), changed)
+	}
+}
+
+// gitGrep reads the files that a search names, and leaves out those of its folders, which git has all seen.
+func gitGrep(g gitRun) {
+	grep := g.programOf(&shell.Command{Program: plain("grep")})
+	start := slices.IndexFunc(g.c.Args, func(arg shell.Word) bool { return arg.Text == "grep" })
+	search := &step{g.simulation, g.c, grep.Split(g.c.Args[start+1:])}
+	for _, t := range g.allTargets(g.c, search.afterScript(grep.script...)) {
+		g.read(t, false, func() bool { return !grep.hides(search.args) && !search.args.Has("--name-only") })
 	}
 }
 

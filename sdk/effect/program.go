@@ -152,11 +152,17 @@ func (s *simulation) showsInput(c *shell.Command) func() bool {
 	return func() bool {
 		p := s.programOf(c)
 		passesOn := slices.Contains([]string{"", "tee", "tr", "sed", "read", "mapfile", "readarray"}, c.Name())
+		passesOn = passesOn || isBareXargs(c)
 		if p != nil && p.hides(p.split(c)) {
 			return false
 		}
 		return passesOn || (p != nil && (p.operands == printed || p.operands == searched))
 	}
+}
+
+// isBareXargs knows xargs with no command, which prints its input.
+func isBareXargs(c *shell.Command) bool {
+	return c.Name() == "xargs" && len(c.Arguments().Operands) == 0
 }
 
 // Lookup returns the description of a program that reads or writes files, such as grep, cp or curl, or nil.

@@ -130,3 +130,15 @@ func TestVariablesCountByNameOrForm(t *testing.T) {
 		}
 	}
 }
+
+func TestASecretIDCountsWhereItIsVaults(t *testing.T) {
+	id := "6a174c20-f6de-a53c-" + "74d2-6018fcceff64"
+	table := "Key                   Value\n---                   -----\nsecret_id             " + id + "\n"
+	if strings.Contains(Mask(table), id) {
+		t.Errorf("got %s", Mask(table))
+	}
+	values := Values(".env", "VAULT_SECRET_ID="+id+"\nAWS_SECRET_ID=prod/db\nVAULT_ROLE_ID="+id+"\n")
+	if len(values) != 1 || values[0].Name != "VAULT_SECRET_ID" {
+		t.Errorf("got %v", values)
+	}
+}

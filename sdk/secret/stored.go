@@ -119,6 +119,8 @@ func isStoredSecret(name, value string) bool {
 		return !end.public && wordShare(value) < 0.85 && len(value) >= 8 // not SORT_KEY=name or AUTH=ldap
 	case isSecretName(name), isOneOf(end.last, "salt", "pepper", "pin", "mnemonic"):
 		return true
+	case isOneOf(end.before, "secret") && isOneOf(end.last, "id"):
+		return isUUID(value) // Vault's is a password, and AWS's a name
 	case isPlainName(name):
 		return false
 	}

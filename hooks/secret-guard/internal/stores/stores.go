@@ -81,7 +81,8 @@ func (u use) output(all arguments) Output {
 // isPlainField judges the last part of a name such as label=username, /app/db/host or Parameter.Name.
 func isPlainField(field string) bool {
 	for each := range strings.SplitSeq(field, ",") {
-		if !secret.IsPlainName(each[strings.LastIndexAny(each, "/.=")+1:]) {
+		name := each[strings.LastIndexAny(each, "/.=")+1:]
+		if !secret.IsPlainName(name) || name == "secret_id" { // Vault's is a password
 			return false
 		}
 	}
