@@ -55,7 +55,15 @@ func (s *simulation) findListing(c *shell.Command) (listing, bool) {
 	return listing{searches: s.searches(c, f, action)}, true
 }
 
-func findDeletes(s *step) {
+// findsOutputs are the actions that write their list to a file.
+var findsOutputs = []string{"-fprint", "-fprint0", "-fprintf", "-fls"}
+
+func findActs(s *step) {
+	for i, arg := range s.c.Args {
+		if slices.Contains(findsOutputs, arg.Text) && i+1 < len(s.c.Args) {
+			s.overwriteNamed(s.c.Args[i+1])
+		}
+	}
 	if !hasWord(s.c.Args, "-delete") {
 		return
 	}

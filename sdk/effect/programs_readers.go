@@ -83,6 +83,7 @@ var readers = []program{
 	{
 		Program:  shell.Program{Names: []string{"awk", "gawk", "mawk"}, Valued: []string{"-F", "-v", "-f", "-i"}},
 		operands: printed, script: []string{"-f"}, inPlace: []string{"-i"}, showsOnlyNames: printsFirstField,
+		acts: awkActs,
 	},
 	{
 		Program: shell.Program{
@@ -233,6 +234,11 @@ func sedActs(s *step) {
 	}
 	scripts, files := s.args.Values("-e", "--expression"), s.afterScript("-e", "--expression", "-f", "--file")
 	scripts = append(scripts, s.args.Operands[:len(s.args.Operands)-len(files)]...)
+	for _, script := range scripts {
+		if file, ok := writtenBySed(script.Text); ok && script.Known() {
+			s.overwriteNamed(plain(file))
+		}
+	}
 	for _, t := range s.allTargets(s.c, files) {
 		switch {
 		case !inPlace:

@@ -3,6 +3,7 @@ package effect
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rba/rba/sdk/shell"
@@ -24,7 +25,7 @@ var writers = []program{
 		Program: shell.Program{Names: []string{"rimraf", "del-cli", "premove"}},
 		dryRun:  []string{"--dry-run"}, acts: deletesGlobs,
 	},
-	{Program: shell.Program{Names: []string{"find", "gfind"}}, acts: findDeletes},
+	{Program: shell.Program{Names: []string{"find", "gfind"}}, acts: findActs},
 	{Program: shell.Program{Names: []string{"git"}}, acts: gitActs},
 	{
 		Program: shell.Program{
@@ -77,6 +78,11 @@ var writers = []program{
 		Program: shell.Program{Names: []string{"cc", "c++", "gcc", "g++", "clang", "clang++"}, Valued: []string{"-o"}},
 		acts:    compilerActs,
 	},
+	{Program: shell.Program{Names: []string{"json.tool"}, Valued: []string{"--indent"}}, acts: overwritesSecond},
+	{
+		Program: shell.Program{Names: []string{"zipfile", "tarfile"}, Valued: []string{"-c", "--create"}},
+		outputs: []string{"-c", "--create"},
+	},
 	{
 		Program: shell.Program{Names: []string{"venv", "virtualenv"}, Valued: []string{"--prompt", "-p", "--python"}},
 		acts:    clearsEnvironment,
@@ -98,6 +104,30 @@ func compilerActs(s *step) {
 	if output, ok := s.args.Value("-o"); ok && slices.Contains(sourceEndings, path.Ext(output.Text)) {
 		s.overwriteNamed(output)
 	}
+}
+
+// awkActs finds the files that a program names as in print > "file".
+func awkActs(s *step) {
+	if s.args.Has("-f") {
+		return
+	}
+	for statement := range strings.FieldsFuncSeq(s.args.Operand(0), isEndOfAwkStatement) {
+		before, target, redirects := strings.Cut(statement, ">")
+		file, err := strconv.Unquote(strings.TrimSpace(target))
+		if redirects && err == nil && strings.Contains(before, "print") {
+			s.overwriteNamed(plain(file))
+		}
+	}
+}
+
+func isEndOfAwkStatement(r rune) bool { return strings.ContainsRune("{};\n", r) }
+
+// writtenBySed returns the file of a script that is one w command, after any address.
+func writtenBySed(script string) (file string, ok bool) {
+	if rest, isPattern := strings.CutPrefix(script, "/"); isPattern {
+		_, script, _ = strings.Cut(rest, "/")
+	}
+	return strings.CutPrefix(strings.TrimLeft(script, "0123456789,$ "), "w ")
 }
 
 // clearsEnvironment knows that --clear empties the folder whether or not it is a virtual environment.
