@@ -2,7 +2,7 @@
 // share. The launcher, templates/run, reads and fills the same folders by the same rules:
 //
 //	executables/NAME         an entry's executable, or an rba that has the same code for its hooks
-//	executables/SCOPE-NAME   a stand-in: an rba that has other code for them, or lacks some
+//	executables/SCOPE-NAME   a stand-in: an rba that has other code for them, lacks some, or serves until a compile
 //	notes/NAME/              the launcher's locks, logs and causes of failure, and each stand-in's lease and notice
 package cache
 

@@ -34,8 +34,8 @@ func (c *checkup) checkExecutable(ctx context.Context, h *handler) {
 		return
 	}
 	if _, found := folders.Find(cache.StandIn(scope, name)); found && id.AllIncluded() {
-		c.report(at, validate.Info, "stand-in", "an rba with other code for them runs the hooks of "+id.Entry+" here",
-			"get the rba that installed it, or Go, and run "+h.command("install"))
+		c.report(at, validate.Info, "stand-in", "rba runs the hooks of "+id.Entry+" here, in place of its own executable",
+			"with Go, or with the rba that installed it, run "+h.command("install"))
 		return
 	}
 	failures := folders.Failures(name)

@@ -36,7 +36,7 @@ func Explanations() []Explanation {
 		{"required-off", "A required hook or bundle is disabled, only watches or has no rules.",
 			"Enable it, or set its mode to enforce."},
 		{"stale-copy", "Two scopes hold different versions of an entry, or this rba carries another.", "Run rba update, with the --scope of the older one."},
-		{"stand-in", "An rba with other code for an entry's hooks runs them.", "Get the rba that installed it, or Go, and run rba install."},
+		{"stand-in", "rba runs an entry's hooks in place of its own executable.", "With Go, or with the rba that installed it, run rba install."},
 		{"started-in-subfolder", "Below a project's root, Claude Code does not load its .claude/settings.json.", "Run rba install, with --subfolders for every clone, or start it in the root."},
 		{"stray-file", "A file that the lock does not list would run as part of the entry.", "Delete it."},
 		{"surplus-handler", "The settings have a handler of an entry's that the lock does not call for.", reinstall},

@@ -26,27 +26,48 @@ func (s StandIn) Put(ctx context.Context, c cache.Cache, scope, name string, id 
 	if !slices.ContainsFunc(id.Included, func(hook string) bool { return standin.Has(s.Hooks, hook) }) {
 		return fmt.Errorf("rba %s carries none of the hooks of %s", s.Version, id.Entry)
 	}
-	self, err := os.Executable()
-	if err != nil {
-		return err
+	if !build.IsOwnCode(ctx, id) {
+		return lease(c, scope, name, s.notice(id))
 	}
-	program, err := os.ReadFile(self)
-	if err != nil {
-		return err
+	_, err := putSelf(c, name)
+	return err
+}
+
+// Lend is [StandIn.Put] for a machine that can compile the entry: rba serves only until that is done.
+func (s StandIn) Lend(ctx context.Context, c cache.Cache, scope, name string, id buildid.ID) error {
+	lacks := func(hook string) bool { return !standin.Has(s.Hooks, hook) }
+	if !id.AllIncluded() || slices.ContainsFunc(id.Included, lacks) {
+		return fmt.Errorf("rba %s does not carry all the hooks of %s", s.Version, id.Entry)
 	}
 	if build.IsOwnCode(ctx, id) {
-		_, err := c.Put(name, program)
-		return err
+		return lease(c, scope, name, "")
 	}
-	dir, err := c.Put(cache.StandIn(scope, name), program)
+	return lease(c, scope, name, s.notice(id))
+}
+
+// lease makes rba a stand-in, with what to tell the user of that.
+func lease(c cache.Cache, scope, name, notice string) error {
+	dir, err := putSelf(c, cache.StandIn(scope, name))
 	if err != nil {
 		return err
 	}
 	notes := filepath.Join(cache.Notes(dir, name), scope)
-	if err := atomicfile.Write(notes+standin.Notice, []byte(s.notice(id)), 0o600); err != nil {
+	if err := atomicfile.Write(notes+standin.Notice, []byte(notice), 0o600); err != nil {
 		return err
 	}
 	return atomicfile.Write(notes+standin.Lease, nil, 0o600)
+}
+
+func putSelf(c cache.Cache, name string) (dir string, err error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	program, err := os.ReadFile(self)
+	if err != nil {
+		return "", err
+	}
+	return c.Put(name, program)
 }
 
 func (s StandIn) notice(id buildid.ID) string {

@@ -17,7 +17,8 @@ func standIn() *install.StandIn { return &install.StandIn{Version: version(), Ho
 // standInCommand is for the launcher. Launchers in users' projects call it, so its arguments cannot change.
 // NAME is theirs to give, since an emulated rba has another architecture than the shell.
 func (a *app) standInCommand() *cobra.Command {
-	return &cobra.Command{
+	var meanwhile bool
+	cmd := &cobra.Command{
 		Use:     "stand-in ENTRY CACHE SCOPE NAME",
 		Short:   "Put rba in a cache, to run an entry's included hooks",
 		Example: "  rba stand-in .claude/hooks/guardrails ~/.cache/rba project KEY-linux-amd64",
@@ -28,7 +29,13 @@ func (a *app) standInCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return standIn().Put(cmd.Context(), cache.Cache{args[1]}, args[2], args[3], buildid.Parse(data))
+			put := standIn().Put
+			if meanwhile {
+				put = standIn().Lend
+			}
+			return put(cmd.Context(), cache.Cache{args[1]}, args[2], args[3], buildid.Parse(data))
 		},
 	}
+	cmd.Flags().BoolVar(&meanwhile, "meanwhile", false, "serve only until the entry's own executable is compiled")
+	return cmd
 }

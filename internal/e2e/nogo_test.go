@@ -204,6 +204,33 @@ func TestRbaAloneInstallsAndRunsEveryIncludedEntry(t *testing.T) {
 	}
 }
 
+func TestWithRbaAndGoNoCallWaitsForACompile(t *testing.T) {
+	t.Parallel()
+	origin := newProject(t, nil).withoutGo()
+	origin.rba("install", "guardrails")
+	origin.commit()
+	clone, bin := cloneOf(origin), newFolder(t)
+	bin.write(map[string]string{"go": "#!/bin/sh\necho \"$*\" >>\"$0.runs\"\nexit 1\n"})
+	if err := os.Chmod(filepath.Join(bin.dir, "go"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.CommandContext(t.Context(), "sh", ".claude/hooks/guardrails/run", "command-guard")
+	path := bin.dir + ":" + binDir + ":" + claudetest.PathWithout(t, "go", "rba")
+	cmd.Dir, cmd.Env = clone.dir, append(clone.env, "PATH="+path, "CLAUDE_PROJECT_DIR="+clone.dir)
+	cmd.Stdin = strings.NewReader(`{"hook_event_name": "PreToolUse", "tool_name": "Bash",
+		"tool_input": {"command": "git push -f"}}`)
+	if got := claudetest.Capture(t, cmd); got.ExitCode != 2 || strings.Contains(got.String(), "another version") {
+		t.Errorf("the first call gave exit %d:\n%s", got.ExitCode, got)
+	}
+	if runs, _ := os.ReadFile(filepath.Join(bin.dir, "go.runs")); len(runs) > 0 {
+		t.Errorf("the launcher ran go %s", runs)
+	}
+	// The entry's own executable is faster, so the launcher is to compile it once this has run out.
+	if leases, _ := filepath.Glob(filepath.Join(clone.home, ".cache/rba/notes/*/project.lease")); len(leases) != 1 {
+		t.Errorf("the leases are %q", leases)
+	}
+}
+
 func TestAnRbaOfAnotherVersionServesAndSaysSoOnce(t *testing.T) {
 	t.Parallel()
 	claudetest.New(t)
