@@ -63,11 +63,10 @@ func OpenAny(dir string) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
+	if _, err := confined(dir).Stat("."); err != nil {
 		return nil, err
 	}
-	return read(Unpacked(root.FS()), dir), nil
+	return read(Unpacked(confined(dir)), dir), nil
 }
 
 func (c *Catalog) isEmpty() bool {
