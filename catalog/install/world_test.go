@@ -63,13 +63,21 @@ type world struct {
 	scope *Scope
 	disk  Disk
 	force bool
+	// installers may have fetched into temporary folders.
+	installers []*Installer
 	// fires, if set, checks that the command of a Go hook's handler reaches an executable.
 	fires func(command, hooks string)
 }
 
 func newWorld(t *testing.T, scope ScopeName) *world {
 	t.Helper()
-	return worldIn(t, filepath.Join(t.TempDir(), "world"), scope).create()
+	w := worldIn(t, filepath.Join(t.TempDir(), "world"), scope).create()
+	t.Cleanup(func() {
+		for _, in := range w.installers {
+			in.Close()
+		}
+	})
+	return w
 }
 
 func worldIn(t tester, dir string, name ScopeName) *world {
@@ -95,6 +103,7 @@ func (hastyDisk) Settle() {}
 // but with "add" from the built-in one.
 func (w *world) plan(command string) (*Plan, error) {
 	in := &Installer{Scope: w.scope, Disk: w.disk, Force: w.force}
+	w.installers = append(w.installers, in)
 	command, agents, _ := strings.Cut(command, " --agent ")
 	o := Options{Agents: strings.Fields(agents)}
 	command, patterns, hasSubfolders := strings.Cut(command, " --subfolders=")
