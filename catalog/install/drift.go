@@ -67,7 +67,7 @@ func (s *Scope) Drift(lock *Lock) []Drift {
 			drift = append(drift, Drift{Kind: Moved, Entry: name, Path: s.SettingsPath()})
 		}
 		for _, file := range sortedKeys(record.Files) {
-			if _, kind := s.inspect(file, record.Files[file]); kind != intact && (s.Name != Local || neighbours[file] == "") {
+			if _, kind := s.inspect(record, file); kind != intact && (s.Name != Local || neighbours[file] == "") {
 				drift = append(drift, Drift{Kind: kind, Entry: name, Path: s.Path(file)})
 			}
 		}
@@ -82,12 +82,12 @@ func (s *Scope) Drift(lock *Lock) []Drift {
 	return append(drift, s.agentDrift(lock)...)
 }
 
-func (s *Scope) inspect(file, sum string) ([]byte, DriftKind) {
+func (s *Scope) inspect(record *Record, file string) ([]byte, DriftKind) {
 	data, exists, _ := readFile(s.Path(file)) // one that cannot be read is as good as missing
 	switch {
 	case !exists:
 		return nil, MissingFile
-	case !matches(file, data, sum):
+	case !s.isUnedited(record, file, data, record.Files[file]):
 		return data, EditedFile
 	case path.Dir(path.Dir(file)) == s.entries && bytes.Contains(data, []byte("\r\n")) &&
 		slices.Contains(catalog.LauncherParts, path.Base(file)):

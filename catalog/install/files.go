@@ -129,7 +129,7 @@ func (f *filePlan) planRemovals(names []string) error {
 		if !exists {
 			continue
 		}
-		if !matches(name, data, f.owned[name]...) {
+		if !f.isUnedited(name, data) {
 			f.edited(f.scope.Path(name))
 		}
 		f.changes = append(f.changes, FileChange{Path: name, Action: Removed, old: data})
@@ -160,7 +160,7 @@ func (f *filePlan) planWrite(file catalog.File) error {
 		}
 	}
 	change := FileChange{Path: file.Path, Action: Changed, old: data, new: file.Data}
-	digests, owned := f.owned[file.Path]
+	_, owned := f.owned[file.Path]
 	same := exists && contentDigest(file.Path, data) == contentDigest(file.Path, file.Data)
 	switch {
 	case !exists:
@@ -170,11 +170,15 @@ func (f *filePlan) planWrite(file catalog.File) error {
 		f.clashes[file.Path] = f.name
 	case same && f.isUsable(file, data):
 		return nil
-	case !same && !matches(file.Path, data, digests...):
+	case !same && !f.isUnedited(file.Path, data):
 		f.edited(f.scope.Path(file.Path))
 	}
 	f.changes, f.writes = append(f.changes, change), append(f.writes, file)
 	return nil
+}
+
+func (f *filePlan) isUnedited(file string, data []byte) bool {
+	return f.scope.isUnedited(f.lock.Entries[f.name], file, data, f.owned[file]...)
 }
 
 // isUsable reports whether a file with the right digest needs no repair. Line endings matter in

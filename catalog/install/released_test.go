@@ -106,6 +106,30 @@ func TestReformattingWhatItGeneratedIsNoEdit(t *testing.T) {
 	w.run("update")
 }
 
+func TestAFormattersWorkOnItsDescriptionsIsNoEdit(t *testing.T) {
+	const meta, readme = "hooks/guardrails/hooks/cwd-guard/meta.json", "hooks/guardrails/README.md"
+	for _, isOriginalCommitted := range []bool{true, false} {
+		w := releasedWorld(t)
+		w.runGit("init", "--quiet")
+		if isOriginalCommitted {
+			w.save()
+		}
+		w.replace(meta, `{"type"`, `{ "type"`)
+		w.replace(readme, "\n- ", "\n\n* ")
+		w.save()
+		if drift := w.scope.Drift(w.lock()); len(drift) > 0 {
+			t.Errorf("the scope differs from its lock: %+v", drift)
+		}
+		for _, file := range []string{meta, readme} {
+			formatted := w.get(file)
+			w.replace(file, "project", "mine")
+			w.refuses("update", filepath.Base(file))
+			w.put(file, formatted)
+		}
+		w.run("update")
+	}
+}
+
 // git leaves an ignored file behind when it takes the rest of a folder away, or replaces it.
 func TestAnExecutableThatItLeftBehindIsClearedAway(t *testing.T) {
 	w := newWorld(t, Project)

@@ -58,7 +58,7 @@ func (in *Installer) inPlace(ctx context.Context, name string, record *Record, p
 	}
 	p, dir := &payload{name: name, record: *record}, s.folder(name)
 	for _, file := range sortedKeys(record.Files) {
-		data, state := s.inspect(file, record.Files[file])
+		data, state := s.inspect(record, file)
 		if state != intact {
 			return nil
 		}
@@ -89,7 +89,7 @@ func (in *Installer) inPlace(ctx context.Context, name string, record *Record, p
 		return nil
 	}
 	for _, file := range p.files { // a file that has only been reformatted keeps its digest
-		if sum := record.Files[file.Path]; matches(file.Path, file.Data, sum) {
+		if sum := record.Files[file.Path]; s.isUnedited(record, file.Path, file.Data, sum) {
 			p.record.Files[file.Path] = sum
 		}
 	}

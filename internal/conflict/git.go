@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -40,7 +39,7 @@ func (w Worktree) Stages(ctx context.Context, file string) (stages Stages, ok bo
 		if len(fields) < 4 || byNumber[fields[2]] == nil {
 			return Stages{}, false
 		}
-		blobs := w.blobs(ctx, fields[1])
+		blobs := git.Blobs(ctx, w.Dir, fields[1])
 		if len(blobs) == 0 {
 			return Stages{}, false
 		}
@@ -66,7 +65,7 @@ func (w Worktree) versionsIn(ctx context.Context, file string, places ...string)
 	for _, place := range places {
 		objects = append(objects, place+":"+w.name(file))
 	}
-	return w.blobs(ctx, objects...)
+	return git.Blobs(ctx, w.Dir, objects...)
 }
 
 // IsUntouched reports whether a file's content is what the merge wrote. Before 2.34, git keeps no note of that.
@@ -91,25 +90,6 @@ func WithLF(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), 
 func (w Worktree) name(file string) string {
 	relative, _ := filepath.Rel(w.Dir, file) // both are absolute
 	return "./" + filepath.ToSlash(relative)
-}
-
-// blobs returns the content of those objects that exist.
-func (w Worktree) blobs(ctx context.Context, objects ...string) (contents [][]byte) {
-	output, _ := git.Output(ctx, w.Dir, []byte(strings.Join(objects, "\n")+"\n"), "cat-file", "--batch")
-	for len(output) > 0 {
-		var header []byte
-		header, output, _ = bytes.Cut(output, []byte("\n"))
-		var id, kind string
-		var size int
-		if _, err := fmt.Sscanf(string(header), "%x %s %d", &id, &kind, &size); err != nil || size >= len(output) {
-			continue // the object is missing
-		}
-		if kind == "blob" {
-			contents = append(contents, output[:size:size])
-		}
-		output = output[size+1:]
-	}
-	return contents
 }
 
 // Merge has git merge three texts. What both sides have changed stands between markers in the result.

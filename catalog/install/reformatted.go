@@ -1,0 +1,48 @@
+package install
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/internal/git"
+	"github.com/rba/rba/internal/lazy"
+)
+
+// isUnedited is [matches], and also allows for a formatter's work on an entry with launcher 1. That has its READMEs
+// and metadata as plain files, and the lock has digests of their bytes, so only git can tell what they said.
+func (s *Scope) isUnedited(record *Record, file string, data []byte, digests ...string) bool {
+	if matches(file, data, digests...) {
+		return true
+	}
+	if record == nil || record.Launcher != 1 || isComponent(file) {
+		return false
+	}
+	describes := isDescription(file)
+	if !describes && path.Ext(file) != ".json" {
+		return false
+	}
+	history := git.History(context.Background(), s.Path(file))
+	if i := slices.IndexFunc(history, func(version []byte) bool { return matches(file, version, digests...) }); i >= 0 {
+		return gist(file, history[i]) == gist(file, data)
+	}
+	// It was changed before its first commit, as by a formatter in a git hook. Nothing runs it, and git keeps it.
+	return describes && len(history) > 0 && gist(file, history[len(history)-1]) == gist(file, data)
+}
+
+func isDescription(file string) bool {
+	isVendored := strings.Contains(file, "/"+catalog.SourceDir+"/vendor/") && path.Ext(file) == ".md"
+	return isVendored || path.Base(file) == catalog.ReadmeFile || path.Base(file) == catalog.MetaFile
+}
+
+// gist is the same for two files that differ only in form. In Markdown, a formatter changes marks and numbers lists anew.
+func gist(file string, data []byte) string {
+	if path.Ext(file) == ".json" {
+		return contentDigest(file, data)
+	}
+	return string(markdownForm().ReplaceAll(data, nil))
+}
+
+var markdownForm = lazy.Regexp(`(?m)^[ \t]*\d+[.)] |[^\pL\pN]`)
