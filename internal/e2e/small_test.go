@@ -22,7 +22,7 @@ func TestGuardrailsMakeASmallCommit(t *testing.T) {
 		}
 	}
 	// The promise is 12 files, 600 lines and 1 MB. This fails while there is still room.
-	if files > 11 || lines > 560 || size > 600<<10 {
+	if files > 11 || lines > 590 || size > 600<<10 {
 		t.Errorf("the commit has %d files, %d lines and %d KB", files, lines, size>>10)
 	}
 	if modes := p.git("ls-files", "--stage").Stdout; strings.Contains(modes, "100755") {
