@@ -32,9 +32,10 @@ const RunsKey = "x-rba-runs"
 const projectEntries = claude.ProjectDir + "/.claude/hooks/"
 
 // locator is the middle of the command. It stops at the top of the worktree. A missing file fails the handler only
-// where the project's settings call for it, so that a branch without the entry is not blocked.
+// where the project's settings call for it, so that a branch without the entry is not blocked. It is cat that fails,
+// since dash would exit with 2, and so block every prompt and keep Claude from stopping.
 const locator = `until [ -f "$d/$f" ] || [ -e "$d/.git" ] || [ "$d" = "${d%[/\\]*}" ]; do d=${d%[/\\]*}; done; ` +
-	`[ -f "$d/$f" ] || grep -qs "$f" "${d:-.}/.claude/settings.json" || exec cat >/dev/null`
+	`[ -f "$d/$f" ] || { grep -qs "$f" "${d:-.}/.claude/settings.json" && exec cat "$d/$f"; exec cat >/dev/null; }`
 
 // A Locating is a locating handler, taken apart.
 type Locating struct {
