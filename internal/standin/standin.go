@@ -63,7 +63,7 @@ func Serve(hooks []Hook) {
 		case notes == "":
 			id.Runners[i].Hook = hooks[j].Func
 		default:
-			id.Runners[i].Hook = withNotice(hooks[j].Func, notes)
+			id.Runners[i].Hook = withNotice(hooks[j].Func, r, notes)
 		}
 	}
 	sdk.Main(id.Runners...)
@@ -82,9 +82,12 @@ func entryID(hooks []Hook) buildid.ID {
 	return id
 }
 
-func withNotice(hook sdk.Hook, notes string) sdk.Hook {
+func withNotice(hook sdk.Hook, r sdk.Runner, notes string) sdk.Hook {
 	return func(e *sdk.Event) sdk.Verdict {
 		verdict := hook(e)
+		if e.Name == sdk.SessionStart && len(r.Events) > 1 {
+			return verdict // a session with no terminal shows no message from this event, so a later one tells
+		}
 		notice, _ := os.ReadFile(notes + Notice) // there need not be one
 		if len(notice) > 0 && verdict.Decision != sdk.Failed && isNews(e, notes, string(notice)) {
 			return sdk.All(verdict, sdk.Warn("%s", notice))
