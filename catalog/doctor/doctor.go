@@ -8,12 +8,14 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/rba/rba/catalog/install"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/catalog/options"
 	"github.com/rba/rba/catalog/validate"
+	"github.com/rba/rba/internal/conflict"
 	"github.com/rba/rba/sdk"
 )
 
@@ -124,6 +126,10 @@ type place struct {
 func (p place) String() string { return fmt.Sprintf("%s:%d", p.file, max(p.Line, 1)) }
 
 func (c *checkup) report(at place, severity validate.Severity, rule, message, hint string) {
+	holdsHandlers := slices.Contains([]string{"settings.json", "hooks.json"}, filepath.Base(at.file))
+	if holdsHandlers && conflict.HasMarkers(read(at.file)) {
+		hint = "the file has merge markers; run rba install, which resolves those that are rba's"
+	}
 	f := validate.Finding{
 		File: at.file, Line: max(at.Line, 1), Column: max(at.Column, 1), Severity: severity, Rule: rule, Message: message, Hint: hint,
 	}

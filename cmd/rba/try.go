@@ -126,7 +126,7 @@ func (p *printer) missedBelow(root string, here *trial.Project, a trial.Attempt)
 	}
 	if len(missed) > 0 {
 		p.linef("%s A session that starts here, below the project's root, goes without %s. rba doctor says what to do.",
-			p.warn("Not loaded:"), plain(strings.Join(missed, ", ")))
+			p.warn("Not loaded:"), plain(strings.ReplaceAll(strings.Join(missed, ","), ",", ", ")))
 	}
 }
 
