@@ -119,6 +119,20 @@ func TestAStandInServesWhileSomethingBetterIsPrepared(t *testing.T) {
 	})
 }
 
+func TestAnRbaOfAnotherVersionServesDuringTheFirstCompile(t *testing.T) {
+	t.Parallel()
+	m, f := newMachine(t), guardFolder(t)
+	f.ID.Included = []string{"x"}
+	m.quickGo(`until [ -f "$HOME/go on" ]; do sleep 0.1; done`)
+	m.program("rba", `cd "$4" && echo "echo stood in" >"executables/$5-$6" && chmod +x "executables/$5-$6" &&
+		echo other >"notes/$6/$5.notice" && true >"notes/$6/$5.lease"`)
+	command := m.installInProject(f)
+	m.expect(command, "stood in\n")
+	m.writeEarlier(m.home+"/go on", "")
+	m.expect(m.install("user", f, buildid.Origin{})[0], "ran x\n")
+	m.expect(command, "ran x\n")
+}
+
 func TestEachShellBuildsAndThenFindsTheExecutable(t *testing.T) {
 	f := guardFolder(t)
 	eachShell(t, func(m *machine) {
