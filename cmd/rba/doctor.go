@@ -110,6 +110,7 @@ func (p *printer) diagnosis(r *doctor.Report) {
 	case len(r.Handlers) == 0:
 		p.linef("No hook is registered for this project. %s shows what you can install.", p.bold("rba list"))
 	default:
-		p.linef("Examined %s: %s. %s shows what they answer to a call.", count(len(r.Handlers), "handler"), p.good("no faults"), p.bold("rba try"))
+		p.linef("Examined %s: %s. %s shows what they answer to a call.",
+			count(len(r.Handlers), "handler"), p.good("no faults"), p.bold("rba try"))
 	}
 }

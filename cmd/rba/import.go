@@ -64,7 +64,8 @@ func (a *app) printImported(c *catalog.Catalog, from scaffold.Origin, hooks []sc
 		case scaffold.Created:
 			created++
 			dir := filepath.Join(c.Dir, "hooks", hook.Name) + string(filepath.Separator)
-			p.linef("%s %s  %s", p.good("created"), p.bold(shortPath(dir)), p.faint(strings.ReplaceAll(strings.Join(hook.Files, ", "), dir, "")))
+			files := strings.ReplaceAll(strings.Join(hook.Files, ", "), dir, "")
+			p.linef("%s %s  %s", p.good("created"), p.bold(shortPath(dir)), p.faint(files))
 			for _, f := range validate.Entry(c.ReadHook(path.Join("hooks", hook.Name))).Errors() {
 				p.hanging("  "+p.bad("error:")+" ", plain(f.Message)+" "+p.faint("["+f.Rule+"]"))
 			}
@@ -85,5 +86,6 @@ func (a *app) printImported(c *catalog.Catalog, from scaffold.Origin, hooks []sc
 	p.hanging("  tests.yaml  ", "a case that it acts on, and one that it leaves alone")
 	a.printNext("Then:", "rba validate", "rba install NAME --project DIR")
 	p.linef("")
-	p.hanging("", plain(shortPath(from.Settings))+" is unchanged. Remove a hook from it once its entry is installed there, or it will run twice.")
+	p.hanging("", plain(shortPath(from.Settings))+" is unchanged. "+
+		"Remove a hook from it once its entry is installed there, or it will run twice.")
 }

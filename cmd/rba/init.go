@@ -23,7 +23,8 @@ Actions workflow that validates it and publishes its site and marketplace. Files
 	cmd.Flags().StringVar(&info.Name, "name", "", "the catalog's `name` (default: the folder's)")
 	cmd.Flags().StringVar(&info.Description, "description", "", "a `sentence` on what it holds")
 	cmd.Flags().StringVar(&info.Owner, "owner", "", "the `team` that keeps it (default: the account in its source)")
-	cmd.Flags().StringVar(&info.Source, "source", "", "the git `URL` for install commands (default: the remote named origin)")
+	cmd.Flags().StringVar(&info.Source, "source", "",
+		"the git `URL` for install commands (default: the remote named origin)")
 	facetFlags(cmd, &info.Facets, "a `value` that entries may use as a %s; repeatable (default: any)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		dir := filepath.Clean(append(args, ".")[0])

@@ -44,10 +44,12 @@ After a merge, first resolve the conflicts in the lock and in what rba wrote.`,
 // sourceFlags adds the flags that install and update share.
 func sourceFlags(cmd *cobra.Command) func() (install.Options, error) {
 	from := cmd.Flags().String("from", "", "a catalog's folder, or its git URL with an optional #ref, as the `source`")
-	prebuilt := cmd.Flags().Bool("prebuilt", false, "commit the executables too, for teammates without Go; --prebuilt=false undoes it")
+	prebuilt := cmd.Flags().Bool("prebuilt", false,
+		"commit the executables too, for teammates without Go; --prebuilt=false undoes it")
 	platforms := listFlag(cmd, "platforms", "with --prebuilt, a `list` of os/arch", "all")
 	subfolders := listFlag(cmd, "subfolders",
-		"cover sessions that start in these folders, in every clone: a `pattern` such as 'packages/*'; repeat it for several, or give '' for none")
+		"cover sessions that start in these folders, in every clone: a `pattern` such as 'packages/*'; "+
+			"repeat it for several, or give '' for none")
 	return func() (o install.Options, err error) {
 		o.From = *from
 		if cmd.Flags().Changed("subfolders") {

@@ -119,7 +119,8 @@ func (a *app) printCreated(c *catalog.Catalog, paths []string) {
 	sdkDir := filepath.Join(c.Dir, build.SDKDir) + string(filepath.Separator)
 	for _, path := range paths {
 		if strings.HasPrefix(path, sdkDir) {
-			a.out.linef("%s %s/ %s", a.out.good("created"), plain(shortPath(sdkDir)), a.out.faint("(a copy of the SDK, for go test and editors)"))
+			a.out.linef("%s %s/ %s", a.out.good("created"), plain(shortPath(sdkDir)),
+				a.out.faint("(a copy of the SDK, for go test and editors)"))
 			return
 		}
 		a.out.linef("%s %s", a.out.good("created"), plain(shortPath(path)))

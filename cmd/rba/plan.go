@@ -86,7 +86,8 @@ func (v planView) summary(c install.EntryChange) {
 		}
 		v.linef("%s %s %s from %s", v.accent("update"), v.bold(c.Name), plain(version), plain(c.New.Source.String()))
 	case c.Old.Source != c.New.Source:
-		v.linef("%s %s is the same, and now comes from %s", v.bold(c.Name), plain(c.New.Version), plain(c.New.Source.String()))
+		v.linef("%s %s is the same, and now comes from %s",
+			v.bold(c.Name), plain(c.New.Version), plain(c.New.Source.String()))
 	case len(c.Files) > 0 || c.FillsCache:
 		v.linef("%s %s %s", v.accent("refresh"), v.bold(c.Name), plain(c.New.Version))
 	default:
@@ -213,7 +214,10 @@ func (v planView) diff(file install.FileChange, margin string) {
 func (v planView) hooks() {
 	before, after := v.plan.Before, v.plan.After
 	for _, hook := range after.HookNames() {
-		concerned := slices.ContainsFunc(v.plan.Entries, func(c install.EntryChange) bool { return slices.Contains(c.New.HookNames(), hook) })
+		concerned := slices.ContainsFunc(v.plan.Entries, func(c install.EntryChange) bool {
+			return slices.Contains(c.New.HookNames(), hook)
+		})
+		changesOwner := before.Owner(hook) != "" && before.Owner(hook) != after.Owner(hook)
 		shared := slices.ContainsFunc(v.plan.Entries, func(c install.EntryChange) bool {
 			return c.Old == nil && c.Name != after.Owner(hook) && slices.Contains(c.New.HookNames(), hook)
 		})
@@ -225,7 +229,7 @@ func (v planView) hooks() {
 		case after.IsDisabled(hook) && concerned:
 			v.linef("%s stays disabled; %s turns it on", v.bold(hook), plain(v.scope.Command("enable", hook)))
 		case after.IsDisabled(hook):
-		case shared || before.Owner(hook) != "" && before.Owner(hook) != after.Owner(hook):
+		case shared || changesOwner:
 			v.linef("%s runs once, from %s", v.bold(hook), plain(shortPath(v.scope.EntriesPath()+"/"+after.Owner(hook))))
 		case len(before.Handlers(hook)) > 0 && v.onlyRegisters(hook):
 			v.linef("%s %s", v.accent("register again"), v.bold(hook))

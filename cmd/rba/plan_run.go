@@ -124,12 +124,14 @@ func gitWarnings(ctx context.Context, scope *install.Scope, lock *install.Lock) 
 	var warnings []string
 	for _, i := range scope.Ignored(ctx, lock) {
 		warnings = append(warnings, fmt.Sprintf(
-			"%s keeps %s out of git, such as %s, so other clones will not have these hooks; narrow that pattern, or use --scope local",
+			"%s keeps %s out of git, such as %s, so other clones will not have these hooks; "+
+				"narrow that pattern, or use --scope local",
 			i.Rule, count(len(i.Files), "installed file"), shortPath(i.Files[0])))
 	}
 	if scope.Exposed(ctx, lock) {
 		warnings = append(warnings, fmt.Sprintf(
-			"git tracks %s, and these handlers name folders that no other clone has; take it out of git with git rm --cached", shortPath(scope.SettingsPath())))
+			"git tracks %s, and these handlers name folders that no other clone has; "+
+				"take it out of git with git rm --cached", shortPath(scope.SettingsPath())))
 	}
 	return warnings
 }

@@ -97,7 +97,8 @@ func (p *printer) testResult(r *trial.Result, verbose bool) {
 	}
 	if r.UntestedGuard {
 		detail(p.bad("✗"), "no case shows that this guard stops anything  "+p.faint("["+trial.UntestedGuardRule+"]"))
-		detail(" ", p.accent("hint:")+" add a case with expect: refused to "+plain(shortPath(r.Entry.Path(catalog.TestsFile))))
+		tests := plain(shortPath(r.Entry.Path(catalog.TestsFile)))
+		detail(" ", p.accent("hint:")+" add a case with expect: refused to "+tests)
 	}
 	for _, t := range r.Trials {
 		name := p.faint(fmt.Sprintf("[%s, checklist item %d]", t.Name, t.Item))
@@ -135,7 +136,9 @@ func tally(r *trial.Result) string {
 			parts = append(parts, count(all, noun))
 		}
 	}
-	add(len(slices.DeleteFunc(slices.Clone(r.Cases), func(c trial.CaseResult) bool { return len(c.Problems) > 0 })), len(r.Cases), "case")
-	add(len(slices.DeleteFunc(slices.Clone(r.Trials), func(t trial.TrialResult) bool { return t.Status != trial.Passed })), len(r.Trials), "trial")
+	caseFailed := func(c trial.CaseResult) bool { return len(c.Problems) > 0 }
+	trialMissed := func(t trial.TrialResult) bool { return t.Status != trial.Passed }
+	add(len(slices.DeleteFunc(slices.Clone(r.Cases), caseFailed)), len(r.Cases), "case")
+	add(len(slices.DeleteFunc(slices.Clone(r.Trials), trialMissed)), len(r.Trials), "trial")
 	return strings.Join(parts, " and ") + " passed"
 }

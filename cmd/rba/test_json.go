@@ -48,7 +48,8 @@ func newTestReport(results []*trial.Result) (report testReport) {
 			if len(c.Problems) > 0 {
 				status = trial.Failed
 			}
-			entry.Cases = append(entry.Cases, testedCase{c.Name, c.Hook, shortPath(c.File), c.Position.Line, status, c.Answer, c.Problems})
+			entry.Cases = append(entry.Cases,
+				testedCase{c.Name, c.Hook, shortPath(c.File), c.Position.Line, status, c.Answer, c.Problems})
 		}
 		for _, t := range r.Trials {
 			entry.Trials = append(entry.Trials, testedTrial{t.Name, t.Item, t.Status, t.Faults, t.Waiver})

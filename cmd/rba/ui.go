@@ -116,7 +116,7 @@ func (p *printer) colour(ansi lipgloss.Color) lipgloss.Style { return p.style().
 
 // plain spells out the characters with which text could steer a terminal or forge a line of output.
 func plain(text string) string {
-	unsafe := func(r rune) bool { return r != '\t' && unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+	unsafe := func(r rune) bool { return r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) }
 	if !strings.ContainsFunc(text, unsafe) {
 		return text
 	}

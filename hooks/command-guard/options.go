@@ -46,7 +46,8 @@ func (o *options) denies(c *shell.Command) (reason string, denied bool) {
 				wanted = wanted[1:]
 			}
 		}
-		if ok && (len(wanted) == 0 || len(wanted) == 1 && wanted[0] == "*") {
+		allFound := len(wanted) == 0 || slices.Equal(wanted, []string{"*"})
+		if ok && allFound {
 			return cmp.Or(d.Reason, "Ask the user how to go on."), true
 		}
 	}

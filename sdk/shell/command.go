@@ -125,7 +125,8 @@ func (c *Command) Path(arg Word) Word {
 	if system := paths.Of(c.Dir.Text); system.Windows && c.Place == Local && arg.Known() {
 		arg.Text = system.Spell(arg.Text)
 	}
-	if isRooted(arg.Text, c.Place) || len(arg.Gaps) > 0 && arg.Gaps[0].Start == 0 {
+	startsUnknown := len(arg.Gaps) > 0 && arg.Gaps[0].Start == 0
+	if isRooted(arg.Text, c.Place) || startsUnknown {
 		return arg
 	}
 	if c.Dir.Text == "/" {

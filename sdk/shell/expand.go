@@ -159,7 +159,7 @@ func (x *expansion) literal(text string, q quoting) {
 }
 
 func isGlob(text string) bool {
-	return strings.ContainsAny(text, "*?") || strings.Contains(text, "[") && text != "["
+	return strings.ContainsAny(text, "*?[") && text != "["
 }
 
 // value writes the result of a variable or a substitution.

@@ -173,5 +173,6 @@ func (r *reader) pathTool(c *Command) (string, bool) {
 		return r.unknown("$(which)") + "/" + name + "\n", true
 	}
 	absolute := r.resolve(field{text: r.marked(c.Dir)}, field{text: name}, c.Place)
-	return absolute.text + "\n", c.Name() == "realpath" && !args.Has("--relative-to") || args.Has("-f", "-e", "-m")
+	isPlainRealpath := c.Name() == "realpath" && !args.Has("--relative-to")
+	return absolute.text + "\n", isPlainRealpath || args.Has("-f", "-e", "-m")
 }

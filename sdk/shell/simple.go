@@ -101,7 +101,9 @@ func (r *reader) declare(clause *syntax.DeclClause, s *scope, f frame) string {
 	for _, assign := range clause.Args {
 		if assign.Name == nil {
 			flag := r.expandOne(assign.Value, s, f).text
-			export = export || strings.HasPrefix(flag, "-") && strings.Contains(flag, "x")
+			if strings.HasPrefix(flag, "-") && strings.Contains(flag, "x") {
+				export = true
+			}
 			continue
 		}
 		name := assign.Name.Value
@@ -197,8 +199,11 @@ func (r *reader) builtin(c *Command, s *scope, f frame) bool {
 	case "set":
 		args := c.Arguments()
 		s.strict = s.strict || args.Has("-u") || slices.ContainsFunc(c.Args, func(w Word) bool { return w.Text == "nounset" })
-		s.stopsOnError = args.Has("-e") || s.stopsOnError && !strings.HasPrefix(args.Operand(0), "+")
-		if len(args.Operands) > 0 && !strings.HasPrefix(args.Operand(0), "+") {
+		turnsOff := strings.HasPrefix(args.Operand(0), "+")
+		if args.Has("-e") || turnsOff {
+			s.stopsOnError = args.Has("-e")
+		}
+		if len(args.Operands) > 0 && !turnsOff {
 			s.store("@", variable{values: r.fields(args.Operands)})
 		}
 	case "shift":

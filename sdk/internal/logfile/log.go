@@ -30,8 +30,11 @@ func (f *File) Append(id string, record any) error {
 func (f *File) AppendText(mark, text string) error {
 	return f.edit(func(file *os.File) error {
 		tail, offset, err := readTail(file, recent)
-		if err != nil || mark != "" && bytes.Contains(tail, []byte(mark)) {
+		if err != nil {
 			return err
+		}
+		if mark != "" && bytes.Contains(tail, []byte(mark)) {
+			return nil
 		}
 		if mark != "" && offset == 0 && f.movedRecently(mark) {
 			return nil

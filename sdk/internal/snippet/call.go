@@ -74,9 +74,10 @@ func callAt(tokens []token, i int, language Language) (Call, bool) {
 		return Call{}, false
 	}
 	call, rest := Call{Name: tokens[i].text, ends: ";\n"}, tokens[i+1:]
-	if len(rest) > 0 && rest[0].is("(") {
+	nextIs := func(marks string) bool { return len(rest) > 0 && rest[0].is(marks) }
+	if nextIs("(") {
 		rest, call.ends = rest[1:], ";"
-	} else if language != Ruby || len(rest) > 0 && rest[0].is("=,.") {
+	} else if language != Ruby || nextIs("=,.") {
 		return Call{}, false
 	}
 	if i >= 2 && tokens[i-1].is(".") {
