@@ -102,8 +102,9 @@ func (f *Folder) hookFiles(hook *catalog.Entry) ([]catalog.File, error) {
 		if name == catalog.MetaFile || name == catalog.ReadmeFile {
 			return false
 		}
-		return !hasScripts || isGitControl(name) || name == catalog.HooksFile || name == catalog.TestsFile ||
-			name == "testdata" || IsCompiled(hook) && strings.HasSuffix(name, ".go")
+		isForTests := name == catalog.TestsFile || name == "testdata"
+		isSource := IsCompiled(hook) && strings.HasSuffix(name, ".go")
+		return !hasScripts || isGitControl(name) || name == catalog.HooksFile || isForTests || isSource
 	})
 	for i, file := range files {
 		dir := scriptDir(f.entry, hook)

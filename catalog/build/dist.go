@@ -196,5 +196,6 @@ var notInName = lazy.Regexp(`[^a-z0-9]+`)
 // marketplaceName returns text in the kebab case that the client demands, less any word that it reserves.
 func marketplaceName(text string) string {
 	words := strings.Fields(notInName().ReplaceAllString(strings.ToLower(text), " "))
-	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "claude" || word == "anthropic" }), "-")
+	isReserved := func(word string) bool { return word == "claude" || word == "anthropic" }
+	return strings.Join(slices.DeleteFunc(words, isReserved), "-")
 }

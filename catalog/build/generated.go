@@ -57,7 +57,8 @@ func WithGenerated(bundle *catalog.Entry, files []catalog.File) ([]catalog.File,
 	}
 	if len(hooks) > 0 {
 		if launcher := f.get(catalog.LauncherFile); launcher != nil && !IsLauncher(launcher) {
-			return nil, fmt.Errorf("%s: a bundle needs this name for its launcher; rename yours", bundle.Path(catalog.LauncherFile))
+			return nil, fmt.Errorf("%s: a bundle needs this name for its launcher; rename yours",
+				bundle.Path(catalog.LauncherFile))
 		}
 		f.set(catalog.LauncherFile, templates.Launcher)
 	}

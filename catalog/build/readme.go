@@ -52,7 +52,8 @@ func hooksSection(hooks []*catalog.Entry) string {
 	text.WriteString("## Hooks\n")
 	for _, hook := range hooks {
 		meta := hook.Meta
-		fmt.Fprintf(&text, "\n### %s\n\n%s\n\n- **Event and matcher:** %s\n", hook.Name, Prose(meta.Description), firings(hook))
+		fmt.Fprintf(&text, "\n### %s\n\n%s\n\n- **Event and matcher:** %s\n",
+			hook.Name, Prose(meta.Description), firings(hook))
 		if meta.Why != "" {
 			fmt.Fprintf(&text, "- **Why:** %s\n", Prose(meta.Why))
 		}

@@ -43,7 +43,8 @@ func HooksModule() ([]catalog.File, error) {
 		}
 	}
 	versions[rba.Module] = "v0.0.0"
-	goMod := fmt.Appendf(goModFile("hooks", ownModule().file.Go.Version, versions), "\nreplace %s => ../%s\n", rba.Module, SDKDir)
+	goMod := fmt.Appendf(goModFile("hooks", ownModule().file.Go.Version, versions), "\nreplace %s => ../%s\n",
+		rba.Module, SDKDir)
 	return []catalog.File{{Path: "go.mod", Data: goMod}, {Path: "go.sum", Data: sums}}, nil
 }
 

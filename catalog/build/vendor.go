@@ -87,7 +87,8 @@ func (t *sourceTree) requirements() (versions map[string]string, team *goModule,
 		case theirs != nil && theirs.Mod.Path != rba.Module && !from.isOwn():
 			team = from
 		case own == nil:
-			return nil, nil, fmt.Errorf("no module in %s provides %s; run go get %[2]s there", from.path(from.dir+"/go.mod"), imported)
+			return nil, nil, fmt.Errorf("no module in %s provides %s; run go get %[2]s there",
+				from.path(from.dir+"/go.mod"), imported)
 		}
 		if own != nil {
 			require(own)

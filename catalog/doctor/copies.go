@@ -102,7 +102,8 @@ func (c *checkup) compare(first, second *handler, certain bool) {
 	if second.scope == nil { // the user can do more about their settings than about a plugin's file
 		first, second = second, first
 	}
-	c.report(second.start, severity, "fires-twice", fmt.Sprintf("this handler %s %s runs, so %s fires it twice", what, first.start, first.Event),
+	c.report(second.start, severity, "fires-twice", fmt.Sprintf("this handler %s %s runs, so %s fires it twice",
+		what, first.start, first.Event),
 		"remove one; Claude Code merges handlers only when both are in settings and spelled exactly alike")
 }
 
@@ -122,7 +123,8 @@ func (c *checkup) compareVersions(first, second *handler) {
 	if first.version == second.version && (!alike || c.code(first) == c.code(second)) {
 		return
 	}
-	how := fmt.Sprintf("%s has %s and %s has %s", first.source, cmp.Or(first.version, "one"), second.source, cmp.Or(second.version, "another"))
+	how := fmt.Sprintf("%s has %s and %s has %s", first.source, cmp.Or(first.version, "one"), second.source,
+		cmp.Or(second.version, "another"))
 	if first.version == second.version {
 		how = fmt.Sprintf("%s and %s have different code under one version", first.source, second.source)
 	}
@@ -142,7 +144,8 @@ func (c *checkup) code(h *handler) string {
 // runsOnce reports whether the client takes two handlers for one.
 func runsOnce(a, b *handler) bool {
 	x, y := a.Handler, b.Handler
-	return a.pluginRoot == b.pluginRoot && x.Command == y.Command && slices.Equal(x.Args, y.Args) && (x.Args == nil) == (y.Args == nil) && x.URL == y.URL && x.If == y.If
+	sameArgs := slices.Equal(x.Args, y.Args) && (x.Args == nil) == (y.Args == nil)
+	return a.pluginRoot == b.pluginRoot && x.Command == y.Command && sameArgs && x.URL == y.URL && x.If == y.If
 }
 
 // overlap reports whether some call is known to select both handlers.
@@ -156,5 +159,7 @@ func overlap(a, b *handler) bool {
 		return false
 	}
 	return a.Matcher == b.Matcher || x.All || y.All ||
-		slices.ContainsFunc(slices.Concat(x.Names, y.Names, claude.Tools), func(name string) bool { return x.Matches(name) && y.Matches(name) })
+		slices.ContainsFunc(slices.Concat(x.Names, y.Names, claude.Tools), func(name string) bool {
+			return x.Matches(name) && y.Matches(name)
+		})
 }

@@ -131,7 +131,8 @@ func (c *checkup) report(at place, severity validate.Severity, rule, message, hi
 		hint = "the file has merge markers; run rba install, which resolves those that are rba's"
 	}
 	f := validate.Finding{
-		File: at.file, Line: max(at.Line, 1), Column: max(at.Column, 1), Severity: severity, Rule: rule, Message: message, Hint: hint,
+		File: at.file, Line: max(at.Line, 1), Column: max(at.Column,
+			1), Severity: severity, Rule: rule, Message: message, Hint: hint,
 	}
 	if !slices.ContainsFunc(c.findings, func(other validate.Finding) bool { return other.String() == f.String() }) {
 		c.findings = append(c.findings, f)

@@ -25,7 +25,8 @@ func (c *checkup) checkInstall(ctx context.Context, scope *install.Scope) {
 		if positioned, ok := errors.AsType[*jsondoc.Error](err); ok {
 			at.Position, message = positioned.Position, positioned.Message
 		}
-		c.report(at, validate.Error, "unreadable-lock", message, "until the lock can be read, rba can neither check nor change this scope")
+		c.report(at, validate.Error, "unreadable-lock", message,
+			"until the lock can be read, rba can neither check nor change this scope")
 		return
 	}
 	c.checkDrift(scope, scope.Drift(lock))
@@ -33,20 +34,24 @@ func (c *checkup) checkInstall(ctx context.Context, scope *install.Scope) {
 	c.checkUnlocked(scope, lock)
 	c.checkFit(scope, lock)
 	for _, hook := range lock.Disabled {
-		c.report(place{file: scope.LockPath()}, validate.Info, "disabled-hook", hook+" is installed but disabled", scope.Command("enable", hook)+" turns it on")
+		c.report(place{file: scope.LockPath()}, validate.Info, "disabled-hook", hook+" is installed but disabled",
+			scope.Command("enable", hook)+" turns it on")
 	}
 	for _, ignored := range scope.Ignored(ctx, lock) {
 		c.report(place{file: ignored.Files[0]}, validate.Warning, "ignored-by-git",
-			fmt.Sprintf("%s keeps this out of git%s, so other clones and cloud runs lack it", ignored.Rule, andMore(len(ignored.Files)-1)),
+			fmt.Sprintf("%s keeps this out of git%s, so other clones and cloud runs lack it",
+				ignored.Rule, andMore(len(ignored.Files)-1)),
 			"narrow that pattern, or install with --scope local")
 	}
 	if scope.Exposed(ctx, lock) {
 		c.report(place{file: scope.SettingsPath()}, validate.Warning, "tracked-by-git",
-			"git tracks this file, and its handlers name folders that no other clone has", "take it out of git with git rm --cached")
+			"git tracks this file, and its handlers name folders that no other clone has",
+			"take it out of git with git rm --cached")
 	}
 	for _, name := range lock.Names() {
 		if record := lock.Entries[name]; record.Source.Type == install.Builtin && differsFromBuiltin(ctx, name, record) {
-			c.report(place{file: scope.LockPath()}, validate.Info, "stale-copy", fmt.Sprintf("%s %s differs from the one built into this rba", name, record.Version),
+			c.report(place{file: scope.LockPath()}, validate.Info, "stale-copy",
+				fmt.Sprintf("%s %s differs from the one built into this rba", name, record.Version),
 				scope.Command("update", name, "--dry-run")+" shows how")
 		}
 	}
@@ -62,7 +67,8 @@ func differsFromBuiltin(ctx context.Context, name string, record *install.Record
 }
 
 func (c *checkup) checkDrift(scope *install.Scope, drift []install.Drift) {
-	restore, discard := "run "+scope.Command("install"), "undo the edit, or discard it with "+scope.Command("install", "--force")
+	restore := "run " + scope.Command("install")
+	discard := "undo the edit, or discard it with " + scope.Command("install", "--force")
 	missing := map[string]int{}
 	for _, d := range drift {
 		if d.Kind == install.MissingFile {
@@ -80,7 +86,8 @@ func (c *checkup) checkDrift(scope *install.Scope, drift []install.Drift) {
 			}
 			delete(missing, d.Entry)
 		case install.EditedFile:
-			fault("edited-file", discard+"; to keep it, make it in the catalog and update", "this file of %s is not what the lock records", d.Entry)
+			fault("edited-file", discard+"; to keep it, make it in the catalog and update",
+				"this file of %s is not what the lock records", d.Entry)
 		case install.ConvertedFile:
 			fault("converted-file", restore, "this file has CRLF line endings, so %s cannot start", d.Entry)
 		case install.OutdatedFile:
@@ -112,11 +119,14 @@ func (c *checkup) checkUnlocked(scope *install.Scope, lock *install.Lock) {
 		if lock.Entries[name] != nil || !build.IsLauncher(read(filepath.Join(folder, catalog.LauncherFile))) {
 			continue
 		}
-		at, adopt := place{file: filepath.Join(folder, catalog.BuildIDFile)}, "restore the lock from git, or run "+scope.Command("install", name)
+		at := place{file: filepath.Join(folder, catalog.BuildIDFile)}
+		adopt := "restore the lock from git, or run " + scope.Command("install", name)
 		if slices.ContainsFunc(c.handlers, func(h *handler) bool { return sdk.RealPath(h.folder) == sdk.RealPath(folder) }) {
-			c.report(at, validate.Error, "unlocked-entry", name+" runs but is not in the lock, so an edit to it would go unnoticed", adopt)
+			c.report(at, validate.Error, "unlocked-entry",
+				name+" runs but is not in the lock, so an edit to it would go unnoticed", adopt)
 		} else {
-			c.report(at, validate.Warning, "unlocked-entry", name+" is neither registered nor in the lock, so it does nothing", "delete its folder, or "+adopt)
+			c.report(at, validate.Warning, "unlocked-entry", name+" is neither registered nor in the lock, so it does nothing",
+				"delete its folder, or "+adopt)
 		}
 	}
 }

@@ -129,7 +129,8 @@ func (c *checkup) checkUnread(scope *install.Scope) {
 			continue
 		}
 		if listed, _ := claude.ReadEventMap(file.doc, catalog.EventMap(file.doc)); len(listed) > 0 {
-			c.report(file.at(listed[0].Node), validate.Warning, "unread-file", "Claude Code does not read this file here, so its hooks never fire",
+			c.report(file.at(listed[0].Node), validate.Warning, "unread-file",
+				"Claude Code does not read this file here, so its hooks never fire",
 				`move them under "hooks" in `+scope.SettingsPath())
 		}
 	}
@@ -167,7 +168,8 @@ func (c *checkup) loadPlugins() {
 		}
 	}
 	for _, err := range project.Faults {
-		if fault, ok := errors.AsType[*trial.PluginFault](err); ok && !fault.Partial { // of one that loads in part, the rules have said more
+		// Of one that loads in part, the rules have said more.
+		if fault, ok := errors.AsType[*trial.PluginFault](err); ok && !fault.Partial {
 			c.reportPlugin(fault)
 		}
 	}
@@ -224,7 +226,7 @@ func (c *checkup) validate(name string) []validate.Finding {
 	findings := slices.DeleteFunc(report.Findings(), func(f validate.Finding) bool {
 		ofStandard := f.Item == validate.HasMetadata || f.Item == validate.Documented || slices.Contains(beyondFiring, f.Rule)
 		ofConduct := f.Item == validate.QuotesInput || f.Item == validate.WritesInside
-		return ofStandard || ofConduct && f.Severity != validate.Error || f.Severity == validate.Info
+		return ofStandard || (ofConduct && f.Severity != validate.Error) || f.Severity == validate.Info
 	})
 	c.findings = append(c.findings, findings...)
 	return findings

@@ -49,16 +49,20 @@ func (c *checkup) checkCall(h *handler, words call, certain bool) {
 	switch {
 	case program == "" || isBuiltin(program):
 	case filepath.IsAbs(program):
-		if info, err := os.Stat(program); err != nil && certain {
+		info, err := os.Stat(program)
+		lacksBit := err == nil && info.Mode()&0o111 == 0 && runtime.GOOS != "windows"
+		if err != nil && certain {
 			c.missingFile(h, program)
-		} else if err == nil && info.Mode()&0o111 == 0 && h.folder == "" && runtime.GOOS != "windows" && !c.hasFault(h, program) {
-			c.report(h.start, validate.Error, "not-executable", program+" is not executable, so this handler fails at every call", "run chmod +x on it")
+		} else if lacksBit && h.folder == "" && !c.hasFault(h, program) {
+			c.report(h.start, validate.Error, "not-executable",
+				program+" is not executable, so this handler fails at every call", "run chmod +x on it")
 		} else if err == nil {
 			c.checkInterpreter(h, program, severity)
 		}
 	case strings.Contains(program, "/"): // validation reports a relative path
 	case !c.onPath(program):
-		c.report(h.start, severity, "missing-program", fmt.Sprintf("there is no %s on the PATH, so this handler fails", program), installHint(program))
+		c.report(h.start, severity, "missing-program", fmt.Sprintf("there is no %s on the PATH, so this handler fails",
+			program), installHint(program))
 	case len(words) > 1 && filepath.IsAbs(words[1]) && isInterpreter(program):
 		if !exists(words[1]) && certain {
 			c.missingFile(h, words[1])
@@ -70,7 +74,8 @@ func (c *checkup) checkCall(h *handler, words call, certain bool) {
 
 func (c *checkup) missingFile(h *handler, name string) {
 	if !c.hasFault(h, name) {
-		c.report(h.start, validate.Error, "missing-program", name+" does not exist, so this handler fails at every call", "restore the file, or correct or remove the handler")
+		c.report(h.start, validate.Error, "missing-program", name+" does not exist, so this handler fails at every call",
+			"restore the file, or correct or remove the handler")
 	}
 }
 
@@ -96,7 +101,8 @@ func (c *checkup) checkInterpreter(h *handler, script string, severity validate.
 	// Git Bash has its own idea of where /bin is.
 	if program := words[0]; !c.onPath(program) && (runtime.GOOS != "windows" || !strings.HasPrefix(program, "/")) {
 		c.report(place{file: script}, severity, "missing-program",
-			fmt.Sprintf("this script starts with %s, which this machine lacks, so its handler fails", program), installHint(filepath.Base(program)))
+			fmt.Sprintf("this script starts with %s, which this machine lacks, so its handler fails",
+				program), installHint(filepath.Base(program)))
 	} else if isShell(filepath.Base(program)) {
 		c.checkShellScript(h, script)
 	}
@@ -111,9 +117,12 @@ func (c *checkup) checkShellScript(h *handler, script string) {
 		return
 	}
 	for _, words := range calls {
-		if program := words[0]; program != "" && !strings.Contains(program, "/") && !isBuiltin(program) && !probesFor(calls, program) && !c.onPath(program) {
+		program := words[0]
+		isLookedUp := program != "" && !strings.Contains(program, "/") && !isBuiltin(program)
+		if isLookedUp && !probesFor(calls, program) && !c.onPath(program) {
 			c.report(place{file: script}, validate.Warning, "missing-program",
-				fmt.Sprintf("this script calls %s, which is not on the PATH; it may then fail, or pass everything", program), installHint(program))
+				fmt.Sprintf("this script calls %s, which is not on the PATH; it may then fail, or pass everything",
+					program), installHint(program))
 		}
 	}
 }
@@ -148,5 +157,6 @@ func installHint(program string) string {
 func isShell(program string) bool { return slices.Contains([]string{"sh", "bash", "dash"}, program) }
 
 func isInterpreter(program string) bool {
-	return isShell(program) || strings.HasPrefix(program, "python") || slices.Contains([]string{"zsh", "node", "bun", "ruby", "perl", "php"}, program)
+	others := []string{"zsh", "node", "bun", "ruby", "perl", "php"}
+	return isShell(program) || strings.HasPrefix(program, "python") || slices.Contains(others, program)
 }

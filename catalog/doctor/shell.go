@@ -119,7 +119,8 @@ func (c *checkup) literal(h *handler, word *syntax.Word) string {
 	if !plain {
 		return ""
 	}
-	text, _ := expand.Literal(&expand.Config{Env: expand.FuncEnviron(func(name string) string { return known[name] })}, word)
+	env := expand.FuncEnviron(func(name string) string { return known[name] })
+	text, _ := expand.Literal(&expand.Config{Env: env}, word)
 	return text
 }
 
@@ -137,16 +138,20 @@ func unwrapped(words call) call {
 	return words
 }
 
-func isBuiltin(name string) bool {
-	const builtins = ". : [ alias bg break builtin caller cd command compgen continue declare dirs disown echo enable eval exec exit " +
-		"export false fg getopts hash jobs kill let local mapfile popd printf pushd pwd read readarray readonly return set shift " +
-		"shopt source test times trap true type typeset ulimit umask unalias unset wait"
-	return slices.Contains(strings.Fields(builtins), name)
+var builtins = []string{
+	".", ":", "[", "alias", "bg", "break", "builtin", "caller", "cd", "command", "compgen", "continue", "declare",
+	"dirs", "disown", "echo", "enable", "eval", "exec", "exit", "export", "false", "fg", "getopts", "hash", "jobs",
+	"kill", "let", "local", "mapfile", "popd", "printf", "pushd", "pwd", "read", "readarray", "readonly", "return",
+	"set", "shift", "shopt", "source", "test", "times", "trap", "true", "type", "typeset", "ulimit", "umask",
+	"unalias", "unset", "wait",
 }
+
+func isBuiltin(name string) bool { return slices.Contains(builtins, name) }
 
 // probesFor reports whether any call asks if a program is there, as a script that copes without it does.
 func probesFor(calls []call, program string) bool {
 	return slices.ContainsFunc(calls, func(words call) bool {
-		return slices.Contains([]string{"command", "which", "type", "hash", "[", "test"}, words[0]) && slices.Contains(words[1:], program)
+		isProbe := slices.Contains([]string{"command", "which", "type", "hash", "[", "test"}, words[0])
+		return isProbe && slices.Contains(words[1:], program)
 	})
 }

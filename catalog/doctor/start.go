@@ -102,7 +102,8 @@ func (c *checkup) checkStart() {
 		case h.scope == nil || h.scope.Name != install.Local || below == "." || h.scope.Site.Project == c.start():
 		case strings.Contains(h.Handler.Command+strings.Join(h.Handler.Args, " "), "CLAUDE_PROJECT_DIR"):
 			c.report(h.start, validate.Warning, "started-in-subfolder",
-				fmt.Sprintf("started in %s, Claude Code makes that folder CLAUDE_PROJECT_DIR, so this handler looks in the wrong place", below),
+				fmt.Sprintf("started in %s, Claude Code makes that folder CLAUDE_PROJECT_DIR, so this handler looks in the "+
+					"wrong place", below),
 				fmt.Sprintf("start it in %s, or give the handler an absolute path", c.Site.Project))
 		}
 	}
@@ -185,7 +186,8 @@ func (c *checkup) checkHandlerCopies(ctx context.Context, scope *install.Scope, 
 		severity = validate.Warning
 	}
 	c.report(place{file: local.SettingsPath()}, severity, "outdated-copies",
-		"these copies of the project's handlers, which serve sessions in subfolders, are of another branch or an earlier commit",
+		"these copies of the project's handlers, which serve sessions in subfolders, are of another branch or an earlier "+
+			"commit",
 		"run rba install")
 }
 

@@ -29,7 +29,8 @@ func (c *checkup) checkSwitches() (allOff bool) {
 	if managed := readSettings(cmp.Or(c.ManagedSettings, systemManagedSettings())); managed != nil {
 		for _, key := range []string{"disableAllHooks", "allowManagedHooksOnly"} {
 			if value := managed.doc.Root.Get(key); value.Is(jsondoc.Bool) && value.Text == "true" {
-				c.report(managed.at(value.Key), validate.Error, "hooks-disabled", "your organisation sets "+key+", so none of these hooks runs",
+				c.report(managed.at(value.Key), validate.Error, "hooks-disabled",
+					"your organisation sets "+key+", so none of these hooks runs",
 					"ask whoever manages Claude Code there")
 				return true
 			}
@@ -41,7 +42,8 @@ func (c *checkup) checkSwitches() (allOff bool) {
 			continue
 		}
 		if value.Text == "true" {
-			c.report(file.at(value.Key), validate.Error, "hooks-disabled", "disableAllHooks turns off every hook, in every scope and plugin",
+			c.report(file.at(value.Key), validate.Error, "hooks-disabled",
+				"disableAllHooks turns off every hook, in every scope and plugin",
 				"remove it, and turn single hooks off with rba disable")
 		}
 		return value.Text == "true"
@@ -65,7 +67,8 @@ func (c *checkup) checkDisabledByName() {
 	for _, h := range c.handlers {
 		if h.folder != "" && (slices.Contains(names, h.hook) || slices.Contains(names, filepath.Base(h.folder))) {
 			c.report(cmp.Or(setIn, place{file: h.start.file}), severity, "disabled-by-variable",
-				fmt.Sprintf("%s=%s keeps %s from running", variable, c.env[variable], h.hook), "unset it, or take that name out of it")
+				fmt.Sprintf("%s=%s keeps %s from running", variable, c.env[variable],
+					h.hook), "unset it, or take that name out of it")
 		}
 	}
 }

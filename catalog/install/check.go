@@ -115,7 +115,8 @@ func checkSettings(name string, before, after settings) error {
 		return nil
 	}
 	if already := validate.Settings(name, before.doc.Data).Dropped(); len(already) > 0 {
-		return fmt.Errorf("no hook would fire, since Claude Code ignores the whole settings file as it is. Fix it and run this again:\n%w", validate.AsError(already))
+		return fmt.Errorf("no hook would fire, since Claude Code ignores the whole settings file as it is. Fix it and run "+
+			"this again:\n%w", validate.AsError(already))
 	}
 	return fmt.Errorf("these handlers would make Claude Code ignore all of %s: %s", name, dropped[0].Message)
 }

@@ -36,7 +36,8 @@ func (p *Plan) SubfolderCoverage() []string {
 	}
 	var lines []string
 	if len(p.Subfolders) > 0 {
-		lines = append(lines, fmt.Sprintf("A session that starts in %s has them in every clone; commit the .claude there too.",
+		lines = append(lines, fmt.Sprintf("A session that starts in %s has them in every clone; "+
+			"commit the .claude there too.",
 			strings.Join(p.After.Subfolders, ", ")))
 	}
 	which := "a subfolder"
@@ -49,7 +50,8 @@ func (p *Plan) SubfolderCoverage() []string {
 		lines = append(lines, "A session that starts in "+which+" does not have them.")
 	}
 	if names := p.After.withoutCopies(); len(names) > 0 {
-		lines = append(lines, "Not all handlers of "+strings.Join(names, ", ")+" fire in subfolders; rba doctor there says which.")
+		lines = append(lines, "Not all handlers of "+strings.Join(names,
+			", ")+" fire in subfolders; rba doctor there says which.")
 	}
 	if workspaces := Workspaces(p.installer.Scope.Site.Project); len(workspaces) > 0 && len(p.After.Subfolders) == 0 {
 		lines = append(lines, "This project has workspaces. To cover them in every clone, run "+SubfoldersCommand(workspaces))

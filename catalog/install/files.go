@@ -119,7 +119,8 @@ func (f *filePlan) planRemovals(names []string) error {
 	ownedFolders := parents(sortedKeys(f.owned))
 	for _, name := range sortedKeys(f.owned) {
 		// An interrupted update may already have turned a file into a folder.
-		if wanted[name] || isDir(f.scope.Path(name)) && (folders[name] || slices.Contains(ownedFolders, name)) {
+		mayBeFolder := folders[name] || slices.Contains(ownedFolders, name)
+		if wanted[name] || (mayBeFolder && isDir(f.scope.Path(name))) {
 			continue
 		}
 		data, exists, err := readFile(f.scope.Path(name))
@@ -133,8 +134,9 @@ func (f *filePlan) planRemovals(names []string) error {
 			f.edited(f.scope.Path(name))
 		}
 		f.changes = append(f.changes, FileChange{Path: name, Action: Removed, old: data})
+		folderBecomesFile := slices.ContainsFunc(parents([]string{name}), func(dir string) bool { return wanted[dir] })
 		// On macOS and Windows, two names that differ only in case are one file.
-		if folders[name] || folded[strings.ToLower(name)] || slices.ContainsFunc(parents([]string{name}), func(dir string) bool { return wanted[dir] }) {
+		if folders[name] || folded[strings.ToLower(name)] || folderBecomesFile {
 			f.inTheWay = append(f.inTheWay, name)
 		} else {
 			f.removals = append(f.removals, name)
@@ -146,7 +148,8 @@ func (f *filePlan) planRemovals(names []string) error {
 
 func (f *filePlan) planWrite(file catalog.File) error {
 	if other := f.claims[strings.ToLower(file.Path)]; other != "" && other != f.name {
-		return fmt.Errorf("%s and %s both have %s, and only one can be installed; uninstall the other first", f.name, other, file.Path)
+		return fmt.Errorf("%s and %s both have %s, and only one can be installed; uninstall the other first",
+			f.name, other, file.Path)
 	}
 	f.claims[strings.ToLower(file.Path)] = f.name
 
@@ -187,8 +190,11 @@ func (f *filePlan) isUsable(file catalog.File, data []byte) bool {
 	if inFolder(f.scope.folder(f.name), file.Path) && !hasFreeForm(file.Path) && !bytes.Equal(data, file.Data) {
 		return false
 	}
+	if !file.Executable || runtime.GOOS == "windows" {
+		return true
+	}
 	info, err := os.Stat(f.scope.Path(file.Path))
-	return !file.Executable || runtime.GOOS == "windows" || err == nil && info.Mode()&0o100 != 0
+	return err == nil && info.Mode()&0o100 != 0
 }
 
 // planLitter removes what nobody wrote by hand: the temporary files of an rba that was killed and,
@@ -201,7 +207,8 @@ func (f *filePlan) planLitter(all []string) {
 	for _, dir := range folders {
 		for _, name := range f.children(dir) {
 			_, listed := slices.BinarySearch(all, name)
-			cached := dir == f.libexec() || path.Dir(dir) != "." && slices.Contains(caches, path.Base(name))
+			isInterpreters := path.Dir(dir) != "." && slices.Contains(caches, path.Base(name))
+			cached := dir == f.libexec() || isInterpreters
 			switch {
 			case listed || slices.Contains(folders, name) || name == f.scope.handlersFile(f.name):
 			case old != nil && len(old.Agents) > 0 && name == f.scope.script(f.name):

@@ -75,6 +75,8 @@ func folderFor(address string) string {
 	return filepath.Join(parts[len(parts)-2:]...)
 }
 
+const allBranches = "+refs/heads/*:refs/remotes/origin/*"
+
 func fetch(ctx context.Context, dir, remote, ref string) (commit string, err error) {
 	if _, err = git.Run(ctx, dir, nil, "fetch", "--quiet", "--depth=1", "--", remote, ref); err == nil {
 		return git.Run(ctx, dir, nil, "rev-parse", "--verify", "FETCH_HEAD^{commit}")
@@ -88,7 +90,7 @@ func fetch(ctx context.Context, dir, remote, ref string) (commit string, err err
 			return "", err
 		}
 		ref = "FETCH_HEAD"
-	} else if _, err = git.Run(ctx, dir, nil, "fetch", "--quiet", "--tags", "--", remote, "+refs/heads/*:refs/remotes/origin/*"); err != nil {
+	} else if _, err = git.Run(ctx, dir, nil, "fetch", "--quiet", "--tags", "--", remote, allBranches); err != nil {
 		return "", err
 	}
 	if commit, err = git.Run(ctx, dir, nil, "rev-parse", "--verify", "--quiet", ref+"^{commit}"); err != nil {

@@ -33,7 +33,8 @@ func entryIgnoreFile(files []catalog.File, prebuilt bool) catalog.File {
 	if !slices.Contains(patterns, "!/"+catalog.LibexecDir) {
 		patterns = append(patterns, "/"+catalog.LibexecDir+"/")
 	}
-	text := "# Written by rba, so that every clone gets all of this entry, whatever the project ignores.\n" + strings.Join(patterns, "\n") + "\n"
+	text := "# Written by rba, so that every clone gets all of this entry, whatever the project ignores.\n" +
+		strings.Join(patterns, "\n") + "\n"
 	return catalog.File{Path: ignoreName, Data: []byte(text)}
 }
 
@@ -82,7 +83,11 @@ func (s *Scope) sharedFiles(lock *Lock, withSettings bool) []string {
 		files = append(files, s.settings)
 	}
 	for _, record := range lock.Entries {
-		files = append(files, slices.DeleteFunc(sortedKeys(record.allFiles()), func(file string) bool { return !isComponent(file) })...)
+		for file := range record.allFiles() {
+			if isComponent(file) {
+				files = append(files, file)
+			}
+		}
 	}
 	return sortedSet(files)
 }
@@ -99,7 +104,8 @@ func (p *planner) planExclude(from, files []string) error {
 	if err != nil {
 		return err
 	}
-	if text := p.scope.exclude(string(data), repo, files); from == nil && text == string(data) || slices.Equal(from, files) {
+	isListed := from == nil && p.scope.exclude(string(data), repo, files) == string(data)
+	if isListed || slices.Equal(from, files) {
 		return nil
 	}
 	p.step(func(d Disk) error {
@@ -161,7 +167,8 @@ type Ignored struct {
 // Ignored returns the patterns that keep a project's install from reaching other clones. Where git
 // cannot tell, as outside a repository, there are none.
 func (s *Scope) Ignored(ctx context.Context, lock *Lock) []Ignored {
-	if _, inRepository := sdk.FindRepository(s.Site.Project); s.Name != Project || len(lock.Entries) == 0 || !inRepository {
+	_, inRepository := sdk.FindRepository(s.Site.Project)
+	if s.Name != Project || len(lock.Entries) == 0 || !inRepository {
 		return nil
 	}
 	files := []string{s.settings, s.lock}
@@ -180,7 +187,8 @@ func (s *Scope) Ignored(ctx context.Context, lock *Lock) []Ignored {
 	for _, file := range append(files, s.agentFiles(lock)...) {
 		input = fmt.Appendf(input, "%s\x00", filepath.Join(sdk.RealPath(filepath.Dir(file)), filepath.Base(file)))
 	}
-	output, _ := git.Run(ctx, s.Site.Project, input, "check-ignore", "--stdin", "--verbose", "-z") // it fails when nothing is ignored
+	// This fails when nothing is ignored.
+	output, _ := git.Run(ctx, s.Site.Project, input, "check-ignore", "--stdin", "--verbose", "-z")
 	var ignored []Ignored
 	for match := range slices.Chunk(strings.Split(output, "\x00"), 4) {
 		if len(match) < 4 || strings.HasPrefix(match[2], "!") {

@@ -105,7 +105,8 @@ func (in *Installer) Install(ctx context.Context, names []string, o Options) (*P
 func (in *Installer) impliedNames(ctx context.Context, lock *Lock, o Options) ([]string, error) {
 	if o.From == "" {
 		if _, leftover := in.Scope.MachineCopies(lock); len(lock.Entries)+len(leftover) == 0 {
-			return nil, fmt.Errorf("there is nothing to restore, since nothing is installed in the %s scope; name an entry, as in %s, or see rba list",
+			return nil, fmt.Errorf("there is nothing to restore, since nothing is installed in the %s scope; "+
+				"name an entry, as in %s, or see rba list",
 				in.Scope.Name, in.Scope.Command("install", "guardrails"))
 		}
 		return lock.Names(), nil
@@ -165,7 +166,8 @@ func (in *Installer) Update(ctx context.Context, names []string, o Options) (*Pl
 		names = lock.Names()
 	}
 	if len(names) == 0 {
-		return &Plan{installer: in, Before: lock, After: lock, Warnings: []string{fmt.Sprintf("nothing is installed in the %s scope; --scope names another", in.Scope.Name)}}, nil
+		warning := fmt.Sprintf("nothing is installed in the %s scope; --scope names another", in.Scope.Name)
+		return &Plan{installer: in, Before: lock, After: lock, Warnings: []string{warning}}, nil
 	}
 	return in.planEach(names, o, func(name string) (p *payload, err error) {
 		var from origin
@@ -181,7 +183,8 @@ func (in *Installer) Update(ctx context.Context, names []string, o Options) (*Pl
 			return nil, fmt.Errorf("%s now calls %s %s; uninstall the one and install the other", from.source, name, now)
 		}
 		if !from.offers(name) && from.catalog.Err == nil {
-			return nil, fmt.Errorf("%s does not have %s; name the entries to update, or remove this one with %s", from.source, name, in.Scope.Command("uninstall", name))
+			return nil, fmt.Errorf("%s does not have %s; name the entries to update, or remove this one with %s",
+				from.source, name, in.Scope.Command("uninstall", name))
 		}
 		return in.prepare(ctx, from, name, o.platformsFor(lock.Entries[name]))
 	})
@@ -225,7 +228,8 @@ func (in *Installer) hooksNamed(names []string) (*Lock, []string, error) {
 		case lock.OptionsFile(name) != "":
 			hooks = append(append(hooks, name), record.HookNames()...)
 		case record != nil && len(record.Hooks) == 0:
-			return nil, nil, fmt.Errorf("%s has no hooks; to be rid of its other parts, run %s", name, in.Scope.Command("uninstall", name))
+			return nil, nil, fmt.Errorf("%s has no hooks; to be rid of its other parts, run %s",
+				name, in.Scope.Command("uninstall", name))
 		case record != nil:
 			hooks = append(hooks, record.HookNames()...)
 		case lock.Owner(name) != "":
@@ -245,7 +249,8 @@ func (in *Installer) installed(names []string) (*Lock, error) {
 	}
 	for _, name := range names {
 		if owner := lock.Owner(name); owner != "" && lock.Entries[name] == nil {
-			return nil, fmt.Errorf("%s is a hook of %s; name that bundle, or turn just this hook off with %s", name, owner, in.Scope.Command("disable", name))
+			return nil, fmt.Errorf("%s is a hook of %s; name that bundle, or turn just this hook off with %s",
+				name, owner, in.Scope.Command("disable", name))
 		} else if lock.Entries[name] == nil {
 			return nil, in.notInstalled(name, lock.Names())
 		}
@@ -269,7 +274,8 @@ func (in *Installer) notInstalled(name string, choices []string) error {
 
 func (in *Installer) planEach(names []string, o Options, prepare func(name string) (*payload, error)) (*Plan, error) {
 	if o.Subfolders != nil && in.Scope.Name != Project {
-		return nil, fmt.Errorf("--subfolders is for the project scope; the %s scope's hooks fire there already", in.Scope.Name)
+		return nil, fmt.Errorf("--subfolders is for the project scope; the %s scope's hooks fire there already",
+			in.Scope.Name)
 	}
 	own, err := in.Scope.withOwnFile(o.Agents)
 	if err != nil {

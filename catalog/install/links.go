@@ -13,7 +13,8 @@ import (
 // checkDir refuses a project whose .claude is a link to somewhere else.
 func (s *Scope) checkDir() error {
 	if s.Name != User && !s.inProject(s.Dir) {
-		return fmt.Errorf("%s is a symbolic link to %s, and rba changes nothing outside the project", s.Dir, sdk.RealPath(s.Dir))
+		return fmt.Errorf("%s is a symbolic link to %s, and rba changes nothing outside the project",
+			s.Dir, sdk.RealPath(s.Dir))
 	}
 	return nil
 }
@@ -25,8 +26,11 @@ func (s *Scope) checkSettingsLink() error {
 		return nil
 	}
 	target := sdk.RealPath(s.SettingsPath())
-	if samePlace(target, filepath.Join(s.Site.ConfigDir, "settings.json")) || s.Name == Project && filepath.Base(filepath.Dir(target)) == ".claude" {
-		return fmt.Errorf("%s is a symbolic link to %s, where these handlers would run outside this project; put a file in its place", s.SettingsPath(), target)
+	isUsers := samePlace(target, filepath.Join(s.Site.ConfigDir, "settings.json"))
+	isAnotherProjects := s.Name == Project && filepath.Base(filepath.Dir(target)) == ".claude"
+	if isUsers || isAnotherProjects {
+		return fmt.Errorf("%s is a symbolic link to %s, where these handlers would run outside this project; "+
+			"put a file in its place", s.SettingsPath(), target)
 	}
 	return nil
 }
@@ -40,7 +44,8 @@ func (s *Scope) checkLinks(file string) error {
 			continue
 		}
 		atTop := name != file && path.Dir(name) == "."
-		if !atTop || s.Name != User && !s.inProject(s.Path(name)) {
+		leavesProject := s.Name != User && !s.inProject(s.Path(name))
+		if !atTop || leavesProject {
 			return fmt.Errorf("%s is a symbolic link, and rba does not write or delete through one; move it aside", s.Path(name))
 		}
 	}

@@ -241,7 +241,8 @@ func (r *Record) allFiles() map[string][]string {
 func (r *Record) superseding(old *Record, outgoing []claude.Registration) *Record {
 	left := Superseded{Files: map[string][]string{}}
 	for name, digests := range old.allFiles() {
-		if digests = slices.DeleteFunc(sortedSet(digests), func(d string) bool { return d == r.Files[name] }); len(digests) > 0 {
+		digests = slices.DeleteFunc(sortedSet(digests), func(d string) bool { return d == r.Files[name] })
+		if len(digests) > 0 {
 			left.Files[name] = digests
 		}
 	}
@@ -260,7 +261,9 @@ func (r *Record) superseding(old *Record, outgoing []claude.Registration) *Recor
 
 // without returns the handlers that are not among the others.
 func without(handlers, others []claude.Registration) []claude.Registration {
-	return slices.DeleteFunc(slices.Clone(handlers), func(r claude.Registration) bool { return slices.ContainsFunc(others, r.Equal) })
+	return slices.DeleteFunc(slices.Clone(handlers), func(r claude.Registration) bool {
+		return slices.ContainsFunc(others, r.Equal)
+	})
 }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

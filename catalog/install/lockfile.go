@@ -47,7 +47,8 @@ func (s *Scope) parseLock(data []byte) (*Lock, error) {
 		return nil, doc.Errorf(doc.Root, `this is not a lock of rba's: it has no "format" number`)
 	}
 	if n, _ := strconv.ParseFloat(format.Text, 64); n > Format {
-		return nil, doc.Errorf(format, "the lock has format %s, and this rba reads up to %d; upgrade rba", format.Text, Format)
+		return nil, doc.Errorf(format, "the lock has format %s, and this rba reads up to %d; upgrade rba",
+			format.Text, Format)
 	} else if n != 1 && n != Format {
 		return nil, doc.Errorf(format, "there is no format %s of the lock; restore the file from git", format.Text)
 	}
@@ -58,7 +59,8 @@ func (s *Scope) parseLock(data []byte) (*Lock, error) {
 	strict := json.NewDecoder(bytes.NewReader(doc.Raw(doc.Root)))
 	strict.DisallowUnknownFields()
 	if err := strict.Decode(&Lock{}); err != nil {
-		return nil, fmt.Errorf("%s, which rba would lose when it writes the lock; remove it", strings.TrimPrefix(err.Error(), "json: "))
+		return nil, fmt.Errorf("%s, which rba would lose when it writes the lock; remove it",
+			strings.TrimPrefix(err.Error(), "json: "))
 	}
 	if lock.Entries == nil {
 		lock.Entries = map[string]*Record{}
@@ -112,7 +114,8 @@ func (s *Scope) checkRecord(name string, record *Record) error {
 		return fmt.Errorf("%s has launcher %d, which this rba does not know", name, record.Launcher)
 	}
 	for file := range record.allFiles() {
-		if !isPlainPath(file) || !isComponent(file) && !inFolder(s.folder(name), file) {
+		canBeOwned := isComponent(file) || inFolder(s.folder(name), file)
+		if !isPlainPath(file) || !canBeOwned {
 			return fmt.Errorf("%s lists the file %q, which is outside its folders", name, file)
 		}
 	}

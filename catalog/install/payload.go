@@ -30,7 +30,9 @@ type payload struct {
 }
 
 // prepare checks an entry and lays it out. With no platforms, its executable is this machine's alone.
-func (in *Installer) prepare(ctx context.Context, from origin, name string, prebuilt []build.Platform) (*payload, error) {
+func (in *Installer) prepare(
+	ctx context.Context, from origin, name string, prebuilt []build.Platform,
+) (*payload, error) {
 	entry, from, err := in.find(ctx, from, name)
 	if err != nil {
 		return nil, err
@@ -114,7 +116,8 @@ func (p *payload) recordFiles() error {
 			return fmt.Errorf("%s has a file named %q, which cannot be installed on every system; rename it", p.name, file.Path)
 		}
 		if other, taken := folded[strings.ToLower(file.Path)]; taken {
-			return fmt.Errorf("%s has both %s and %s, which are one file on macOS and Windows; rename one", p.name, other, file.Path)
+			return fmt.Errorf("%s has both %s and %s, which are one file on macOS and Windows; rename one",
+				p.name, other, file.Path)
 		}
 		p.record.Files[file.Path], folded[strings.ToLower(file.Path)] = p.record.digestOf(file), file.Path
 	}

@@ -240,13 +240,15 @@ func (p *planner) conflicts(force bool) error {
 		if other := cmp.Or(p.neighbours[file], p.neighbours[file+"/"+skillFile]); other != "" {
 			remedy = "uninstall " + other + " from the project's other scope first"
 		}
-		clashes = append(clashes, fmt.Errorf("%s would take the place of %s, which is not its own; %s", p.clashes[file], p.scope.Path(file), remedy))
+		clashes = append(clashes, fmt.Errorf("%s would take the place of %s, which is not its own; %s",
+			p.clashes[file], p.scope.Path(file), remedy))
 	}
 	if len(clashes) > 0 {
 		return errors.Join(clashes...)
 	}
 	if len(p.edits) > 0 && !force {
-		return fmt.Errorf("this would discard edits that were made after installing:\n  %s\nMove them to the catalog or undo them, or discard them with --force",
+		return fmt.Errorf("this would discard edits that were made after installing:\n  %s\nMove them to the catalog or "+
+			"undo them, or discard them with --force",
 			strings.Join(p.edits, "\n  "))
 	}
 	for _, place := range p.edits {

@@ -37,7 +37,7 @@ func isDescription(file string) bool {
 	return isVendored || path.Base(file) == catalog.ReadmeFile || path.Base(file) == catalog.MetaFile
 }
 
-// gist is the same for two files that differ only in form. In Markdown, a formatter changes marks and numbers lists anew.
+// gist is the same for two files that differ only in form. In Markdown, that is marks and lists' numbers.
 func gist(file string, data []byte) string {
 	if path.Ext(file) == ".json" {
 		return contentDigest(file, data)

@@ -57,7 +57,8 @@ type FileReport struct {
 func (p *Plan) Report(applied bool) Report {
 	r := Report{
 		Scope: p.installer.Scope.Name, Changes: !p.Empty(), Applied: applied && !p.Empty(), Entries: []EntryReport{},
-		Register: listOf(p.Register), Unregister: listOf(p.Unregister), Disabled: listOf(p.After.Disabled), Warnings: listOf(p.Warnings),
+		Register: listOf(p.Register), Unregister: listOf(p.Unregister), Disabled: listOf(p.After.Disabled),
+		Warnings: listOf(p.Warnings),
 		Coverage: listOf(append(p.Coverage(), p.SubfolderCoverage()...)), Copies: listOf(p.Copies),
 		Agents: listOf(p.Agents), Resolved: listOf(p.Resolved),
 	}

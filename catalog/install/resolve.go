@@ -108,7 +108,8 @@ func (p *Plan) applyResolution(ctx context.Context) error {
 		err = restoration.Apply(ctx)
 	}
 	if err != nil {
-		return fmt.Errorf("%w\nThe lock is merged, but hooks may be missing until %s succeeds", err, in.Scope.Command("install"))
+		return fmt.Errorf("%w\nThe lock is merged, but hooks may be missing until %s succeeds",
+			err, in.Scope.Command("install"))
 	}
 	p.Warnings = append(p.Warnings, restoration.Warnings...)
 	p.Agents = restoration.Agents

@@ -20,7 +20,9 @@ func (in *Installer) restoreAll(ctx context.Context, lock *Lock, o Options) (*Pl
 
 // restore returns an entry just as the lock records it, for the given platforms. It needs the
 // source only for what is not already in place.
-func (in *Installer) restore(ctx context.Context, name string, record *Record, prebuilt []build.Platform) (*payload, error) {
+func (in *Installer) restore(
+	ctx context.Context, name string, record *Record, prebuilt []build.Platform,
+) (*payload, error) {
 	installed := in.inPlace(ctx, name, record, prebuilt)
 	if installed != nil && !installed.lacksGo(ctx) {
 		return installed, nil
@@ -75,12 +77,15 @@ func (in *Installer) inPlace(ctx context.Context, name string, record *Record, p
 		return nil
 	}
 	for i, file := range p.files { // a script among the vendored Go modules is nothing to run
-		p.files[i].Executable = file.Executable && (!folder.HasGo() || !inFolder(path.Join(dir, catalog.SourceDir), file.Path))
+		isGoSource := folder.HasGo() && inFolder(path.Join(dir, catalog.SourceDir), file.Path)
+		p.files[i].Executable = file.Executable && !isGoSource
 	}
 	p.id = folder.ID
 	in.addExecutables(ctx, p, folder, prebuilt)
 	if committed := len(p.record.Prebuilt) > 0; committed != (len(record.Prebuilt) > 0) {
-		listed := slices.DeleteFunc(slices.Clone(folder.Files), func(f catalog.File) bool { return record.Files[path.Join(dir, f.Path)] == "" })
+		listed := slices.DeleteFunc(slices.Clone(folder.Files), func(f catalog.File) bool {
+			return record.Files[path.Join(dir, f.Path)] == ""
+		})
 		if i := slices.IndexFunc(p.files, func(f catalog.File) bool { return f.Path == path.Join(dir, ignoreName) }); i >= 0 {
 			p.files[i].Data = entryIgnoreFile(listed, committed).Data
 		}

@@ -74,7 +74,8 @@ func (s Site) Scope(name ScopeName) (*Scope, error) {
 	case name == User:
 		scope.Dir = s.ConfigDir
 	case samePlace(s.Project, s.Home) || samePlace(scope.Dir, s.ConfigDir):
-		return nil, fmt.Errorf("%s holds your own settings, not a project's; use --scope user, or name a project with --project", scope.Dir)
+		return nil, fmt.Errorf("%s holds your own settings, not a project's; "+
+			"use --scope user, or name a project with --project", scope.Dir)
 	case name == Local:
 		scope.settings, scope.lock, scope.entries = "settings.local.json", localDir+"/"+lockName, localDir
 	}

@@ -32,7 +32,8 @@ func (s *Scope) readSettings() (settings, error) {
 		return settings{}, err
 	}
 	if _, err := os.Lstat(name); err == nil && !exists {
-		return settings{}, fmt.Errorf("%s is a symbolic link to %s, which does not exist; create that file, or remove the link", name, sdk.RealPath(name))
+		return settings{}, fmt.Errorf("%s is a symbolic link to %s, which does not exist; "+
+			"create that file, or remove the link", name, sdk.RealPath(name))
 	}
 	data := claude.SettingsText(stored)
 	if !bytes.Equal(claude.SettingsBytes(data, stored), stored) {
@@ -47,7 +48,8 @@ func (s *Scope) readSettings() (settings, error) {
 		err = doc.Errorf(doc.Root, "the file must hold an object")
 	}
 	if err != nil {
-		return settings{}, fmt.Errorf("%w\nClaude Code ignores the whole file as it is. Fix it and run this again; rba has changed nothing", jsondoc.InFile(name, err))
+		return settings{}, fmt.Errorf("%w\nClaude Code ignores the whole file as it is. Fix it and run this again; "+
+			"rba has changed nothing", jsondoc.InFile(name, err))
 	}
 	return settings{exists: exists, data: data, stored: stored, doc: doc}, nil
 }

@@ -122,7 +122,8 @@ func (o origin) shorten(message string) string {
 // openGiven opens what a user typed: a folder, or a git URL or repository with an optional #ref.
 func (in *Installer) openGiven(ctx context.Context, from string) (origin, error) {
 	if dir, _ := filepath.Abs(from); catalog.IsHook(os.DirFS(dir), ".") && filepath.Base(filepath.Dir(dir)) == "hooks" {
-		return origin{}, fmt.Errorf("%s is one hook of a catalog; name both, as in rba install %s --from %s", from, filepath.Base(dir), filepath.Join(from, "..", ".."))
+		return origin{}, fmt.Errorf("%s is one hook of a catalog; name both, as in rba install %s --from %s",
+			from, filepath.Base(dir), filepath.Join(from, "..", ".."))
 	}
 	if isDir(from) && !isBareRepository(from) {
 		return in.open(ctx, Source{Type: Folder, Path: in.Scope.sourcePath(from)}, "")
@@ -134,7 +135,8 @@ func (in *Installer) openGiven(ctx context.Context, from string) (origin, error)
 	case isGitURL(place):
 		return in.open(ctx, Source{Type: Git, URL: catalog.WithoutCredentials(place), Ref: ref}, place)
 	}
-	return origin{}, fmt.Errorf("%s is neither a folder nor a git URL such as https://example.com/team/hooks.git#v1", catalog.WithoutCredentials(place))
+	return origin{}, fmt.Errorf("%s is neither a folder nor a git URL such as https://example.com/team/hooks.git#v1",
+		catalog.WithoutCredentials(place))
 }
 
 // open opens a source, at its commit if it has one. A URL to fetch from may stand in for the source's.

@@ -253,7 +253,7 @@ func (p *planner) planSubfolder(sub subfolder, during *Found) error {
 	return nil
 }
 
-// ofSubfolder returns what was found there. Most of those files are rba's own, so the lock notes only what else it found.
+// ofSubfolder returns what was found there. Most of those files are rba's own, so the lock notes only the others.
 func (f Found) ofSubfolder(name string) Found {
 	if found, isNoted := f.Subfolders[name]; isNoted {
 		return found

@@ -41,7 +41,8 @@ func (p *planner) warnOfOtherCopies() {
 		if i := slices.IndexFunc(everywhere, func(other Installed) bool {
 			return other.Scope != p.scope.Name && slices.Contains(other.Hooks, hook) && !slices.Contains(other.Disabled, hook)
 		}); i >= 0 {
-			p.warnf("%s still runs from the %s scope; rba disable %[1]s --scope %[2]s turns that copy off", hook, everywhere[i].Scope)
+			p.warnf("%s still runs from the %s scope; rba disable %[1]s --scope %[2]s turns that copy off",
+				hook, everywhere[i].Scope)
 		}
 	}
 }
