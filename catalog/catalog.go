@@ -111,7 +111,9 @@ func IsCatalog(fsys fs.FS) bool {
 
 // IsHook reports whether a folder is laid out as a standalone hook.
 func IsHook(fsys fs.FS, dir string) bool {
-	return exists(fsys, path.Join(dir, HooksFile)) || exists(fsys, path.Join(dir, MetaFile))
+	// hooks/hooks/hooks.json belongs to a plugin in the folder hooks.
+	hasHandlers := path.Base(dir) != "hooks" && exists(fsys, path.Join(dir, HooksFile))
+	return hasHandlers || exists(fsys, path.Join(dir, MetaFile))
 }
 
 // IsPlugin reports whether a folder is laid out as a Claude Code plugin.

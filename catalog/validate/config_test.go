@@ -232,3 +232,20 @@ func TestABundleNeedsSomethingInIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAGroupThatIsPastedTwiceIsOneFinding(t *testing.T) {
+	group := `{"hooks": [{"type": "command", "command": "make a"},` + "\n" + `{"type": "command", "command": "make b"}]}`
+	found := findingsIn(t, oneFile("hooks/hooks.json", `{"hooks": {"SessionEnd": [`+group+",\n"+group+`]}}`))
+	if len(found) != 1 || found[0].Rule != duplicateHandler.Name {
+		t.Errorf("got %v", found)
+	}
+}
+
+func TestAPluginInAFolderNamedHooksIsNoStandaloneHook(t *testing.T) {
+	handler := `{"type": "command", "command": "sh \"${CLAUDE_PLUGIN_ROOT}/scripts/end.sh\""}`
+	expect(t, Example{
+		{Path: "hooks/.claude-plugin/plugin.json", Text: `{"name": "p"}`},
+		{Path: "hooks/hooks/hooks.json", Text: `{"hooks": {"SessionEnd": [{"hooks": [` + handler + `]}]}}`},
+		{Path: "hooks/scripts/end.sh", Text: "touch .ended\n"},
+	}, "")
+}

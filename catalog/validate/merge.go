@@ -14,15 +14,13 @@ type placed struct {
 	at Span
 }
 
-// merge leaves one finding for each cause in each file: the first, with the other lines in its hint.
+// merge leaves one finding for each cause in each file: the first of the gravest, with the other lines in its hint.
 func (p *Pass) merge(all []placed) (merged []placed) {
-	type key struct {
-		file, cause, waiver string
-		severity            Severity
-	}
+	type key struct{ file, cause, waiver string }
 	first := map[key]*Finding{}
+	slices.SortStableFunc(all, func(a, b placed) int { return gravity(a) - gravity(b) })
 	for _, f := range all {
-		k := key{f.File, f.cause, p.result.reasonToWaive(*f.Finding, f.at), f.Severity}
+		k := key{f.File, f.cause, p.result.reasonToWaive(*f.Finding, f.at)}
 		f.cause = "" // secrets in it are not masked
 		if first[k] != nil {
 			first[k].Repeats = append(first[k].Repeats, *f.Finding)
@@ -36,13 +34,15 @@ func (p *Pass) merge(all []placed) (merged []placed) {
 	return merged
 }
 
+// gravity is lowest for an error.
+func gravity(f placed) int { return slices.Index([]Severity{Error, Warning, Info}, f.Severity) }
+
 // distinct returns the findings in the order of their places. At one place in code, only the gravest stays.
 func (p *Pass) distinct() []placed {
 	all := make([]placed, len(p.findings))
 	for i, f := range p.findings {
 		all[i] = placed{f, p.spans[i]}
 	}
-	gravity := func(f placed) int { return slices.Index([]Severity{Error, Warning, Info}, f.Severity) }
 	slices.SortStableFunc(all, func(a, b placed) int {
 		return cmp.Or(cmp.Compare(a.at.File.Path, b.at.File.Path), a.at.Start-b.at.Start, gravity(a)-gravity(b))
 	})
@@ -55,6 +55,7 @@ func (p *Pass) distinct() []placed {
 func (f *Finding) absorbRepeats() {
 	const mostLines = 10
 	var lines []string
+	slices.SortStableFunc(f.Repeats, func(a, b Finding) int { return a.Line - b.Line })
 	for _, other := range f.Repeats {
 		f.DropsFile = f.DropsFile || other.DropsFile
 		f.Fix = joinFixes(f.Fix, other.Fix)

@@ -319,7 +319,8 @@ var blanketAllow = &Rule{
 		for print := range r.answers {
 			specific := print.JSON.Get("hookSpecificOutput")
 			// A conditional approval is a blanket one only as the last resort of a guard.
-			if !r.decidesOnRiskyTools() || (print.Conditional && len(r.blocks()) == 0) {
+			isSelective := print.Conditional && (print.Found() || len(r.blocks()) == 0)
+			if isSelective || !r.decidesOnRiskyTools() {
 				continue
 			}
 			r.checkApproval(specific.Get("permissionDecision"), `"allow"`)

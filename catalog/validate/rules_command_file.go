@@ -292,7 +292,11 @@ var personalPath = &Rule{
 				r.reportDesign(file.Span, message, hint).atMostWarning()
 			case isScript(file):
 				message := file.Text + " does not come with the hook, so it fails for anyone who lacks that file"
-				r.report(file.Span, message, hint).Severity = Warning
+				f := r.report(file.Span, message, hint)
+				f.Severity = Warning
+				if file.Tried {
+					f.Severity = Info // its author means it to be passed over where it is missing
+				}
 			}
 		}
 	}),

@@ -207,7 +207,9 @@ var duplicateHandler = &Rule{
 				first := earlier[id][i]
 				const message = "this handler is already registered at line %d, and Claude Code runs it only once"
 				line := h.File.position(first.Node.Start).Line
-				f := p.Report(h.File.At(h.Node), fmt.Sprintf(message, line), "remove one of the two")
+				// A group that was pasted twice is one mistake.
+				cause := fmt.Sprint(first.Group.Node.Start, h.Group.Node.Start)
+				f := p.ReportCause(cause, h.File.At(h.Node), fmt.Sprintf(message, line), "remove one of the two")
 				if isCatchAll(h.Matcher) != isCatchAll(first.Matcher) {
 					f.Severity = Info // naming the main tools beside a catch-all is often meant
 				}

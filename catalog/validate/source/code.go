@@ -178,8 +178,8 @@ type Path struct {
 	Bare bool
 	// Literal is set when a variable in it is never expanded.
 	Literal bool
-	// Optional is set when the code allows for its absence.
-	Optional bool
+	// Optional is set when the code allows for its absence, and Tried when the handler goes on if running it fails.
+	Optional, Tried bool
 }
 
 // UnknownCode is the code of an exit that reading cannot tell.

@@ -46,6 +46,9 @@ func (c Condition) IsVerdict() bool {
 	return true
 }
 
+// Found reports whether the last test on the way found what it looks for.
+func (c Condition) Found() bool { return c.branch != nil && c.branch.found }
+
 // judgesEvent reports whether the way here depends on the event's content.
 func (c Condition) judgesEvent() bool { return c.Matched || c.Cause == Match || c.Cause == Mismatch }
 

@@ -70,6 +70,8 @@ func isRooted(marked string) bool {
 
 func hasDrive(file string) bool { return len(file) > 2 && file[1] == ':' }
 
+func isWindowsPath(text string) bool { return hasDrive(text) && (text[2] == '/' || text[2] == '\\') }
+
 func expandHome(marked string) string {
 	if marked == "~" || strings.HasPrefix(marked, "~/") {
 		return homeDir + marked[1:]

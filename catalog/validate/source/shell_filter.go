@@ -144,13 +144,20 @@ func (sh *shell) download(in invocation) *value {
 		}
 		limited = limited || slices.ContainsFunc(w.each(), holdsTimeLimit)
 	}
-	response, out := sh.fetch(wait{Mark: in.mark()}, limited || sh.limited, inputs...), sh.streams.out
+	// A server on this machine that is not running refuses at once.
+	probesLocalServer := sh.conditionDepth > 0 && sh.streams.out.discards && slices.ContainsFunc(in.words, isLocalURL)
+	limited = limited || sh.limited || probesLocalServer
+	response, out := sh.fetch(wait{Mark: in.mark()}, limited, inputs...), sh.streams.out
 	if len(files) > 0 && files[0].text != "-" {
 		out = sh.write(sh.resolve(files[0].value), replaces, files[0].at)
 	}
 	sh.mayPrint(out, response, in.words[0].at)
 	sh.mayPrint(sh.streams.err, unknown(), in.words[0].at)
 	return externalResult(response)
+}
+
+func isLocalURL(w word) bool {
+	return strings.Contains(w.text, "//localhost:") || strings.Contains(w.text, "//127.0.0.1:")
 }
 
 // holdsTimeLimit holds for a variable with several of curl's options in it, one of which is the limit.

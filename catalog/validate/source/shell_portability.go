@@ -7,6 +7,9 @@ func (sh *shell) checkPortability(in invocation) {
 	if !in.words[0].isExact() || in.words[0].text != in.name {
 		return
 	}
+	if slices.ContainsFunc(in.words, func(w word) bool { return isWindowsPath(w.text) }) {
+		return // it is written for Windows alone
+	}
 	mayHaveOwnPath := sh.hasOwnPrograms || sh.hidesVariables || sh.exported["PATH"] != nil
 	if in.name == "python" && !mayHaveOwnPath {
 		sh.notOnMacOS(in.mark())

@@ -26,6 +26,7 @@ func (sh *shell) script(file word, use Use, language Language) *unit {
 	p := Path{Span: file.at, Text: spell(marked), Use: use, Language: language, Bare: bare}
 	mayBePassedOver := !file.at.InHandler() && (sh.conditionDepth > 0 || sh.flow.Conditional)
 	p.Optional = file.choices != nil || mayBePassedOver
+	p.Tried = sh.conditionDepth > 0 && sh.streams.err.discards
 	p.Literal = strings.Contains(marked, "$")
 	switch {
 	case p.Literal:
