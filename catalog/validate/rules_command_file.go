@@ -58,8 +58,10 @@ var missingScript = &Rule{
 				f.Severity = Warning
 				f.Hint = "ship the built file, or make sure that every copy builds it before the hook runs"
 			}
-			if isInPackages(file) && r.pass.Kind == Project {
-				f.Severity = Info // anyone who works on the project installs them
+			isLocalSetting := strings.HasPrefix(path.Base(file.Name), ".env")
+			if r.pass.Kind == Project && (isInPackages(file) || isLocalSetting) {
+				f.Severity = Info // anyone who works on the project makes their own
+				f.Hint = "make sure that every copy has it before the hook runs"
 			}
 		}
 	}),

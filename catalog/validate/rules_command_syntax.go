@@ -223,8 +223,7 @@ var brokenScript = &Rule{
 	Good: commandWith("PostToolUse", "Edit", "if [ -d src ]; then make; fi"),
 	Check: eachHandler(func(r reading) {
 		for _, mistake := range r.code.SyntaxErrors {
-			f := r.report(mistake.Span, "this does not parse, so the hook fails on every call: "+mistake.Text,
-				"correct the syntax")
+			f := r.report(mistake.Span, "this does not parse, so it cannot run: "+mistake.Text, "correct the syntax")
 			if !mistake.InHandler() && !isGo(mistake.File) {
 				f.Severity = Warning // a script may hold syntax that is newer than rba, or data after its last command
 			}

@@ -179,3 +179,15 @@ func TestAnExitThatMayBeARefusalEarnsNoTick(t *testing.T) {
 		t.Errorf("got %q, with %v", status, report.Findings())
 	}
 }
+
+func TestAProjectsOwnEnvFileMayBeMissing(t *testing.T) {
+	handler := `{"type": "command", "command": ". \"$CLAUDE_PROJECT_DIR/.env\"; make clean"}`
+	expect(t, oneFile(".claude/settings.json", `{"hooks": {"SessionEnd": [{"hooks": [`+handler+`]}]}}`), "")
+}
+
+func TestBackquotesAreNamedAsTheCauseOfASyntaxError(t *testing.T) {
+	found := findingsIn(t, bashWith("SessionEnd", "", "git commit -m \"Call `f(x) y` now\""))
+	if len(found) != 1 || !strings.Contains(found[0].Message, "backquotes") {
+		t.Errorf("got %v", found)
+	}
+}

@@ -60,8 +60,11 @@ var clientFields = []string{
 	"model", "context_window", "duration_ms", "cwd",
 }
 
-// kindFields say what kind of event it is, in words that the client chooses.
-var kindFields = []string{"agent_type", "permission_mode", "notification_type", "source", "trigger"}
+// plainFields hold a number, or a word that the client chooses, and so nothing that could be run.
+var plainFields = []string{
+	"agent_type", "permission_mode", "notification_type", "source", "trigger",
+	"tool_input.timeout", "tool_response.exit_code", "tool_response.exitCode",
+}
 
 // field returns a member of a part of the event.
 func (m *machine) field(of *value, key string, at Span) *value {
@@ -84,7 +87,7 @@ func (m *machine) field(of *value, key string, at Span) *value {
 		v.origin = anyTool
 	case name == "tool_input", name == "tool_response":
 		v.origin |= anyTool
-	case slices.Contains(kindFields, name):
+	case slices.Contains(plainFields, name):
 		v.origin = ofEvent
 	case slices.Contains(clientFields, name):
 		v.origin = 0

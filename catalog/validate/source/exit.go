@@ -63,7 +63,7 @@ func (m *machine) finish(status *value) *Code {
 	}
 	mayBlock := func(e Exit) bool { return e.Code == 2 || e.Code == UnknownCode }
 	isLost := len(m.blocks) > 0 && !c.FailsClosed && !slices.ContainsFunc(c.Exits, mayBlock)
-	if isLost && m.lostBy.Text != "" && !m.testsFor2 {
+	if isLost && m.lostBy.Text != "" && !m.sortsStatuses {
 		c.LostBlocks = append(c.LostBlocks, m.lostBy)
 	}
 	for i, s := range c.Swallows {

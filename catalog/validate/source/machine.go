@@ -46,8 +46,8 @@ type machine struct {
 	// blocks are all exits with code 2, in whichever process, and lostBy what may discard one.
 	blocks []*snapshot
 	lostBy Loss
-	// testsFor2 is set once the code has compared such a status with 2, which shows that it has its own use for it.
-	testsFor2 bool
+	// sortsStatuses is set once the code has asked which failure such a status is, so it has its own use for 2.
+	sortsStatuses bool
 	// all is the branch that all others lie in, and lastRefusal the one that refused last.
 	all, lastRefusal *branch
 	// lastRead is where stdin was last read.

@@ -61,6 +61,8 @@ func (m *machine) match(subject, pattern *value, how style, at Span) *value {
 	case subject.has(ofEventName):
 		m.code.MixesEvents = true
 	case subject.isOption(pattern, how):
+	case subject.field == "" && subject.has(ofEvent) && slices.ContainsFunc(pattern.each(), isFormCheck):
+		result.checksCharacters = true // on a field that is not known, this most likely checks an id and judges nothing
 	case subject.has(ofEvent) || pattern.has(untrusted):
 		result.origin |= matched
 		result.mixed = subject.has(matched) // a verdict in words, which may mean either

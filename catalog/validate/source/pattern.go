@@ -17,6 +17,15 @@ func isCharacterCheck(pattern string) bool {
 	return strings.ContainsAny(class, "&`") || strings.Contains(class, "a-z") || strings.Contains(class, `\w`)
 }
 
+// isFormCheck holds for a pattern that asks only whether a whole text keeps to one class of characters.
+func isFormCheck(pattern *value) bool {
+	before, rest, _ := strings.Cut(pattern.text, "[")
+	class, after, _ := strings.Cut(rest, "]")
+	findsAnother := before == "*" && strings.HasPrefix(class, "!") && after == "*"
+	admitsOnlyIt := before == "^" && !strings.HasPrefix(class, "^") && after == "+$"
+	return findsAnother || admitsOnlyIt
+}
+
 // admitsAnyText holds for a regular expression that is not limited to characters that it spells out.
 func admitsAnyText(pattern string) bool {
 	wildcards := []string{".*", ".+", ".{", "[^", `\S`, hole}

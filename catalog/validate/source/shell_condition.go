@@ -66,8 +66,8 @@ func (sh *shell) unaryTest(operator string, operand *value) *value {
 }
 
 func (sh *shell) binaryTest(left *value, operator string, right word, equality style) *value {
-	if right.text == "2" && isBlock(left) {
-		sh.testsFor2 = true
+	if right.text != "0" && isBlock(left) {
+		sh.sortsStatuses = true
 	}
 	// A status or a flag is compared with a number, however that is written.
 	if _, err := strconv.Atoi(right.text); err == nil && left.field == "" && !left.isExact() {

@@ -219,7 +219,10 @@ func (sh *shell) redirect(r *syntax.Redirect) {
 		sh.streams.in = target
 	case syntax.Hdoc, syntax.DashHdoc:
 		sh.streams.in = text("")
-		if r.Hdoc != nil {
+		isQuoted := r.Word.Lit() == "" || strings.Contains(r.Word.Lit(), `\`)
+		if r.Hdoc != nil && isQuoted {
+			sh.streams.in = sh.countSize(text(r.Hdoc.Lit()))
+		} else if r.Hdoc != nil {
 			sh.streams.in = sh.parts(r.Hdoc.Parts, "$`\\")
 		}
 	case syntax.RdrIn:

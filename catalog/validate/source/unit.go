@@ -83,6 +83,9 @@ func (u *unit) parseShell() {
 	if fault, ok := errors.AsType[syntax.ParseError](err); ok {
 		at := int(fault.Pos.Offset())
 		u.syntaxError = &Mark{u.span(at, at+1), fault.Text}
+		if _, err := parser.Parse(strings.NewReader(strings.ReplaceAll(u.text, "`", " ")), ""); err == nil {
+			u.syntaxError.Text = "the shell runs what stands in backquotes, even within double quotes"
+		}
 		return
 	} else if err != nil {
 		u.unread = &Mark{u.span(0, 0), "it is written for a shell that rba does not read"}
