@@ -83,6 +83,12 @@ func (r reading) missingHint(file source.Path) string {
 	return "add the file, or correct the path"
 }
 
+// startsWithBlank holds for a path such as PLUGIN_DIR/hook.sh, whose start an installer or the user fills in.
+func startsWithBlank(file string) bool {
+	first, _, isNested := strings.Cut(file, "/")
+	return isNested && strings.Contains(first, "_") && first == strings.ToUpper(first)
+}
+
 func isScript(file source.Path) bool { return source.LanguageOfFile(file.Text) != "" }
 
 func isGo(file string) bool { return source.LanguageOfFile(file) == source.Go }
@@ -234,6 +240,8 @@ var relativePath = &Rule{
 				continue
 			case !isOwn && !strings.HasPrefix(file.Text, ".claude/") && (file.Optional || !isScript(file)):
 				root, severity = claude.ProjectDir, Info // a tool of the project, such as ./gradlew
+			case !isOwn && startsWithBlank(file.Text):
+				severity = Info
 			case !isOwn:
 				root = claude.ProjectDir
 			}

@@ -23,9 +23,12 @@ func (m *machine) readStdin(at Span, drain bool) *value {
 	// A function that reads only after some test most likely keeps what it has read.
 	keepsIt := at == m.lastRead && m.calling != nil && m.flow.branch != m.calling.branch
 	// Another script that reads only after some test may have been told what it needs, in its arguments.
-	mayNotNeedIt := at.File != m.lastRead.File && m.flow.branch != m.running.branch
+	mayNotNeedIt := at.File != m.firstRead.File && m.flow.branch != m.running.branch
 	if m.flow.drained && !keepsIt && !mayNotNeedIt {
 		m.code.Rereads = append(m.code.Rereads, Reread{at, m.flow.Condition, false})
+	}
+	if !m.code.ReadsStdin {
+		m.firstRead = at
 	}
 	m.code.ReadsStdin, m.flow.drained = true, m.flow.drained || drain
 	m.lastRead = at

@@ -50,8 +50,8 @@ type machine struct {
 	sortsStatuses bool
 	// all is the branch that all others lie in, and lastRefusal the one that refused last.
 	all, lastRefusal *branch
-	// lastRead is where stdin was last read.
-	lastRead Span
+	// firstRead and lastRead are where stdin was first and last read.
+	firstRead, lastRead Span
 	// opened are the pieces of code that it has come to, and cutShort is set once a limit kept it from some.
 	opened   []*unit
 	cutShort bool

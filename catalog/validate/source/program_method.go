@@ -53,6 +53,9 @@ func (p *program) collectionMethod(self *value, c call) *value {
 		}
 		return madeFrom(self)
 	case "includes", "has":
+		if c.name == "includes" && self.isEventObject() {
+			return p.match(self, c.arg(0), anywhere, c.at) // it looks for no key
+		}
 		return p.contains(self, c.arg(0), c.at)
 	case "slice":
 		if len(c.args) == 1 {

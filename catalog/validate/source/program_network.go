@@ -21,6 +21,9 @@ func (p *program) networkCall(c call) *value {
 	case isVerb && slices.Contains([]string{"requests", "axios", "http.DefaultClient"}, owner):
 	case isVerb && (owner == "http" || owner == "https"):
 		client.abortable = p.language == JavaScript
+	case owner == "net", c.name == "socket.socket":
+		p.actsOnAnyTool() // a socket may be a file on this machine, so this is work but no network call
+		return nil
 	default:
 		return nil
 	}
