@@ -14,6 +14,7 @@ import (
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/internal/lazy"
+	"github.com/rba/rba/internal/places"
 )
 
 // A session that starts in a subfolder does not load the project's settings, so a project's handlers are
@@ -23,7 +24,7 @@ import (
 // for its entry's HandlersFile and passes that a key. The file, which is committed, says what the key runs.
 
 // HandlersFile, in the folder of a project's entry, has the commands of its locating handlers.
-const HandlersFile = "rba-handlers"
+const HandlersFile = places.Handlers
 
 // RunsKey is the member in which a locating handler shows that command, for people and for rba.
 const RunsKey = "x-rba-runs"
@@ -45,7 +46,7 @@ type Locating struct {
 }
 
 // File returns the path of the entry's [HandlersFile] from the project.
-func (l Locating) File() string { return path.Join(".claude/hooks", l.Entry, HandlersFile) }
+func (l Locating) File() string { return path.Join(places.ProjectEntries, l.Entry, HandlersFile) }
 
 func (l Locating) command() string {
 	return "d=$CLAUDE_PROJECT_DIR f=" + l.File() + "; " + locator + "; set -- " + l.Key + `; . "$d/$f"`

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 )
 
@@ -64,7 +65,7 @@ func folderInProject(root string) (string, bool) {
 	if folder, ok := strings.CutPrefix(root, claude.ProjectDir+"/"); ok {
 		return folder, true
 	}
-	const local = ".claude/hooks.local/"
+	const local = places.Dir + "/" + places.LocalEntries + "/"
 	_, entry, ok := strings.Cut(root, "/"+local)
 	return local + entry, ok
 }

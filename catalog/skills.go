@@ -12,6 +12,7 @@ import (
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/layout"
 	"github.com/rba/rba/internal/lazy"
+	"github.com/rba/rba/internal/places"
 )
 
 // OpenSource is [Open] for a folder that someone has named as a place to install from. There, skills
@@ -36,7 +37,7 @@ var notInName = lazy.Regexp(`[^a-z0-9]+`)
 func nameOfFolder(dir string) string {
 	name := filepath.Base(dir)
 	if name == claude.Skills.Folder {
-		name = filepath.Base(strings.TrimSuffix(filepath.Dir(dir), ".claude")) + "-" + name
+		name = filepath.Base(strings.TrimSuffix(filepath.Dir(dir), places.Dir)) + "-" + name
 	} else if IsSafeName(name) {
 		return name
 	}

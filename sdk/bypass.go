@@ -3,6 +3,8 @@ package sdk
 import (
 	"slices"
 	"strings"
+
+	"github.com/rba/rba/internal/places"
 )
 
 // protectedNames are the files and folders to which Claude Code guards writes with a question of its own.
@@ -23,7 +25,7 @@ func (e *Event) questionIsBypassed() bool {
 		return false
 	}
 	text := strings.ToLower(strings.Join([]string{e.Cwd, e.ToolInput.Command, e.ToolInput.File()}, " "))
-	text = strings.NewReplacer(".claude/worktrees/", "", `.claude\worktrees\`, "").Replace(text)
+	text = strings.NewReplacer(places.ProjectWorktrees+"/", "", `.claude\worktrees\`, "").Replace(text)
 	endsName := func(r rune) bool { return strings.ContainsRune(" \t\n/\\'\"`=<>|&;(){},", r) }
 	for name := range strings.FieldsFuncSeq(text, endsName) {
 		if slices.Contains(protectedNames, name) {

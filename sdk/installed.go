@@ -5,10 +5,8 @@ import (
 	"path/filepath"
 
 	"github.com/rba/rba/internal/layers"
+	"github.com/rba/rba/internal/places"
 )
-
-// settingsDir is the folder of a project's settings, and by default of the user's.
-const settingsDir = layers.SettingsDir
 
 // entryVariable is set by the launcher to its entry's folder. The executable may lie anywhere.
 const entryVariable = "RBA_ENTRY"
@@ -24,7 +22,7 @@ func (e *Event) InstalledForUser() bool {
 func (e *Event) entryProject() string {
 	entry := filepath.Clean(e.Getenv(entryVariable))
 	settings := filepath.Dir(filepath.Dir(entry))
-	if !filepath.IsAbs(entry) || !layers.IsInstalled(entry) || filepath.Base(settings) != settingsDir {
+	if !filepath.IsAbs(entry) || !layers.IsInstalled(entry) || filepath.Base(settings) != places.Dir {
 		return ""
 	}
 	project := filepath.Dir(settings)

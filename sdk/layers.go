@@ -4,10 +4,11 @@ import (
 	"slices"
 
 	"github.com/rba/rba/internal/layers"
+	"github.com/rba/rba/internal/places"
 )
 
 // BundleOptionsFile is the file of an installed bundle that holds its options, in the form of rba.json.
-const BundleOptionsFile = layers.BundleFile
+const BundleOptionsFile = places.BundleOptions
 
 // optionsFiles returns the layers that the hook reads, the weakest first.
 func (e *Event) optionsFiles() []layers.File {

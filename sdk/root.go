@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk/internal/paths"
 )
 
@@ -39,11 +40,11 @@ func (e *Event) settingsRoot() string {
 	if Within(owner, started) {
 		return owner
 	}
-	if isDir(filepath.Join(started, settingsDir)) {
+	if isDir(filepath.Join(started, places.Dir)) {
 		return started
 	}
 	repo, ok := FindRepository(started)
-	if ok && isDir(filepath.Join(repo.Root, settingsDir)) && RealPath(repo.Root) != RealPath(e.Home()) {
+	if ok && isDir(filepath.Join(repo.Root, places.Dir)) && RealPath(repo.Root) != RealPath(e.Home()) {
 		return repo.Root
 	}
 	return started
@@ -67,12 +68,7 @@ func (e *Event) Home() string {
 }
 
 // ConfigDir returns the folder of the user's own Claude Code settings, or "" when there is none.
-func (e *Event) ConfigDir() string {
-	if dir := e.Getenv("CLAUDE_CONFIG_DIR"); dir != "" || e.Home() == "" {
-		return dir
-	}
-	return filepath.Join(e.Home(), settingsDir)
-}
+func (e *Event) ConfigDir() string { return places.UserDir(e.Getenv, e.Home()) }
 
 // cacheDir returns rba's folder in the user's cache.
 func (e *Event) cacheDir() (string, error) {

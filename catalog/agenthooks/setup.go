@@ -10,6 +10,7 @@ import (
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/internal/agents"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 )
 
@@ -67,10 +68,10 @@ func Inspect(a *agents.Agent, site Site) *Setup {
 	s.Used = err == nil
 	if a.ReadsClaudes() {
 		if a == &agents.Cursor {
-			s.load("user", filepath.Join(site.ClaudeDir, "settings.json"))
+			s.load("user", filepath.Join(site.ClaudeDir, places.Settings))
 		}
-		s.load("project", filepath.Join(site.Project, ".claude", "settings.json"))
-		s.load("local", filepath.Join(site.Project, ".claude", "settings.local.json"))
+		s.load("project", filepath.Join(site.Project, places.Dir, places.Settings))
+		s.load("local", filepath.Join(site.Project, places.Dir, places.LocalSettings))
 	} else {
 		s.load("user", filepath.Join(s.folder, a.HooksFile))
 		if project := filepath.Join(s.checkout(), a.Folder); sdk.RealPath(project) != sdk.RealPath(s.folder) {
@@ -115,7 +116,7 @@ func (s *Setup) load(scope, name string) {
 		return
 	}
 	file, faults := &File{Path: name, Scope: scope, Doc: doc}, Faults(s.Agent, doc)
-	entries := filepath.Join(s.site.Project, ".claude", "hooks")
+	entries := filepath.Join(s.site.Project, places.ProjectEntries)
 	if scope == "user" {
 		entries = filepath.Join(s.site.ClaudeDir, "hooks")
 	}

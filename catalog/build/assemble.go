@@ -10,6 +10,7 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/buildid"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/templates"
 )
 
@@ -86,7 +87,7 @@ func (f *Folder) newBuildID() buildid.ID {
 func (f *Folder) bundleFiles() ([]catalog.File, error) {
 	files, err := f.sharedFiles(f.entry, func(name string) bool {
 		// A plugin may be the whole of a repository, with that project's settings and builds in it.
-		return isGitControl(name) || name == catalog.TestsFile || name == ".claude" || name == catalog.MarketplaceFile ||
+		return isGitControl(name) || name == catalog.TestsFile || name == places.Dir || name == catalog.MarketplaceFile ||
 			f.entry.Has(path.Join(name, markerFile))
 	})
 	files = slices.DeleteFunc(files, func(file catalog.File) bool {

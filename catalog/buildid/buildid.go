@@ -11,11 +11,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 )
 
 // File is the name of the build-id in an entry's folder.
-const File = "build-id"
+const File = places.BuildID
 
 // Launcher is the version of the launcher, and so of the built entry, that rba writes. With version 1
 // the source is a folder, a process runs one hook, and executables are compiled into the entry's folder.

@@ -6,6 +6,7 @@ import (
 	"runtime"
 
 	"github.com/rba/rba/internal/owner"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 )
 
@@ -19,9 +20,9 @@ type SettingsFile struct {
 // Path returns the file's path.
 func (f SettingsFile) Path() string {
 	if f.Local {
-		return filepath.Join(f.Folder, ".claude", "settings.local.json")
+		return filepath.Join(f.Folder, places.Dir, places.LocalSettings)
 	}
-	return filepath.Join(f.Folder, ".claude", "settings.json")
+	return filepath.Join(f.Folder, places.Dir, places.Settings)
 }
 
 // SettingsFrom returns the files, besides the user's, that a session loads when it starts in a folder.
@@ -48,7 +49,7 @@ func MainCheckout(dir, home string) (string, bool) {
 			return "", false
 		}
 	}
-	for _, name := range []string{".", ".git", ".claude"} {
+	for _, name := range []string{".", ".git", places.Dir} {
 		if info, err := os.Lstat(filepath.Join(checkout, name)); err == nil && !owner.IsUser(info) {
 			return "", false
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/rba/rba/catalog/options"
 	"github.com/rba/rba/catalog/validate"
 	"github.com/rba/rba/internal/conflict"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 )
 
@@ -126,7 +127,7 @@ type place struct {
 func (p place) String() string { return fmt.Sprintf("%s:%d", p.file, max(p.Line, 1)) }
 
 func (c *checkup) report(at place, severity validate.Severity, rule, message, hint string) {
-	holdsHandlers := slices.Contains([]string{"settings.json", "hooks.json"}, filepath.Base(at.file))
+	holdsHandlers := slices.Contains([]string{places.Settings, "hooks.json"}, filepath.Base(at.file))
 	if holdsHandlers && conflict.HasMarkers(read(at.file)) {
 		hint = "the file has merge markers; run rba install, which resolves those that are rba's"
 	}

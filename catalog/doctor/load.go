@@ -15,6 +15,7 @@ import (
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/catalog/trial"
 	"github.com/rba/rba/catalog/validate"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk/secret"
 )
 
@@ -80,9 +81,9 @@ func (c *checkup) loadSettings() {
 
 func (c *checkup) loadScope(scope *install.Scope, isLoaded bool) {
 	c.scopes = append(c.scopes, scope)
-	options := "rba.json"
+	options := places.Options
 	if scope.Name == install.Local {
-		options = "rba.local.json"
+		options = places.LocalOptions
 	}
 	c.validate(scope.Path(options))
 	c.checkUnread(scope)
@@ -121,7 +122,7 @@ func (c *checkup) checkUnread(scope *install.Scope) {
 	}
 	names := []string{"hooks.json", "hooks/hooks.json", "settings.jsonc"}
 	if scope.Name == install.User && len(c.Site.Scopes()) > 1 { // started in the home, the client takes it for a project
-		names = append(names, "settings.local.json")
+		names = append(names, places.LocalSettings)
 	}
 	for _, name := range names {
 		file := readSettings(scope.Path(name))

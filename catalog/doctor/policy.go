@@ -12,6 +12,7 @@ import (
 	"github.com/rba/rba/catalog/options"
 	"github.com/rba/rba/catalog/validate"
 	"github.com/rba/rba/internal/layers"
+	"github.com/rba/rba/internal/places"
 )
 
 // An installedHook is one scope's or one plugin's copy of a hook that rba built.
@@ -179,7 +180,7 @@ func (c *checkup) checkBundleOptions(scope *install.Scope, lock *install.Lock) {
 	}
 	children, _ := os.ReadDir(scope.EntriesPath()) // the folder need not exist
 	for _, child := range children {
-		switch file := filepath.Join(scope.EntriesPath(), child.Name(), layers.BundleFile); {
+		switch file := filepath.Join(scope.EntriesPath(), child.Name(), places.BundleOptions); {
 		case !exists(file):
 		case lock.OptionsFile(child.Name()) == "":
 			c.report(place{file: file}, validate.Error, "stray-file",

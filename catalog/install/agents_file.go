@@ -15,6 +15,7 @@ import (
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/internal/agents"
 	"github.com/rba/rba/internal/atomicfile"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 )
 
@@ -35,7 +36,7 @@ func (s *Scope) agentRoot(entry string) string {
 	project := sdk.RealPath(s.Site.Project)
 	repo, _ := sdk.FindRepository(project)
 	below, _ := filepath.Rel(cmp.Or(repo.Root, project), project) // that is the project, or above it
-	return filepath.ToSlash(filepath.Join(below, ".claude", s.folder(entry)))
+	return filepath.ToSlash(filepath.Join(below, places.Dir, s.folder(entry)))
 }
 
 // agentHandlers returns the handlers that an agent's file should hold for an entry, whichever hooks are enabled.

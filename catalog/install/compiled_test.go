@@ -15,6 +15,7 @@ import (
 	"github.com/rba/rba/catalog/build"
 	"github.com/rba/rba/catalog/buildid"
 	"github.com/rba/rba/internal/claudetest"
+	"github.com/rba/rba/internal/places"
 )
 
 // echoing stands for every executable, so that nothing is compiled.
@@ -96,7 +97,7 @@ func TestHooksComeAndGoInTheHandlerThatTheyShare(t *testing.T) {
 			t.Errorf("after %s the settings are\n%s", step.command, w.get("settings.json"))
 		}
 	}
-	if got := w.before(); w.get(lockName) != strings.SplitN(whole["my project/.claude/"+lockName], " ", 2)[1] {
+	if got := w.before(); w.get(places.Lock) != strings.SplitN(whole["my project/.claude/"+places.Lock], " ", 2)[1] {
 		t.Errorf("the lock did not come back with %q", got)
 	}
 	w.replace("settings.json", ", {\"hooks\": [{\"type\": \"command\", \"command\": \"true\"}]}", "")

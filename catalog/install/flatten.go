@@ -13,6 +13,7 @@ import (
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/layout"
 	"github.com/rba/rba/internal/lazy"
+	"github.com/rba/rba/internal/places"
 )
 
 // flatText returns a file of a component as it has to read once the component has left the plugin.
@@ -107,7 +108,7 @@ func (p *plugin) rootInProse() string { return p.scope.inProse(p.scope.folder(p.
 // inProse spells a file of the scope for the model. One that is shared has to be relative.
 func (s *Scope) inProse(file string) string {
 	if s.Name == Project {
-		return ".claude/" + file
+		return places.Dir + "/" + file
 	}
 	return filepath.ToSlash(s.Path(file))
 }

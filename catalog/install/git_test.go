@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/rba/rba/internal/git"
+	"github.com/rba/rba/internal/places"
 )
 
 func TestAPasswordReachesTheServerAndNothingElse(t *testing.T) {
@@ -44,7 +45,7 @@ func TestAPasswordReachesTheServerAndNothingElse(t *testing.T) {
 	plan, err := in.Install(background, []string{"alpha"}, from(password))
 	must(t, err)
 	must(t, plan.Apply(background))
-	if lock := w.get(lockName); strings.Contains(lock, password) || !strings.Contains(lock, server.URL+"/.git") || !strings.Contains(lock, `"commit"`) {
+	if lock := w.get(places.Lock); strings.Contains(lock, password) || !strings.Contains(lock, server.URL+"/.git") || !strings.Contains(lock, `"commit"`) {
 		t.Errorf("the lock reads\n%s", lock)
 	}
 }

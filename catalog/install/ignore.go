@@ -12,6 +12,7 @@ import (
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/internal/git"
 	"github.com/rba/rba/internal/lazy"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 )
 
@@ -43,7 +44,7 @@ func ignorePattern(name string) string {
 	return "/" + strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, " ", `\ `, "\n", "?").Replace(name)
 }
 
-const localIgnoreFile = localDir + "/" + ignoreName
+const localIgnoreFile = places.LocalEntries + "/" + ignoreName
 
 // planIgnores hides the local scope from git before any of it is written. Its folder ignores
 // itself; its files in shared folders go in the repository's own list, which is never committed.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/rba/rba"
+	"github.com/rba/rba/internal/places"
 )
 
 func TestASecondRunHasNothingToDo(t *testing.T) {
@@ -138,7 +139,7 @@ func TestTheProjectsSkillServesItsLocalScopeToo(t *testing.T) {
 	project.equals(want)
 
 	// A pull brings the project's install, and git replaces the ignored local skill.
-	pulled := files{lockName: project.get(lockName), "skills/review/SKILL.md": project.get("skills/review/SKILL.md")}
+	pulled := files{places.Lock: project.get(places.Lock), "skills/review/SKILL.md": project.get("skills/review/SKILL.md")}
 	project.run("uninstall kit")
 	local.run("install kit")
 	project.refuses("install kit", "uninstall kit from the project's other scope")

@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 )
 
@@ -26,8 +27,8 @@ func (s *Scope) checkSettingsLink() error {
 		return nil
 	}
 	target := sdk.RealPath(s.SettingsPath())
-	isUsers := samePlace(target, filepath.Join(s.Site.ConfigDir, "settings.json"))
-	isAnotherProjects := s.Name == Project && filepath.Base(filepath.Dir(target)) == ".claude"
+	isUsers := samePlace(target, filepath.Join(s.Site.ConfigDir, places.Settings))
+	isAnotherProjects := s.Name == Project && filepath.Base(filepath.Dir(target)) == places.Dir
 	if isUsers || isAnotherProjects {
 		return fmt.Errorf("%s is a symbolic link to %s, where these handlers would run outside this project; "+
 			"put a file in its place", s.SettingsPath(), target)

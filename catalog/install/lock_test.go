@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/rba/rba/internal/places"
 )
 
 // Users have stored locks like these. Never change one: add a file for a new format.
@@ -53,7 +55,7 @@ func TestABadLockIsRefused(t *testing.T) {
 		t.Run(c.replacement, func(t *testing.T) {
 			w := newWorld(t, Project)
 			w.run("install alpha")
-			w.replace(lockName, c.old, c.replacement)
+			w.replace(places.Lock, c.old, c.replacement)
 			w.force = true
 			for _, command := range []string{"uninstall alpha", "install gamma", "restore", "update", "disable alpha"} {
 				w.refuses(command, c.message)
@@ -86,7 +88,7 @@ func FuzzParseLock(f *testing.F) {
 }
 
 func TestLinksLeadNoChangeElsewhere(t *testing.T) {
-	for _, link := range []string{".", "hooks", "hooks/kit", "hooks/kit/hooks", "hooks/kit/run", "hooks/kit/libexec", "skills", "skills/review", lockName} {
+	for _, link := range []string{".", "hooks", "hooks/kit", "hooks/kit/hooks", "hooks/kit/run", "hooks/kit/libexec", "skills", "skills/review", places.Lock} {
 		t.Run(link, func(t *testing.T) {
 			w := newWorld(t, Project)
 			w.run("install kit")

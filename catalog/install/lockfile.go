@@ -20,6 +20,7 @@ import (
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/internal/conflict"
+	"github.com/rba/rba/internal/places"
 )
 
 func newLock() *Lock { return &Lock{Format: Format, Entries: map[string]*Record{}} }
@@ -131,7 +132,7 @@ func (s *Scope) checkRecord(name string, record *Record) error {
 }
 
 func checkEntryName(name string) error {
-	if !catalog.IsSafeName(name) || strings.EqualFold(name, lockName) {
+	if !catalog.IsSafeName(name) || strings.EqualFold(name, places.Lock) {
 		return fmt.Errorf("%q cannot be the name of an entry", name)
 	}
 	return nil

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/internal/git"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 )
 
@@ -143,7 +144,7 @@ func worktreesOf(project string) []string {
 
 // checkHidden makes sure that a change to the local settings leaves the clone clean for git.
 func (s *Scope) checkHidden() error {
-	ctx, name := context.Background(), ".claude/"+s.settings
+	ctx, name := context.Background(), places.Dir+"/"+s.settings
 	if tracked, _ := git.Run(ctx, s.Site.Project, nil, "ls-files", "--", name); tracked != "" {
 		return errors.New("git tracks " + s.SettingsPath() + ", so rba leaves it alone")
 	}

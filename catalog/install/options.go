@@ -8,12 +8,13 @@ import (
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/buildid"
 	"github.com/rba/rba/catalog/options"
+	"github.com/rba/rba/internal/places"
 )
 
 // OptionsFile returns the file of the scope that holds an entry's options, or "" if it carries none.
 func (l *Lock) OptionsFile(entry string) string {
 	if record := l.Entries[entry]; record != nil {
-		for _, entries := range []string{"hooks", localDir} {
+		for _, entries := range []string{"hooks", places.LocalEntries} {
 			if file := path.Join(entries, entry, catalog.BundleOptionsFile); record.Files[file] != "" {
 				return file
 			}

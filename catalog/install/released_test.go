@@ -10,6 +10,7 @@ import (
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/build"
 	"github.com/rba/rba/catalog/buildid"
+	"github.com/rba/rba/internal/places"
 )
 
 // restoreRelease makes the world one in which rba 0.1.0 has installed, and whose launcher has compiled.
@@ -100,7 +101,7 @@ func TestAnUpdateMovesItToTheNewLayout(t *testing.T) {
 
 func TestReformattingWhatItGeneratedIsNoEdit(t *testing.T) {
 	w := releasedWorld(t)
-	for _, name := range []string{"hooks/guardrails/hooks/hooks.json", "hooks/greeter/rba-meta.json", lockName} {
+	for _, name := range []string{"hooks/guardrails/hooks/hooks.json", "hooks/greeter/rba-meta.json", places.Lock} {
 		w.put(name, strings.ReplaceAll(w.get(name), "  ", "\t"))
 	}
 	w.run("update")

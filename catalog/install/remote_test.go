@@ -10,6 +10,7 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/internal/git"
+	"github.com/rba/rba/internal/places"
 )
 
 // newMarket returns a world in which git reaches no server, and finds https://github.com/acme in the folder acme.
@@ -185,7 +186,7 @@ func TestALockCannotNameWhatAMarketplaceMayNot(t *testing.T) {
 	w.commit(farPlugin("", "one"))
 	w.lists(`{"source": "github", "repo": "acme/far"}`)
 	w.run("install far")
-	w.replace(lockName, "https://github.com/acme/far.git", "ext::touch ran")
+	w.replace(places.Lock, "https://github.com/acme/far.git", "ext::touch ran")
 	w.refuses("restore", "is not an https, ssh or git URL")
 }
 

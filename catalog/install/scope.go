@@ -16,6 +16,7 @@ import (
 
 	"github.com/rba/rba/catalog/cache"
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 )
 
@@ -45,10 +46,8 @@ type Site struct {
 func Locate(project string) Site {
 	site := Site{Project: project, Cache: cache.Locate(project)}
 	site.Home, _ = os.UserHomeDir() // with no home there is no user scope
-	if dir := os.Getenv("CLAUDE_CONFIG_DIR"); dir != "" {
+	if dir := places.UserDir(os.Getenv, site.Home); dir != "" {
 		site.ConfigDir, _ = filepath.Abs(dir)
-	} else if site.Home != "" {
-		site.ConfigDir = filepath.Join(site.Home, ".claude")
 	}
 	return site
 }
@@ -77,23 +76,20 @@ func (s Site) Scope(name ScopeName) (*Scope, error) {
 		return nil, fmt.Errorf("%s holds your own settings, not a project's; "+
 			"use --scope user, or name a project with --project", scope.Dir)
 	case name == Local:
-		scope.settings, scope.lock, scope.entries = "settings.local.json", localDir+"/"+lockName, localDir
+		scope.settings, scope.entries = places.LocalSettings, places.LocalEntries
+		scope.lock = places.LocalEntries + "/" + places.Lock
 	}
 	return scope, nil
 }
 
 func (s Site) projectScope() *Scope {
-	dir := filepath.Join(s.Project, ".claude")
-	return &Scope{Name: Project, Site: s, Dir: dir, settings: "settings.json", lock: lockName, entries: "hooks"}
+	dir := filepath.Join(s.Project, places.Dir)
+	return &Scope{Name: Project, Site: s, Dir: dir, settings: places.Settings, lock: places.Lock, entries: places.Entries}
 }
 
 func samePlace(a, b string) bool { return sdk.RealPath(a) == sdk.RealPath(b) }
 
-const (
-	lockName   = "rba.lock.json"
-	localDir   = "hooks.local"
-	ignoreName = ".gitignore"
-)
+const ignoreName = ".gitignore"
 
 // A Scope is one place to install. Its files are named from Dir, with forward slashes.
 type Scope struct {

@@ -11,6 +11,7 @@ import (
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 )
 
@@ -145,7 +146,7 @@ func isEmpty(n *jsondoc.Node) bool {
 // hooksRunBy returns the hooks of an entry that a handler runs, even if someone has edited it: it calls
 // the entry's launcher, however that is quoted or wrapped, or bears the mark of one of its hooks.
 func (s *Scope) hooksRunBy(entry string, record *Record, h claude.Handler) []string {
-	if s.Name == Project && strings.Contains(h.Command, ".claude/"+s.handlersFile(entry)) {
+	if s.Name == Project && strings.Contains(h.Command, places.Dir+"/"+s.handlersFile(entry)) {
 		if hooks := s.hooksRunBy(entry, record, claude.Handler{Command: catalog.ShownCommand(h)}); hooks != nil {
 			return hooks
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/internal/atomicfile"
 	"github.com/rba/rba/internal/git"
+	"github.com/rba/rba/internal/places"
 )
 
 // MaxSubfolders is how many folders the patterns of a lock may select.
@@ -25,7 +26,7 @@ const MaxSubfolders = 2000
 // The files of a subfolder, from that folder.
 const (
 	subfolderSettings = "/.claude/settings.json"
-	subfolderLock     = "/.claude/" + lockName
+	subfolderLock     = "/.claude/" + places.Lock
 )
 
 // ParseSubfolders checks patterns as a user typed them, and spells them for the lock. It never returns nil.
@@ -131,7 +132,7 @@ func (s Site) Selects(patterns []string, folder string) bool {
 }
 
 func selects(patterns []string, folder string, isPackage bool) (selected bool) {
-	if folder == "." || slices.Contains(strings.Split(folder, "/"), ".claude") {
+	if folder == "." || slices.Contains(strings.Split(folder, "/"), places.Dir) {
 		return false
 	}
 	for _, pattern := range patterns {
@@ -184,7 +185,7 @@ func (s *Scope) subfolders(ctx context.Context, lock *Lock) ([]subfolder, error)
 // below returns the scope with a subfolder's .claude in place of the project's.
 func (s *Scope) below(folder string) *Scope {
 	below := *s
-	below.Dir = filepath.Join(s.Site.Project, filepath.FromSlash(folder), ".claude")
+	below.Dir = filepath.Join(s.Site.Project, filepath.FromSlash(folder), places.Dir)
 	return &below
 }
 

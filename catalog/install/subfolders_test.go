@@ -10,6 +10,7 @@ import (
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/internal/claudetest"
 	"github.com/rba/rba/internal/git"
+	"github.com/rba/rba/internal/places"
 )
 
 // runGit runs git in the project. It has to succeed.
@@ -118,7 +119,7 @@ func TestPackagesComeMoveAndGo(t *testing.T) {
 	w.save()
 	w.runGit("mv", "packages/api", "server")
 	w.runGit("rm", "--quiet", "packages/blank/x")
-	w.write("my project", files{"packages/new/a": "", "packages/own/a": "", "packages/own/.claude/" + lockName: "{}"})
+	w.write("my project", files{"packages/new/a": "", "packages/own/a": "", "packages/own/.claude/" + places.Lock: "{}"})
 	lock, err := w.scope.ReadLock()
 	must(t, err)
 	if drift := w.scope.SubfolderDrift(background, lock); len(drift) != 3 {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/records"
 )
@@ -192,7 +193,7 @@ func exampleOf(d records.Decision) Example {
 		Copy: d.Copy, Exception: exceptionFor(d),
 	}
 	if example.Exception != nil {
-		example.ExceptionFile = ".claude/rba.json"
+		example.ExceptionFile = places.ProjectOptions
 		if d.Scope == records.UserScope {
 			example.ExceptionFile = "~/.claude/rba.json"
 		}

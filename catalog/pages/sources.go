@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk/secret"
 )
 
@@ -57,7 +58,7 @@ func (e *Entry) sources() ([]source, error) {
 func (e *Entry) isNotSource(name string) bool {
 	switch base := path.Base(name); {
 	case name == catalog.ReadmeFile, strings.HasSuffix(base, "_test.go"),
-		slices.Contains([]string{"testdata", "node_modules", "vendor", ".claude", ".gitignore", ".gitattributes"}, base):
+		slices.Contains([]string{"testdata", "node_modules", "vendor", places.Dir, ".gitignore", ".gitattributes"}, base):
 		return true
 	case name == catalog.LauncherFile:
 		return e.Built || len(e.Includes) > 0

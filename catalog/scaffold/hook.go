@@ -15,6 +15,7 @@ import (
 	"github.com/rba/rba/catalog/build"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/internal/suggest"
 	"github.com/rba/rba/sdk"
 )
@@ -138,7 +139,9 @@ func newMeta(h Hook, ex example, everyTool bool) catalog.Meta {
 		Disable:     disableSentence(h.Name),
 	}
 	if ex.Action() == "worktree" {
-		meta.SideEffects = &catalog.SideEffects{Writes: []string{".claude/worktrees/"}, Runs: []string{"git worktree add"}}
+		meta.SideEffects = &catalog.SideEffects{
+			Writes: []string{places.ProjectWorktrees + "/"}, Runs: []string{"git worktree add"},
+		}
 	}
 	if everyTool {
 		meta.Waivers = map[string]string{"catch-all-matcher": "It is meant to see the calls of every tool."}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 )
 
@@ -210,12 +211,12 @@ func (m *movingFiles) place(original string) string {
 // repoint makes the paths through .claude/hooks in a text lead to the installed copies.
 func (m *movingFiles) repoint(text, name string) string {
 	return hooksPath().ReplaceAllStringFunc(text, func(match string) string {
-		rest := strings.TrimRight(strings.TrimPrefix(match, ".claude/hooks/"), "/.")
+		rest := strings.TrimRight(strings.TrimPrefix(match, places.ProjectEntries+"/"), "/.")
 		place := m.place(filepath.Join(m.origin.hooksFolder(), rest))
 		if place == "" {
 			return match
 		}
-		return path.Join(".claude/hooks", name, place) + strings.TrimPrefix(match, ".claude/hooks/"+rest)
+		return path.Join(places.ProjectEntries, name, place) + strings.TrimPrefix(match, places.ProjectEntries+"/"+rest)
 	})
 }
 

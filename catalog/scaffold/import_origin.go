@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 )
 
@@ -23,22 +24,22 @@ func OriginOf(given string) (Origin, error) {
 	if err != nil {
 		return Origin{}, err
 	}
-	if repo, ok := sdk.FindRepository(settings); ok && given == "" && !isThere(filepath.Join(settings, ".claude")) {
+	if repo, ok := sdk.FindRepository(settings); ok && given == "" && !isThere(filepath.Join(settings, places.Dir)) {
 		settings = repo.Root
 	}
 	if info, err := os.Stat(settings); err == nil && info.IsDir() {
-		holdsSettings := isThere(filepath.Join(settings, "settings.json")) || info.Name() == ".claude"
-		if isThere(filepath.Join(settings, ".claude")) || !holdsSettings {
-			settings = filepath.Join(settings, ".claude")
+		holdsSettings := isThere(filepath.Join(settings, places.Settings)) || info.Name() == places.Dir
+		if isThere(filepath.Join(settings, places.Dir)) || !holdsSettings {
+			settings = filepath.Join(settings, places.Dir)
 		}
-		settings = filepath.Join(settings, "settings.json")
+		settings = filepath.Join(settings, places.Settings)
 	}
 	o := Origin{Settings: settings, Project: filepath.Dir(settings)}
 	o.Home, _ = os.UserHomeDir() // without one, paths from ~ stay as they are
 	switch {
-	case o.Project == filepath.Join(o.Home, ".claude") || o.Project == filepath.Clean(os.Getenv("CLAUDE_CONFIG_DIR")):
+	case o.Project == filepath.Join(o.Home, places.Dir) || o.Project == filepath.Clean(places.UserDir(os.Getenv, o.Home)):
 		o.Project = ""
-	case filepath.Base(o.Project) == ".claude":
+	case filepath.Base(o.Project) == places.Dir:
 		o.Project = filepath.Dir(o.Project)
 	}
 	return o, nil
@@ -57,7 +58,7 @@ func (Origin) resolve(cwd, name string) string {
 
 // hooksFolder returns the folder in which the settings' own scripts usually are.
 func (o Origin) hooksFolder() string {
-	return filepath.Join(cmp.Or(o.Project, o.Home), ".claude", "hooks")
+	return filepath.Join(cmp.Or(o.Project, o.Home), places.ProjectEntries)
 }
 
 // namedInHooksFolder returns the files that a text names by a path through .claude/hooks, other than to write them.
@@ -75,7 +76,7 @@ func (o Origin) namedInHooksFolder(text string) []string {
 // hooksFolderOf returns the project's or the user's hooks folder, if a file is inside one.
 func (o Origin) hooksFolderOf(file string) string {
 	for _, root := range []string{o.Project, o.Home} {
-		if folder := filepath.Join(root, ".claude", "hooks"); root != "" && file != folder && sdk.Within(folder, file) {
+		if folder := filepath.Join(root, places.ProjectEntries); root != "" && file != folder && sdk.Within(folder, file) {
 			return folder
 		}
 	}
@@ -96,7 +97,7 @@ func (o Origin) areaOf(file string) area {
 // isHooksOwn reports whether a path lies in a folder of scripts, as opposed to one that also holds the
 // files of a project or a user.
 func (o Origin) isHooksOwn(folder, name string) bool {
-	isShared := folder == o.Project || folder == o.Home || filepath.Base(folder) == ".claude"
+	isShared := folder == o.Project || folder == o.Home || filepath.Base(folder) == places.Dir
 	return !isShared && sdk.Within(folder, name)
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/internal/lazy"
+	"github.com/rba/rba/internal/places"
 )
 
 var (
@@ -38,7 +39,7 @@ func (o Origin) isOwnScript(file string) bool {
 	isOwn := path.Ext(file) == ".sh"
 	for dir := range strings.SplitSeq(filepath.ToSlash(filepath.Dir(shown)), "/") {
 		switch dir {
-		case ".claude", ".config", ".github", "hooks", "scripts", "script", "bin", "tools":
+		case places.Dir, ".config", ".github", "hooks", "scripts", "script", "bin", "tools":
 			isOwn = true
 		case "node_modules", "vendor", "venv":
 			return false

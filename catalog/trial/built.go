@@ -18,6 +18,7 @@ import (
 	"github.com/rba/rba/catalog/build"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/internal/places"
 )
 
 // A builtEntry is an entry as it would be installed, ready to be put in any number of scratch projects.
@@ -135,7 +136,7 @@ var ownExecutable = sync.OnceValues(func() ([]byte, error) {
 	return os.ReadFile(name)
 })
 
-func (b *builtEntry) installDir() string { return ".claude/hooks/" + b.entry.Name }
+func (b *builtEntry) installDir() string { return places.ProjectEntries + "/" + b.entry.Name }
 
 // install puts the entry in a scratch project, and returns its handlers as a session there loads them.
 func (b *builtEntry) install(s *scratch) ([]claude.Loaded, error) {

@@ -16,6 +16,7 @@ import (
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/internal/lazy"
+	"github.com/rba/rba/internal/places"
 )
 
 // A Project is a session as the client would start it in a real project, in the user's own environment.
@@ -71,10 +72,10 @@ func OpenProject(dir string) (*Project, error) {
 	}
 	p := &Project{
 		Session:   Session{Project: dir, Home: home, Env: os.Environ(), PluginData: map[string]string{}},
-		configDir: cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")),
+		configDir: cmp.Or(places.UserDir(os.Getenv, home), places.Dir),
 	}
 	merged := settings{enabledPlugins: map[string]any{}, env: map[string]any{}}
-	p.loadSettings("user", filepath.Join(p.configDir, "settings.json"), &merged)
+	p.loadSettings("user", filepath.Join(p.configDir, places.Settings), &merged)
 	for _, file := range claude.SettingsFrom(dir, home) {
 		if file.Local {
 			p.loadSettings("local", file.Path(), &merged)
@@ -128,7 +129,7 @@ func (p *Project) addLocating(r claude.Registration, scope string) {
 // loadPlugins takes those that settings enable, and those in a skills folder that settings do not disable.
 func (p *Project) loadPlugins(enabled map[string]any) {
 	folders := map[string]string{}
-	for _, skills := range []string{filepath.Join(p.Project, ".claude", "skills"), filepath.Join(p.configDir, "skills")} {
+	for _, skills := range []string{filepath.Join(p.Project, places.Dir, "skills"), filepath.Join(p.configDir, "skills")} {
 		children, _ := os.ReadDir(skills) // most have no such folder
 		for _, child := range children {
 			id, dir := child.Name()+"@skills-dir", filepath.Join(skills, child.Name())

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/internal/places"
 )
 
 // A scratch is a project and a HOME of their own, with an entry installed and a session in them.
@@ -117,7 +118,7 @@ func (s *scratch) setUp(ctx context.Context, c Case, entry *catalog.Entry, hook 
 	if c.Options != nil {
 		options, err := jsondoc.Marshal(map[string]any{"hooks": s.expandAll(c.sections(entry, hook))})
 		if err == nil {
-			err = writeFiles(s.Project, catalog.File{Path: ".claude/rba.json", Data: options})
+			err = writeFiles(s.Project, catalog.File{Path: places.ProjectOptions, Data: options})
 		}
 		if err != nil {
 			return err

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/internal/places"
 )
 
 // ErrNothing is the error of a path at which there is nothing to check.
@@ -122,7 +123,7 @@ func (f *finder) addFolder(dir string) error {
 		f.addProject(&catalog.Catalog{FS: fsys, Dir: parent}, base)
 	case base == ".claude-plugin", base == "hooks" && catalog.IsPlugin(fsys, ".") && exists(fsys, catalog.PluginHooksFile):
 		return f.addFolder(parent)
-	case base == configDir, isHook(fsys, base):
+	case base == places.Dir, isHook(fsys, base):
 		return f.search(&catalog.Catalog{FS: fsys, Dir: parent}, base, 0)
 	default:
 		return f.search(&catalog.Catalog{FS: os.DirFS(dir), Dir: dir}, ".", 0)

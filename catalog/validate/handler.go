@@ -11,6 +11,7 @@ import (
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/catalog/validate/source"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 )
 
@@ -184,6 +185,6 @@ func runsOf(n *jsondoc.Node) *jsondoc.Node {
 // isCopy reports whether a handler is a project's, copied to where a session in a subfolder loads it.
 func (s *Subject) isCopy(h *Handler) bool {
 	l, isLocating := catalog.ParseLocating(claude.Handler{Command: h.Node.Get("command").Str()})
-	isProject := s.has("rba.lock.json") || s.has(path.Join("hooks", l.Entry))
-	return isLocating && (path.Base(h.File.Path) == localSettings || !isProject)
+	isProject := s.has(places.Lock) || s.has(path.Join("hooks", l.Entry))
+	return isLocating && (path.Base(h.File.Path) == places.LocalSettings || !isProject)
 }

@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+
+	"github.com/rba/rba/internal/places"
 )
 
 // isUsersFolder reports whether a folder holds the user's own settings, which apply in every project.
 func isUsersFolder(dir string) bool {
 	home, _ := os.UserHomeDir()
-	config, _ := filepath.Abs(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, configDir)))
-	isDefault := home != "" && dir == filepath.Join(home, configDir)
+	config, _ := filepath.Abs(cmp.Or(places.UserDir(os.Getenv, home), places.Dir))
+	isDefault := home != "" && dir == filepath.Join(home, places.Dir)
 	return isDefault || dir == config
 }
 

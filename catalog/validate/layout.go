@@ -12,18 +12,19 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/internal/places"
 )
 
 // Enclosing returns the folder to check when none is named: the nearest catalog, plugin, hook or
 // project that dir lies in. An entry in a catalog's hooks/ or plugins/ stands for that catalog.
 func Enclosing(dir string) string {
 	for up := range foldersUp(dir) {
-		fsys, config := os.DirFS(up), filepath.Join(up, configDir)
+		fsys, config := os.DirFS(up), filepath.Join(up, places.Dir)
 		if top, listed := catalogListing(up); listed {
 			return top
 		}
-		isOwnProject := isProject(fsys, configDir) && !isUsersFolder(config)
-		holdsHooks := isSubject(up) && filepath.Base(up) != configDir
+		isOwnProject := isProject(fsys, places.Dir) && !isUsersFolder(config)
+		holdsHooks := isSubject(up) && filepath.Base(up) != places.Dir
 		if holdsHooks || isOwnProject || exists(fsys, ".git") {
 			return up
 		}
@@ -73,12 +74,14 @@ func catalogListing(dir string) (top string, ok bool) {
 
 func isSubject(dir string) bool {
 	fsys, base := os.DirFS(filepath.Dir(dir)), filepath.Base(dir)
-	return base == configDir || isPlugin(fsys, base) || isHook(fsys, base) || isCatalog(fsys, base) ||
+	return base == places.Dir || isPlugin(fsys, base) || isHook(fsys, base) || isCatalog(fsys, base) ||
 		exists(fsys, path.Join(base, catalog.MarketplaceFile))
 }
 
 func isProject(fsys fs.FS, config string) bool {
-	names := []string{sharedSettings, localSettings, sharedOptions, localOptions, "skills", "agents", catalog.HooksFile}
+	names := []string{
+		places.Settings, places.LocalSettings, places.Options, places.LocalOptions, "skills", "agents", catalog.HooksFile,
+	}
 	hasOwn := slices.ContainsFunc(names, func(name string) bool { return exists(fsys, path.Join(config, name)) })
 	return hasOwn || hasAgentsHooks(fsys, config)
 }
@@ -88,7 +91,7 @@ func isPlugin(fsys fs.FS, dir string) bool {
 		return true
 	}
 	hasHooks := isClaudes(fsys, path.Join(dir, catalog.PluginHooksFile))
-	return hasHooks && path.Base(dir) != configDir && !isForOtherAgents(fsys, dir)
+	return hasHooks && path.Base(dir) != places.Dir && !isForOtherAgents(fsys, dir)
 }
 
 func hasManifest(fsys fs.FS, dir string) bool {
@@ -141,7 +144,7 @@ func isSettingsName(name string) bool {
 }
 
 func isOptionsName(name string) bool {
-	return filepath.Base(name) == sharedOptions || filepath.Base(name) == localOptions
+	return filepath.Base(name) == places.Options || filepath.Base(name) == places.LocalOptions
 }
 
 // isSkipped holds for the folders of other tools, of dependencies and of tests, whose hooks are not the user's.

@@ -9,14 +9,7 @@ import (
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
-)
-
-// The folder of a project's configuration, and the files in it.
-const (
-	configDir = ".claude"
-
-	sharedSettings, localSettings = "settings.json", "settings.local.json"
-	sharedOptions, localOptions   = "rba.json", "rba.local.json"
+	"github.com/rba/rba/internal/places"
 )
 
 // components are the folders whose files may have hooks in their frontmatter.
@@ -90,10 +83,10 @@ func (s *Subject) loadProject() {
 	}
 	if isUsersFolder(s.osPath(s.Dir)) {
 		roots = userRoots(s.osPath(s.Dir), s.Dir)
-	} else if path.Base(s.Dir) != configDir {
+	} else if path.Base(s.Dir) != places.Dir {
 		roots = nil // these hooks run in a project that is not at hand
 	}
-	names := []string{sharedSettings, localSettings}
+	names := []string{places.Settings, places.LocalSettings}
 	if path.Dir(s.only) == s.Dir && isSettingsName(s.only) {
 		names = []string{path.Base(s.only)}
 	}
@@ -109,8 +102,8 @@ func (s *Subject) loadProject() {
 			s.loadComponents(path.Join(s.Dir, folder), roots, 0)
 		}
 	}
-	s.load(sharedOptions, OptionsFile)
-	s.load(localOptions, OptionsFile)
+	s.load(places.Options, OptionsFile)
+	s.load(places.LocalOptions, OptionsFile)
 	s.loadInstalledOptions()
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/catalog/options"
 	"github.com/rba/rba/internal/layers"
+	"github.com/rba/rba/internal/places"
 )
 
 // A section is the options that one file gives one hook.
@@ -94,7 +95,7 @@ func (g *givenOptions) addInstalled(s *Subject) {
 // installedEntries returns the folders in which a project may have entries, from its own.
 func (s *Subject) installedEntries() []string {
 	var folders []string
-	for _, entries := range []string{layers.LocalEntries, layers.SharedEntries} {
+	for _, entries := range []string{places.LocalEntries, places.Entries} {
 		children, _ := fs.ReadDir(s.FS, path.Join(s.Dir, entries)) // nothing need be installed
 		for _, child := range children {
 			if child.IsDir() {

@@ -14,6 +14,7 @@ import (
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/internal/agents"
+	"github.com/rba/rba/internal/places"
 )
 
 // agentRules are about other agents. They say nothing in a project that shows no sign of one.
@@ -28,7 +29,7 @@ func hooksFileOf(a *agents.Agent, config string) string {
 
 // hasAgentsHooks reports whether a project has hooks in the file of some other agent.
 func hasAgentsHooks(fsys fs.FS, config string) bool {
-	return path.Base(config) == configDir && slices.ContainsFunc(agents.All[:], func(a *agents.Agent) bool {
+	return path.Base(config) == places.Dir && slices.ContainsFunc(agents.All[:], func(a *agents.Agent) bool {
 		data, _ := readFile(fsys, hooksFileOf(a, config)) // an agent without such a file has a folder there, or nothing
 		return bytes.Contains(data, []byte(`"hooks"`))
 	})
@@ -39,7 +40,7 @@ func agentSubject(name string) (Subject, bool) {
 	top := filepath.Dir(filepath.Dir(name))
 	for _, a := range agents.All {
 		if !a.ReadsClaudes() && name == filepath.Join(top, a.Folder, a.HooksFile) {
-			s := settingsSubject(filepath.Join(top, configDir, sharedSettings))
+			s := settingsSubject(filepath.Join(top, places.Dir, places.Settings))
 			s.only = hooksFileOf(a, s.Dir)
 			return s, true
 		}
@@ -49,7 +50,7 @@ func agentSubject(name string) (Subject, bool) {
 
 // agentFile returns the project's hooks file of an agent, or nil. Its Doc is nil if it does not parse.
 func (p *Pass) agentFile(a *agents.Agent) (*File, error) {
-	if p.Kind != Project || path.Base(p.Dir) != configDir {
+	if p.Kind != Project || path.Base(p.Dir) != places.Dir {
 		return nil, nil
 	}
 	return p.foreignFile(hooksFileOf(a, p.Dir))
@@ -61,7 +62,7 @@ func (p *Pass) foreignFile(name string) (*File, error) {
 		return nil, nil
 	}
 	file, err := p.ReadFile(name)
-	if path.Base(name) == sharedSettings && !bytes.Contains(file.Data, []byte(`"hooks"`)) {
+	if path.Base(name) == places.Settings && !bytes.Contains(file.Data, []byte(`"hooks"`)) {
 		return nil, nil
 	}
 	if err == nil && file.Doc == nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/catalog/validate/source"
+	"github.com/rba/rba/internal/places"
 )
 
 // commandRules are the rules about handlers' commands and the code that they run.
@@ -88,7 +89,7 @@ func (h *Handler) lacksVariable(name string) bool {
 
 // relativeRoot returns the folder that the author of a relative path most likely had in mind.
 func (h *Handler) relativeRoot(s *Subject) string {
-	namesProject := strings.Contains(h.Command+strings.Join(h.Args, " "), ".claude/")
+	namesProject := strings.Contains(h.Command+strings.Join(h.Args, " "), places.Dir+"/")
 	if s.Kind == Project || (s.Kind == Hook && namesProject) {
 		return claude.ProjectDir
 	}

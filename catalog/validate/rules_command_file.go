@@ -14,6 +14,7 @@ import (
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/validate/source"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/internal/suggest"
 	"github.com/rba/rba/sdk"
 )
@@ -37,7 +38,7 @@ var missingScript = &Rule{
 		for _, file := range r.code.Paths {
 			isNeeded := file.Use != source.Named && !file.Optional && !strings.ContainsAny(file.Text, "*?")
 			// In a project, a relative path works until the first cd.
-			isElsewhere := file.Relative && (r.pass.Kind != Project || !strings.HasPrefix(file.Text, ".claude/"))
+			isElsewhere := file.Relative && (r.pass.Kind != Project || !strings.HasPrefix(file.Text, places.Dir+"/"))
 			if file.Name == "" || !isNeeded || isElsewhere || r.hasArguments() {
 				continue
 			}
@@ -238,7 +239,7 @@ var relativePath = &Rule{
 				severity = Error
 			case !file.InHandler():
 				continue
-			case !isOwn && !strings.HasPrefix(file.Text, ".claude/") && (file.Optional || !isScript(file)):
+			case !isOwn && !strings.HasPrefix(file.Text, places.Dir+"/") && (file.Optional || !isScript(file)):
 				root, severity = claude.ProjectDir, Info // a tool of the project, such as ./gradlew
 			case !isOwn && startsWithBlank(file.Text):
 				severity = Info
@@ -314,5 +315,8 @@ var personalPath = &Rule{
 
 // isPrivate holds for settings that stay on one machine.
 func (r reading) isPrivate() bool {
-	return r.pass.Kind == Project && (isUsersFolder(r.pass.osPath(r.pass.Dir)) || path.Base(r.File.Path) == localSettings)
+	if r.pass.Kind != Project {
+		return false
+	}
+	return isUsersFolder(r.pass.osPath(r.pass.Dir)) || path.Base(r.File.Path) == places.LocalSettings
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/validate/source"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/internal/suggest"
 )
 
@@ -85,7 +86,7 @@ var wrongPlaceholder = &Rule{
 		}
 		for _, file := range r.code.Paths {
 			rest, inProject := strings.CutPrefix(file.Text, claude.ProjectDir+"/")
-			isNeeded := inProject && file.Use != source.Named && !file.Optional && !strings.HasPrefix(rest, ".claude/")
+			isNeeded := inProject && file.Use != source.Named && !file.Optional && !strings.HasPrefix(rest, places.Dir+"/")
 			if isNeeded && r.pass.Kind == Plugin && exists(r.pass.FS, path.Join(r.pass.Dir, rest)) {
 				r.report(file.Span, fmt.Sprintf("%s is the plugin's own file, and is not found in the user's project", rest),
 					"start the path with "+claude.PluginRoot)

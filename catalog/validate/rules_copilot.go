@@ -13,6 +13,7 @@ import (
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/catalog/validate/source"
 	"github.com/rba/rba/internal/agents"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 )
 
@@ -26,7 +27,8 @@ func copilotExample(event, group string) Example {
 
 // usesCopilot reports whether the subject is a project that shows a sign of Copilot.
 func (p *Pass) usesCopilot() bool {
-	return p.Kind == Project && path.Base(p.Dir) == configDir && slices.ContainsFunc(copilotSigns, func(sign string) bool {
+	isProjects := p.Kind == Project && path.Base(p.Dir) == places.Dir
+	return isProjects && slices.ContainsFunc(copilotSigns, func(sign string) bool {
 		return exists(p.FS, path.Join(path.Dir(p.Dir), ".github", sign))
 	})
 }

@@ -20,7 +20,8 @@ func guardExpecting(outcome string) Example { return guardTestedBy(brokenCodeCas
 
 func guardTestedBy(cases string) Example {
 	return Example{
-		{Path: "hooks/lint/hooks.json", Text: `{"PreToolUse": [{"matcher": "Bash", "hooks": [` + "\n  " + lintWith(`"onFailure": "block"`) + "\n]}]}\n"},
+		{Path: "hooks/lint/hooks.json", Text: `{"PreToolUse": [{"matcher": "Bash", "hooks": [` +
+			"\n  " + lintWith(`"onFailure": "block"`) + "\n]}]}\n"},
 		soundHook[1],
 		{Path: "hooks/lint/tests.yaml", Text: "cases:\n" + cases},
 	}
@@ -72,7 +73,8 @@ var untestedGuard = &Rule{
 	Check: func(p *Pass) {
 		i := slices.IndexFunc(p.Handlers, func(h *Handler) bool { return h.Registration().IsGuard() })
 		if p.Standard && i >= 0 && len(p.tests.faults) == 0 && !trial.ProvesGuard(p.tests.cases) {
-			p.Report(p.Handlers[i].Field("onFailure"), "no case shows this guard refusing, so nobody would notice if it let everything through",
+			p.Report(p.Handlers[i].Field("onFailure"),
+				"no case shows this guard refusing, so nobody would notice if it let everything through",
 				`add a case with "expect: refused" to tests.yaml`)
 		}
 	},

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/internal/agents"
+	"github.com/rba/rba/internal/places"
 )
 
 // search adds what is in a folder and, unless that is a catalog or an entry, below it.
@@ -20,11 +21,11 @@ func (f *finder) search(top *catalog.Catalog, dir string, depth int) error {
 	has := func(names ...string) bool {
 		return slices.ContainsFunc(children, func(child fs.DirEntry) bool { return slices.Contains(names, child.Name()) })
 	}
-	config := path.Join(dir, configDir)
-	if path.Base(dir) == configDir {
+	config := path.Join(dir, places.Dir)
+	if path.Base(dir) == places.Dir {
 		config = dir
 	}
-	if (has(configDir, agents.Codex.Folder, agents.Gemini.Folder) || config == dir) && isProject(top.FS, config) {
+	if (has(places.Dir, agents.Codex.Folder, agents.Gemini.Folder) || config == dir) && isProject(top.FS, config) {
 		f.addProject(top, config)
 	}
 	switch {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/internal/parallel"
+	"github.com/rba/rba/internal/places"
 )
 
 // Options narrow a run. The zero value checks everything.
@@ -135,7 +136,7 @@ func check(s Subject, rules []*Rule) *Result {
 	s.loadFiles()
 	result := &Result{Kind: s.Kind, Name: s.Name, Path: s.osPath(s.Dir),
 		Entry: s.Entry, Handlers: len(s.Handlers), waivers: s.waivers()}
-	if result.bounds = result.Path; s.Kind == Project && filepath.Base(s.Dir) == configDir {
+	if result.bounds = result.Path; s.Kind == Project && filepath.Base(s.Dir) == places.Dir {
 		result.bounds = filepath.Dir(result.Path)
 	}
 	for item := ReadsStdin; item <= WritesInside; item++ {

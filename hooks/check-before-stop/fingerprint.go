@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/edited"
 	"github.com/rba/rba/sdk/git"
@@ -25,7 +26,7 @@ const (
 )
 
 // notWalked are the folders that a project without git would be expected to ignore.
-var notWalked = []string{".claude", ".git", ".venv", "__pycache__", "node_modules"}
+var notWalked = []string{places.Dir, ".git", ".venv", "__pycache__", "node_modules"}
 
 // fingerprint changes when a file that the globs match does, whichever tool changed it. In a
 // repository it goes by content, so that neither a commit nor an edit that was taken back counts.

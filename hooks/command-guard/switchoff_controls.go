@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/rba/rba/internal/loosen"
+	"github.com/rba/rba/internal/places"
 )
 
 // A control is a file or folder that decides which hooks run.
@@ -27,16 +28,24 @@ var managedSettings = []string{
 
 // installs are the locks in a folder of settings, each with the folder of its entries.
 var installs = []struct{ lock, entries string }{
-	{"rba.lock.json", "hooks"},
-	{"hooks.local/rba.lock.json", "hooks.local"},
+	{places.Lock, places.Entries},
+	{places.LocalEntries + "/" + places.Lock, places.LocalEntries},
 }
 
 func (g *guard) controls() []control {
 	env, resolve := g.event.Getenv, g.call.Resolve
-	scopes := []string{resolve(".claude")}
-	others := []string{env("CLAUDE_PROJECT_DIR") + "/.claude", env(startVariable) + "/.claude", g.event.ConfigDir()}
-	for _, folder := range append(others, g.mainCheckout()+"/.claude") {
-		if folder != "/.claude" && folder != "" && !slices.Contains(scopes, resolve(folder)) {
+	scopes := []string{resolve(places.Dir)}
+	settingsOf := func(project string) string {
+		if project == "" {
+			return ""
+		}
+		return project + "/" + places.Dir
+	}
+	for _, folder := range []string{
+		settingsOf(env("CLAUDE_PROJECT_DIR")), settingsOf(env(startVariable)), g.event.ConfigDir(),
+		settingsOf(g.mainCheckout()),
+	} {
+		if folder != "" && !slices.Contains(scopes, resolve(folder)) {
 			scopes = append(scopes, resolve(folder))
 		}
 	}
@@ -45,10 +54,10 @@ func (g *guard) controls() []control {
 		add := func(name string, loosens *loosen.File, isFolder bool) {
 			controls = append(controls, control{path.Join(scope, name), loosens, isFolder, scope})
 		}
-		add("settings.json", &loosen.Settings, false)
-		add("settings.local.json", &loosen.Settings, false)
-		add("rba.json", &loosen.Options, false)
-		add("rba.local.json", &loosen.Options, false)
+		add(places.Settings, &loosen.Settings, false)
+		add(places.LocalSettings, &loosen.Settings, false)
+		add(places.Options, &loosen.Options, false)
+		add(places.LocalOptions, &loosen.Options, false)
 		for _, install := range installs {
 			for _, entry := range lockedEntries(g.call.Text(path.Join(scope, install.lock))) {
 				add(install.lock, nil, false)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/rba/rba/internal/loosen"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/effect"
 	"github.com/rba/rba/sdk/shell"
@@ -22,7 +23,7 @@ import (
 const startVariable = "RBA_STARTED_IN"
 
 // copyMark is in the command of every copy.
-const copyMark = "/rba-handlers"
+const copyMark = "/" + places.Handlers
 
 // mainCheckout returns the folder whose local settings a linked worktree loads too, or "".
 func (g *guard) mainCheckout() string {
@@ -43,12 +44,12 @@ func (g *guard) subfolderControls(e *effect.Effect) []control {
 	}
 	var controls []control
 	for _, folder := range folders {
-		scope := path.Join(folder, ".claude")
+		scope := path.Join(folder, places.Dir)
 		// Settings with other hooks than the project's are an example, or another project's.
-		shared := g.call.Text(path.Join(scope, "settings.json"))
+		shared := g.call.Text(path.Join(scope, places.Settings))
 		isForeign := strings.Contains(shared, `"hooks"`) && !strings.Contains(shared, copyMark)
 		if g.call.Within(g.call.Root(), folder) && !isForeign {
-			for _, name := range []string{"settings.json", "settings.local.json"} {
+			for _, name := range []string{places.Settings, places.LocalSettings} {
 				controls = append(controls, control{path: path.Join(scope, name), loosens: &loosen.Settings, scope: scope})
 			}
 		}
@@ -60,7 +61,7 @@ func (g *guard) subfolderPatterns() []string {
 	var lock struct {
 		Subfolders []string `json:"subfolders"`
 	}
-	text := g.call.Text(path.Join(g.call.Root(), ".claude/rba.lock.json"))
+	text := g.call.Text(path.Join(g.call.Root(), places.ProjectLock))
 	_ = json.Unmarshal([]byte(text), &lock) // a broken lock has none
 	return lock.Subfolders
 }

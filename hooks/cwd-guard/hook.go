@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/effect"
 	"github.com/rba/rba/sdk/secret"
@@ -84,9 +85,9 @@ func advice(e *sdk.Event, change *effect.Effect) string {
 	if change.Kind == effect.Move {
 		instead = "Copy it instead, since moving would remove it there."
 	}
-	optionsFile := filepath.Join(".claude", "rba.json")
+	optionsFile := filepath.Join(places.Dir, places.Options)
 	if e.InstalledForUser() {
-		optionsFile = filepath.Join(e.ConfigDir(), "rba.json")
+		optionsFile = filepath.Join(e.ConfigDir(), places.Options)
 	}
 	return instead + " If the change is wanted, ask the user to make it, or to add its folder to cwd-guard's " +
 		`"allow" option in ` + optionsFile + "."

@@ -14,6 +14,7 @@ import (
 	"github.com/rba/rba/catalog/build"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/catalog/scaffold"
+	"github.com/rba/rba/internal/places"
 )
 
 // measureValidate gives both validators the sample plugins as one marketplace, in one call each.
@@ -120,7 +121,7 @@ func measureInstall(l *lab) ([]ratio, error) {
 	}
 	again := job{args: []string{l.rba, "install", "guardrails"}, dir: project}
 	first := again
-	first.reset = []string{filepath.Join(project, ".claude"), filepath.Join(l.dir, "home", ".cache", "rba")}
+	first.reset = []string{filepath.Join(project, places.Dir), filepath.Join(l.dir, "home", ".cache", "rba")}
 	costs, err := l.compare(9, first, again)
 	if err != nil {
 		return nil, err

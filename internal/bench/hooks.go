@@ -14,6 +14,7 @@ import (
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/cache"
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 )
 
@@ -47,7 +48,7 @@ func (l *lab) installed(rba, entry string, env ...string) (project string, handl
 	if err != nil {
 		return "", nil, err
 	}
-	data, err := os.ReadFile(filepath.Join(project, ".claude", "settings.json"))
+	data, err := os.ReadFile(filepath.Join(project, places.Dir, places.Settings))
 	if err != nil {
 		return "", nil, err
 	}

@@ -14,17 +14,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-)
 
-// The names in a folder of settings.
-const (
-	SettingsDir   = ".claude"
-	SharedFile    = "rba.json"
-	LocalFile     = "rba.local.json"
-	SharedEntries = "hooks"
-	LocalEntries  = "hooks.local"
-	// BundleFile lies in the folder of a built bundle that has options.
-	BundleFile = "rba-options.json"
+	"github.com/rba/rba/internal/places"
 )
 
 // A Scope says whose a file is.
@@ -98,7 +89,7 @@ func SiteOf(project, config, entry, disable string) Site {
 // IsInstalled tells a folder that rba install wrote from a plugin's.
 func IsInstalled(entry string) bool {
 	parent := filepath.Base(filepath.Dir(filepath.Clean(entry)))
-	return parent == SharedEntries || parent == LocalEntries
+	return parent == places.Entries || parent == places.LocalEntries
 }
 
 // Read returns the layers that exist, the weakest first: every bundle's options, and then the three
@@ -106,7 +97,7 @@ func IsInstalled(entry string) bool {
 func (s Site) Read() []File {
 	var bundles, plain []File
 	if s.Plugin != "" {
-		own := File{Path: filepath.Join(s.Plugin, BundleFile), Scope: Plugin, Bundle: filepath.Base(s.Plugin)}
+		own := File{Path: filepath.Join(s.Plugin, places.BundleOptions), Scope: Plugin, Bundle: filepath.Base(s.Plugin)}
 		bundles = existing(own)
 	}
 	for _, scope := range s.scopes() {
@@ -125,18 +116,19 @@ type scopePlaces struct {
 func (s Site) scopes() []scopePlaces {
 	shared := func(name Scope, dir string) scopePlaces {
 		in := func(file string) string { return filepath.Join(dir, file) }
-		return scopePlaces{name, in(SharedFile), in(SharedEntries), in(lockFile)}
+		return scopePlaces{name, in(places.Options), in(places.Entries), in(places.Lock)}
 	}
 	var scopes []scopePlaces
 	if s.Config != "" {
 		scopes = append(scopes, shared(User, s.Config))
 	}
-	dir := filepath.Join(s.Project, SettingsDir)
+	dir := filepath.Join(s.Project, places.Dir)
 	if dir != filepath.Clean(s.Config) {
 		scopes = append(scopes, shared(Project, dir))
 	}
-	local := filepath.Join(dir, LocalEntries)
-	return append(scopes, scopePlaces{Local, filepath.Join(dir, LocalFile), local, filepath.Join(local, lockFile)})
+	local := filepath.Join(dir, places.LocalEntries)
+	options := filepath.Join(dir, places.LocalOptions)
+	return append(scopes, scopePlaces{Local, options, local, filepath.Join(local, places.Lock)})
 }
 
 func (s Site) bundlesIn(scope scopePlaces) []File {
@@ -144,7 +136,7 @@ func (s Site) bundlesIn(scope scopePlaces) []File {
 	children, _ := os.ReadDir(scope.entries) // most scopes have no such folder
 	for _, child := range children {
 		if name := child.Name(); child.IsDir() && !slices.Contains(s.Disabled, name) {
-			file := File{Path: filepath.Join(scope.entries, name, BundleFile), Scope: scope.name, Bundle: name}
+			file := File{Path: filepath.Join(scope.entries, name, places.BundleOptions), Scope: scope.name, Bundle: name}
 			files = append(files, existing(file)...)
 		}
 	}

@@ -5,8 +5,6 @@ import (
 	"slices"
 )
 
-const lockFile = "rba.lock.json"
-
 // A lock has what the layers depend on in a scope's lock.
 type lock struct {
 	Entries map[string]struct {

@@ -17,8 +17,8 @@ type Call struct {
 	Err error
 
 	system
-	event  *sdk.Event
-	places places
+	event   *sdk.Event
+	folders knownFolders
 	// today is a tree that no command changes.
 	today tree
 	// followed is the simulation at the end of the call.

@@ -68,7 +68,7 @@ func (g gitRun) addWorktree(t target) {
 	at := g.tree.find(t.path, true)
 	// git takes only a folder that is new or empty.
 	if len(g.tree.list(at.node())) == 0 && !g.supposing.holds() && g.Zone(g.dir.path) == Project {
-		g.places.worktrees = append(g.places.worktrees, at.path)
+		g.folders.worktrees = append(g.folders.worktrees, at.path)
 	}
 	g.makeRepository(t)
 }

@@ -88,10 +88,10 @@ func (s *simulation) noteScratch(w shell.Word) {
 		return
 	}
 	at := s.tree.find(s.spell(w.Text[:w.Gaps[0].End]), true)
-	if slices.Contains(s.places.scratch, at.path) {
+	if slices.Contains(s.folders.scratch, at.path) {
 		return
 	}
-	s.places.scratch = append(s.places.scratch, at.path)
+	s.folders.scratch = append(s.folders.scratch, at.path)
 	made := &node{form: file, made: true}
 	if w.Gaps[0].From.Arguments().Has("-d", "--directory") {
 		made.form = folder

@@ -33,8 +33,8 @@ var zoneNames = [...]string{"outside", "project", "added", "scratch", "notes", "
 
 func (z Zone) String() string { return zoneNames[z] }
 
-// places holds real paths, each looked up when it is first needed.
-type places struct {
+// knownFolders holds real paths, each looked up when it is first needed.
+type knownFolders struct {
 	project, home string
 	temps         []string
 	settings      *folderSettings
@@ -44,18 +44,18 @@ type places struct {
 
 // Root returns the real path of the project.
 func (c *Call) Root() string {
-	if c.places.project == "" {
-		c.places.project = c.realPath(c.event.Root())
+	if c.folders.project == "" {
+		c.folders.project = c.realPath(c.event.Root())
 	}
-	return c.places.project
+	return c.folders.project
 }
 
 // Home returns the real path of the user's home folder, or "" when the environment names none.
 func (c *Call) Home() string {
-	if c.places.home == "" {
-		c.places.home = c.realPath(c.event.Home())
+	if c.folders.home == "" {
+		c.folders.home = c.realPath(c.event.Home())
 	}
-	return c.places.home
+	return c.folders.home
 }
 
 // Resolve returns the real path of one that a user wrote: absolute, from ~, or from the project.
@@ -90,7 +90,7 @@ func (c *Call) Name(path string) string {
 func (c *Call) Zone(path string) Zone {
 	path = c.spell(path)
 	switch {
-	case c.withinAny(c.places.scratch, path):
+	case c.withinAny(c.folders.scratch, path):
 		return Scratch
 	case c.within(c.Root(), path), c.worktreeOf(path) != "":
 		return Project
@@ -112,7 +112,7 @@ func (c *Call) withinAny(folders []string, path string) bool {
 
 // worktreeOf returns the project's folder in the other worktree that holds a path, or "".
 func (c *Call) worktreeOf(path string) string {
-	for _, made := range c.places.worktrees {
+	for _, made := range c.folders.worktrees {
 		if c.within(made, path) {
 			return made
 		}

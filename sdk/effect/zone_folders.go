@@ -31,8 +31,8 @@ func isClaudesScratch(name string) bool {
 }
 
 func (c *Call) temps() []string {
-	if c.places.temps != nil {
-		return c.places.temps
+	if c.folders.temps != nil {
+		return c.folders.temps
 	}
 	env := c.event.Getenv
 	temps := []string{"/tmp", "/var/tmp", "/dev/shm", env("TMPDIR"), env("TEMP"), env("CLAUDE_CODE_TMPDIR")}
@@ -42,10 +42,10 @@ func (c *Call) temps() []string {
 	for _, temp := range temps {
 		temp = c.realPath(temp)
 		if c.isAbsolute(temp) && c.parent(temp) != temp && !c.same(temp, c.Home()) {
-			c.places.temps = append(c.places.temps, temp)
+			c.folders.temps = append(c.folders.temps, temp)
 		}
 	}
-	return c.places.temps
+	return c.folders.temps
 }
 
 // isNotes covers plans and memories, but not the settings and transcripts beside them.

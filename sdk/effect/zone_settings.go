@@ -2,19 +2,21 @@ package effect
 
 import (
 	"encoding/json"
+
+	"github.com/rba/rba/internal/places"
 )
 
 // folderSettings are the folders that Claude Code's settings open.
 type folderSettings struct{ added, memories []string }
 
 func (c *Call) folderSettings() *folderSettings {
-	if c.places.settings != nil {
-		return c.places.settings
+	if c.folders.settings != nil {
+		return c.folders.settings
 	}
-	files := []string{join(c.event.ConfigDir(), "settings.json"), join(c.Root(), ".claude/settings.local.json")}
+	files := []string{join(c.event.ConfigDir(), places.Settings), join(c.Root(), places.ProjectLocalSettings)}
 	// What a repository commits cannot loosen a guard that the user installed for themselves.
 	if !c.event.InstalledForUser() {
-		files = append(files, join(c.Root(), ".claude/settings.json"))
+		files = append(files, join(c.Root(), places.ProjectSettings))
 	}
 	found := &folderSettings{}
 	for _, file := range files {
@@ -36,6 +38,6 @@ func (c *Call) folderSettings() *folderSettings {
 			found.memories = append(found.memories, c.Resolve(settings.AutoMemoryDirectory))
 		}
 	}
-	c.places.settings = found
+	c.folders.settings = found
 	return found
 }

@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 )
 
@@ -106,7 +107,7 @@ func (p *Project) Read(name string) string {
 // SetOptions gives the hook options, as a JSON object, in the project's .claude/rba.json.
 func (p *Project) SetOptions(object string) {
 	p.t.Helper()
-	p.Write(".claude/rba.json", `{"hooks": {"`+p.Runner.Name+`": `+object+`}}`)
+	p.Write(places.ProjectOptions, `{"hooks": {"`+p.Runner.Name+`": `+object+`}}`)
 }
 
 // Run returns the hook's verdict. The event's cwd is the project unless the payload says otherwise.
@@ -146,7 +147,7 @@ func (p *Project) process(stdin []byte) sdk.Process {
 	return sdk.Process{
 		Stdin:      bytes.NewReader(stdin),
 		Getenv:     func(name string) string { return env[name] },
-		Executable: filepath.Join(owner, ".claude", "hooks", p.Runner.Name, "libexec", "hooks"),
+		Executable: filepath.Join(owner, places.Dir, "hooks", p.Runner.Name, "libexec", "hooks"),
 	}
 }
 

@@ -14,12 +14,13 @@ package journal
 import (
 	"path/filepath"
 
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/internal/logfile"
 )
 
 // Dir is the project's folder for logs and state that need no other home.
-const Dir = ".claude/logs"
+const Dir = places.ProjectLogs
 
 // DefaultMaxSize is a file's MaxSize unless the hook sets another.
 const DefaultMaxSize = logfile.DefaultMaxSize

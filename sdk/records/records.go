@@ -7,12 +7,14 @@ package records
 import (
 	"encoding/json"
 	"time"
+
+	"github.com/rba/rba/internal/places"
 )
 
 // Where the records go, unless a hook's options say otherwise.
 const (
-	DecisionLog = ".claude/logs/decisions.jsonl"
-	ToolLog     = ".claude/logs/tools.jsonl"
+	DecisionLog = places.ProjectLogs + "/decisions.jsonl"
+	ToolLog     = places.ProjectLogs + "/tools.jsonl"
 	DraftsDir   = "receipts-drafts"
 	JudgeLog    = DraftsDir + "/judge-log.jsonl"
 )

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/rba/rba/internal/places"
 )
 
 // IsPersonal reports whether a path lies in some particular person's home folder.
@@ -40,7 +42,7 @@ func (m *machine) ownCopy(marked string) string {
 // isProjectFile holds for a file that the hook would judge, as opposed to one of its own.
 func isProjectFile(file *value) bool {
 	marked := file.firstKnown().asText()
-	if strings.Contains(marked, ".claude/") || strings.HasPrefix(marked, hole) || marked == "" {
+	if strings.Contains(marked, places.Dir+"/") || strings.HasPrefix(marked, hole) || marked == "" {
 		return false
 	}
 	return strings.HasPrefix(marked, projectDir+"/") || !isRooted(marked)

@@ -17,6 +17,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 )
 
@@ -110,14 +111,14 @@ func scopeOf(e *sdk.Event) scope {
 	entries := filepath.Dir(entry)
 	settings := func(name string) string { return filepath.Join(filepath.Dir(entries), name) }
 	switch {
-	case filepath.Base(entries) == "hooks.local":
-		return scope{"local", entry, settings("settings.local.json")}
-	case filepath.Base(entries) != "hooks":
+	case filepath.Base(entries) == places.LocalEntries:
+		return scope{"local", entry, settings(places.LocalSettings)}
+	case filepath.Base(entries) != places.Entries:
 		return scope{"plugin", entry, ""}
 	case e.InstalledForUser():
-		return scope{"user", entry, settings("settings.json")}
+		return scope{"user", entry, settings(places.Settings)}
 	}
-	return scope{"project", entry, settings("settings.json")}
+	return scope{"project", entry, settings(places.Settings)}
 }
 
 func (s scope) file(folder string) string { return filepath.Join(folder, "filter-"+s.name+".sh") }
@@ -139,7 +140,7 @@ func register(e *sdk.Event, folder string) error {
 
 // entryName returns the name by which RBA_DISABLE knows an entry. A plugin's folder may be named for its version.
 func entryName(entry string) string {
-	facts, _ := os.ReadFile(filepath.Join(entry, "build-id"))
+	facts, _ := os.ReadFile(filepath.Join(entry, places.BuildID))
 	for line := range strings.Lines(string(facts)) {
 		if name, ok := strings.CutPrefix(line, "entry="); ok {
 			return strings.Trim(name, "'\r\n")

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/textfile"
 )
@@ -14,10 +15,10 @@ import (
 // isHiddenBySandbox reports whether the settings keep commands from reading the filter, as denying ~ does.
 func isHiddenBySandbox(e *sdk.Event, folder string) bool {
 	program, _ := os.Executable() // register has reported a failure
-	project := filepath.Join(e.Getenv("CLAUDE_PROJECT_DIR"), ".claude")
+	project := filepath.Join(e.Getenv("CLAUDE_PROJECT_DIR"), places.Dir)
 	for _, file := range []string{
-		filepath.Join(e.ConfigDir(), "settings.json"),
-		filepath.Join(project, "settings.json"), filepath.Join(project, "settings.local.json"),
+		filepath.Join(e.ConfigDir(), places.Settings),
+		filepath.Join(project, places.Settings), filepath.Join(project, places.LocalSettings),
 	} {
 		var settings struct {
 			Sandbox struct {
