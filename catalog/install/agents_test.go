@@ -269,17 +269,40 @@ func TestCopilotsCommandForWindowsPassesTheEventThroughPowerShell(t *testing.T) 
 		for _, name := range executables {
 			must(t, os.WriteFile(name, []byte("#!/bin/sh\ncat\n"), 0o755))
 		}
-		settings, err := w.scope.readSettings()
-		must(t, err)
-		var command string
-		must(t, json.Unmarshal(settings.handlers()[0].Handler.Other[catalog.PowerShellKey], &command))
-		cmd := exec.Command(pwshtest.Path(t), "-NoProfile", "-NonInteractive", "-Command", command)
-		cmd.Dir, cmd.Stdin = w.scope.Site.Project, strings.NewReader(`{"a": "é"}`)
-		cmd.Env = w.environ()
-		if got, err := cmd.CombinedOutput(); string(got) != `{"a": "é"}` {
-			t.Errorf("%s gave %q (%v)", command, got, err)
+		if got := w.runsInPowerShell(pwshtest.Path(t), w.scope, `{"a": "é"}`); got != `{"a": "é"}` {
+			t.Errorf("the %s handler gave %q", scope, got)
 		}
 	}
+}
+
+func TestCopilotStartsAScriptOnWindowsAndSkipsThisMachinesCopy(t *testing.T) {
+	w := newWorld(t, Project)
+	w.write("catalog", hookFiles("echoes", "Stop", ""))
+	w.write("catalog", files{"hooks/echoes/hook.sh": "#!/bin/sh\necho \"$CLAUDE_PROJECT_DIR\"; cat\n"})
+	w.run("install echoes")
+	local, _ := w.scope.Site.MainCheckout()
+	for scope, want := range map[*Scope]string{w.scope: w.scope.Site.Project + "\n{}", local: ""} {
+		if got := w.runsInPowerShell(pwshtest.Path(t), scope, "{}"); got != want {
+			t.Errorf("the %s handler gave %q, want %q", scope.Name, got, want)
+		}
+	}
+}
+
+// runsInPowerShell gives an event to a scope's first handler as Copilot does on Windows, and returns what that prints.
+func (w *world) runsInPowerShell(pwsh string, scope *Scope, event string) string {
+	w.t.Helper()
+	settings, err := scope.readSettings()
+	must(w.t, err)
+	var command string
+	must(w.t, json.Unmarshal(settings.handlers()[0].Handler.Other[catalog.PowerShellKey], &command))
+	cmd := exec.Command(pwsh, "-NoProfile", "-NonInteractive", "-Command", command)
+	cmd.Dir, cmd.Stdin = scope.Site.Project, strings.NewReader(event)
+	cmd.Env = append(w.environ(), "CLAUDE_PROJECT_DIR="+scope.Site.Project)
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		w.t.Fatalf("%s gave %q (%v)", command, output, err)
+	}
+	return string(output)
 }
 
 func TestAnInterruptedChangeOfAgentsCanBeFinished(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/internal/git"
 	"github.com/rba/rba/internal/places"
@@ -94,7 +95,7 @@ func (s *Scope) machineCopies(own *Lock, places []string) (copies []claude.Regis
 					continue
 				}
 				if inUse = append(inUse, place); !slices.ContainsFunc(copies, firesLike(r)) {
-					copies = append(copies, r)
+					copies = append(copies, catalog.SkippedByCopilot(r))
 				}
 			}
 		}
