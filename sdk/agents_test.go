@@ -84,9 +84,8 @@ func TestEveryCapturedEventReachesTheHook(t *testing.T) {
 func TestOtherAgentsCallsArriveInClaudesTerms(t *testing.T) {
 	const several = `PreToolUse . Edit {"file_path":"./notes.txt","new_string":"three\n","old_string":"two\n"}
 PreToolUse . Edit {"file_path":"./sub/x.txt","new_string":"y\n","old_string":"x\n"}
-PreToolUse . Bash {"command":"mv -- 'sub/x.txt' 'sub/y.txt'"}
 PreToolUse . Write {"content":"y\n","file_path":"./sub/y.txt"}
-PreToolUse . Bash {"command":"rm -- 'new.txt'"}`
+PreToolUse . Bash {"command":"rm -- 'new.txt'; mv -- 'sub/x.txt' 'sub/y.txt'"}`
 	samples := captured(t)
 	for name, want := range map[string]string{
 		"codex/PreToolUse-patch-several":   several,

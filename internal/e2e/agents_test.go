@@ -46,6 +46,7 @@ func (p *project) teammate(t *testing.T) *project {
 	clone := newFolder(t)
 	clone.env = append(clone.env, p.cacheVariable())
 	clone.git("clone", "--quiet", p.dir, ".")
+	clone.write(map[string]string{"src/one.md": "1\n", "src/two.md": "2\n"})
 	clone.write(map[string]string{"draft.md": "unsaved\n", "README.md": "unsaved\n"})
 	clone.git("add", "README.md")
 	return clone
@@ -91,6 +92,7 @@ func TestOneProjectIsGuardedInEveryAgent(t *testing.T) {
 			client.Env = []string{p.cacheVariable()}
 			client.Trust(p.dir)
 			client.Review(p.dir)
+			p.rba("install") // which copies the handlers to the local settings, where Copilot finds them too
 			p.rba("doctor", "--strict")
 			testEveryHookActs(t, p, client)
 			testSecondSession(t, p, client)
@@ -218,8 +220,12 @@ func testSecondSession(t *testing.T, p *project, c *agenttest.Client) {
 		c.Model = "gpt-5.4"
 		background := agenttest.Args{"command": "cat ../config.yml", "description": "a", "mode": "async", "shellId": "s"}
 		play(t, c, p.path("src"), append(patches,
+			step{agenttest.Patch("*** Delete File: one.md", "*** Delete File: two.md"), "two.md"},
 			step{agenttest.Call{Tool: "bash", Input: background}, ""},
 			step{agenttest.Call{Tool: "read_bash", Input: agenttest.Args{"shellId": "s", "delay": 5}}, "key: [masked"})...)
+		if p.rba("undo"); p.read("src/one.md")+p.read("src/two.md") != "1\n2\n" {
+			t.Error("one rba undo did not bring back all that the patch deleted")
+		}
 	case &agents.Gemini:
 		play(t, c, p.dir,
 			step{c.Read("@exports/a.csv"), "These are private."},

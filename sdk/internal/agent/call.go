@@ -8,6 +8,9 @@ import (
 	"github.com/rba/rba/sdk/internal/paths"
 )
 
+// maxCalls bounds the calls that one event stands for, such as the hunks of a patch. Every hook is asked about each.
+const maxCalls = 5000
+
 // A call is the use of a tool, in Claude Code's terms.
 type call struct {
 	tool  string

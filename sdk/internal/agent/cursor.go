@@ -71,7 +71,7 @@ func (cursor) Decode(payload []byte, _ func(string) string) ([][]byte, error) {
 	calls := callsOf(event, &agents.Cursor)
 	input := event.object(toolInput)
 	if path := cmp.Or(input.text("file_path"), input.text("path")); event.text(toolName) == "Delete" && path != "" {
-		calls = []call{removal(path)}
+		calls = []call{command(removal(path))}
 	}
 	for _, c := range calls {
 		c.showLines()

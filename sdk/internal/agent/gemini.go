@@ -78,7 +78,7 @@ func geminiCalls(c call, event object) []call {
 	case c.tool == "WebFetch" && !c.input.has("url"): // the addresses are in the prompt
 		var urls []string
 		for word := range strings.FieldsSeq(c.input.text("prompt")) {
-			if strings.Contains(word, "://") && len(urls) < maxPatchCalls {
+			if strings.Contains(word, "://") && len(urls) < maxCalls {
 				urls = append(urls, word)
 			}
 		}

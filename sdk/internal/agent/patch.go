@@ -5,13 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rba/rba/internal/agents"
 )
-
-// maxPatchCalls bounds the files and hunks of a patch, each of which every hook is asked about.
-const maxPatchCalls = 5000
 
 // The headings of the apply_patch format, which Codex and Copilot share.
 const (
@@ -47,24 +45,46 @@ func patchOf(event object) (patch string, ok bool) {
 }
 
 // patchCalls returns the calls with which Claude Code would do what a patch does: a Write for a new
-// file, an Edit for each hunk, and rm or mv for a file that goes. Once the patch is applied, each
-// file has one call, so that a formatter runs on it once.
+// file, an Edit for each hunk, and one command for all the files that go. Once the patch is applied,
+// each file has one call, so that a formatter runs on it once.
 func patchCalls(patch string, applied bool) ([]call, error) {
-	var calls []call
-	for _, file := range ReadPatch(patch) {
-		ofFile := file.calls()
-		if applied {
-			ofFile = ofFile[len(ofFile)-1:]
-		}
-		calls = append(calls, ofFile...)
-	}
-	switch {
-	case len(calls) == 0:
+	files := ReadPatch(patch)
+	if len(files) == 0 {
 		return nil, errors.New("the patch names no file")
-	case len(calls) > maxPatchCalls:
-		return nil, fmt.Errorf("the patch has over %d files and hunks", maxPatchCalls)
+	}
+	var calls []call
+	parts := 0
+	for _, file := range files {
+		changes := file.changes()
+		if applied && len(changes) > 1 {
+			changes = changes[len(changes)-1:]
+		}
+		calls = append(calls, changes...)
+		parts += len(file.Hunks)
+	}
+	if parts > maxCalls {
+		return nil, fmt.Errorf("the patch has over %d files and hunks", maxCalls)
+	}
+	if line := deletesAndMoves(files); line != "" {
+		calls = append(calls, command(line))
 	}
 	return calls, nil
+}
+
+// deletesAndMoves returns one line for the whole patch, so that one saved copy holds all that it destroys.
+func deletesAndMoves(files []*PatchedFile) string {
+	var deleted, commands []string
+	for _, file := range files {
+		if file.Deleted {
+			deleted = append(deleted, file.Path)
+		} else if file.MovedTo != "" {
+			commands = append(commands, "mv -- "+quoted(file.Path)+" "+quoted(file.MovedTo))
+		}
+	}
+	if len(deleted) > 0 {
+		commands = slices.Insert(commands, 0, removal(deleted...))
+	}
+	return strings.Join(commands, "; ")
 }
 
 // ReadPatch returns the files that a patch names.
@@ -114,9 +134,10 @@ func (f *PatchedFile) read(line string) {
 	}
 }
 
-func (f *PatchedFile) calls() []call {
+// changes returns the calls that give the file its new text.
+func (f *PatchedFile) changes() []call {
 	if f.Deleted {
-		return []call{removal(f.Path)}
+		return nil
 	}
 	var calls []call
 	var written strings.Builder
@@ -130,9 +151,6 @@ func (f *PatchedFile) calls() []call {
 			}})
 		}
 	}
-	if f.MovedTo != "" {
-		calls = append(calls, command("mv -- "+quoted(f.Path)+" "+quoted(f.MovedTo)))
-	}
 	if f.Added || f.MovedTo != "" {
 		calls = append(calls, call{tool: "Write", input: object{
 			"file_path": marshal(cmp.Or(f.MovedTo, f.Path)),
@@ -142,8 +160,14 @@ func (f *PatchedFile) calls() []call {
 	return calls
 }
 
-// removal stands for a tool that deletes a file, since Claude Code has none.
-func removal(path string) call { return command("rm -- " + quoted(path)) }
+// removal returns a command that stands for a tool that deletes files, since Claude Code has none.
+func removal(paths ...string) string {
+	words := []string{"rm", "--"}
+	for _, path := range paths {
+		words = append(words, quoted(path))
+	}
+	return strings.Join(words, " ")
+}
 
 func command(line string) call { return call{tool: "Bash", input: object{"command": marshal(line)}} }
 
