@@ -71,24 +71,24 @@ func EntryOf(h claude.Handler) string {
 	return ""
 }
 
-// A Start is one of an agent's events.
-type Start struct{ Agent, Event string }
+// An AgentEvent is an event under the name that an agent has for it.
+type AgentEvent struct{ Agent, Event string }
 
 const tableHeading = "# The hooks of each event.\n"
 
 // Script returns the text of [ScriptFile].
-func Script(hooks map[Start][]string) []byte {
+func Script(hooks map[AgentEvent][]string) []byte {
 	var lines []string
-	for start, names := range hooks {
-		lines = append(lines, fmt.Sprintf("'%s %s') hooks=%s ;;\n", start.Agent, start.Event, strings.Join(names, ",")))
+	for on, names := range hooks {
+		lines = append(lines, fmt.Sprintf("'%s %s') hooks=%s ;;\n", on.Agent, on.Event, strings.Join(names, ",")))
 	}
 	slices.Sort(lines)
 	return []byte(strings.Replace(templates.AgentScript, tableHeading, tableHeading+strings.Join(lines, ""), 1))
 }
 
 // HooksIn returns the hooks that the text of a [ScriptFile] starts on an event.
-func HooksIn(script []byte, start Start) []string {
-	_, rest, _ := strings.Cut(string(script), "\n'"+start.Agent+" "+start.Event+"') hooks=")
+func HooksIn(script []byte, on AgentEvent) []string {
+	_, rest, _ := strings.Cut(string(script), "\n'"+on.Agent+" "+on.Event+"') hooks=")
 	list, _, _ := strings.Cut(rest, " ")
 	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' })
 }

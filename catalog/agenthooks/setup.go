@@ -17,6 +17,8 @@ import (
 // A Site is a project as one user sees it. Its paths are absolute.
 type Site struct {
 	Project, Home string
+	// Start is the folder in which the agent starts. It is the project, unless it lies below that.
+	Start string
 	// ClaudeDir holds the user's own Claude Code settings.
 	ClaudeDir string
 }
@@ -61,22 +63,18 @@ type Obstacle struct {
 	Message, Hint string
 }
 
+// StartedInSubfolder is the rule of an obstacle that no trust or review removes.
+const StartedInSubfolder = "started-in-subfolder"
+
 // Inspect reads the files that an agent would. It starts no program.
 func Inspect(a *agents.Agent, site Site) *Setup {
 	s := &Setup{Agent: a, site: site, folder: a.UserFolder(site.Home, os.Getenv)}
 	_, err := os.Stat(s.folder)
 	s.Used = err == nil
 	if a.ReadsClaudes() {
-		if a == &agents.Cursor {
-			s.load("user", filepath.Join(site.ClaudeDir, places.Settings))
-		}
-		s.load("project", filepath.Join(site.Project, places.Dir, places.Settings))
-		s.load("local", filepath.Join(site.Project, places.Dir, places.LocalSettings))
+		s.loadClaudes()
 	} else {
-		s.load("user", filepath.Join(s.folder, a.HooksFile))
-		if project := filepath.Join(s.checkout(), a.Folder); sdk.RealPath(project) != sdk.RealPath(s.folder) {
-			s.load("project", filepath.Join(project, a.HooksFile))
-		}
+		s.loadOwn()
 	}
 	switch a {
 	case &agents.Codex:
@@ -87,6 +85,25 @@ func Inspect(a *agents.Agent, site Site) *Setup {
 		s.inspectGemini()
 	}
 	return s
+}
+
+func (s *Setup) loadClaudes() {
+	if s.Agent == &agents.Cursor {
+		s.load("user", filepath.Join(s.site.ClaudeDir, places.Settings))
+	}
+	s.load("project", filepath.Join(s.site.Project, places.Dir, places.Settings))
+	s.load("local", filepath.Join(s.site.Project, places.Dir, places.LocalSettings))
+}
+
+func (s *Setup) loadOwn() {
+	_, err := os.Stat(filepath.Join(s.site.Start, s.Agent.Folder, s.Agent.HooksFile))
+	if err == nil && isBelow(s.site.Project, s.site.Start) { // a project within the project
+		s.site.Project = s.site.Start
+	}
+	s.load("user", filepath.Join(s.folder, s.Agent.HooksFile))
+	if project := filepath.Join(s.checkout(), s.Agent.Folder); sdk.RealPath(project) != sdk.RealPath(s.folder) {
+		s.load("project", filepath.Join(project, s.Agent.HooksFile))
+	}
 }
 
 // checkout returns the folder whose hooks file counts for the project.
@@ -116,21 +133,12 @@ func (s *Setup) load(scope, name string) {
 		return
 	}
 	file, faults := &File{Path: name, Scope: scope, Doc: doc}, Faults(s.Agent, doc)
-	entries := filepath.Join(s.site.Project, places.ProjectEntries)
-	if scope == "user" {
-		entries = filepath.Join(s.site.ClaudeDir, "hooks")
-	}
 	listed, _ := claude.ReadEventMap(doc, doc.Root.Get("hooks")) // what is malformed does not run
 	for _, l := range listed {
-		if !Knows(s.Agent, string(l.Event)) && (s.Agent.ReadsClaudes() || l.Event.Known()) {
-			continue
+		if h, ok := s.loaded(scope, l); ok {
+			h.Dropped = len(faults) > 0
+			file.Handlers = append(file.Handlers, h)
 		}
-		h := &Loaded{Listed: l, Dropped: len(faults) > 0}
-		if entry := EntryOf(l.Handler); entry != "" {
-			script, err := catalog.ReadPath(filepath.Join(entries, entry, ScriptFile))
-			h.Hooks, h.HasScript = HooksIn(script, Start{Agent: s.Agent.Name, Event: string(l.Event)}), err == nil
-		}
-		file.Handlers = append(file.Handlers, h)
 	}
 	for _, fault := range faults[:min(len(faults), len(file.Handlers))] {
 		s.Obstacles = append(s.Obstacles, Obstacle{
@@ -138,6 +146,28 @@ func (s *Setup) load(scope, name string) {
 		})
 	}
 	s.Files = append(s.Files, file)
+}
+
+// loaded returns a handler as the agent would run it, unless it never does anything there.
+func (s *Setup) loaded(scope string, l claude.Listed) (*Loaded, bool) {
+	// An event that Claude Code lacks too may be one of the agent's own.
+	mayBeTheirs := !s.Agent.ReadsClaudes() && !l.Event.Known()
+	if !Knows(s.Agent, string(l.Event)) && !mayBeTheirs {
+		return nil, false
+	}
+	h, acts := &Loaded{Listed: l}, true
+	if s.Agent == &agents.Copilot {
+		h.Handler, acts = catalog.InCopilot(l.Handler)
+	}
+	if entry := EntryOf(l.Handler); entry != "" {
+		claudeDir := filepath.Join(s.site.Project, places.Dir)
+		if scope == "user" {
+			claudeDir = s.site.ClaudeDir
+		}
+		script, err := catalog.ReadPath(filepath.Join(claudeDir, "hooks", entry, ScriptFile))
+		h.Hooks, h.HasScript = HooksIn(script, AgentEvent{Agent: s.Agent.Name, Event: string(l.Event)}), err == nil
+	}
+	return h, acts
 }
 
 // hold notes an obstacle to some of a file's handlers. Its place is that of the first.
@@ -187,6 +217,16 @@ func readJSON(name string) *jsondoc.Node {
 
 func isFalse(n *jsondoc.Node) bool { return n.Is(jsondoc.Bool) && n.Text == "false" }
 
+// isBelow reports whether a folder lies in another, and is not that one itself.
+func isBelow(top, folder string) bool {
+	if top == "" || folder == "" {
+		return false
+	}
+	top, folder = sdk.RealPath(top), sdk.RealPath(folder)
+	return folder != top && sdk.Within(top, folder)
+}
+
+// isIn reports whether the project is a folder, or lies in it.
 func (s *Setup) isIn(folder string) bool {
 	return filepath.IsAbs(folder) && sdk.Within(sdk.RealPath(folder), sdk.RealPath(s.site.Project))
 }

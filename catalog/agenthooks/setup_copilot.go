@@ -6,9 +6,16 @@ import (
 	"slices"
 
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/sdk"
 )
 
 func (s *Setup) inspectCopilot() {
+	if repo, _ := sdk.FindRepository(s.site.Project); isBelow(repo.Root, s.site.Project) {
+		s.holdAll(Obstacle{
+			Rule: StartedInSubfolder, Message: "Copilot loads only the settings at the top of the repository",
+			Hint: "install the hooks in " + repo.Root + " too",
+		})
+	}
 	folders := readJSON(filepath.Join(s.folder, "config.json")).Get("trustedFolders").Items()
 	isTrusted := slices.ContainsFunc(folders, func(folder *jsondoc.Node) bool { return s.isIn(folder.Str()) })
 	if !isTrusted && os.Getenv("COPILOT_ALLOW_ALL") != "true" {

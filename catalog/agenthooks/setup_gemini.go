@@ -9,6 +9,12 @@ import (
 )
 
 func (s *Setup) inspectGemini() {
+	if isBelow(s.site.Project, s.site.Start) {
+		s.holdAll(Obstacle{
+			Rule: StartedInSubfolder, Message: "started here, Gemini loads none of the hooks in this file",
+			Hint: "start it in " + s.site.Project + "; hooks installed with --scope user fire in subfolders too",
+		}, "project")
+	}
 	if !s.geminiTrusts() { // it then runs not even the user's own
 		s.holdAll(s.untrusted("start gemini in the project and trust the folder; --skip-trust starts it without hooks"))
 	}

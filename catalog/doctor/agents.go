@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"fmt"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -11,13 +10,12 @@ import (
 	"github.com/rba/rba/catalog/install"
 	"github.com/rba/rba/catalog/validate"
 	"github.com/rba/rba/internal/agents"
-	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/secret"
 )
 
 // checkAgents examines the hooks of the other agents, and returns those in their own files.
 func (c *checkup) checkAgents() (rows []Handler) {
-	site := agenthooks.Site{Project: c.Site.Project, Home: c.Site.Home, ClaudeDir: c.Site.ConfigDir}
+	site := agenthooks.Site{Project: c.Site.Project, Start: c.StartedIn, Home: c.Site.Home, ClaudeDir: c.Site.ConfigDir}
 	for _, a := range agents.All {
 		setup := agenthooks.Inspect(a, site)
 		if a.ReadsClaudes() && !setup.Used {
@@ -54,12 +52,15 @@ func (c *checkup) checkObstacles(setup *agenthooks.Setup) {
 	a := setup.Agent
 	for _, o := range setup.Obstacles {
 		at := place{o.Path, o.Position}
+		isSamePlace := func(f validate.Finding) bool { return f.File == o.Path && f.Line == o.Line }
 		switch {
+		case o.Rule == agenthooks.StartedInSubfolder && setup.Used:
+			c.report(at, validate.Warning, o.Rule, o.Message, o.Hint)
 		case o.Rule != "":
 			c.report(at, c.ofAgent(setup), o.Rule, o.Message, o.Hint)
 		case !a.ReadsClaudes():
 			c.report(at, validate.Error, "dropped-by-"+a.Name, o.Message, o.Hint)
-		case !slices.ContainsFunc(c.findings, func(f validate.Finding) bool { return f.File == o.Path && f.Line == o.Line }):
+		case !slices.ContainsFunc(c.findings, isSamePlace):
 			c.report(at, validate.Warning, "dropped-by-"+a.Name, o.Message, o.Hint)
 		}
 	}
@@ -77,11 +78,6 @@ func (c *checkup) checkAgentFile(setup *agenthooks.Setup, file *agenthooks.File)
 	if _, err := exec.LookPath("git"); err != nil && slices.ContainsFunc(file.Handlers, isOurs) {
 		c.report(at, c.ofAgent(setup), "missing-program",
 			"git is not on the PATH, and rba's handlers start through it, so "+a.Title+" would refuse every call", "install git")
-	}
-	project, started := sdk.RealPath(c.Site.Project), sdk.RealPath(c.StartedIn)
-	if a == &agents.Gemini && file.Scope == "project" && started != project && sdk.Within(project, started) {
-		c.report(at, validate.Warning, "started-in-subfolder", "started here, Gemini loads none of the hooks in this file",
-			fmt.Sprintf("start it in %s; hooks installed with --scope user fire in subfolders too", c.Site.Project))
 	}
 }
 

@@ -181,12 +181,12 @@ func (l *Lock) script(entry string) []byte {
 	if record == nil || len(record.Agents) == 0 || !record.canServeAgents() {
 		return nil
 	}
-	starts := map[agenthooks.Start][]string{}
+	starts := map[agenthooks.AgentEvent][]string{}
 	for _, name := range record.Agents {
 		for event, hooks := range record.hooksIn(agents.Named(name)) {
 			hooks = slices.DeleteFunc(hooks, func(hook string) bool { return l.Owner(hook) != entry || l.IsDisabled(hook) })
 			if len(hooks) > 0 {
-				starts[agenthooks.Start{Agent: name, Event: event}] = hooks
+				starts[agenthooks.AgentEvent{Agent: name, Event: event}] = hooks
 			}
 		}
 	}

@@ -71,7 +71,7 @@ The tool call is never run. The hooks are, in this project, so those that keep l
 			return err
 		}
 		if agent != nil {
-			return a.tryInAgent(cmd.Context(), agent, project, call, *format == "json")
+			return a.tryInAgent(cmd.Context(), agent, dir, project, call, *format == "json")
 		}
 		attempt, err := project.Try(cmd.Context(), call)
 		if err == nil && *format == "json" {

@@ -12,9 +12,9 @@ import (
 
 // tryInAgent is rba try for an agent other than Claude Code. A hook that only waits for trust or a review is no fault.
 func (a *app) tryInAgent(
-	ctx context.Context, agent *agents.Agent, project *trial.Project, call trial.Case, asJSON bool,
+	ctx context.Context, agent *agents.Agent, root string, project *trial.Project, call trial.Case, asJSON bool,
 ) error {
-	attempt, err := project.TryIn(ctx, agent, call)
+	attempt, err := project.TryIn(ctx, agent, root, call)
 	if err != nil {
 		return err
 	}
