@@ -108,6 +108,36 @@ func TestWhatAPowerShellFileDestroysIsCopied(t *testing.T) {
 	}
 }
 
+func TestScriptsOfWindowsAreJudgedAsBashsAre(t *testing.T) {
+	p := projectWithScripts(t)
+	const reset = "git reset --hard"
+	for _, c := range []struct {
+		command, code string
+		isSure        bool
+	}{
+		{`.\a.ps1`, reset, true},
+		{"pwsh -NoProfile -File a.ps1", "function Clear-All { " + reset + " }\ntry { Clear-All } finally { 1 }", true},
+		{"cmd /c a.bat", "@echo off\r\nif exist x echo a\r\n" + reset + "\r\n", true},
+		{`.\a.ps1 -WhatIf`, reset, false},
+		{`.\a.ps1`, "param([switch]$Hard)\nif ($Hard) { " + reset + " }", false},
+		{`.\a.ps1`, "switch ($args[0]) { reset { " + reset + " } }", false},
+		{`.\a.ps1`, "try { npm test } catch { " + reset + " }", false},
+		{`.\a.ps1`, "npm test || " + reset, false},
+		{`.\a.ps1`, "$args | ForEach-Object { " + reset + " }", false},
+		{`.\a.bat`, `if "%1"=="hard" ` + reset, false},
+		{`.\a.bat`, "npm test || " + reset, false},
+		{`.\a.bat`, "if not defined HARD goto end\r\n" + reset + "\r\n:end\r\n", false},
+	} {
+		p.Write("a.ps1", c.code)
+		p.Write("a.bat", c.code)
+		v := p.Run(hooktest.PowerShell(c.command))
+		isRefused := strings.Contains(v.Reason, "throws away all the unsaved work")
+		if isSaved := strings.Contains(v.Warning, "src/index.ts"); isRefused != c.isSure || isSaved == c.isSure {
+			t.Errorf("%s with %q: got %+v", c.command, c.code, v)
+		}
+	}
+}
+
 func TestWhatAnInstallRunsIsCopiedAndNeverStopped(t *testing.T) {
 	p := projectWithScripts(t)
 	p.Write("package.json", `{"scripts": {"postinstall": "cp README.md .env", "prepare": "dropdb shop"}}`)

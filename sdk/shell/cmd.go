@@ -81,6 +81,9 @@ func (s *cmdSession) statements(statements []cmdStatement) string {
 }
 
 func (s *cmdSession) statement(statement cmdStatement) string {
+	if statement.after == "||" {
+		defer s.inBranch()()
+	}
 	s.line = statement.line
 	var output string
 	var typed *Command
@@ -129,6 +132,8 @@ func (s *cmdSession) simple(words []string) (string, *Command) {
 		return "", nil
 	case len(name) == 2 && name[1] == ':':
 		name, args = "cd", flags(name)
+	case lower == "goto", lower == "exit":
+		s.inBranch() // labels are not followed, so any later line may be skipped
 	case lower == "call" && len(words) > 1:
 		return s.launched(words[1:]), nil
 	case lower == "start":
@@ -200,6 +205,7 @@ func (t *translator) expandPercents(text string) string {
 }
 
 func (s *cmdSession) ifStatement(statement cmdStatement) string {
+	defer s.inBranch()()
 	known, test := s.known, unknownOutcome(s.known)
 	if words := statement.words; len(words) > 1 && strings.EqualFold(words[len(words)-2], "exist") {
 		file := s.path(s.argument(words[len(words)-1]).text)
@@ -214,6 +220,7 @@ func (s *cmdSession) ifStatement(statement cmdStatement) string {
 }
 
 func (s *cmdSession) forStatement(statement cmdStatement) string {
+	defer s.inBranch()()
 	isVariable := func(word string) bool { return len(strings.TrimLeft(word, "%")) == 1 && word[0] == '%' }
 	i := slices.IndexFunc(statement.words, isVariable)
 	if i < 0 {

@@ -182,7 +182,9 @@ func (p *session) pipelineChain(chain *powershell.Chain) value {
 			p.last = left.and(p.last)
 		} else { // the left is taken to succeed, so a change of folder here does not last
 			p.known = left.failed
+			end := p.inBranch()
 			outputs = append(outputs, p.branch().evaluate(right))
+			end()
 			p.last = left.or(p.last)
 		}
 	}
@@ -245,6 +247,7 @@ func (p *session) process(block *powershell.Process) value {
 
 // forEach reads a body once for each item, and once for all that a listing or a program may give.
 func (p *session) forEach(variable string, over value, body []powershell.Node) value {
+	defer p.inBranch()()
 	outer, wasSet := p.names.lookup(variable)
 	items := over.items
 	if len(items) == 0 {

@@ -16,6 +16,7 @@ func (p *session) branch() *session {
 
 // ifStatement reads every branch. Within a loop over files, each gets only those that its condition lets in.
 func (p *session) ifStatement(branches []powershell.Branch) value {
+	defer p.inBranch()()
 	var outputs []value
 	var staying []*session
 	known, after := p.known, p.known

@@ -86,7 +86,9 @@ func (r *reader) followStored(c *Command, s *scope, f frame) bool {
 }
 
 // lookingFlags make a script print what it would do, if it knows them.
-var lookingFlags = []string{"--help", "-h", "help", "--version", "--dry-run", "--check"}
+var lookingFlags = []string{
+	"--help", "-h", "help", "--version", "--dry-run", "--check", "-WhatIf", "-whatif", "-DryRun", "-Help", "-?", "/?",
+}
 
 func (r *reader) readStored(scripts []storedScript, c *Command, s *scope, f frame) {
 	defer r.leave()

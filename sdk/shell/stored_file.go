@@ -17,7 +17,9 @@ func scriptFiles(c *Command, source Source) []storedScript {
 		}
 		return lossesOf(file, text, c.interpreter().language, args)
 	}
-	if Lookup(c.Name()) == nil && strings.ContainsAny(c.Program.Text, `/\`) {
+	// cmd looks for a program in the current folder first.
+	namesFile := strings.ContainsAny(c.Program.Text, `/\`) || hasProgramEnding(c.Program.Text)
+	if Lookup(c.Name()) == nil && namesFile {
 		return executableScript(c, source)
 	}
 	for _, launch := range c.Launches() {
@@ -30,7 +32,7 @@ func scriptFiles(c *Command, source Source) []storedScript {
 		if file, text, ok := c.stored(launch.Script, source); ok {
 			return []storedScript{{
 				name: file, code: text, args: append([]Word{launch.Script}, launch.Args[min(1, len(launch.Args)):]...),
-				dialect: launch.Dialect, sameShell: launch.sameShell, optional: launch.Dialect != Bash,
+				dialect: launch.Dialect, sameShell: launch.sameShell,
 			}}
 		}
 	}
@@ -61,9 +63,9 @@ func executableScript(c *Command, source Source) []storedScript {
 	runner := &Command{Program: Word{Text: cmp.Or(firstLinesProgram(text), "sh")}}
 	switch {
 	case path.Ext(file) == ".ps1":
-		script.dialect, script.optional = PowerShell, true
+		script.dialect = PowerShell
 	case hasProgramEnding(file):
-		script.dialect, script.optional = Cmd, true
+		script.dialect = Cmd
 	case runner.interpreter() != nil:
 		return lossesOf(file, text, runner.interpreter().language, c.Args)
 	case Lookup(runner.Name()) != Lookup("sh"):
