@@ -46,7 +46,8 @@ func syntaxFaults(a *agents.Agent, doc *jsondoc.Doc) (faults []Fault) {
 		faults = append(faults, Fault{Cause: "it starts with a byte order mark", Remedy: "save it as UTF-8 without one"})
 	}
 	for _, flaw := range doc.Flaws {
-		if isComment := doc.Data[flaw.Offset] == '/'; !isComment || !a.TakesComments {
+		isAllowedComment := a.TakesComments && doc.Data[flaw.Offset] == '/'
+		if !isAllowedComment {
 			faults = append(faults, Fault{Start: flaw.Offset, End: flaw.Offset + 1, Cause: flaw.Message, Remedy: "remove it"})
 		}
 	}
@@ -89,11 +90,11 @@ func copilotFaults(event string, group, handler *jsondoc.Node) []Fault {
 	switch matcher := group.Get("matcher"); {
 	case matcher.Is(jsondoc.String) && matcher.Text == "":
 		return []Fault{faultAt(matcher, "this matcher is empty", `leave "matcher" out, which means the same`)}
-	case kind.Str() == string(claude.Prompt) && event == string(sdk.SessionStart):
+	case kind.Str() == string(claude.Prompt) && event == string(sdk.SessionStart): // its one use for a prompt
 	case slices.Contains(lacked, claude.HandlerType(kind.Str())):
 		return []Fault{faultAt(kind, "it has no handler of type "+kind.Text,
 			"make it a command, or move it to a plugin or to the user's own settings, which Copilot does not read")}
-	case isPlainHTTP && (event == string(sdk.PreToolUse) || event == string(sdk.PermissionRequest)):
+	case isPlainHTTP && decidesOnCall(sdk.EventName(event)):
 		return []Fault{faultAt(url, "a handler that decides on a call must use https", "use https, or a command")}
 	case isPlainHTTP && len(handler.Get("allowedEnvVars").Items()) > 0:
 		return []Fault{faultAt(url, "a handler with allowedEnvVars must use https", "use https, or a command")}
@@ -130,12 +131,16 @@ func codexFaults(_ string, _, handler *jsondoc.Node) []Fault {
 	case kind.Text != string(claude.Command):
 	case !handler.Get("command").Is(jsondoc.String):
 		return []Fault{faultAt(handler, "this handler has no command", `add a "command"`)}
-	case isSet(timeout) && (!timeout.Is(jsondoc.Number) || strings.Trim(timeout.Text, "0123456789") != ""):
+	case isSet(timeout) && !isWholeNumber(timeout):
 		return []Fault{faultAt(timeout, "this timeout is not a whole number", "give it in whole seconds")}
 	case isSet(onFailure) && onFailure.Str() != "block" && onFailure.Str() != "continue":
 		return []Fault{faultAt(onFailure, "onFailure is neither block nor continue", "write one of those")}
 	}
 	return nil
+}
+
+func isWholeNumber(n *jsondoc.Node) bool {
+	return n.Is(jsondoc.Number) && strings.Trim(n.Text, "0123456789") == ""
 }
 
 func isSet(n *jsondoc.Node) bool { return n != nil && !n.Is(jsondoc.Null) }

@@ -34,12 +34,14 @@ const timeout = time.Hour
 // Locks do not record these handlers, and Codex knows them by a hash, so what this returns must never change.
 func Handler(a *agents.Agent, folder string, event agents.Event) claude.Registration {
 	script, line := escaped(folder)+"/"+ScriptFile, ""
-	if a.SharesWorktrees && !strings.HasPrefix(folder, "~/") && !isAbsolute(folder) {
+	isInRepository := !strings.HasPrefix(folder, "~/") && !isAbsolute(folder)
+	if a.SharesWorktrees && isInRepository {
 		// A worktree's branch may lack the entry. Double quotes would not pass through PowerShell.
 		line, script = "IFS=; f="+script+"; test -f $f || f=$GIT_DIR/../../../$f; ", "$f"
 	}
 	h := claude.Handler{Type: claude.Command, Timeout: float64(cmp.Or(event.Limit, timeout) / a.TimeoutUnit)}
-	if event.Claudes != string(sdk.PreToolUse) { // sh would refuse for a missing file, and a stop for ever
+	// sh exits 2 for a missing file, which is a refusal. At a stop, that would keep the agent going for ever.
+	if event.Claudes != string(sdk.PreToolUse) {
 		line += "test -f " + script + " && "
 	} else if a == &agents.Codex {
 		h.OnFailure = "block"
@@ -93,12 +95,13 @@ func HooksIn(script []byte, on AgentEvent) []string {
 	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' })
 }
 
-// Misfit says why an agent with a file of its own cannot run one hook's handlers of one event, or returns "".
-func Misfit(a *agents.Agent, handlers []claude.Registration) string {
+// WhyUnsupported says why an agent with a file of its own cannot run one hook's handlers of one event.
+// It returns "" if the agent can.
+func WhyUnsupported(a *agents.Agent, handlers []claude.Registration) string {
 	event := handlers[0].Event
 	_, hasEvent := a.EventFor(string(event))
 	tools, isPlain := catalog.Tools(handlers...)
-	hasTool := func(name string) bool { return hasTool(a, name) }
+	isOffered := func(tool string) bool { return mayHaveTool(a, tool) }
 	switch {
 	case slices.ContainsFunc(handlers, func(r claude.Registration) bool { return !catalog.RunsGo(r.Handler) }):
 		return "only Go hooks are translated"
@@ -108,13 +111,13 @@ func Misfit(a *agents.Agent, handlers []claude.Registration) string {
 		return a.Title + ` has no "if"; test that in the hook`
 	case !isPlain:
 		return "the matcher is a pattern; list names, or the start of one and .*"
-	case event.AboutTool() && tools != nil && !slices.ContainsFunc(tools, hasTool):
+	case event.AboutTool() && tools != nil && !slices.ContainsFunc(tools, isOffered):
 		return a.Title + " has no " + strings.Join(tools, " or ") + " tool that raises an event"
 	}
 	return ""
 }
 
-func hasTool(a *agents.Agent, name string) bool {
+func mayHaveTool(a *agents.Agent, name string) bool {
 	_, ok := a.ToolFor(name)
 	return ok || name == "PowerShell" || strings.HasPrefix(name, claude.MCPPrefix) || strings.HasSuffix(name, "*")
 }

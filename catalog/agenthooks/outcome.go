@@ -43,13 +43,9 @@ const exitRefused = 2
 // Outcome returns what an agent makes of a handler's answer. The event has Claude Code's name.
 func Outcome(a *agents.Agent, event sdk.EventName, h claude.Handler, answer claude.Answer) claude.Outcome {
 	r := reading{event: event, stderr: strings.TrimSpace(answer.Stderr), code: answer.ExitCode}
-	for lines := json.NewDecoder(strings.NewReader(answer.Stdout)); !r.isJSON; {
-		if r.printed = (printed{}); lines.Decode(&r.printed) != nil {
-			break
-		}
-		if r.isJSON = r.printed.Type != "progress"; !r.isJSON && a == &agents.Copilot {
-			r.Warnings = append(r.Warnings, r.printed.Message)
-		}
+	progress := r.readStdout(answer.Stdout)
+	if a == &agents.Copilot {
+		r.Warnings = progress
 	}
 	switch {
 	case answer.TimedOut:
@@ -79,6 +75,22 @@ type reading struct {
 	code    int
 }
 
+// readStdout finds the answer, and returns the lines for the user that come before it.
+func (r *reading) readStdout(stdout string) (progress []string) {
+	values := json.NewDecoder(strings.NewReader(stdout))
+	for {
+		r.printed = printed{}
+		if values.Decode(&r.printed) != nil {
+			return progress
+		}
+		if r.printed.Type != "progress" {
+			r.isJSON = true
+			return progress
+		}
+		progress = append(progress, r.printed.Message)
+	}
+}
+
 func (r *reading) refuse(reason string) { r.Decision, r.Reasons = claude.Refused, listOf(reason) }
 
 func (r *reading) fail() {
@@ -92,6 +104,10 @@ func (r *reading) block(reason string) {
 		return
 	}
 	r.Output, _ = json.Marshal(reason) // a string always marshals
+}
+
+func decidesOnCall(event sdk.EventName) bool {
+	return event == sdk.PreToolUse || event == sdk.PermissionRequest
 }
 
 func listOf(text string) []string {
@@ -125,10 +141,11 @@ func (r *reading) asCopilot() {
 	decision := cmp.Or(nested.PermissionDecision, p.PermissionDecision, p.Behavior)
 	reason := cmp.Or(nested.PermissionDecisionReason, p.PermissionDecisionReason, p.Message)
 	switch {
-	case r.code == exitRefused && (r.event == sdk.PreToolUse || r.event == sdk.PermissionRequest):
+	case r.code == exitRefused && decidesOnCall(r.event):
 		r.refuse("")
 	case r.code != 0:
-		if r.fail(); r.event == sdk.PreToolUse {
+		r.fail()
+		if r.event == sdk.PreToolUse {
 			r.refuse("")
 		}
 	case decision == "deny":

@@ -13,8 +13,8 @@ import (
 // Matches reports whether an agent runs a group for a value of an event, such as a tool under the name that the
 // agent gives it. The event has Claude Code's name. An empty value is that of an event that takes no matcher.
 func Matches(a *agents.Agent, event sdk.EventName, matcher, value string) bool {
-	isIgnored := a == &agents.Copilot && (event == sdk.SessionStart || event == sdk.PostToolUseFailure)
-	if matcher == "" || matcher == "*" || value == "" || isIgnored {
+	matchesAll := matcher == "" || matcher == "*"
+	if matchesAll || value == "" || ignoresMatcher(a, event) {
 		return true
 	}
 	names := []string{value}
@@ -24,7 +24,7 @@ func Matches(a *agents.Agent, event sdk.EventName, matcher, value string) bool {
 	switch {
 	case a == &agents.Gemini && !event.AboutTool():
 		return matcher == value
-	case a == &agents.Gemini:
+	case a == &agents.Gemini: // even a plain name is a pattern there
 	case isList(matcher):
 		isNamed := func(name string) bool { return slices.Contains(names, name) }
 		return slices.ContainsFunc(strings.Split(matcher, "|"), isNamed)
@@ -33,6 +33,10 @@ func Matches(a *agents.Agent, event sdk.EventName, matcher, value string) bool {
 	}
 	pattern, err := claude.ParseMatcher(sdk.PreToolUse, "(?:"+matcher+")")
 	return err == nil && CanCompile(a, matcher) && slices.ContainsFunc(names, pattern.Matches)
+}
+
+func ignoresMatcher(a *agents.Agent, event sdk.EventName) bool {
+	return a == &agents.Copilot && (event == sdk.SessionStart || event == sdk.PostToolUseFailure)
 }
 
 func isList(matcher string) bool {

@@ -18,20 +18,20 @@ func (s *Setup) inspectGemini() {
 	if !s.geminiTrusts() { // it then runs not even the user's own
 		s.holdAll(s.untrusted("start gemini in the project and trust the folder; --skip-trust starts it without hooks"))
 	}
-	off := ""
+	turnedOffIn := "" // the last file that has the setting decides
 	var disabled []string
 	for _, file := range s.Files {
 		if enabled := file.Doc.Root.Find("/hooksConfig/enabled"); isFalse(enabled) {
-			off = file.Path
+			turnedOffIn = file.Path
 		} else if enabled != nil {
-			off = ""
+			turnedOffIn = ""
 		}
 		for _, name := range file.Doc.Root.Find("/hooksConfig/disabled").Items() {
 			disabled = append(disabled, name.Str())
 		}
 	}
-	if off != "" {
-		s.holdAll(s.turnedOff("hooksConfig.enabled", off))
+	if turnedOffIn != "" {
+		s.holdAll(s.turnedOff("hooksConfig.enabled", turnedOffIn))
 	}
 	for _, file := range s.Files {
 		held := slices.DeleteFunc(slices.Clone(file.Handlers), func(h *Loaded) bool {

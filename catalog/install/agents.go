@@ -50,7 +50,7 @@ func (s *Scope) withOwnFile(names []string) (own []string, err error) {
 		switch a := agents.Named(name); {
 		case !slices.Contains(AgentNames(), name):
 			return nil, fmt.Errorf("%q is not an agent; %s", name, suggest.Hint(name, AgentNames()))
-		case a == nil || a.ReadsClaudes():
+		case a == nil || a.ReadsClaudes(): // Claude Code's settings serve it
 		case s.Name == Local:
 			return nil, fmt.Errorf("%s has no local settings; use --scope project or --scope user", a.Title)
 		default:
@@ -108,6 +108,8 @@ func (r *Record) withAgents(names []string) *Record {
 	return &changed
 }
 
+func (r *Record) hasAgents() bool { return r != nil && len(r.Agents) > 0 }
+
 func (r *Record) isFor(a *agents.Agent) bool { return r != nil && slices.Contains(r.Agents, a.Name) }
 
 // planAgents makes the agents' files and the entries' scripts agree with the next lock. It adds what it finds
@@ -153,7 +155,7 @@ func (s *Scope) script(entry string) string { return path.Join(s.folder(entry), 
 func (p *planner) planScripts() error {
 	for _, name := range sortedSet(slices.Concat(p.lock.Names(), p.next.Names())) {
 		old, next := p.lock.Entries[name], p.next.Entries[name]
-		if (old == nil || len(old.Agents) == 0) && (next == nil || len(next.Agents) == 0) {
+		if !old.hasAgents() && !next.hasAgents() {
 			continue
 		}
 		file := p.scope.script(name)
@@ -178,7 +180,7 @@ func (p *planner) planScripts() error {
 // script returns the text of an entry's script, or nil if it needs none.
 func (l *Lock) script(entry string) []byte {
 	record := l.Entries[entry]
-	if record == nil || len(record.Agents) == 0 || !record.canServeAgents() {
+	if !record.hasAgents() || !record.canServeAgents() {
 		return nil
 	}
 	starts := map[agenthooks.AgentEvent][]string{}
@@ -217,7 +219,8 @@ func (r *Record) hooksIn(a *agents.Agent) map[string][]string {
 	hooks := map[string][]string{}
 	for _, name := range r.HookNames() {
 		for _, handlers := range r.Hooks[name].byEvent() {
-			if event, _ := a.EventFor(string(handlers[0].Event)); agenthooks.Misfit(a, handlers) == "" {
+			if agenthooks.WhyUnsupported(a, handlers) == "" {
+				event, _ := a.EventFor(string(handlers[0].Event))
 				hooks[event.Theirs] = sortedSet(append(hooks[event.Theirs], name))
 			}
 		}
@@ -230,17 +233,18 @@ func (r *Record) skippedIn(a *agents.Agent, entry string) (skipped []string) {
 	if r.Launcher == 1 && len(r.Hooks) > 0 {
 		return []string{entry + ": it was built by rba 0.1.0; build its catalog again, then update"}
 	}
-	hooks := map[[2]string][]string{}
+	type cause struct{ event, why string }
+	hooks := map[cause][]string{}
 	for _, name := range r.HookNames() {
 		for _, handlers := range r.Hooks[name].byEvent() {
-			if why := agenthooks.Misfit(a, handlers); why != "" {
-				key := [2]string{string(handlers[0].Event), why}
+			if why := agenthooks.WhyUnsupported(a, handlers); why != "" {
+				key := cause{string(handlers[0].Event), why}
 				hooks[key] = append(hooks[key], name)
 			}
 		}
 	}
 	for key, names := range hooks {
-		skipped = append(skipped, fmt.Sprintf("%s on %s: %s", strings.Join(names, ", "), key[0], key[1]))
+		skipped = append(skipped, fmt.Sprintf("%s on %s: %s", strings.Join(names, ", "), key.event, key.why))
 	}
 	return sortedSet(skipped)
 }
@@ -249,7 +253,7 @@ func (r *Record) skippedIn(a *agents.Agent, entry string) (skipped []string) {
 func (r *Record) inForeground(a *agents.Agent) (hooks []string) {
 	for _, name := range r.HookNames() {
 		for _, handlers := range r.Hooks[name].byEvent() {
-			if handlers[0].Handler.InBackground() && agenthooks.Misfit(a, handlers) == "" {
+			if handlers[0].Handler.InBackground() && agenthooks.WhyUnsupported(a, handlers) == "" {
 				hooks = append(hooks, name)
 			}
 		}

@@ -40,13 +40,15 @@ func (s *Scope) agentHandlerDrift(a *agents.Agent, lock *Lock, file settings) (d
 				continue
 			}
 			missing = slices.DeleteFunc(slices.Clone(missing), func(r claude.Registration) bool { return r.Event == l.Event })
-			if d := here; !slices.ContainsFunc(wanted, l.Equal) {
+			if !slices.ContainsFunc(wanted, l.Equal) {
+				d := here
 				d.Kind, d.Event, d.Position = EditedHandler, l.Event, file.doc.Position(l.Node.Start)
 				drift = append(drift, d)
 			}
 		}
 		// Of the many that a deleted file takes with it, the one before a tool call matters most.
-		if i := slices.IndexFunc(missing, isBeforeTool(a)); len(missing) > 0 {
+		if len(missing) > 0 {
+			i := slices.IndexFunc(missing, isBeforeTool(a))
 			here.Kind, here.Event = MissingHandler, missing[max(i, 0)].Event
 			drift = append(drift, here)
 		}

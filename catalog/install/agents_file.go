@@ -127,8 +127,8 @@ func (p *planner) planAgentFile(a *agents.Agent, entries []string, found *Found)
 		return err
 	}
 	found.setAgent(a, e.found)
-	if left := e.after.stillFilled(e.found); remains {
-		p.next.Found.setAgent(a, left)
+	if remains {
+		p.next.Found.setAgent(a, e.after.stillFilled(e.found))
 	} else {
 		p.next.Found.setAgent(a, Found{})
 	}
@@ -186,9 +186,10 @@ func (e *agentEdit) planEntry(entry string, change *AgentChange) (err error) {
 			return err
 		}
 	}
-	if e.after, err = e.after.register(missing, &e.found); err == nil {
-		e.after, err = e.after.unregister(unwanted, e.found)
+	if e.after, err = e.after.register(missing, &e.found); err != nil {
+		return err
 	}
+	e.after, err = e.after.unregister(unwanted, e.found)
 	return err
 }
 

@@ -24,7 +24,8 @@ func ParseAgentCall(a *agents.Agent, name, input string, event sdk.EventName) (C
 	if known, ok := a.Event(string(event)); ok {
 		event = sdk.EventName(known.Claudes)
 	}
-	if name == agents.CodexPatch && (a == &agents.Codex || a == &agents.Copilot) {
+	takesPatches := a == &agents.Codex || a == &agents.Copilot
+	if takesPatches && name == agents.CodexPatch {
 		return Case{Event: cmp.Or(event, sdk.PreToolUse), Tool: name, Input: map[string]any{"command": input}}, nil
 	}
 	if tool, ok := a.Tool(name); ok {
@@ -91,7 +92,8 @@ func (p *Project) TryIn(ctx context.Context, a *agents.Agent, root string, c Cas
 
 // handlersOn returns the handlers of a file that an agent loads for one of Claude Code's events, and that do something.
 func handlersOn(a *agents.Agent, event sdk.EventName, file *agenthooks.File) (handlers []*agenthooks.Loaded) {
-	if theirs, _ := a.EventFor(string(event)); !a.ReadsClaudes() {
+	if !a.ReadsClaudes() {
+		theirs, _ := a.EventFor(string(event))
 		event = sdk.EventName(theirs.Theirs)
 	}
 	for _, h := range file.Handlers {

@@ -13,7 +13,7 @@ func (codex) CanAsk() bool { return false }
 
 func (codex) TakesOutput(event, _ string) bool { return event == postToolUse }
 
-// Claude Code's MessageDisplay has a turn_id too.
+// sent leaves out MessageDisplay, the one event of Claude Code's that has a turn_id too.
 func (codex) sent(event object, _ func(string) string) bool {
 	return event.has("turn_id") && !event.has("prompt_id") && event.text(eventName) != "MessageDisplay"
 }

@@ -48,11 +48,7 @@ func (cursor) Decode(payload []byte, _ func(string) string) ([][]byte, error) {
 		event.set("source", "startup")
 	}
 	if roots := event.texts("workspace_roots"); event.text("cwd") == "" && len(roots) > 0 {
-		root := roots[0]
-		if onWindows := strings.TrimPrefix(root, "/"); paths.HasDrive(onWindows) { // the path of a URL, /C:/work
-			root = onWindows
-		}
-		event.set("cwd", root)
+		event.set("cwd", cursorFolder(roots[0]))
 	}
 
 	var result *string
@@ -77,6 +73,14 @@ func (cursor) Decode(payload []byte, _ func(string) string) ([][]byte, error) {
 		c.showLines()
 	}
 	return eventsFor(event, calls, result), nil
+}
+
+// cursorFolder returns a workspace's folder, which on Windows comes as the path of a URL: /C:/work.
+func cursorFolder(root string) string {
+	if onWindows := strings.TrimPrefix(root, "/"); paths.HasDrive(onWindows) {
+		return onWindows
+	}
+	return root
 }
 
 type cursorAnswer struct {

@@ -29,8 +29,11 @@ func (gemini) sent(event object, getenv func(string) string) bool {
 
 func (gemini) Decode(payload []byte, _ func(string) string) ([][]byte, error) {
 	event, err := decodeEvent(payload)
-	if err != nil || event.text(eventName) == "PreCompress" { // gemini hooks migrate takes that for PreCompact
+	if err != nil {
 		return nil, err
+	}
+	if event.text(eventName) == "PreCompress" { // gemini hooks migrate takes it for PreCompact, but it comes at every turn
+		return nil, nil
 	}
 	event.renameEvent(&agents.Gemini)
 	event.move("prompt_response", "last_assistant_message")
@@ -106,7 +109,7 @@ func (gemini) Encode(r Reply) Answer {
 	switch text := r.forModel(); {
 	case r.Output != nil:
 		answer.Decision, answer.Reason = "block", r.replacement()
-	case text == "" && r.Input == nil:
+	case text == "" && r.Input == nil: // there is nothing for the model
 	case r.Event == postToolUseFailure: // context does not reach the model beside an error
 		event, _ := decodeEvent(r.Payload) // it was read before
 		fault := event.object("tool_response").object("error").text("message")
@@ -122,13 +125,14 @@ func (gemini) Encode(r Reply) Answer {
 // withGeminisInput takes out of rewritten arguments the url that [geminiCalls] added. Gemini goes by the
 // prompt, so a rewrite that leaves that as it was is refused.
 func withGeminisInput(r Reply) Reply {
-	if r = withTheirInput(r, &agents.Gemini); r.Input == nil || r.Tool != "WebFetch" {
+	r = withTheirInput(r, &agents.Gemini)
+	if r.Input == nil || r.Tool != "WebFetch" {
 		return r
 	}
 	event, _ := decodeEvent(r.Payload) // both were read before
 	input, _ := decodeEvent(r.Input)
 	switch original := event.object(toolInput); {
-	case original.has("url"):
+	case original.has("url"): // it is Gemini's own
 	case input.text("prompt") == original.text("prompt"):
 		return refusingRewrite(r)
 	default:

@@ -15,11 +15,11 @@ func geminiPath(cwd, path string) string {
 
 func withoutMention(cwd, path string) string {
 	path = strings.ReplaceAll(path, "\x00", "")
-	first, _, _ := strings.Cut(filepath.ToSlash(path), "/")
-	if len(path) < 2 || path[0] != '@' || exists(absolute(cwd, path)) {
+	isMention := len(path) > 1 && path[0] == '@'
+	if !isMention || exists(absolute(cwd, path)) {
 		return path
 	}
-	if first != "@" && exists(absolute(cwd, first)) {
+	if first, _, _ := strings.Cut(filepath.ToSlash(path), "/"); first != "@" && exists(absolute(cwd, first)) {
 		return path
 	}
 	return strings.TrimLeft(path[1:], `/\`)
