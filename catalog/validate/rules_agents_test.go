@@ -85,3 +85,33 @@ func TestCopilotsOwnFilesAreChecked(t *testing.T) {
 		}
 	}
 }
+
+func TestAMissInCopilotWarnsOnlyWhereHooksAreUsedThere(t *testing.T) {
+	const command = `"type": "command", "command": "make"`
+	for _, tt := range []struct {
+		matcher, handler string
+		withInstructions Severity
+	}{
+		{"Edit", `"type": "command", "command": "jq -r .tool_input.file_path"`, Info},
+		{"Edit, Write", command, Info},
+		{"mcp__db__.*", command, Info},
+		{"Bash", command + `, "if": "Bash(git *)"`, Warning}, // there it may block every call
+	} {
+		for sign, want := range map[string]Severity{
+			"copilot-instructions.md": tt.withInstructions, "agents/a.md": tt.withInstructions,
+			"copilot/settings.json": Warning, "hooks/a.json": Warning,
+		} {
+			example := agentExample(".claude/settings.json", "", "PreToolUse", `"matcher": "`+tt.matcher+`",`, tt.handler,
+				ExampleFile{Path: ".github/" + sign, Text: "{}"})
+			var got []Severity
+			for _, f := range findingsIn(t, example) {
+				if f.Rule == misreadByCopilot.Name {
+					got = append(got, f.Severity)
+				}
+			}
+			if !slices.Equal(got, []Severity{want}) {
+				t.Errorf("%s {%s} with %s: got %q, want %s", tt.matcher, tt.handler, sign, got, want)
+			}
+		}
+	}
+}

@@ -65,8 +65,14 @@ func (r reading) weighFailure(exit source.Exit, knowsHow bool) Severity {
 		return Warning
 	case onlyGuards:
 		return Error
+	case !r.Event.CanBlock() && slices.ContainsFunc(r.code.Prints, tellsOfMatch):
+		return Info // there is nothing left to stop, and the user does get the notice
 	}
 	return Warning
+}
+
+func tellsOfMatch(print *source.Print) bool {
+	return print.Stream == source.Stderr && print.Cause == source.Match && isText(print)
 }
 
 func (r reading) reportExitCode(exit source.Exit) *Finding {

@@ -50,9 +50,17 @@ func (r reading) checkField(field *source.Input) {
 		severity = Info // the client gains fields often
 	case r.disarms(field):
 		consequence, severity = "this guard can never block", Error
+	case r.onlySkipsFailures(field):
+		severity = Info // calls that failed never come here, so the hook works as it was meant to
 	}
 	message := fmt.Sprintf("this hook's %s event has no field %s, so %s", r.Event.Name, field.Text, consequence)
 	r.reportCause("the event's shape", field.Span, message, fieldHint(field, meant)).Severity = severity
+}
+
+// onlySkipsFailures reports whether the code looks for a field only in order to pass over calls that failed.
+func (r reading) onlySkipsFailures(field *source.Input) bool {
+	isOnlyTested := !field.Used || r.code.GivesUpLess // a comparison with a number counts as a use
+	return slices.Contains(outcomeFields, field.Text) && isOnlyTested && r.code.DoesAsMuch
 }
 
 // readsBeside reports whether the code reads a field that is there, in the object in which it misses another.
@@ -88,6 +96,12 @@ var commonFields = []string{
 	"agent_type", "model", "context_window", "scratchpad_dir", "tool_use_id", "mcp_server", "duration_ms",
 }
 
+// outcomeFields are where hooks look to learn whether a call has failed.
+var outcomeFields = []string{
+	"tool_response.success", "tool_response.error", "tool_response.isError", "tool_response.is_error",
+	"tool_response.exit_code", "tool_response.exitCode",
+}
+
 func isFieldElsewhere(field string) bool {
 	if name, ok := strings.CutPrefix(field, "tool_input."); ok {
 		return claude.IsInputField(name)
@@ -98,6 +112,7 @@ func isFieldElsewhere(field string) bool {
 // fieldGuesses lists wrong names, in lower case and without underscores, and the fields that they may stand for.
 var fieldGuesses = []struct{ wrong, meant []string }{
 	{[]string{"tool"}, []string{"tool_name"}},
+	{[]string{"agentname", "subagentname", "subagenttype"}, []string{"agent_type"}},
 	{
 		[]string{"input", "params", "parameters", "args", "arguments", "toolargs", "toolparams"},
 		[]string{"tool_input", "prompt"},

@@ -312,7 +312,7 @@ var blanketAllow = &Rule{
 	Item:     BlocksClearly,
 	Summary:  `A hook answers "allow" to whatever it does not object to.`,
 	Reason: `"allow" skips the user's permission prompt, so the hook approves every call that its author ` +
-		`did not think of.`,
+		`did not think of. On PermissionRequest it is an info, as such a hook is often meant to answer every prompt.`,
 	Bad:  bashWith("PreToolUse", "Bash", denyingGuard[1].Text+`jq -n '{decision: "approve"}'`),
 	Good: denyingGuard,
 	Check: eachHandler(func(r reading) {
@@ -332,10 +332,14 @@ var blanketAllow = &Rule{
 
 func (r reading) checkApproval(verdict *source.Member, approval string) {
 	isBlanket := func(c source.Choice) bool { return c.JSON == approval && !c.Matched }
-	if verdict != nil && slices.ContainsFunc(verdict.Choices, isBlanket) {
-		r.report(verdict.Span,
-			"this approves every call that the hook does not object to, which skips the user's permission prompt",
-			"print nothing when there is no objection")
+	if verdict == nil || !slices.ContainsFunc(verdict.Choices, isBlanket) {
+		return
+	}
+	f := r.report(verdict.Span,
+		"this approves every call that the hook does not object to, which skips the user's permission prompt",
+		"print nothing when there is no objection")
+	if r.Event.Name == sdk.PermissionRequest {
+		f.Severity = Info
 	}
 }
 

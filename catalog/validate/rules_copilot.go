@@ -21,7 +21,7 @@ import (
 var copilotSigns = []string{"copilot-instructions.md", "copilot", "hooks", "instructions", "agents"}
 
 func copilotExample(event, group string) Example {
-	sign := ExampleFile{Path: ".github/copilot-instructions.md", Text: "Run make lint.\n"}
+	sign := ExampleFile{Path: ".github/copilot/settings.json", Text: "{}\n"}
 	return agentExample(".claude/settings.json", "", event, group, lintMembers, sign)
 }
 
@@ -31,6 +31,16 @@ func (p *Pass) usesCopilot() bool {
 	return isProjects && slices.ContainsFunc(copilotSigns, func(sign string) bool {
 		return exists(p.FS, path.Join(path.Dir(p.Dir), ".github", sign))
 	})
+}
+
+// missSeverity is for a hook that merely does nothing in Copilot. Instructions and agents also serve the editor and
+// code review, so only hooks or settings for Copilot show that a team counts on hooks there.
+func (p *Pass) missSeverity() Severity {
+	github := path.Join(path.Dir(p.Dir), ".github")
+	if exists(p.FS, path.Join(github, "hooks")) || exists(p.FS, path.Join(github, "copilot")) {
+		return Warning
+	}
+	return Info
 }
 
 var droppedByCopilot = &Rule{
@@ -78,7 +88,8 @@ var misreadByCopilot = &Rule{
 	Reason: `Copilot CLI runs the handlers in a project's .claude settings, but ignores "if", "args" and "async", ` +
 		"and has other names for MCP tools and for a file tool's arguments. " +
 		"Before a tool call, any failure of a handler refuses the call. " +
-		"This is checked where .github has instructions, agents, hooks or settings for Copilot.",
+		"This is checked where .github has instructions, agents, hooks or settings for Copilot. " +
+		"With neither of the last two, a hook that merely misses calls there is an info.",
 	Bad:  copilotExample("PreToolUse", "  \"matcher\": \"Edit, Write\",\n"),
 	Good: copilotExample("PreToolUse", "  \"matcher\": \"Edit|Write\",\n"),
 	Check: func(p *Pass) {
@@ -116,7 +127,7 @@ func (p *Pass) checkInCopilot(h *Handler) {
 	if list, err := claude.ParseMatcher(event, h.Matcher); err == nil && len(list.Names) > 1 {
 		if wanted := strings.Join(list.Names, "|"); strings.Contains(h.Matcher, ",") {
 			p.Report(at, "Copilot takes no comma for a separator, so this hook never runs there",
-				fmt.Sprintf("write %q", wanted))
+				fmt.Sprintf("write %q", wanted)).Severity = p.missSeverity()
 		}
 	}
 	if _, rest, names := strings.Cut(h.Matcher, claude.MCPPrefix); names && !strings.Contains(h.Matcher, "-.*") {
@@ -126,7 +137,7 @@ func (p *Pass) checkInCopilot(h *Handler) {
 		}
 		if !strings.Contains(h.Matcher, server+"-") {
 			p.Report(at, "Copilot names an MCP tool SERVER-TOOL, so this hook misses those calls there",
-				fmt.Sprintf("add that form to the matcher, as in |%s-.*", server))
+				fmt.Sprintf("add that form to the matcher, as in |%s-.*", server)).Severity = p.missSeverity()
 		}
 	}
 }
@@ -139,7 +150,7 @@ func (p *Pass) checkScriptInCopilot(h *Handler) {
 	isFilePath := func(field source.Mark) bool { return field.Text == "tool_input.file_path" }
 	if i := slices.IndexFunc(h.code.Fields, isFilePath); i >= 0 && !h.code.Reads("tool_input.path") {
 		reading{h, p}.report(h.code.Fields[i].Span, "Copilot calls this field path, so there the hook sees no file",
-			"read tool_input.path too, or write the hook in Go")
+			"read tool_input.path too, or write the hook in Go").Severity = p.missSeverity()
 	}
 	isWarning := func(exit source.Exit) bool { return exit.Code == 1 }
 	if i := slices.IndexFunc(h.code.Exits, isWarning); i >= 0 && h.Event.Name == sdk.PreToolUse && h.OnFailure != "block" {

@@ -47,6 +47,8 @@ type Code struct {
 	Absent []*Input
 	// Disarmed is set if it refuses nothing, and Idle if it does nothing, only because of those.
 	Disarmed, Idle bool
+	// DoesAsMuch is set if it does without them all that it would do with them, and GivesUpLess if it misses an exit.
+	DoesAsMuch, GivesUpLess bool
 	// Tools are the names that it compares tool_name with.
 	Tools []Mark
 	// AnyTool is set if it acts on a call whatever the tool, as a log of all calls does.

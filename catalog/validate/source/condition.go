@@ -92,6 +92,9 @@ func (b *branch) liesIn(outer *branch) bool {
 
 // record adds actions to the current branch, and in those that it lies in.
 func (m *machine) record(done actions) {
+	if done&^quit != 0 {
+		m.counts.deeds++
+	}
 	for b := m.flow.branch; b != nil && b.actions&done != done; b = b.parent {
 		if b == m.running.branch {
 			done &^= quit | failed // outside this process, its end is only a status

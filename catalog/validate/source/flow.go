@@ -76,6 +76,7 @@ func (m *machine) assign(v *variable, to *value) {
 	m.undoLog = append(m.undoLog, assignment{v, v.value})
 	v.value = to
 	m.counts.changes++
+	m.counts.deeds++
 }
 
 // withSnapshot notes in a value where it was chosen, unless it knows already. A value that is chosen by

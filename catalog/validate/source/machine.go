@@ -68,6 +68,8 @@ type counts struct {
 	input, parses, work, checks, throws, exits, answers, refusals int
 	// changes are the steps that change what follows: exits, jumps, assignments and answers.
 	changes int
+	// deeds are all steps that leave a trace, but giving up: actions, assignments, and values picked by a test.
+	deeds int
 }
 
 func newMachine(r *Reader, h Target) *machine {

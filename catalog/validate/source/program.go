@@ -31,6 +31,8 @@ type program struct {
 	active []*tree.Node
 	// exitCode is process.exitCode.
 	exitCode variable
+	// mainPath is that of the script that was started, or "" for code on the command line.
+	mainPath string
 	// caught is set where an exception may be caught, and handlesUncaught once all are.
 	caught, handlesUncaught bool
 	// exitsOutright is set once it has used os._exit, which no except catches.

@@ -9,8 +9,8 @@ import (
 // argumentList returns sys.argv or its like. It is the only list whose length the handler fixes.
 func (p *program) argumentList() *value {
 	leading := []*value{p.ownPath()}
-	if p.language == JavaScript && p.scope.unit.path != "" {
-		leading = []*value{text("node"), p.ownPath()}
+	if p.language == JavaScript && p.mainPath != "" {
+		leading = []*value{text("node"), text(p.mainPath)}
 	}
 	all := list(append(fixedIfExact(leading), p.args...)...)
 	all.origin, all.text = fromHandler, "arguments"

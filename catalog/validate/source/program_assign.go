@@ -103,6 +103,7 @@ func (p *program) setMember(target *tree.Node, name string, v *value) {
 	}
 	p.setSpecialMember(of, name, v, p.at(target))
 	p.counts.changes++
+	p.counts.deeds++
 	for _, object := range of.each() {
 		if object.kind != objectKind {
 			continue

@@ -106,6 +106,9 @@ func (p *program) branch(n *tree.Node) *value {
 	if condition.has(ofStopFlag) && slices.ContainsFunc(results, isValue) {
 		p.code.TestsStopFlag = true // it chooses an exit code or an answer
 	}
+	if len(results) > 1 && slices.ContainsFunc(results, (*value).isConstant) {
+		p.counts.deeds++
+	}
 	return either(results...)
 }
 

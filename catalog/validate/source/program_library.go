@@ -38,6 +38,8 @@ func (p *program) libraryMember(of *value, name string, at Span) *value {
 		return boolean(false).with(fromHandler)
 	case "import.meta.url", "import.meta.filename":
 		return p.ownPath()
+	case "import.meta.main":
+		return p.isMain()
 	case "import.meta.dirname", "import.meta.dir":
 		return p.ownPath().mapText(parentOf)
 	case "fs.promises":

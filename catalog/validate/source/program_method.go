@@ -99,6 +99,7 @@ func (p *program) addItem(collection, item *value) {
 	}
 	collection.origin |= (flag.origin | item.origin) &^ fromHandler
 	p.counts.changes++
+	p.counts.deeds++
 }
 
 func (p *program) matchMethod(self *value, c call) *value {

@@ -20,7 +20,7 @@ func (m *machine) newProgram(language Language, args []*value) *program {
 // runProgram walks a script, or the files of a Go package, and returns its exit status.
 func (m *machine) runProgram(units []*unit, interpreter string, args []*value, limited bool) *value {
 	p := m.newProgram(units[0].language, args)
-	p.interpreter, p.limited = interpreter, limited
+	p.interpreter, p.limited, p.mainPath = interpreter, limited, units[0].path
 	defer func(outer streams) { m.streams = outer }(m.streams)
 	return m.process(func() *value {
 		module := p.initialise(units, "__main__")
@@ -66,6 +66,7 @@ func (p *program) initialise(units []*unit, name string) *value {
 	if p.language == JavaScript {
 		exports, self := &value{kind: objectKind}, &value{kind: objectKind}
 		self.set(member{key: "exports", value: exports})
+		self.set(member{key: "parent", value: boolean(name != "__main__").with(fromHandler)})
 		p.define("exports", exports, true)
 		p.define("module", self, true)
 	}
@@ -80,6 +81,21 @@ func (p *program) initialise(units []*unit, name string) *value {
 		p.eval(u.program.Body)
 	}
 	return module
+}
+
+// isMain returns whether the current module is the one that was started, as opposed to one that was imported.
+func (p *program) isMain() *value { return boolean(p.scope.unit.path == p.mainPath).with(fromHandler) }
+
+// asksIfMain reports whether a comparison is one by which a JavaScript module learns that.
+func (p *program) asksIfMain(left, right *value) bool {
+	if left.text == "require.main" || right.text == "require.main" {
+		return true
+	}
+	// The path of the started script, from the arguments, against the module's own path or URL.
+	own, started := p.scope.unit.path, p.mainPath
+	areBoth := func(a, b *value) bool { return strings.HasSuffix(a.text, own) && strings.HasSuffix(b.text, started) }
+	isImported := p.language == JavaScript && started != "" && own != started
+	return isImported && (areBoth(left, right) || areBoth(right, left))
 }
 
 // moduleMember returns what a module has under a name.

@@ -15,8 +15,8 @@ func (p *program) binary(n *tree.Node) *value {
 	switch n.Text {
 	case "==", "!=":
 		equal := p.match(left, right, whole, at)
-		if left.text == "require.main" || right.text == "require.main" {
-			equal = p.match(p.lookup("__name__"), text("__main__"), whole, at)
+		if p.asksIfMain(left, right) {
+			equal = p.isMain()
 		}
 		if n.Text == "!=" {
 			return not(equal)

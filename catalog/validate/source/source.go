@@ -69,6 +69,8 @@ func (r *Reader) Read(h Target) *Code {
 		code.Disarmed = supposedCode.refusesOnMatch() && !actual.all.did(refused) && !code.refusesOnMatch()
 		code.Idle = supposed.all.did(anything) && !actual.all.did(anything)
 	}
+	code.DoesAsMuch = actual.counts.deeds >= supposed.counts.deeds && len(code.Prints) >= len(supposedCode.Prints)
+	code.GivesUpLess = actual.counts.exits < supposed.counts.exits
 	return code
 }
 
