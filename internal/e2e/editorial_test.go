@@ -56,15 +56,17 @@ func (p *project) standInForJudge() {
 			"usage": {"input_tokens": 2000, "output_tokens": 100}}`, answer)
 	}))
 	p.t.Cleanup(api.Close)
-	const name = ".claude/settings.json"
-	lines := strings.Split(p.read(name), "\n")
-	for i, line := range lines {
-		if strings.Contains(line, " content-judge;") {
-			lines[i] = strings.Replace(line, `"command": "`, `"command": "export ANTHROPIC_BASE_URL=`+api.URL+"; ", 1)
+	// Both files change, since Claude Code runs a handler and its copy once only while they are equal.
+	for _, name := range []string{".claude/settings.json", ".claude/settings.local.json"} {
+		lines := strings.Split(p.read(name), "\n")
+		for i, line := range lines {
+			if strings.Contains(line, "/editorial/") {
+				lines[i] = strings.Replace(line, `"command": "`, `"command": "export ANTHROPIC_BASE_URL=`+api.URL+"; ", 1)
+			}
 		}
-	}
-	if err := os.WriteFile(p.path(name), []byte(strings.Join(lines, "\n")), 0o644); err != nil {
-		p.t.Fatal(err)
+		if err := os.WriteFile(p.path(name), []byte(strings.Join(lines, "\n")), 0o644); err != nil {
+			p.t.Fatal(err)
+		}
 	}
 }
 
