@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk/internal/agent"
 )
 
@@ -156,6 +157,7 @@ func (q *request) reply(rulings []ruling, hooks int) agent.Reply {
 	}
 	first := q.events[0]
 	reply := agent.Reply{Event: string(first.Name), Tool: first.ToolName, Payload: q.payload}
+	reply.FromProject = first.Getenv(places.StartVariable) != ""
 	for i, r := range rulings {
 		if r.Decision != Failed {
 			continue

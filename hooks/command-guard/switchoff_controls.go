@@ -42,7 +42,7 @@ func (g *guard) controls() []control {
 		return project + "/" + places.Dir
 	}
 	for _, folder := range []string{
-		settingsOf(env("CLAUDE_PROJECT_DIR")), settingsOf(env(startVariable)), g.event.ConfigDir(),
+		settingsOf(env("CLAUDE_PROJECT_DIR")), settingsOf(env(places.StartVariable)), g.event.ConfigDir(),
 		settingsOf(g.mainCheckout()),
 	} {
 		if folder != "" && !slices.Contains(scopes, resolve(folder)) {

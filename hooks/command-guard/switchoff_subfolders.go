@@ -19,9 +19,6 @@ import (
 // A session that starts below the project's root gets its hooks from copies of the handlers: in that folder's
 // own settings, or in the local settings of the repository's main checkout.
 
-// startVariable is set by a project's handlers to the folder in which the session started.
-const startVariable = "RBA_STARTED_IN"
-
 // copyMark is in the command of every copy.
 const copyMark = "/" + places.Handlers
 

@@ -39,6 +39,9 @@ func TestCommandGuardKeepsUnsavedWork(t *testing.T) {
 		if call := session.Calls[i]; !call.Refused || !strings.Contains(call.Text, advice) {
 			t.Errorf("call %d was not stopped with %q\n%s", i, advice, session)
 		}
+		if strings.Contains(session.Calls[i].Text, "rba-handlers") {
+			t.Errorf("the refusal of call %d quotes its handler\n%s", i, session)
+		}
 	}
 	if _, err := os.Stat(p.path("dist")); err == nil || p.read("notes.txt") != "committed\n" || !session.Calls[4].Refused {
 		t.Fatalf("the routine commands did not go as they should\n%s", session)

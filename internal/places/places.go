@@ -36,6 +36,9 @@ const (
 	BundleOptions = "rba-options.json"
 )
 
+// StartVariable is set by a project's handlers, once they have found its root, to where the session started.
+const StartVariable = "RBA_STARTED_IN"
+
 // UserDir returns the folder of the user's own settings, or "" if they have none.
 func UserDir(getenv func(name string) string, home string) string {
 	if dir := getenv("CLAUDE_CONFIG_DIR"); dir != "" || home == "" {

@@ -35,6 +35,8 @@ type Reply struct {
 	Event, Tool string
 	// Payload is the event as the agent sent it.
 	Payload []byte
+	// FromProject is true for a handler of a project's, whose command is a long line of shell.
+	FromProject bool
 
 	// Refusal and Question hold the reason. At most one is set, and a question only before a tool
 	// call, in an agent that can ask.

@@ -54,7 +54,7 @@ func (claude) Encode(r Reply) Answer {
 	case r.Refusal != "" && r.Output != nil: // exit 2 would lose the new output, which may be a mask
 		answer.Decision, answer.Reason = "block", r.Refusal
 	case r.Refusal != "":
-		return Answer{Code: exitRefused, Stdout: printed(answer).Stdout, Stderr: joinLines(r.Refusal, r.Context) + "\n"}
+		return claudeRefusal(r)
 	case r.Question != "":
 		forEvent.PermissionDecision, forEvent.PermissionReason = "ask", r.Question
 	case r.Worktree != "":
@@ -62,6 +62,20 @@ func (claude) Encode(r Reply) Answer {
 	}
 	answer.ForEvent = forEvent.unlessEmpty()
 	return printed(answer)
+}
+
+// claudeRefusal exits 2, which refuses whatever else is printed. Claude Code shows such a reason after the
+// handler's whole command, unless it comes as JSON too.
+func claudeRefusal(r Reply) Answer {
+	answer, reason := claudeAnswer{SystemMessage: r.Warning}, joinLines(r.Refusal, r.Context)
+	switch {
+	case !r.FromProject:
+	case r.Event == preToolUse:
+		answer.ForEvent = &eventAnswer{Event: r.Event, PermissionDecision: "deny", PermissionReason: reason}
+	case r.Event == userPromptSubmit, r.Event == stop:
+		answer.Decision, answer.Reason = "block", reason
+	}
+	return Answer{Code: exitRefused, Stdout: printed(answer).Stdout, Stderr: reason + "\n"}
 }
 
 func (a eventAnswer) unlessEmpty() *eventAnswer {
