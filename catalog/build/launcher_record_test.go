@@ -106,7 +106,8 @@ func TestRecordingHoldsUpNeitherAFirstLineNorTheEnd(t *testing.T) {
 	eachShell(t, func(m *machine) {
 		command := m.installInProject(f)
 		// The client moves a hook to the background on its first line, and waits for no child that it leaves.
-		const answer = `(until [ -f done ]; do sleep 0.1; done) 2>/dev/null &
+		// That child also ends when the test's folder has been removed.
+		const answer = `(until [ -f done ] || [ ! -d "$PWD" ]; do sleep 0.1; done) 2>/dev/null &
 			echo '{"async": true}'; until [ -s seen ]; do sleep 0.1; done`
 		if got := m.fire(command+" >seen; touch done", bashCall, "ANSWER="+answer); got != (claudetest.Output{}) {
 			m.Errorf("got %+v", got)
