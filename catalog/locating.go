@@ -14,6 +14,7 @@ import (
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/internal/lazy"
+	"github.com/rba/rba/internal/newline"
 	"github.com/rba/rba/internal/places"
 )
 
@@ -29,8 +30,8 @@ const HandlersFile = places.Handlers
 // RunsKey is the member in which a locating handler shows that command, for people and for rba.
 const RunsKey = "x-rba-runs"
 
-// projectEntries starts the folder of each entry of a project, as a command spells it.
-const projectEntries = claude.ProjectDir + "/.claude/hooks/"
+// ProjectEntriesPrefix starts the folder of each entry of a project, as a command spells it.
+const ProjectEntriesPrefix = claude.ProjectDir + "/" + places.ProjectEntries + "/"
 
 // locator is the middle of the command. It stops at the top of the worktree. A missing file fails the handler only
 // where the project's settings call for it, so that a branch without the entry is not blocked. It is cat that fails,
@@ -124,7 +125,7 @@ func locate(merged []claude.Registration, keySuffix string) []claude.Registratio
 	commands := map[string][]string{}
 	for i, r := range merged {
 		launch, _ := ParseLaunch(r.Handler)
-		entry, inProject := strings.CutPrefix(launch.Root, projectEntries)
+		entry, inProject := strings.CutPrefix(launch.Root, ProjectEntriesPrefix)
 		if !inProject || r.Handler.Args != nil {
 			continue
 		}
@@ -185,7 +186,7 @@ const belowOnly = `[ "$d" != "$RBA_STARTED_IN" ] || exec cat >/dev/null; `
 func LocateBelow(entry string, scripts []claude.Registration) []claude.Registration {
 	launched := slices.Clone(scripts)
 	for i, r := range scripts {
-		launch := Launch{Root: projectEntries + entry, Hook: HookOf(r.Handler), Script: Unmarked(r.Handler)}
+		launch := Launch{Root: ProjectEntriesPrefix + entry, Hook: HookOf(r.Handler), Script: Unmarked(r.Handler)}
 		launched[i].Handler = launch.Handler(true)
 	}
 	return locate(launched, belowSuffix)
@@ -224,7 +225,7 @@ func (l Locating) aroundBranch() (before, after string) {
 
 // IsHandlersText reports whether a [HandlersFile] is as rba wrote it, from whichever lock.
 func IsHandlersText(text []byte) bool {
-	_, body, _ := bytes.Cut(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\n"))
+	_, body, _ := bytes.Cut(newline.ToLF(text), []byte("\n"))
 	header, _, _ := bytes.Cut(text, []byte("\n"))
 	return bytes.Contains(header, []byte("("+checksum(body)+")"))
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/buildid"
+	"github.com/rba/rba/internal/newline"
 	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/templates"
 )
@@ -110,7 +111,7 @@ func (f *Folder) hookFiles(hook *catalog.Entry) ([]catalog.File, error) {
 	for i, file := range files {
 		dir := scriptDir(f.entry, hook)
 		if file.Path == catalog.MetaFile || file.Path == catalog.ReadmeFile {
-			dir, files[i].Data = path.Join("hooks", hook.Name), unixLines(file.Data)
+			dir, files[i].Data = path.Join("hooks", hook.Name), newline.ToLF(file.Data)
 		}
 		files[i].Path = path.Join(dir, file.Path)
 	}
@@ -131,13 +132,11 @@ func asScripts(files []catalog.File) []catalog.File {
 		shebang := bytes.HasPrefix(file.Data, []byte("#!"))
 		files[i].Executable = file.Executable || shebang
 		if (shebang || path.Ext(file.Path) == ".sh") && bytes.IndexByte(file.Data, 0) < 0 {
-			files[i].Data = unixLines(file.Data)
+			files[i].Data = newline.ToLF(file.Data)
 		}
 	}
 	return files
 }
-
-func unixLines(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
 
 // isGitControl selects the files that could keep part of a built entry out of a commit, or alter it.
 func isGitControl(name string) bool {

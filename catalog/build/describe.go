@@ -9,6 +9,7 @@ import (
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/internal/newline"
 )
 
 // describe writes the files that make the folder a plugin, all but the manifest.
@@ -86,7 +87,7 @@ func (f *Folder) writeManifest() error {
 // document parses one of the folder's files, or the fallback if there is none. The client drops a
 // plugin's hooks over a byte order mark, so none is kept.
 func (f *Folder) document(name, fallback string) (*jsondoc.Doc, error) {
-	text := cmp.Or(strings.TrimPrefix(string(unixLines(f.get(name))), "\ufeff"), fallback)
+	text := cmp.Or(strings.TrimPrefix(string(newline.ToLF(f.get(name))), "\ufeff"), fallback)
 	doc, err := jsondoc.Parse([]byte(text))
 	if err == nil && !doc.Root.Is(jsondoc.Object) {
 		return nil, doc.Errorf(doc.Root, "%s must hold an object", path.Base(name))

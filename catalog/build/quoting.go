@@ -7,24 +7,14 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/internal/shellcode"
 )
-
-// longestParsed bounds the commands that go through the recursive shell parser, in bytes.
-const longestParsed = 64 << 10
-
-func parseCommand(command string) (*syntax.File, bool) {
-	if len(command) > longestParsed {
-		return nil, false
-	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
-	return file, err == nil
-}
 
 // isSimple reports whether a command line is only a program and its arguments, and so means the
 // same when it follows the launcher's name.
 func isSimple(command string) bool {
-	file, ok := parseCommand(command)
-	if !ok || len(file.Stmts) != 1 || file.Stmts[0].Pos().Offset() != 0 {
+	file := shellcode.Parse(command)
+	if file == nil || len(file.Stmts) != 1 || file.Stmts[0].Pos().Offset() != 0 {
 		return command == ""
 	}
 	stmt := file.Stmts[0]
@@ -47,8 +37,8 @@ func isSimple(command string) bool {
 // quotePlaceholders puts double quotes around the paths that start at the project's or the
 // plugin's root, which would otherwise split at a space.
 func quotePlaceholders(command string) string {
-	file, ok := parseCommand(command)
-	if !ok {
+	file := shellcode.Parse(command)
+	if file == nil {
 		return command
 	}
 	type edit struct {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rba/rba"
 	"github.com/rba/rba/catalog"
+	"github.com/rba/rba/internal/newline"
 )
 
 // SDKDir is the folder of a catalog that holds its copy of the SDK.
@@ -37,7 +38,7 @@ func HooksModule() ([]catalog.File, error) {
 		return nil, err
 	}
 	var sums []byte
-	for line := range strings.Lines(string(unixLines(ownModule().sums))) {
+	for line := range strings.Lines(string(newline.ToLF(ownModule().sums))) {
 		if module, _, _ := strings.Cut(line, " "); versions[module] != "" {
 			sums = append(sums, line...)
 		}
@@ -67,5 +68,5 @@ func sdkSource() ([]catalog.File, map[string]string, error) {
 // license returns the terms that go with every copy of the SDK.
 func license(name string) catalog.File {
 	text, _ := rba.Files.ReadFile("LICENSE") // it is embedded
-	return catalog.File{Path: name, Data: unixLines(text)}
+	return catalog.File{Path: name, Data: newline.ToLF(text)}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/internal/lazy"
+	"github.com/rba/rba/internal/newline"
 	"github.com/rba/rba/sdk"
 )
 
@@ -111,7 +112,7 @@ func (t *sourceTree) addGoFile(from *goModule, name string) error {
 	if err != nil {
 		return err
 	}
-	data = unixLines(data)
+	data = newline.ToLF(data)
 	positions := token.NewFileSet()
 	file, err := parser.ParseFile(positions, from.path(name), data, parser.ImportsOnly)
 	if err != nil {

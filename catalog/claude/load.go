@@ -50,7 +50,7 @@ func loadEventMap(doc *jsondoc.Doc, events *jsondoc.Node) ([]Registration, error
 	}
 	var loaded []Registration
 	for _, event := range events.Members() {
-		if !isEvent(event) {
+		if !IsEventMember(event) {
 			continue
 		}
 		sound, fault := loadGroups(doc, event)

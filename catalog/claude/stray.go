@@ -41,7 +41,7 @@ func strayBeside(root *jsondoc.Node, skipped []string) []*jsondoc.Node {
 		if key := member.Key.Text; key == "hooks" || slices.Contains(skipped, key) {
 			continue
 		}
-		search := straySearch{groupsCount: !isEvent(member), skipped: skipped}
+		search := straySearch{groupsCount: !IsEventMember(member), skipped: skipped}
 		if isGuardList(member) || search.finds(member, searchDepth) {
 			stray = append(stray, member)
 		}
@@ -58,11 +58,11 @@ func StrayInEvents(events *jsondoc.Node) []*jsondoc.Node {
 	var stray []*jsondoc.Node
 	for _, member := range events.Members() {
 		suspects := []*jsondoc.Node{member}
-		if isEvent(member) {
+		if IsEventMember(member) {
 			suspects = member.OneOrMany()
 		}
 		// A list of groups under another name passes for an event that this client does not know.
-		search := straySearch{groupsCount: !isEvent(member) && !member.Is(jsondoc.Array)}
+		search := straySearch{groupsCount: !IsEventMember(member) && !member.Is(jsondoc.Array)}
 		for _, suspect := range suspects {
 			if search.finds(suspect, searchDepth) {
 				stray = append(stray, suspect)
@@ -88,7 +88,7 @@ func LooksLikeGroup(n *jsondoc.Node) bool {
 	switch {
 	case hooks == nil:
 		return false
-	case !hasMatcher && slices.ContainsFunc(n.Children, isEvent):
+	case !hasMatcher && slices.ContainsFunc(n.Children, IsEventMember):
 		return false
 	case hooks.Is(jsondoc.Object):
 		return hasMatcher || hooks.Get("type").Is(jsondoc.String)
@@ -130,7 +130,7 @@ func (s straySearch) finds(n *jsondoc.Node, levels int) bool {
 	}
 	return slices.ContainsFunc(n.Members(), func(member *jsondoc.Node) bool {
 		below := straySearch{
-			groupsCount:   s.groupsCount && !isEvent(member),
+			groupsCount:   s.groupsCount && !IsEventMember(member),
 			skipped:       s.skipped,
 			amongHandlers: member.Key.Text == "hooks" && member.Is(jsondoc.Array),
 		}
@@ -138,7 +138,8 @@ func (s straySearch) finds(n *jsondoc.Node, levels int) bool {
 	})
 }
 
-func isEvent(member *jsondoc.Node) bool { return sdk.EventName(member.Key.Text).Known() }
+// IsEventMember reports whether the key of an object's member is the name of an event.
+func IsEventMember(member *jsondoc.Node) bool { return sdk.EventName(member.Key.Text).Known() }
 
 func hasGuardList(n *jsondoc.Node) bool { return slices.ContainsFunc(n.Members(), isGuardList) }
 

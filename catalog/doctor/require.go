@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rba/rba/catalog/cache"
 	"github.com/rba/rba/catalog/install"
 	"github.com/rba/rba/catalog/options"
 	"github.com/rba/rba/catalog/validate"
@@ -180,7 +181,7 @@ func (c *checkup) checkLoosenedBySettings(required string, h *installedHook) {
 		}
 		env := map[string]any{}
 		for _, variable := range file.doc.Root.Get("env").Members() {
-			if name := variable.Key.Text; name != layers.DisableVariable && name != "RBA_CACHE_DIR" {
+			if name := variable.Key.Text; name != layers.DisableVariable && name != cache.Variable {
 				env[name] = variable.Value()
 			}
 		}

@@ -10,10 +10,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/internal/shellcode"
 )
-
-// longestParsed bounds the text that goes through the recursive shell parser, in bytes.
-const longestParsed = 64 << 10
 
 // A call is the words of one command. A word that only running could tell is empty.
 type call []string
@@ -36,7 +34,7 @@ func (c *checkup) calls(h *handler, of claude.Handler) []call {
 
 // callsIn returns the commands of a shell text, less the calls of its own functions.
 func (c *checkup) callsIn(h *handler, text string) []call {
-	file := parse(text)
+	file := shellcode.Parse(text)
 	if file == nil {
 		return nil
 	}
@@ -62,21 +60,9 @@ func (c *checkup) callsIn(h *handler, text string) []call {
 	return slices.DeleteFunc(calls, func(words call) bool { return slices.Contains(functions, words[0]) })
 }
 
-// parse returns nil for a text that is too long, or that does not parse, which validation reports.
-func parse(text string) *syntax.File {
-	if len(text) > longestParsed {
-		return nil
-	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
-	if err != nil {
-		return nil
-	}
-	return file
-}
-
 // isStraight reports whether every command of a line runs, as in a pipeline or after cd DIR &&.
 func isStraight(line string) bool {
-	file := parse(line)
+	file := shellcode.Parse(line)
 	if file == nil {
 		return false
 	}

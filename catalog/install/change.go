@@ -12,6 +12,7 @@ import (
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/buildid"
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/catalog/layout"
 	"github.com/rba/rba/internal/lazy"
 )
 
@@ -58,7 +59,7 @@ func (f FileChange) Diff() string {
 		}
 		return diff.String()
 	}
-	if f.Packed || !isText(f.old) || !isText(f.new) {
+	if f.Packed || !layout.IsText(f.old) || !layout.IsText(f.new) {
 		return ""
 	}
 	lines := func(data []byte) string { return strings.ReplaceAll(string(data), "\r\n", "\n") }

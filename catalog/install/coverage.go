@@ -8,6 +8,7 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/build"
+	"github.com/rba/rba/internal/shellcode"
 )
 
 // Coverage says, in a sentence or two, whom the hooks that the plan installs or updates will serve.
@@ -74,7 +75,7 @@ func (l *Lock) withoutCopies() []string {
 func SubfoldersCommand(patterns []string) string {
 	words := []string{"rba install"}
 	for _, pattern := range patterns {
-		words = append(words, "--subfolders '"+strings.ReplaceAll(pattern, "'", `'\''`)+"'")
+		words = append(words, "--subfolders", shellcode.Quote(pattern))
 	}
 	return strings.Join(words, " ")
 }

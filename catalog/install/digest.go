@@ -8,17 +8,17 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/buildid"
+	"github.com/rba/rba/catalog/layout"
+	"github.com/rba/rba/internal/newline"
 )
 
 // digest identifies a file's bytes. A text has the same digest with either kind of line ending.
 func digest(data []byte) string {
-	if isText(data) {
-		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	if layout.IsText(data) {
+		data = newline.ToLF(data)
 	}
 	return buildid.Pin(data)
 }
-
-func isText(data []byte) bool { return bytes.IndexByte(data, 0) < 0 }
 
 // hasFreeForm reports whether other bytes can say the same as a file's.
 func hasFreeForm(name string) bool {

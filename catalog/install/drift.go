@@ -13,6 +13,7 @@ import (
 	"github.com/rba/rba/catalog/buildid"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 )
 
@@ -132,7 +133,7 @@ func (s *Scope) straySource(name string, record *Record) []string {
 func (s *Scope) hasMoved(name string, record *Record) bool {
 	return slices.ContainsFunc(record.allHandlers(), func(r claude.Registration) bool {
 		_, launches := catalog.ParseLaunch(r.Handler)
-		namesFolder := strings.Contains(bareLine(r.Handler), "/.claude/"+s.folder(name)+"/")
+		namesFolder := strings.Contains(bareLine(r.Handler), "/"+places.Dir+"/"+s.folder(name)+"/")
 		return (launches || namesFolder && s.Name == Local) && !s.runsIn(name, r.Handler)
 	})
 }

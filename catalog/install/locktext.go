@@ -46,7 +46,7 @@ func (t Trigger) handler(entry, hook string) claude.Registration {
 	if t.Guard {
 		h.OnFailure = "block"
 	}
-	launch := catalog.Launch{Root: claude.ProjectDir + "/.claude/hooks/" + entry, Hook: hook, Script: h}
+	launch := catalog.Launch{Root: catalog.ProjectEntriesPrefix + entry, Hook: hook, Script: h}
 	return claude.Registration{Event: t.Event, Matcher: t.Matcher, Handler: launch.Handler(true)}
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/internal/conflict"
+	"github.com/rba/rba/internal/newline"
 )
 
 // mergeLock finds the sides of the lock, and merges them.
@@ -58,7 +59,7 @@ func (r *resolver) mergeLock(ctx context.Context) error {
 // isSurvivor reports whether a file is as one side left it, where the other has deleted it. It has no markers then.
 func isSurvivor(data []byte, s conflict.Stages) bool {
 	isOneSided := s.Ours == nil || s.Theirs == nil
-	return isOneSided && bytes.Equal(conflict.WithLF(data), conflict.WithLF(slices.Concat(s.Ours, s.Theirs)))
+	return isOneSided && bytes.Equal(newline.ToLF(data), newline.ToLF(slices.Concat(s.Ours, s.Theirs)))
 }
 
 func (r *resolver) parseSide(text []byte) (*Lock, error) {
@@ -178,7 +179,7 @@ func (r *resolver) planLock() error {
 	text, err := r.merged.text()
 	data, _, _ := readFile(name) // it has just been read
 	switch {
-	case err != nil, bytes.Equal(text, conflict.WithLF(data)):
+	case err != nil, bytes.Equal(text, newline.ToLF(data)):
 	case r.merged.isEmpty():
 		r.resolves(name, func(d Disk) error { return d.Remove(name, r.prunable(r.scope.lock)...) })
 	default:

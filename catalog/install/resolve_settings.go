@@ -16,6 +16,7 @@ import (
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/internal/agents"
 	"github.com/rba/rba/internal/conflict"
+	"github.com/rba/rba/internal/newline"
 )
 
 // A settingsFile is one of the user's in which rba keeps handlers: the scope's, a subfolder's or another agent's.
@@ -136,7 +137,7 @@ func (f settingsFile) handlersIn(s settings) (handlers []claude.Registration) {
 
 // usersPart returns a version of the file as it would be had rba never been there.
 func (f settingsFile) usersPart(text []byte) ([]byte, error) {
-	side, err := parseSide(conflict.WithLF(text))
+	side, err := parseSide(newline.ToLF(text))
 	if err != nil {
 		return nil, err
 	}
@@ -176,7 +177,7 @@ func (r *resolver) mergeSettings(ctx context.Context, f settingsFile, text []byt
 	if bytes.Equal(merged, ours) {
 		merged = sides.Ours // its handlers keep their places, which Codex goes by
 	}
-	if merged = conflict.WithLF(merged); bytes.Contains(text, []byte("\r\n")) {
+	if merged = newline.ToLF(merged); bytes.Contains(text, []byte("\r\n")) {
 		merged = bytes.ReplaceAll(merged, []byte("\n"), []byte("\r\n"))
 	}
 	return parseSide(merged)

@@ -137,7 +137,7 @@ func (s *Scope) root(entry string) string {
 	folder := s.Path(s.folder(entry))
 	switch {
 	case s.Name == Project:
-		return claude.ProjectDir + "/.claude/" + s.folder(entry)
+		return claude.ProjectDir + "/" + places.Dir + "/" + s.folder(entry)
 	case s.Name == User && sdk.Within(s.Site.Home, folder):
 		below, _ := filepath.Rel(s.Site.Home, folder) // Within has done the same
 		return "${HOME}/" + filepath.ToSlash(below)

@@ -25,8 +25,8 @@ const MaxSubfolders = 2000
 
 // The files of a subfolder, from that folder.
 const (
-	subfolderSettings = "/.claude/settings.json"
-	subfolderLock     = "/.claude/" + places.Lock
+	subfolderSettings = "/" + places.ProjectSettings
+	subfolderLock     = "/" + places.ProjectLock
 )
 
 // ParseSubfolders checks patterns as a user typed them, and spells them for the lock. It never returns nil.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rba/rba/internal/ashook"
 	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/journal"
 	"github.com/rba/rba/sdk/records"
@@ -54,20 +55,11 @@ func (o *folderOption) path() sdk.Path { return o.Folder }
 
 // locate stands in for a hook, so that the SDK finds the very path that it gives the real one.
 func locate(project string, getenv func(string) string, hook string, option pathOption) (path string, err error) {
-	standIn := sdk.Runner{Name: hook, Hook: func(e *sdk.Event) sdk.Verdict {
+	set := map[string]string{"CLAUDE_PROJECT_DIR": project}
+	ashook.Ask(sdk.Runner{Name: hook}, getenv, set, func(e *sdk.Event) {
 		if err = e.Options(option); err == nil {
 			path, err = e.Locate(option.path())
 		}
-		return sdk.Pass()
-	}}
-	standIn.Verdict(sdk.Process{
-		Stdin: strings.NewReader(`{"hook_event_name": "Setup"}`),
-		Getenv: func(name string) string {
-			if name == "CLAUDE_PROJECT_DIR" {
-				return project
-			}
-			return getenv(name)
-		},
 	})
 	return path, err
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/internal/ashook"
 	"github.com/rba/rba/internal/layers"
 	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/records"
@@ -31,19 +32,7 @@ type Copy struct {
 // ask stands in for the hook, so that the answer is the runner's own.
 func (c Copy) ask(question func(*sdk.Event)) {
 	set := map[string]string{"CLAUDE_PROJECT_DIR": c.Project, "RBA_ENTRY": c.Entry}
-	standIn := sdk.Runner{Name: c.Name, Guards: []sdk.EventName{sdk.Setup}, Hook: func(e *sdk.Event) sdk.Verdict {
-		question(e)
-		return sdk.Pass()
-	}}
-	standIn.Verdict(sdk.Process{
-		Stdin: strings.NewReader(`{"hook_event_name": "Setup"}`),
-		Getenv: func(name string) string {
-			if value, ok := set[name]; ok {
-				return value
-			}
-			return c.Getenv(name)
-		},
-	})
+	ashook.Ask(sdk.Runner{Name: c.Name, Guards: []sdk.EventName{sdk.Setup}}, c.Getenv, set, question)
 }
 
 // Layers returns the files of options that the copy reads, the weakest first.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/rba/rba/internal/english"
 	"github.com/rba/rba/internal/search"
 	"github.com/rba/rba/schemas"
 	templates "github.com/rba/rba/templates/pages"
@@ -81,7 +82,7 @@ func (s *Site) htmlPage(layout string, view func() (any, error), f frame) Page {
 var htmlTemplates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(sharedFuncs()).Funcs(template.FuncMap{
 		"highlight": highlight, "json": jsonText, "inline": inlineHTML, "slug": slug, "compare": compare,
-		"count": count, "topics": Topics,
+		"count": english.Count, "topics": Topics,
 	}).ParseFS(templates.Files, "html/*.html"))
 })
 

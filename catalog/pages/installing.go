@@ -12,6 +12,7 @@ import (
 	"github.com/rba/rba/catalog/install"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/catalog/validate"
+	"github.com/rba/rba/internal/english"
 	"github.com/rba/rba/sdk/secret"
 )
 
@@ -59,12 +60,12 @@ func (in *Installing) Facts() []Fact {
 func (in *Installing) additions() []string {
 	var lines []string
 	if len(in.Handlers) > 0 {
-		handlers := count(len(in.Handlers), "handler")
+		handlers := english.Count(len(in.Handlers), "handler")
 		lines = append(lines, fmt.Sprintf("%s to `%s`. The rest of that file stays as it is.", handlers, in.Settings))
 	}
 	lines = append(lines, fmt.Sprintf("The folder `%s/`, with %s.", in.Folder, in.folderContents()))
 	if len(in.Components) > 0 {
-		components := listOf(inCode(in.Components), "and")
+		components := english.List(inCode(in.Components), "and")
 		lines = append(lines, fmt.Sprintf("In `%s/`: %s.", path.Dir(in.Settings), components))
 	}
 	lines = append(lines, fmt.Sprintf("An entry in `%s`, from which rba updates and removes it.", in.Lock))
@@ -87,12 +88,12 @@ func (in *Installing) folderContents() string {
 		contents = append(contents, "an archive of its Go source")
 	}
 	if in.hasScripts() {
-		return listOf(append(contents, "any scripts that it runs"), "and")
+		return english.List(append(contents, "any scripts that it runs"), "and")
 	}
 	files := slices.DeleteFunc(slices.Clone(in.Files), func(file string) bool {
 		return !strings.HasPrefix(file, in.Folder+"/")
 	})
-	return count(len(files), "file") + ", among them " + listOf(contents, "and")
+	return english.Count(len(files), "file") + ", among them " + english.List(contents, "and")
 }
 
 func (in *Installing) hasGo() bool {
@@ -109,7 +110,7 @@ func (in *Installing) needs() []string {
 	lines := []string{"The files above, which you commit. There is no command for them to run."}
 	lines = append(lines, in.Coverage...)
 	if in.hasScripts() {
-		programs := listOf(append(inCode(in.Runtimes), "any program that its scripts call"), "and")
+		programs := english.List(append(inCode(in.Runtimes), "any program that its scripts call"), "and")
 		lines = append(lines, "Their machine must have "+programs+". `rba doctor` looks for what is missing.")
 	}
 	if slices.ContainsFunc(in.Handlers, usesLauncher) {
@@ -148,7 +149,7 @@ func occasionOf(r claude.Registration) string {
 	occasion := string(r.Event)
 	switch tools, isList := catalog.Tools(r); {
 	case r.Event.AboutTool() && isList:
-		occasion += " of " + cmp.Or(listOf(tools, "or"), "every tool")
+		occasion += " of " + cmp.Or(english.List(tools, "or"), "every tool")
 	case r.Matcher != "" && r.Matcher != "*":
 		occasion += " on `" + r.Matcher + "`"
 	}
@@ -174,7 +175,7 @@ func workOf(h claude.Handler) string {
 	if h.InBackground() {
 		words += ", in the background"
 	}
-	return fmt.Sprintf(words, listOf(catalog.HooksOf(h), "and"))
+	return fmt.Sprintf(words, english.List(catalog.HooksOf(h), "and"))
 }
 
 // furtherCosts names the hooks that declare slow side effects.
@@ -190,10 +191,10 @@ func (e *Entry) furtherCosts() []string {
 		}
 	}
 	if len(run) > 0 {
-		lines = append(lines, listOf(run, "and")+" may also run other programs, as the side effects say.")
+		lines = append(lines, english.List(run, "and")+" may also run other programs, as the side effects say.")
 	}
 	if len(call) > 0 {
-		lines = append(lines, listOf(call, "and")+" may also use the network, as the side effects say.")
+		lines = append(lines, english.List(call, "and")+" may also use the network, as the side effects say.")
 	}
 	return lines
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/catalog/options"
+	"github.com/rba/rba/internal/english"
 )
 
 // A schema is a JSON Schema together with those that it refers to, to be told in words.
@@ -103,11 +104,11 @@ func (s schema) demandsOf(name string) []string {
 	if slices.Contains(s.required(), name) {
 		demands = append(demands, "required")
 	} else if slices.Contains(choices, name) && s.get("description") == nil {
-		demands = append(demands, "one of "+listOf(inCode(choices), "or")+" is required")
+		demands = append(demands, "one of "+english.List(inCode(choices), "or")+" is required")
 	}
 	companions := cmp.Or(s.get("dependentRequired"), s.get("dependencies")).Get(name)
 	if names := texts(companions); len(names) > 0 {
-		demands = append(demands, "only with "+listOf(inCode(names), "and"))
+		demands = append(demands, "only with "+english.List(inCode(names), "and"))
 	}
 	return demands
 }
@@ -118,7 +119,7 @@ func (s schema) details(demands []string) string {
 	// That a list's items may not be empty goes without saying.
 	limits := slices.DeleteFunc(s.element().limits(), func(limit string) bool { return limit == notEmpty })
 	if len(limits) > 0 {
-		details = append(details, "each "+listOf(limits, "and"))
+		details = append(details, "each "+english.List(limits, "and"))
 	}
 	if value := s.get("default"); value != nil {
 		details = append(details, "default `"+oneLine(s.doc, value)+"`")
@@ -172,7 +173,7 @@ func (s schema) typeName(depth int, plural bool) string {
 		names = append(names, "`"+oneLine(s.doc, value)+"`")
 	}
 	if len(names) > 0 || depth == 0 {
-		return listOf(names, "or")
+		return english.List(names, "or")
 	}
 	for _, name := range s.types() {
 		element := s.element().typeName(depth-1, true)
@@ -195,7 +196,7 @@ func (s schema) typeName(depth int, plural bool) string {
 			names = append(names, alternative.typeName(depth-1, plural))
 		}
 	}
-	return listOf(slices.Compact(slices.DeleteFunc(names, func(name string) bool { return name == "" })), "or")
+	return english.List(slices.Compact(slices.DeleteFunc(names, func(name string) bool { return name == "" })), "or")
 }
 
 func (s schema) choices() []*jsondoc.Node {

@@ -67,14 +67,6 @@ func mapSpans(text string, plain, code func(string) string) string {
 	return strings.Join(spans, "")
 }
 
-// listOf joins items as a sentence does, as in "a, b and c".
-func listOf(items []string, conjunction string) string {
-	if last := len(items) - 1; last > 0 {
-		return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
-	}
-	return strings.Join(items, "")
-}
-
 // inCode puts each text between backticks.
 func inCode(texts []string) []string {
 	spans := make([]string, len(texts))
@@ -82,12 +74,4 @@ func inCode(texts []string) []string {
 		spans[i] = "`" + text + "`"
 	}
 	return spans
-}
-
-// count writes a number with a noun whose plural ends in s.
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/rba/rba/internal/atomicfile"
+	"github.com/rba/rba/internal/newline"
 	"github.com/rba/rba/internal/parallel"
 )
 
@@ -141,7 +142,7 @@ func (p Page) refresh(file string, write func(file string, data []byte) error) (
 		return false, err
 	}
 	old, _ := os.ReadFile(file) // a page that cannot be read is stale
-	if bytes.Equal(old, data) || bytes.Equal(bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")), data) {
+	if bytes.Equal(old, data) || bytes.Equal(newline.ToLF(old), data) {
 		return false, nil
 	}
 	return true, write(file, data)

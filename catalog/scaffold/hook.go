@@ -111,7 +111,7 @@ func hookFiles(h Hook, lang language, ex example, everyTool bool) ([]catalog.Fil
 }
 
 func newHandler(lang language, ex example) claude.Handler {
-	installed := claude.ProjectDir + "/.claude/hooks/" + ex.Name
+	installed := catalog.ProjectEntriesPrefix + ex.Name
 	h := claude.Handler{
 		Type: claude.Command, Command: fmt.Sprintf(`%s "%s/%s"`, lang.interpreter, installed, lang.file), Timeout: 10,
 	}

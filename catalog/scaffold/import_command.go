@@ -14,6 +14,8 @@ import (
 
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/internal/lazy"
+	"github.com/rba/rba/internal/places"
+	"github.com/rba/rba/internal/shellcode"
 	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/shell"
 )
@@ -148,8 +150,7 @@ func scriptIndex(call []word, exists func(word) bool) int {
 
 // calls returns the simple commands of a handler.
 func (o Origin) calls(h claude.Handler) [][]word {
-	const longest = 64 << 10 // the parser recurses
-	if h.Type != claude.Command || h.Shell == "powershell" || len(h.Command) > longest {
+	if h.Type != claude.Command || h.Shell == "powershell" || len(h.Command) > shellcode.MaxSize {
 		return nil
 	}
 	project := cmp.Or(filepath.ToSlash(o.Project), "/\x00")
@@ -160,8 +161,8 @@ func (o Origin) calls(h claude.Handler) [][]word {
 		}
 		return [][]word{call}
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(h.Command), "")
-	if err != nil {
+	file := shellcode.Parse(h.Command)
+	if file == nil {
 		return nil
 	}
 	known := &expand.Config{
@@ -213,7 +214,7 @@ func (d *draft) handlers(name string, moving *movingFiles) []claude.Registration
 		stays := func(m mention) bool { return m.start == m.end || moving.place(m.file) == "" }
 		moved := slices.DeleteFunc(slices.Clone(d.readings[i].mentions), stays)
 		slices.SortFunc(moved, func(a, b mention) int { return a.start - b.start })
-		installed := func(m mention) string { return path.Join("/.claude/hooks", name, moving.place(m.file)) }
+		installed := func(m mention) string { return path.Join("/", places.ProjectEntries, name, moving.place(m.file)) }
 		if h.Args != nil {
 			words := append([]string{h.Command}, h.Args...)
 			for j := range words {

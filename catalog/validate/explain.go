@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/internal/suggest"
 	"github.com/rba/rba/sdk/textfile"
@@ -93,7 +94,7 @@ func nameOf(n *jsondoc.Node) string {
 		return "the file"
 	case n.Key != nil:
 		return strconv.Quote(n.Key.Text)
-	case n.Parent.Key != nil && isEvent(n.Parent):
+	case n.Parent.Key != nil && claude.IsEventMember(n.Parent):
 		return "this group"
 	case n.Parent.Key != nil && n.Parent.Key.Text == "hooks" && n.Parent.Parent.Parent != nil:
 		return "this handler"

@@ -87,7 +87,8 @@ func (s *Subject) addEvents(file *File, events *jsondoc.Node, roots []Root) {
 	if events == nil || events.Is(jsondoc.Null) {
 		return
 	}
-	if inner := events.Get("hooks"); inner.Is(jsondoc.Object) && !slices.ContainsFunc(events.Members(), isEvent) {
+	inner := events.Get("hooks")
+	if inner.Is(jsondoc.Object) && !slices.ContainsFunc(events.Members(), claude.IsEventMember) {
 		events = inner // wrapped once too often
 	}
 	if limit := s.limitPassedBy(events); limit != "" {

@@ -38,7 +38,7 @@ func (s *Subject) loadFiles() {
 func (s *Subject) loadHook() {
 	s.load(catalog.MetaFile, HookMeta)
 	if file := s.load(catalog.HooksFile, StandaloneHooks); file.Root != nil {
-		installed := claude.ProjectDir + "/.claude/hooks"
+		installed := claude.ProjectDir + "/" + places.ProjectEntries
 		s.addEvents(file, catalog.EventMap(file.Doc), []Root{
 			{installed + "/" + s.Name, s.Dir}, {installed, s.Dir}, {claude.PluginRoot, s.Dir},
 		})

@@ -12,6 +12,7 @@ import (
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/build"
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/internal/newline"
 )
 
 const fixHint = "run rba validate --fix"
@@ -130,9 +131,8 @@ var staleGenerated = &Rule{
 // the fix that makes it so. The fix is nil when there is no difference, or the file cannot be read.
 func (s *Subject) compare(name string, want catalog.File) (Span, *Fix) {
 	file, err := s.ReadFile(name)
-	unix := func(data []byte) []byte { return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) }
 	isUnreadable := err != nil && !errors.Is(err, fs.ErrNotExist)
-	if isUnreadable || bytes.Equal(unix(file.Data), unix(want.Data)) {
+	if isUnreadable || bytes.Equal(newline.ToLF(file.Data), newline.ToLF(want.Data)) {
 		return Span{}, nil
 	}
 	fix := file.Range(0, len(file.Data)).Replace(string(want.Data))

@@ -195,12 +195,10 @@ var unknownEvent = &Rule{
 
 func isObject(n *jsondoc.Node) bool { return n.Is(jsondoc.Object) }
 
-func isEvent(member *jsondoc.Node) bool { return sdk.EventName(member.Key.Text).Known() }
-
 // looksLikeEvent holds for a list under the name of an event, or under a near miss of one.
 func looksLikeEvent(member *jsondoc.Node) bool {
-	if isEvent(member) || !slices.ContainsFunc(member.Items(), claude.LooksLikeGroup) {
-		return isEvent(member)
+	if claude.IsEventMember(member) || !slices.ContainsFunc(member.Items(), claude.LooksLikeGroup) {
+		return claude.IsEventMember(member)
 	}
 	_, near := suggest.Closest(sdk.EventName(member.Key.Text), claude.EventNames())
 	return near

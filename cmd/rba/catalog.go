@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rba/rba/catalog/pages"
+	"github.com/rba/rba/internal/english"
 )
 
 type catalogFlags struct {
@@ -146,16 +147,17 @@ func (p *printer) rendered(r rendered, index string, check bool) {
 	const mostListed = 20
 	switch {
 	case r.None():
-		p.linef("%s %s  %s", p.good("up to date"), plain(filepath.Join(r.Dir, index)), p.faint(count(r.Pages, "file")))
+		pages := english.Count(r.Pages, "file")
+		p.linef("%s %s  %s", p.good("up to date"), plain(filepath.Join(r.Dir, index)), p.faint(pages))
 	case !check:
 		p.linef("%s %s  %s", p.good("rendered"), plain(filepath.Join(r.Dir, index)),
-			p.faint(fmt.Sprintf("%s, %d written, %d removed", count(r.Pages, "file"), len(r.Written), len(r.Removed))))
+			p.faint(fmt.Sprintf("%s, %d written, %d removed", english.Count(r.Pages, "file"), len(r.Written), len(r.Removed))))
 	default:
 		stale := slices.Concat(r.Written, r.Removed)
 		for _, page := range stale[:min(len(stale), mostListed)] {
 			p.linef("%s %s", p.bad("stale"), plain(filepath.Join(r.Dir, page)))
 		}
-		p.linef("%s out of date; run the same command without --check", count(len(stale), "file"))
+		p.linef("%s out of date; run the same command without --check", english.Count(len(stale), "file"))
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/rba/rba/catalog/doctor"
 	"github.com/rba/rba/catalog/install"
 	"github.com/rba/rba/catalog/validate"
+	"github.com/rba/rba/internal/english"
 	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/textfile"
 )
@@ -99,18 +100,18 @@ func (p *printer) diagnosis(r *doctor.Report) {
 	}
 	var found []string
 	if n := r.Count(validate.Error); n > 0 {
-		found = append(found, p.bad(count(n, "fault")))
+		found = append(found, p.bad(english.Count(n, "fault")))
 	}
 	if n := r.Count(validate.Warning); n > 0 {
-		found = append(found, p.warn(count(n, "warning")))
+		found = append(found, p.warn(english.Count(n, "warning")))
 	}
 	switch {
 	case found != nil:
-		p.linef("Examined %s: %s.", count(len(r.Handlers), "handler"), strings.Join(found, ", "))
+		p.linef("Examined %s: %s.", english.Count(len(r.Handlers), "handler"), strings.Join(found, ", "))
 	case len(r.Handlers) == 0:
 		p.linef("No hook is registered for this project. %s shows what you can install.", p.bold("rba list"))
 	default:
 		p.linef("Examined %s: %s. %s shows what they answer to a call.",
-			count(len(r.Handlers), "handler"), p.good("no faults"), p.bold("rba try"))
+			english.Count(len(r.Handlers), "handler"), p.good("no faults"), p.bold("rba try"))
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rba/rba/catalog/logs"
+	"github.com/rba/rba/internal/english"
 )
 
 func (a *app) logCommand() *cobra.Command {
@@ -61,7 +62,7 @@ func (p *printer) toolLog(tools logs.Tools) {
 	if !p.logHeading("Tools", tools.File, tools.Calls) {
 		return
 	}
-	p.linef("  %s in %s", count(tools.Calls, "call"), count(tools.Sessions, "conversation"))
+	p.linef("  %s in %s", english.Count(tools.Calls, "call"), english.Count(tools.Sessions, "conversation"))
 	row := func(name string, t logs.Tally) []string {
 		spent := time.Duration(t.DurationMS) * time.Millisecond
 		return []string{name, strconv.Itoa(t.Calls), strconv.Itoa(t.Errors), strconv.Itoa(t.Unfinished),
@@ -91,7 +92,7 @@ func (p *printer) judgeLog(judge logs.Judge) {
 		return
 	}
 	p.linef("  %s: %d pass, %d soft-fail, %d block, %d unreadable, %d failed",
-		count(judge.Calls, "call"), judge.Pass, judge.SoftFail, judge.Block, judge.Unreadable, judge.Failed)
+		english.Count(judge.Calls, "call"), judge.Pass, judge.SoftFail, judge.Block, judge.Unreadable, judge.Failed)
 	if len(judge.ByModel) > 0 {
 		p.bill(judge)
 	}
@@ -143,7 +144,7 @@ func (p *printer) logHeading(title, path string, records int) bool {
 
 func (p *printer) sourceNotes(label string, source logs.Source) {
 	if source.Damaged > 0 {
-		p.linef("  %s %s%s left out", p.warn("note:"), plain(label), count(source.Damaged, "damaged line"))
+		p.linef("  %s %s%s left out", p.warn("note:"), plain(label), english.Count(source.Damaged, "damaged line"))
 	}
 	if !source.CutAt.IsZero() {
 		p.linef("  %s %sthe log was full and has been rotated, so these figures start at %s",

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rba/rba/catalog/logs"
+	"github.com/rba/rba/internal/english"
 	"github.com/rba/rba/sdk/records"
 	"github.com/rba/rba/sdk/textfile"
 )
@@ -34,14 +35,14 @@ func (r decisionReport) print() {
 		sessions += project.report.Decisions.Sessions
 	}
 	if r.several() {
-		r.linef("%s  %s", r.bold("Decisions"), r.faint(count(len(r.projects), "project")))
+		r.linef("%s  %s", r.bold("Decisions"), r.faint(english.Count(len(r.projects), "project")))
 	} else {
 		r.linef("%s  %s", r.bold("Decisions"), r.faint(shortPath(r.projects[0].report.Decisions.File)))
 	}
 	if total.Total() == 0 {
 		r.linef("  nothing was refused, asked about or saved")
 	} else {
-		r.linef("  %s in %s", count(total.Total(), "decision"), count(sessions, "conversation"))
+		r.linef("  %s in %s", english.Count(total.Total(), "decision"), english.Count(sessions, "conversation"))
 		if watched := total.WouldRefuse + total.WouldAsk; watched > 0 {
 			r.linef("  %d only watched, which would have stopped the call", watched)
 		}
@@ -126,7 +127,7 @@ func (r decisionReport) byDay(total logs.Counts) {
 	r.linef("")
 	r.table(rows, 1)
 	if hidden > 0 {
-		r.linef("  %s", r.faint("and "+count(hidden, "earlier day")+"; --all shows them"))
+		r.linef("  %s", r.faint("and "+english.Count(hidden, "earlier day")+"; --all shows them"))
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/install"
+	"github.com/rba/rba/internal/english"
 )
 
 // A planView prints what install, update, uninstall, disable and enable will do, and have done.
@@ -67,7 +68,7 @@ func (v planView) conclude(dryRun bool) {
 		v.linef("Nothing to change.")
 	case dryRun:
 		v.linef("\n%s would gain %s and lose %d. This was a dry run; nothing has changed.",
-			plain(shortPath(v.scope.SettingsPath())), count(len(v.plan.Register), "handler"), len(v.plan.Unregister))
+			plain(shortPath(v.scope.SettingsPath())), english.Count(len(v.plan.Register), "handler"), len(v.plan.Unregister))
 	default:
 		v.applied()
 	}
@@ -188,7 +189,8 @@ func (v planView) files(c install.EntryChange, dryRun bool) {
 		}
 	}
 	if packed > 0 {
-		v.linef("  %s %s, for which %s now stands", v.mark(install.Removed), count(packed, "file"), catalog.ArchiveFile)
+		v.linef("  %s %s, for which %s now stands",
+			v.mark(install.Removed), english.Count(packed, "file"), catalog.ArchiveFile)
 	}
 }
 

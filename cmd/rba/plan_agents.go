@@ -9,6 +9,7 @@ import (
 
 	"github.com/rba/rba/catalog/install"
 	"github.com/rba/rba/internal/agents"
+	"github.com/rba/rba/internal/english"
 )
 
 // agentsFlag adds an --agent that takes a list.
@@ -31,7 +32,7 @@ func (v planView) agents() {
 		}
 		if len(c.Added)+len(c.Dropped) == 0 && c.Registers+c.Unregisters > 0 {
 			v.linef("%s %s, which gains %s and loses %d", v.accent("refresh"), file,
-				count(c.Registers, "handler"), c.Unregisters)
+				english.Count(c.Registers, "handler"), c.Unregisters)
 		}
 		for _, skipped := range c.Skipped {
 			v.linef("  %s %s", v.faint("not in "+title+":"), plain(skipped))
@@ -58,9 +59,5 @@ func (v planView) toCommit() string {
 			folders = append(folders, shortPath(filepath.Dir(c.File)))
 		}
 	}
-	last := len(folders) - 1
-	if last == 0 {
-		return plain(folders[0])
-	}
-	return plain(strings.Join(folders[:last], ", ") + " and " + folders[last])
+	return plain(english.List(folders, "and"))
 }

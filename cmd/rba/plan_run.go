@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rba/rba/catalog/install"
+	"github.com/rba/rba/internal/english"
 )
 
 // A planFunc plans a command's change to one scope.
@@ -126,7 +127,7 @@ func gitWarnings(ctx context.Context, scope *install.Scope, lock *install.Lock) 
 		warnings = append(warnings, fmt.Sprintf(
 			"%s keeps %s out of git, such as %s, so other clones will not have these hooks; "+
 				"narrow that pattern, or use --scope local",
-			i.Rule, count(len(i.Files), "installed file"), shortPath(i.Files[0])))
+			i.Rule, english.Count(len(i.Files), "installed file"), shortPath(i.Files[0])))
 	}
 	if scope.Exposed(ctx, lock) {
 		warnings = append(warnings, fmt.Sprintf(

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/trial"
+	"github.com/rba/rba/internal/english"
 )
 
 func (a *app) testCommand() *cobra.Command {
@@ -39,7 +40,7 @@ with your rights, so test only what you would install.`,
 		if *format == "text" {
 			tester.Done = func(r *trial.Result) { a.out.testResult(r, *verbose) }
 		}
-		a.err.status("building and testing " + count(len(entries), "entry") + "...")
+		a.err.status("building and testing " + english.Count(len(entries), "entry") + "...")
 		results, err := tester.Run(cmd.Context(), entries)
 		if err != nil {
 			return err
@@ -51,9 +52,9 @@ with your rights, so test only what you would install.`,
 		if *format == "json" {
 			err = a.out.json(newTestReport(results))
 		} else if failed > 0 {
-			a.out.linef("\nTested %s: %s.", count(len(results), "entry"), a.out.bad(fmt.Sprint(failed, " failed")))
+			a.out.linef("\nTested %s: %s.", english.Count(len(results), "entry"), a.out.bad(fmt.Sprint(failed, " failed")))
 		} else {
-			a.out.linef("\nTested %s: %s.", count(len(results), "entry"), a.out.good("none failed"))
+			a.out.linef("\nTested %s: %s.", english.Count(len(results), "entry"), a.out.good("none failed"))
 		}
 		if err == nil && failed > 0 {
 			return errFindings
@@ -131,9 +132,9 @@ func tally(r *trial.Result) string {
 	var parts []string
 	add := func(passed, all int, noun string) {
 		if passed < all {
-			parts = append(parts, fmt.Sprintf("%d of %s", passed, count(all, noun)))
+			parts = append(parts, fmt.Sprintf("%d of %s", passed, english.Count(all, noun)))
 		} else if all > 0 {
-			parts = append(parts, count(all, noun))
+			parts = append(parts, english.Count(all, noun))
 		}
 	}
 	caseFailed := func(c trial.CaseResult) bool { return len(c.Problems) > 0 }

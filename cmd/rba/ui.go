@@ -140,17 +140,6 @@ func plainLines(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// count writes a number with its noun, whose plural ends in s or ies.
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	if stem, ok := strings.CutSuffix(noun, "ry"); ok {
-		noun = stem + "rie"
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // shortPath spells a path from the current folder, when it lies in there.
 func shortPath(path string) string {
 	if cwd, err := os.Getwd(); err == nil {

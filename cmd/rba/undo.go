@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rba/rba/internal/english"
 	"github.com/rba/rba/internal/saved"
 	"github.com/rba/rba/internal/undo"
 	"github.com/rba/rba/sdk"
@@ -110,7 +111,7 @@ func (p *printer) undone(project undo.Project, plan undo.Plan, result undo.Resul
 		}
 	}
 	if len(plan.FromGit) > 0 {
-		p.linef("  %s", p.faint(count(len(plan.FromGit), "committed file")+", from git"))
+		p.linef("  %s", p.faint(english.Count(len(plan.FromGit), "committed file")+", from git"))
 	}
 	for _, f := range result.Unstaged {
 		p.warning(fmt.Sprintf("%s has other changes staged now, so what was staged before is left in %s",
@@ -118,10 +119,10 @@ func (p *printer) undone(project undo.Project, plan undo.Plan, result undo.Resul
 	}
 	if len(plan.Leave) > 0 {
 		p.linef("Left %s that changed later, and that the command did not delete. The copy is in %s.",
-			count(len(plan.Leave), "file"), plain(project.Store.Folder(c)))
+			english.Count(len(plan.Leave), "file"), plain(project.Store.Folder(c)))
 	}
 	if id := result.Replaced.ID; id != "" {
-		p.linef("It replaced %s, which %s puts back.", count(result.Replaced.Files, "file"), p.accent("rba undo "+id))
+		p.linef("It replaced %s, which %s puts back.", english.Count(result.Replaced.Files, "file"), p.accent("rba undo "+id))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rba/rba/catalog/install"
+	"github.com/rba/rba/internal/english"
 )
 
 // updateEach updates several projects, or only checks any number. Each source is fetched once, so that
@@ -79,7 +80,7 @@ func (p *printer) updates(results []ofProject[install.Report], dryRun bool) {
 		}
 	}
 	p.table(rows, len(rows[0]))
-	of := fmt.Sprintf("%d of %s", behind, count(len(results), "project"))
+	of := fmt.Sprintf("%d of %s", behind, english.Count(len(results), "project"))
 	switch {
 	case behind == 0:
 	case dryRun:

@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 
 	"github.com/rba/rba/catalog/validate"
+	"github.com/rba/rba/internal/english"
 )
 
 func (p *printer) validation(v validation) {
@@ -129,14 +130,14 @@ func (p *printer) summary(v validation) {
 	order := []validate.Kind{validate.Catalog, validate.Hook, validate.Plugin, validate.Project, validate.LoneFile}
 	for _, kind := range order {
 		if kinds[kind] > 0 {
-			subjects = append(subjects, count(kinds[kind], string(kind)))
+			subjects = append(subjects, english.Count(kinds[kind], string(kind)))
 		}
 	}
 	if n := severities[validate.Error]; n > 0 {
-		found = append(found, p.bad(count(n, "error")))
+		found = append(found, p.bad(english.Count(n, "error")))
 	}
 	if n := severities[validate.Warning]; n > 0 {
-		found = append(found, p.warn(count(n, "warning")))
+		found = append(found, p.warn(english.Count(n, "warning")))
 	}
 	if found == nil && len(v.Baselined) > 0 {
 		found = append(found, p.good("no new errors or warnings"))
@@ -144,7 +145,7 @@ func (p *printer) summary(v validation) {
 		found = append(found, p.good("no errors or warnings"))
 	}
 	if n := severities[validate.Info]; n > 0 {
-		found = append(found, count(n, "note"))
+		found = append(found, english.Count(n, "note"))
 	}
 	if len(v.Waived) > 0 {
 		found = append(found, fmt.Sprintf("%d waived", len(v.Waived)))
@@ -158,7 +159,7 @@ func (p *printer) summary(v validation) {
 	}
 	if v.Mended > 0 {
 		p.linef("The baseline has %s that this run does not. Write it again, so that none can come back.",
-			count(v.Mended, "finding"))
+			english.Count(v.Mended, "finding"))
 	}
 	if fixable > 0 {
 		p.linef("%s repairs %d of them.", p.bold("rba validate --fix"), fixable)

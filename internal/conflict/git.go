@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/rba/rba/internal/git"
+	"github.com/rba/rba/internal/newline"
 )
 
 // A Worktree is any folder of one. Outside a repository, or without git, it knows nothing of any file.
@@ -79,12 +80,9 @@ func (w Worktree) IsMergedFromBoth(ctx context.Context, file string, content []b
 }
 
 func (w Worktree) isIn(ctx context.Context, file string, content []byte, places ...string) bool {
-	isSame := func(version []byte) bool { return bytes.Equal(WithLF(version), WithLF(content)) }
+	isSame := func(version []byte) bool { return bytes.Equal(newline.ToLF(version), newline.ToLF(content)) }
 	return slices.ContainsFunc(w.versionsIn(ctx, file, places...), isSame)
 }
-
-// WithLF returns a text as git stores it when it converts line endings.
-func WithLF(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
 
 // name spells an absolute path so that git takes it from the folder, and not from the top.
 func (w Worktree) name(file string) string {
