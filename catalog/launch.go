@@ -64,13 +64,14 @@ func ParseLaunch(h claude.Handler) (Launch, bool) {
 		l.Script.Command, l.Script.Args = h.Args[2], h.Args[3:]
 		return l, true
 	}
-	command, isSourced := strings.CutPrefix(h.Command, sourcedStart)
+	command := h.Command
+	words, hasStart := strings.CutPrefix(command, sourcedStart)
+	words, hasEnd := strings.CutSuffix(words, sourcedEnd)
+	isSourced := hasStart && hasEnd
 	if isSourced {
-		command, isSourced = strings.CutSuffix(command, sourcedEnd)
+		command = "sh " + words
 	}
-	if isSourced {
-		command = "sh " + command
-	} else if command = h.Command; !strings.HasPrefix(command, `sh "`) {
+	if !strings.HasPrefix(command, `sh "`) {
 		return Launch{}, false
 	}
 	parts := launchForm().FindStringSubmatch(command)

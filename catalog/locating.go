@@ -14,7 +14,6 @@ import (
 	"github.com/rba/rba/catalog/claude"
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/internal/lazy"
-	"github.com/rba/rba/internal/newline"
 	"github.com/rba/rba/internal/places"
 )
 
@@ -94,11 +93,12 @@ func Current(h claude.Handler, start string) (current claude.Handler, project st
 	if !found || (l.isBelowOnly() && project == start) {
 		return h, "", false
 	}
-	before, after := l.aroundBranch()
+	before, after := l.aroundCommand()
 	_, rest, hasKey := strings.Cut(text, "\n"+before)
-	if l.Runs, _, _ = strings.Cut(rest, after); !hasKey {
+	if !hasKey {
 		return h, "", false
 	}
+	l.Runs, _, _ = strings.Cut(rest, after)
 	return l.handler(h), project, true
 }
 
@@ -178,9 +178,6 @@ func ownKey(r claude.Registration, all []claude.Registration) string {
 // checksum is in decimal, since spelling checkers take a short one in hex for a word.
 func checksum(data []byte) string { return fmt.Sprint(crc32.ChecksumIEEE(data)) }
 
-// belowOnly ends a command in a session that starts at the project's root.
-const belowOnly = `[ "$d" != "$RBA_STARTED_IN" ] || exec cat >/dev/null; `
-
 // LocateBelow returns locating handlers for the scripts that a project's own settings start in exec form, given
 // as command lines. The client cannot take the two forms for one, so these do nothing at the root.
 func LocateBelow(entry string, scripts []claude.Registration) []claude.Registration {
@@ -196,36 +193,3 @@ const belowSuffix = ".below"
 
 // isBelowOnly reports whether the handler comes from [LocateBelow].
 func (l Locating) isBelowOnly() bool { return strings.HasSuffix(l.Key, belowSuffix) }
-
-const handlersHeader = "# What this entry's handlers run. They have found the project, $d. rba writes this from the lock (%s).\n"
-
-// HandlersText returns the [HandlersFile] for the locating handlers of an entry. Of two with one key, the first counts.
-func HandlersText(handlers []Locating) []byte {
-	body := `export RBA_STARTED_IN="$CLAUDE_PROJECT_DIR" CLAUDE_PROJECT_DIR="$d"` + "\ncase $1 in\n"
-	written := map[string]bool{}
-	for _, l := range handlers {
-		if before, after := l.aroundBranch(); !written[l.Key] {
-			written[l.Key], body = true, body+before+l.Runs+after
-		}
-	}
-	body += "*) exec cat >/dev/null ;; # a copy of a handler that the entry no longer has\nesac\n"
-	return fmt.Appendf(nil, handlersHeader+"%s", checksum([]byte(body)), body)
-}
-
-// aroundBranch returns what stands before and after the handler's command in its file.
-func (l Locating) aroundBranch() (before, after string) {
-	switch {
-	case l.isBelowOnly():
-		return l.Key + ")\n\t" + belowOnly, "\n\t;;\n"
-	case strings.HasPrefix(l.Runs, sourcedStart):
-		return l.Key + ") ", " ;;\n"
-	}
-	return l.Key + ")\n\t", "\n\t;;\n" // a script's command may end in a comment
-}
-
-// IsHandlersText reports whether a [HandlersFile] is as rba wrote it, from whichever lock.
-func IsHandlersText(text []byte) bool {
-	_, body, _ := bytes.Cut(newline.ToLF(text), []byte("\n"))
-	header, _, _ := bytes.Cut(text, []byte("\n"))
-	return bytes.Contains(header, []byte("("+checksum(body)+")"))
-}

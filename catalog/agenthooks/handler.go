@@ -28,11 +28,11 @@ const ScriptFile = "run-agent"
 // the real deadline.
 const timeout = time.Hour
 
-// Handler returns the handler with which an agent starts an entry's Go hooks on one of its events. The entry's
+// HandlerFor returns the handler with which an agent starts an entry's Go hooks on one of its events. The entry's
 // folder is absolute, from ~, or from the top of the repository.
 //
 // Locks do not record these handlers, and Codex knows them by a hash, so what this returns must never change.
-func Handler(a *agents.Agent, folder string, event agents.Event) claude.Registration {
+func HandlerFor(a *agents.Agent, folder string, event agents.Event) claude.Registration {
 	script, line := escaped(folder)+"/"+ScriptFile, ""
 	isInRepository := !strings.HasPrefix(folder, "~/") && !isAbsolute(folder)
 	if a.SharesWorktrees && isInRepository {

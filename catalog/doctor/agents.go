@@ -14,7 +14,7 @@ import (
 )
 
 // checkAgents examines the hooks of the other agents, and returns those in their own files.
-func (c *checkup) checkAgents() (rows []Handler) {
+func (c *checkup) checkAgents() (rows []Row) {
 	site := agenthooks.Site{Project: c.Site.Project, Start: c.StartedIn, Home: c.Site.Home, ClaudeDir: c.Site.ConfigDir}
 	for _, a := range agents.All {
 		setup := agenthooks.Inspect(a, site)
@@ -96,9 +96,9 @@ func (c *checkup) checkLeftOut(a *agents.Agent, scope *install.Scope) {
 }
 
 // rowsOf lists a file's handlers. One of rba's is listed for each hook that it starts, and not at all if that is none.
-func rowsOf(a *agents.Agent, file *agenthooks.File) (rows []Handler) {
+func rowsOf(a *agents.Agent, file *agenthooks.File) (rows []Row) {
 	for _, h := range file.Handlers {
-		row := Handler{Agent: a.Name, Source: file.Scope, Event: h.Event, Matcher: h.Matcher, Loaded: !h.Dropped && !h.Held}
+		row := Row{Agent: a.Name, Source: file.Scope, Event: h.Event, Matcher: h.Matcher, Loaded: !h.Dropped && !h.Held}
 		if agenthooks.EntryOf(h.Handler) == "" {
 			row.Runs = secret.Mask(strings.TrimSpace(h.Handler.Command))
 			rows = append(rows, row)

@@ -24,11 +24,11 @@ import (
 type Report struct {
 	// Findings are sorted by place. An error is a fault: a hook does not fire as written, or has drifted from its lock.
 	Findings []validate.Finding `json:"findings"`
-	Handlers []Handler          `json:"handlers"`
+	Handlers []Row              `json:"handlers"`
 }
 
-// A Handler is one handler that someone has registered. One that Go hooks share is listed once for each.
-type Handler struct {
+// A Row of the report is one handler that someone has registered. One that Go hooks share has a row for each.
+type Row struct {
 	// Agent is set for a handler in the file of an agent other than Claude Code.
 	Agent string `json:"agent,omitempty"`
 	// Source is a scope's name or a plugin's.
@@ -100,12 +100,12 @@ func (e Exam) Run(ctx context.Context) *Report {
 	ofAgents := c.checkAgents()
 	c.checkPolicy(allOff)
 
-	report := &Report{Findings: append([]validate.Finding{}, c.findings...), Handlers: []Handler{}}
+	report := &Report{Findings: append([]validate.Finding{}, c.findings...), Handlers: []Row{}}
 	slices.SortStableFunc(report.Findings, func(a, b validate.Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 	})
 	for _, h := range c.handlers {
-		row := Handler{
+		row := Row{
 			Source: h.source, Event: h.Event, Matcher: h.ownMatcher(), Hook: h.hook, Version: h.version,
 			Loaded: !h.dropped && !h.absent && !allOff, Mode: c.modeOf(h),
 		}

@@ -33,9 +33,13 @@ func (c *checkup) checkPrograms(ctx context.Context) {
 		calls := c.calls(h, h.script)
 		ownPath, straight := setsPath(h.script.Command, calls), isStraight(h.script.Command)
 		for i, words := range calls {
-			if !probesFor(calls, words[0]) && (!ownPath || filepath.IsAbs(words[0])) {
-				c.checkCall(h, words, i == 0 || straight && !filepath.IsAbs(words[0]))
+			isAbsolute := filepath.IsAbs(words[0])
+			onOwnPath := ownPath && !isAbsolute
+			if probesFor(calls, words[0]) || onOwnPath {
+				continue
 			}
+			followsStraight := straight && !isAbsolute
+			c.checkCall(h, words, i == 0 || followsStraight)
 		}
 	}
 }
@@ -86,7 +90,8 @@ func (c *checkup) hasFault(h *handler, name string) bool {
 		within := slices.Compare(at, []int{h.start.Line, h.start.Column}) >= 0 &&
 			(h.pluginRoot != "" || slices.Compare(at, []int{h.end.Line, h.end.Column}) <= 0)
 		ofEntry := h.folder != "" && strings.HasPrefix(f.File, h.folder+string(filepath.Separator))
-		return f.Severity == validate.Error && (f.File == name || ofEntry || f.File == h.start.file && within)
+		ofHandler := f.File == h.start.file && within
+		return f.Severity == validate.Error && (f.File == name || ofEntry || ofHandler)
 	})
 }
 

@@ -45,8 +45,11 @@ func (c *checkup) scopesHere() []*install.Scope {
 // addCopy notes a locating handler that stands outside its project's own settings. It reports false for any other.
 func (c *checkup) addCopy(h *handler) bool {
 	_, isLocating := catalog.ParseLocating(h.Handler)
-	if !isLocating || h.scope.Name == install.User || (h.scope.Name == install.Project && exists(h.scope.LockPath())) {
+	if !isLocating || h.scope.Name == install.User {
 		return false
+	}
+	if h.scope.Name == install.Project && exists(h.scope.LockPath()) {
+		return false // these are the project's own settings
 	}
 	current, project, acts := catalog.Current(h.Handler, c.start())
 	if !acts {

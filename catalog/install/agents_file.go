@@ -56,7 +56,7 @@ func (s *Scope) possibleHandlers(a *agents.Agent, entry string) []claude.Registr
 	var handlers []claude.Registration
 	root := s.agentRoot(entry)
 	for _, event := range a.Events {
-		handlers = append(handlers, agenthooks.Handler(a, root, event))
+		handlers = append(handlers, agenthooks.HandlerFor(a, root, event))
 	}
 	return slices.CompactFunc(handlers, claude.Registration.Equal)
 }
@@ -110,7 +110,7 @@ func (p *planner) planAgentFile(a *agents.Agent, entries []string, found *Found)
 		return err
 	}
 	e.after, e.found.EmptyValues = e.before, maps.Clone(e.found.EmptyValues)
-	if children, err := os.ReadDir(filepath.Dir(e.name)); err == nil && len(children) == 0 && !e.found.NoSettings {
+	if isEmptyDir(filepath.Dir(e.name)) && !e.found.NoSettings {
 		e.found.EmptyFolders = []string{"."}
 	}
 	change := AgentChange{Agent: a.Name, File: e.name, Added: []string{}, Dropped: []string{}, Skipped: []string{}}

@@ -154,7 +154,7 @@ func (p *planner) planSteps(found Found) error {
 	}
 	p.planAgentSteps()
 	p.planSubfolderSteps()
-	if losesFiles := len(p.plan.Unregister) > 0 && len(p.removals) > 0; losesFiles || p.changesHands() {
+	if losesFiles := len(p.plan.Unregister) > 0 && len(p.removals) > 0; losesFiles || p.needsHandover() {
 		p.step(p.plan.installer.settle)
 	}
 	p.planHandlersAfter()
@@ -191,7 +191,7 @@ func (p *planner) prunable(files []string) []string { return p.scope.prunable(fi
 
 func (s *Scope) prunable(files []string, found Found) []string {
 	var folders []string
-	for _, folder := range parents(files) {
+	for _, folder := range parentFolders(files) {
 		if !slices.Contains(found.EmptyFolders, folder) {
 			folders = append(folders, s.Path(folder))
 		}

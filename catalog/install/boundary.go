@@ -147,7 +147,7 @@ func ignoreFileFor(files []catalog.File) catalog.File {
 	}
 	text := "# Written by rba, so that every clone gets all of this skill, whatever the project ignores.\n"
 	var patterns []string
-	for _, name := range sortedSet(slices.Concat(names, parents(names))) {
+	for _, name := range sortedSet(slices.Concat(names, parentFolders(names))) {
 		if name != "." {
 			patterns = append(patterns, "!"+ignorePattern(name)+"\n")
 		}

@@ -31,7 +31,7 @@ func checkEntry(entry *catalog.Entry) (warnings []string, err error) {
 	if entry.Catalog.IsBuiltin() {
 		return nil, nil // rba's own tests validate it
 	}
-	refusals, others := sortFindings(validate.Entry(entry))
+	refusals, others := splitFindings(validate.Entry(entry))
 	if len(refusals) > 0 {
 		return nil, fmt.Errorf("%s would not work as it is, or is unsafe, so it is not installed:\n%w",
 			entry.Name, validate.AsError(refusals))
@@ -39,8 +39,8 @@ func checkEntry(entry *catalog.Entry) (warnings []string, err error) {
 	return describeFindings(entry, others), nil
 }
 
-// sortFindings returns the findings that refuse an install, and those to warn of, the errors first.
-func sortFindings(result *validate.Result) (refusals, warnings []validate.Finding) {
+// splitFindings returns the findings that refuse an install, and those to warn of, the errors first.
+func splitFindings(result *validate.Result) (refusals, warnings []validate.Finding) {
 	var errors, others []validate.Finding
 	for _, r := range append([]*validate.Result{result}, result.Includes...) {
 		if r.Entry.Catalog.IsBuiltin() {

@@ -64,8 +64,12 @@ func (p *Plan) SubfolderCoverage() []string {
 func (l *Lock) withoutCopies() []string {
 	var names []string
 	for _, r := range l.Registered() {
-		if !isLocating(r) && (r.Handler.Args == nil || l.Entries[l.Owner(catalog.HooksOf(r.Handler)[0])].Launcher == 1) {
-			names = append(names, catalog.HooksOf(r.Handler)...)
+		if isLocating(r) {
+			continue
+		}
+		hooks, isExecForm := catalog.HooksOf(r.Handler), r.Handler.Args != nil
+		if !isExecForm || l.Entries[l.Owner(hooks[0])].Launcher == 1 {
+			names = append(names, hooks...)
 		}
 	}
 	return sortedSet(names)

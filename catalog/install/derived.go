@@ -119,8 +119,8 @@ func (p *planner) addsCommands() bool {
 	})
 }
 
-// changesHands reports whether an old handler has to serve until a running client has its successor.
-func (p *planner) changesHands() bool {
+// needsHandover reports whether an old handler has to serve until a running client has its successor.
+func (p *planner) needsHandover() bool {
 	return slices.ContainsFunc(p.handlersChanges, func(c handlersChange) bool { return !bytes.Equal(c.during, c.after) })
 }
 

@@ -52,8 +52,8 @@ func (r *Record) digestOf(file catalog.File) string {
 	return contentDigest(file.Path, file.Data)
 }
 
-// matches reports whether a file is one of those that a lock has these digests for.
-func matches(name string, data []byte, digests ...string) bool {
+// hasDigest reports whether a file is one of those that a lock has these digests for.
+func hasDigest(name string, data []byte, digests ...string) bool {
 	if slices.Contains(digests, contentDigest(name, data)) || slices.Contains(digests, digest(data)) {
 		return true
 	}

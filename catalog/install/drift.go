@@ -68,7 +68,8 @@ func (s *Scope) Drift(lock *Lock) []Drift {
 			drift = append(drift, Drift{Kind: Moved, Entry: name, Path: s.SettingsPath()})
 		}
 		for _, file := range sortedKeys(record.Files) {
-			if _, kind := s.inspect(record, file); kind != intact && (s.Name != Local || neighbours[file] == "") {
+			isNeighbours := s.Name == Local && neighbours[file] != ""
+			if _, kind := s.inspect(record, file); kind != intact && !isNeighbours {
 				drift = append(drift, Drift{Kind: kind, Entry: name, Path: s.Path(file)})
 			}
 		}
@@ -134,7 +135,8 @@ func (s *Scope) hasMoved(name string, record *Record) bool {
 	return slices.ContainsFunc(record.allHandlers(), func(r claude.Registration) bool {
 		_, launches := catalog.ParseLaunch(r.Handler)
 		namesFolder := strings.Contains(bareLine(r.Handler), "/"+places.Dir+"/"+s.folder(name)+"/")
-		return (launches || namesFolder && s.Name == Local) && !s.runsIn(name, r.Handler)
+		isLocalScript := namesFolder && s.Name == Local
+		return (launches || isLocalScript) && !s.runsIn(name, r.Handler)
 	})
 }
 

@@ -49,7 +49,7 @@ func dataFolder(entry string) string {
 
 func (p *plugin) needsDataFolder() bool {
 	return slices.ContainsFunc(p.folder.Files, func(file catalog.File) bool {
-		runs := p.uses.InPlace[file.Path] && path.Ext(file.Path) != ".md" && p.isAuthors(file)
+		runs := p.uses.InPlace[file.Path] && path.Ext(file.Path) != ".md" && p.isAuthorsText(file)
 		return runs && p.entry.Kind == catalog.Bundle && bytes.Contains(file.Data, []byte("CLAUDE_PLUGIN_DATA"))
 	})
 }
@@ -113,7 +113,7 @@ var plainName = lazy.Regexp(`^[\w:.-]+$`)
 func (p *plugin) withScopedNames(command, prefix string) string {
 	var edits []string
 	for _, c := range p.Components {
-		flat, fields := p.seats[c].name, "skill|command_name"
+		flat, fields := p.destinations[c].name, "skill|command_name"
 		if c.Kind == claude.Agents {
 			fields = "subagent_type|agent_type"
 		}

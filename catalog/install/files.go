@@ -72,15 +72,16 @@ func (f *filePlan) claimFolders(names []string) {
 	folder := f.scope.folder(f.name)
 	id := path.Join(folder, catalog.BuildIDFile)
 	_, err := os.Lstat(f.scope.Path(id))
-	if f.adopts = err == nil && slices.Contains(names, id); !f.adopts && f.isTaken(folder) {
+	f.adopts = err == nil && slices.Contains(names, id)
+	if !f.adopts && f.isTaken(folder) {
 		f.clashes[folder] = f.name
 	}
 }
 
 // claimSkills checks that the entry does not move into a skill of someone else's.
 func (f *filePlan) claimSkills(names []string) {
-	owned := parents(sortedKeys(f.owned))
-	for _, folder := range parents(names) {
+	owned := parentFolders(sortedKeys(f.owned))
+	for _, folder := range parentFolders(names) {
 		if path.Dir(folder) == "skills" && !f.adopts && !slices.Contains(owned, folder) && f.isTaken(folder) {
 			f.clashes[folder] = f.name
 		}
@@ -113,10 +114,10 @@ func (f *filePlan) planRemovals(names []string) error {
 	for _, name := range names {
 		wanted[name], folded[strings.ToLower(name)] = true, true
 	}
-	for _, folder := range parents(names) {
+	for _, folder := range parentFolders(names) {
 		folders[folder] = true
 	}
-	ownedFolders := parents(sortedKeys(f.owned))
+	ownedFolders := parentFolders(sortedKeys(f.owned))
 	for _, name := range sortedKeys(f.owned) {
 		// An interrupted update may already have turned a file into a folder.
 		mayBeFolder := folders[name] || slices.Contains(ownedFolders, name)
@@ -134,7 +135,7 @@ func (f *filePlan) planRemovals(names []string) error {
 			f.edited(f.scope.Path(name))
 		}
 		f.changes = append(f.changes, FileChange{Path: name, Action: Removed, old: data})
-		folderBecomesFile := slices.ContainsFunc(parents([]string{name}), func(dir string) bool { return wanted[dir] })
+		folderBecomesFile := slices.ContainsFunc(parentFolders([]string{name}), func(dir string) bool { return wanted[dir] })
 		// On macOS and Windows, two names that differ only in case are one file.
 		if folders[name] || folded[strings.ToLower(name)] || folderBecomesFile {
 			f.inTheWay = append(f.inTheWay, name)
@@ -203,7 +204,7 @@ func (f *filePlan) planLitter(all []string) {
 	old, next := f.lock.Entries[f.name], f.next.Entries[f.name]
 	outdated := old != nil && (next == nil || old.Digest != next.Digest || old.Superseded != nil)
 	executable := f.libexec() + "/executable" // stands for whatever the launcher has built
-	folders := parents(append(slices.Clone(all), executable))
+	folders := parentFolders(append(slices.Clone(all), executable))
 	for _, dir := range folders {
 		for _, name := range f.children(dir) {
 			_, listed := slices.BinarySearch(all, name)
@@ -229,7 +230,7 @@ func (f *filePlan) planLitter(all []string) {
 
 // planLeftovers removes the temporary files that a killed rba left beside the lock and the settings.
 func (p *planner) planLeftovers() {
-	for _, dir := range parents([]string{p.scope.lock}) {
+	for _, dir := range parentFolders([]string{p.scope.lock}) {
 		for _, name := range p.children(dir) {
 			if atomicfile.IsTemporary(path.Base(name)) {
 				p.removals = append(p.removals, name)

@@ -32,12 +32,13 @@ func (p *plugin) flatText(c *layout.Component, file, text string) string {
 func (p *plugin) flatPage(c *layout.Component, text string) string {
 	page := layout.ParsePage(text)
 	original := page.String()
-	root, name := p.rootInProse(), p.seats[c].name
+	root, name := p.rootInProse(), p.destinations[c].name
 	switch c.Kind {
 	case claude.Agents:
 		page = p.flatAgent(page, name)
 	case claude.Skills, claude.Commands:
-		if root = p.rootInPages(); c.Kind == claude.Skills && name != c.Place && page.Get("name") != "" {
+		root = p.rootInPages()
+		if c.Kind == claude.Skills && name != c.Place && page.Get("name") != "" {
 			page.Set("name", name)
 		}
 		for i, field := range page.Fields {
@@ -157,7 +158,7 @@ func (p *plugin) repoint(c *layout.Component, file string, m layout.Mention) (re
 	// A page below a skill's top may name files from either folder.
 	starts := [][2]string{{path.Dir(file), path.Dir(p.flatPath(file))}}
 	if isPage && c.Kind == claude.Skills {
-		starts = append(starts, [2]string{c.Path, p.seats[c].path})
+		starts = append(starts, [2]string{c.Path, p.destinations[c].path})
 	}
 	for _, start := range starts {
 		target := path.Join(start[0], m.Path)
@@ -206,11 +207,12 @@ func (p *plugin) repointFromRoot(c *layout.Component, m layout.Mention) string {
 		return ""
 	}
 	to := p.placeOf(m.Path, true)
-	isDistinct := slices.Contains(materialFolders, top) || (layout.IsScript(rest, nil) && strings.ContainsAny(rest, "-_"))
+	hasOwnName := layout.IsScript(rest, nil) && strings.ContainsAny(rest, "-_")
+	isDistinct := slices.Contains(materialFolders, top) || hasOwnName
 	switch {
 	case to == "":
 	case m.Anchor == layout.SkillFolder && c.Kind == claude.Skills:
-		return relativePath(p.seats[c].path, to)
+		return relativePath(p.destinations[c].path, to)
 	case m.Anchor == layout.Bare && isDistinct:
 		return p.scope.inProse(to)
 	}

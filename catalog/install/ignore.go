@@ -125,7 +125,7 @@ func (p *planner) planExclude(from, files []string) error {
 func (s *Scope) exclude(text string, repo sdk.Repository, files []string) string {
 	start, end := fmt.Sprintf("# rba: the local scope of %q\n", s.Site.Project), "# rba: end\n"
 	text = excludeBlock().ReplaceAllStringFunc(text, func(block string) string {
-		if !strings.HasPrefix(block, start) && s.takesOver(block, repo) {
+		if !strings.HasPrefix(block, start) && s.isFormerBlock(block, repo) {
 			return ""
 		}
 		return block
@@ -151,8 +151,8 @@ func (s *Scope) exclude(text string, repo sdk.Repository, files []string) string
 
 var excludeBlock = lazy.Regexp(`(?m)^# rba: the local scope of (".*")\n(?:/.*\n)*# rba: end\n`)
 
-// takesOver reports whether a block is the scope's under another path: from before it was moved, or through a link.
-func (s *Scope) takesOver(block string, repo sdk.Repository) bool {
+// isFormerBlock reports whether a block is the scope's under another path: from before it was moved, or through a link.
+func (s *Scope) isFormerBlock(block string, repo sdk.Repository) bool {
 	project, _ := strconv.Unquote(excludeBlock().FindStringSubmatch(block)[1]) // one that is garbled is nobody's
 	other, _ := sdk.FindRepository(project)
 	return !isDir(project) || !repo.SharesHistory(other) || samePlace(project, s.Site.Project)

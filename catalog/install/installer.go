@@ -277,7 +277,7 @@ func (in *Installer) planEach(names []string, o Options, prepare func(name strin
 		return nil, fmt.Errorf("--subfolders is for the project scope; the %s scope's hooks fire there already",
 			in.Scope.Name)
 	}
-	own, err := in.Scope.withOwnFile(o.Agents)
+	own, err := in.Scope.agentsWithOwnFile(o.Agents)
 	if err != nil {
 		return nil, err
 	}
@@ -287,7 +287,7 @@ func (in *Installer) planEach(names []string, o Options, prepare func(name strin
 	}
 	plan, err := in.plan(request{add: payloads, subfolders: o.Subfolders, agents: own, namesAgents: len(o.Agents) > 0})
 	if err == nil {
-		plan.Warnings = append(plan.Warnings, in.Scope.readersAmong(o.Agents)...)
+		plan.Warnings = append(plan.Warnings, in.Scope.notesOnSharedSettings(o.Agents)...)
 	}
 	return plan, err
 }

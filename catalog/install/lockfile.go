@@ -6,13 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"path"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/build"
@@ -138,14 +134,6 @@ func checkEntryName(name string) error {
 	return nil
 }
 
-// isPlainPath reports whether a name stays below its folder on every system, and out of git's own.
-func isPlainPath(name string) bool {
-	return fs.ValidPath(name) && filepath.IsLocal(name) && !strings.ContainsAny(name, "\\\x00\r\n") &&
-		!slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git")
-}
-
-func inFolder(folder, name string) bool { return strings.HasPrefix(name, folder+"/") }
-
 // parseJSON names an unfinished merge as such, where a parser would see only a stray character.
 func (s *Scope) parseJSON(data []byte) (*jsondoc.Doc, error) {
 	doc, err := jsondoc.Parse(data)
@@ -156,34 +144,4 @@ func (s *Scope) parseJSON(data []byte) (*jsondoc.Doc, error) {
 		}
 	}
 	return doc, err
-}
-
-// readFile reads a regular file that need not exist.
-func readFile(name string) (data []byte, exists bool, err error) {
-	data, err = catalog.ReadPath(name)
-	if isMissing(err) {
-		return nil, false, nil
-	}
-	if pathError := (*fs.PathError)(nil); errors.As(err, &pathError) {
-		err = fmt.Errorf("%s: %w", name, pathError.Err)
-	}
-	return data, err == nil, err
-}
-
-func isMissing(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
-}
-
-// parents returns the folders that the files lie in, up to ".", each before the one that holds it.
-func parents(files []string) []string {
-	seen := map[string]bool{".": true}
-	for _, file := range files {
-		for dir := path.Dir(file); !seen[dir]; dir = path.Dir(dir) {
-			seen[dir] = true
-		}
-	}
-	delete(seen, ".")
-	folders := sortedKeys(seen)
-	slices.Reverse(folders)
-	return append(folders, ".")
 }

@@ -84,7 +84,7 @@ func (s *Scope) usedByHandlers(name string, record *Record) map[string]bool {
 		return data
 	}}
 	for _, file := range sortedKeys(record.Files) {
-		if own := layout.Within(s.folder(name), file); own != file && !isLauncher(catalog.File{Path: own}) {
+		if own := layout.Within(s.folder(name), file); own != file && !isLauncherPart(catalog.File{Path: own}) {
 			tree.Paths = append(tree.Paths, own)
 		}
 	}
@@ -102,7 +102,7 @@ type DeadName struct {
 // left them, and an entry has them for another that was installed after it.
 func (s *Scope) DeadNames(lock *Lock, name string) []DeadName {
 	var dead []DeadName
-	names, record := namesOf(lock.Entries), lock.Entries[name]
+	names, record := flatNamesOf(lock.Entries), lock.Entries[name]
 	for _, file := range sortedKeys(record.Files) {
 		if !isComponent(file) || path.Ext(file) != ".md" {
 			continue

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -218,10 +217,10 @@ func (p *planner) noteEmptyFolders() {
 	for _, record := range p.lock.Entries {
 		owned = append(owned, sortedKeys(record.allFiles())...)
 	}
-	ours := parents(owned)
-	for _, folder := range parents(fresh) {
-		children, err := os.ReadDir(p.scope.Path(folder))
-		if err == nil && len(children) == 0 && len(fresh) > 0 && !slices.Contains(ours[:len(ours)-1], folder) {
+	ours := parentFolders(owned)
+	for _, folder := range parentFolders(fresh) {
+		isOurs := slices.Contains(ours[:len(ours)-1], folder) // the last is the scope's own folder
+		if len(fresh) > 0 && !isOurs && isEmptyDir(p.scope.Path(folder)) {
 			p.next.Found.EmptyFolders = sortedSet(append(p.next.Found.EmptyFolders, folder))
 		}
 	}
@@ -233,7 +232,7 @@ func (p *planner) edited(place string) { p.edits = append(p.edits, place) }
 func (p *planner) conflicts(force bool) error {
 	var clashes []error
 	for _, file := range sortedKeys(p.clashes) {
-		if slices.ContainsFunc(parents([]string{file}), func(folder string) bool { return p.clashes[folder] != "" }) {
+		if slices.ContainsFunc(parentFolders([]string{file}), func(folder string) bool { return p.clashes[folder] != "" }) {
 			continue
 		}
 		remedy := "rename or remove that first"

@@ -22,24 +22,28 @@ type plugin struct {
 	folder *build.Folder
 	scope  *Scope
 	uses   layout.Uses
-	// seats tell where each component goes, and what it is called there.
-	seats map[*layout.Component]seat
-	names flatNames
+	// destinations tell where each component goes, and what it is called there.
+	destinations map[*layout.Component]destination
+	names        flatNames
 }
 
-// A seat is a component's place in a scope.
-type seat struct{ path, name string }
+// A destination is a component's place in a scope.
+type destination struct{ path, name string }
 
 // readPlugin works out where the parts of a built entry go. Its peers are the scope's other entries.
 func (s *Scope) readPlugin(entry *catalog.Entry, folder *build.Folder, peers map[string]*Record) *plugin {
-	p := &plugin{entry: entry, folder: folder, scope: s, seats: map[*layout.Component]seat{}, names: namesOf(peers)}
-	p.Plugin, p.uses = entry.Layout(catalog.TreeOf(slices.DeleteFunc(slices.Clone(folder.Files), isLauncher)))
+	p := &plugin{
+		entry: entry, folder: folder, scope: s,
+		destinations: map[*layout.Component]destination{}, names: flatNamesOf(peers),
+	}
+	p.Plugin, p.uses = entry.Layout(catalog.TreeOf(slices.DeleteFunc(slices.Clone(folder.Files), isLauncherPart)))
 	var own []flatName
 	taken := map[string]bool{}
 	for _, c := range p.Components {
-		p.seats[c] = p.seatOf(c, taken)
+		p.destinations[c] = p.destinationOf(c, taken)
 		for _, name := range c.Names {
-			own = append(own, flatName{kind: c.Kind, scoped: strings.TrimPrefix(name, entry.Name+":"), flat: p.seats[c].name})
+			scoped := strings.TrimPrefix(name, entry.Name+":")
+			own = append(own, flatName{kind: c.Kind, scoped: scoped, flat: p.destinations[c].name})
 		}
 	}
 	for _, prefix := range entry.Prefixes() {
@@ -53,10 +57,10 @@ func (p *plugin) isForRBA() bool {
 	return p.entry.Kind == catalog.Hook || p.entry.Has(catalog.BundleMetaFile)
 }
 
-// seatOf takes the plugin's name off a component's, unless the rest alone would replace one of the
+// destinationOf takes the plugin's name off a component's, unless the rest alone would replace one of the
 // client's own, such as /help, or another of the plugin's.
-func (p *plugin) seatOf(c *layout.Component, taken map[string]bool) seat {
-	usual := seat{path: path.Join(c.Kind.Folder, c.Place)}
+func (p *plugin) destinationOf(c *layout.Component, taken map[string]bool) destination {
+	usual := destination{path: path.Join(c.Kind.Folder, c.Place)}
 	if len(c.Names) == 0 {
 		return usual
 	}
@@ -74,11 +78,11 @@ func (p *plugin) seatOf(c *layout.Component, taken map[string]bool) seat {
 	name := p.entry.Name + "-" + strings.ReplaceAll(c.Names[0], ":", "-")
 	switch c.Kind {
 	case claude.Commands: // a folder of commands gives them its name as a prefix
-		return seat{path: path.Join(c.Kind.Folder, p.entry.Name, c.Place), name: p.entry.Name + ":" + usual.name}
+		return destination{path: path.Join(c.Kind.Folder, p.entry.Name, c.Place), name: p.entry.Name + ":" + usual.name}
 	case claude.Skills:
-		return seat{path: path.Join(c.Kind.Folder, name), name: name}
+		return destination{path: path.Join(c.Kind.Folder, name), name: name}
 	case claude.Agents:
-		return seat{path: usual.path, name: name}
+		return destination{path: usual.path, name: name}
 	}
 	return usual
 }
@@ -86,7 +90,7 @@ func (p *plugin) seatOf(c *layout.Component, taken map[string]bool) seat {
 // flatPath returns where a file or folder of a component lies in the scope.
 func (p *plugin) flatPath(name string) string {
 	c := p.Owner(name)
-	return path.Join(p.seats[c].path, layout.Within(c.Path, name))
+	return path.Join(p.destinations[c].path, layout.Within(c.Path, name))
 }
 
 // components returns the files of the skills, agents and the like, named as they lie in the scope.
@@ -113,7 +117,7 @@ func (p *plugin) components() ([]catalog.File, error) {
 	}
 	for _, c := range p.Components {
 		for _, file := range p.scope.skillBoundaries(bySkill[c], moduleTypeAbove(p.Tree, c.Path)) {
-			file.Path = path.Join(p.seats[c].path, file.Path)
+			file.Path = path.Join(p.destinations[c].path, file.Path)
 			files = append(files, file)
 		}
 	}
@@ -131,12 +135,12 @@ func (p *plugin) ownFiles(built []catalog.File) []catalog.File {
 		case file.Path == catalog.PluginFile:
 			file.Data = withoutComponents(file.Data)
 		}
-		if p.isAuthors(file) && !p.getsScopedNames(file.Path) {
+		if p.isAuthorsText(file) && !p.getsScopedNames(file.Path) {
 			file.Data = []byte(p.names.rewrite(string(file.Data)))
 		}
 		files = append(files, file)
 	}
-	return withBoundaries(build.WithScriptsOf(files), "", p.isAuthors)
+	return withBoundaries(build.WithScriptsOf(files), "", p.isAuthorsText)
 }
 
 // withoutComponents returns a manifest that does not name the components that have left its folder.
@@ -151,13 +155,13 @@ func withoutComponents(manifest []byte) []byte {
 	return manifest
 }
 
-func isLauncher(file catalog.File) bool {
+func isLauncherPart(file catalog.File) bool {
 	return slices.Contains(catalog.LauncherParts, file.Path)
 }
 
-// isAuthors holds for text that is the plugin's own, and not rba's or a dependency's.
-func (p *plugin) isAuthors(file catalog.File) bool {
+// isAuthorsText holds for text that is the plugin's own, and not rba's or a dependency's.
+func (p *plugin) isAuthorsText(file catalog.File) bool {
 	isGoSource := p.folder.HasGo() && inFolder(catalog.SourceDir, file.Path)
 	isDependency := slices.Contains(strings.Split(file.Path, "/"), "node_modules")
-	return layout.IsText(file.Data) && !isLauncher(file) && !isGoSource && !isDependency
+	return layout.IsText(file.Data) && !isLauncherPart(file) && !isGoSource && !isDependency
 }

@@ -41,7 +41,7 @@ func PreviewOf(checked *validate.Result, from string) (*Preview, error) {
 	if err := checkEntryName(entry.Name); err != nil {
 		return nil, err
 	}
-	if refusals, _ := sortFindings(checked); len(refusals) > 0 {
+	if refusals, _ := splitFindings(checked); len(refusals) > 0 {
 		return nil, fmt.Errorf("%s would not work as it is, or is unsafe (%s)", entry.Name, rulesOf(refusals))
 	}
 	folder, err := build.Outline(entry)

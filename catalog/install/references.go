@@ -21,15 +21,16 @@ type flatName struct {
 	scoped, flat string
 }
 
-// namesOf reads the names of installed entries' components from the names of their files.
-func namesOf(entries map[string]*Record) flatNames {
+// flatNamesOf reads the names of installed entries' components from the names of their files.
+func flatNamesOf(entries map[string]*Record) flatNames {
 	names := flatNames{}
 	for entry, record := range entries {
 		for _, component := range record.Components() {
 			folder, place, _ := strings.Cut(component, "/")
 			i := slices.IndexFunc(claude.ComponentKinds, func(kind claude.ComponentKind) bool { return kind.Folder == folder })
 			name := flatName{kind: claude.ComponentKinds[i], scoped: strings.ReplaceAll(place, "/", ":")}
-			if name.flat = name.scoped; name.kind == claude.Agents {
+			name.flat = name.scoped
+			if name.kind == claude.Agents {
 				name.flat = path.Base(place)
 			}
 			if bare := name.scoped[min(len(entry)+1, len(name.scoped)):]; name.flat == entry+":"+bare {
@@ -115,7 +116,8 @@ func (n flatNames) lookUp(prefix, before, text string) (flat string, length int,
 		if !found || !endsAName().MatchString(rest[:min(len(rest), 2)]) {
 			continue
 		}
-		if isBetter := len(name.scoped) == length && name.kind == wanted; len(name.scoped) > length || isBetter {
+		winsTie := len(name.scoped) == length && name.kind == wanted
+		if len(name.scoped) > length || winsTie {
 			flat, length = name.flat, len(name.scoped)
 		}
 	}
@@ -144,7 +146,7 @@ func (in *Installer) prepareAll(names []string, prepare func(name string) (*payl
 		}
 		payloads[i], in.prepared[p.name] = p, &p.record
 	}
-	known := namesOf(in.prepared)
+	known := flatNamesOf(in.prepared)
 	for i, name := range names[:max(len(names)-1, 0)] {
 		if !payloads[i].namesAny(known) {
 			continue

@@ -11,10 +11,10 @@ import (
 	"github.com/rba/rba/internal/lazy"
 )
 
-// isUnedited is [matches], and also allows for a formatter's work on an entry with launcher 1. That has its READMEs
+// isUnedited is [hasDigest], and also allows for a formatter's work on an entry with launcher 1. That has its READMEs
 // and metadata as plain files, and the lock has digests of their bytes, so only git can tell what they said.
 func (s *Scope) isUnedited(record *Record, file string, data []byte, digests ...string) bool {
-	if matches(file, data, digests...) {
+	if hasDigest(file, data, digests...) {
 		return true
 	}
 	if record == nil || record.Launcher != 1 || isComponent(file) {
@@ -25,11 +25,13 @@ func (s *Scope) isUnedited(record *Record, file string, data []byte, digests ...
 		return false
 	}
 	history := git.History(context.Background(), s.Path(file))
-	if i := slices.IndexFunc(history, func(version []byte) bool { return matches(file, version, digests...) }); i >= 0 {
-		return gist(file, history[i]) == gist(file, data)
+	isInstalled := func(version []byte) bool { return hasDigest(file, version, digests...) }
+	saysTheSame := func(version []byte) bool { return withoutFormatting(file, version) == withoutFormatting(file, data) }
+	if i := slices.IndexFunc(history, isInstalled); i >= 0 {
+		return saysTheSame(history[i])
 	}
 	// It was changed before its first commit, as by a formatter in a git hook. Nothing runs it, and git keeps it.
-	return describes && len(history) > 0 && gist(file, history[len(history)-1]) == gist(file, data)
+	return describes && len(history) > 0 && saysTheSame(history[len(history)-1])
 }
 
 func isDescription(file string) bool {
@@ -37,8 +39,8 @@ func isDescription(file string) bool {
 	return isVendored || path.Base(file) == catalog.ReadmeFile || path.Base(file) == catalog.MetaFile
 }
 
-// gist is the same for two files that differ only in form. In Markdown, that is marks and lists' numbers.
-func gist(file string, data []byte) string {
+// withoutFormatting is the same for two files that differ only in form. In Markdown, that is marks and lists' numbers.
+func withoutFormatting(file string, data []byte) string {
 	if path.Ext(file) == ".json" {
 		return contentDigest(file, data)
 	}

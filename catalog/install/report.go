@@ -57,14 +57,14 @@ type FileReport struct {
 func (p *Plan) Report(applied bool) Report {
 	r := Report{
 		Scope: p.installer.Scope.Name, Changes: !p.Empty(), Applied: applied && !p.Empty(), Entries: []EntryReport{},
-		Register: listOf(p.Register), Unregister: listOf(p.Unregister), Disabled: listOf(p.After.Disabled),
-		Warnings: listOf(p.Warnings),
-		Coverage: listOf(append(p.Coverage(), p.SubfolderCoverage()...)), Copies: listOf(p.Copies),
-		Agents: listOf(p.Agents), Resolved: listOf(p.Resolved),
+		Register: nonNil(p.Register), Unregister: nonNil(p.Unregister), Disabled: nonNil(p.After.Disabled),
+		Warnings: nonNil(p.Warnings),
+		Coverage: nonNil(append(p.Coverage(), p.SubfolderCoverage()...)), Copies: nonNil(p.Copies),
+		Agents: nonNil(p.Agents), Resolved: nonNil(p.Resolved),
 	}
 	for _, c := range p.Entries {
 		entry := EntryReport{Name: c.Name, Before: c.Old.release(), After: c.New.release(), Files: []FileReport{}}
-		entry.Behind, entry.Options = c.Behind(), listOf(c.Options())
+		entry.Behind, entry.Options = c.Behind(), nonNil(c.Options())
 		for _, f := range c.Files {
 			file := FileReport{Path: f.Path, Action: f.Action}
 			if c.Old != nil && c.New != nil && c.Old.Digest != c.New.Digest {
@@ -91,4 +91,5 @@ func (r *Record) release() *Release {
 	return &Release{Version: r.Version, Digest: r.Digest, Source: r.Source, Hooks: r.Hooks}
 }
 
-func listOf[T any](items []T) []T { return append([]T{}, items...) }
+// nonNil copies a list, so that an empty one is [] in JSON and not null.
+func nonNil[T any](items []T) []T { return append([]T{}, items...) }

@@ -54,13 +54,13 @@ func (r *resolver) planFile(ctx context.Context, entry, file string) error {
 	switch {
 	case err != nil:
 		return err
-	case exists && matches(file, data, wanted...), !exists && wanted == nil:
+	case exists && hasDigest(file, data, wanted...), !exists && wanted == nil:
 		return nil
 	case exists && r.isEdited(ctx, file, data):
 		return nil
 	}
 	for _, version := range r.versions(ctx, file, data) {
-		if matches(file, version, wanted...) {
+		if hasDigest(file, version, wanted...) {
 			isProgram := path.Base(path.Dir(file)) == catalog.LibexecDir || bytes.HasPrefix(version, []byte("#!"))
 			mode := catalog.File{Executable: isProgram}.Mode()
 			r.resolves(name, func(d Disk) error { return d.Write(name, version, mode) })
@@ -81,7 +81,7 @@ func (r *resolver) versions(ctx context.Context, file string, data []byte) [][]b
 
 // isEdited reports whether a file has anything that is neither rba's nor the merge's doing.
 func (r *resolver) isEdited(ctx context.Context, file string, data []byte) bool {
-	if matches(file, data, r.digests[file]...) {
+	if hasDigest(file, data, r.digests[file]...) {
 		return false
 	}
 	if !conflict.HasMarkers(data) && !r.git.IsMergedFromBoth(ctx, r.scope.Path(file), data) {
@@ -95,7 +95,7 @@ func (r *resolver) isEdited(ctx context.Context, file string, data []byte) bool 
 			continue
 		}
 		for _, version := range r.versions(ctx, twin, data) {
-			if matches(twin, version, digests...) {
+			if hasDigest(twin, version, digests...) {
 				installed = append(installed, version)
 			}
 		}

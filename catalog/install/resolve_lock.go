@@ -30,7 +30,7 @@ func (r *resolver) mergeLock(ctx context.Context) error {
 	if conflict.HasMarkers(data) || r.isMerging {
 		stages, isStaged = r.git.Stages(ctx, name)
 	}
-	if isConflicted := conflict.HasMarkers(data) || (isStaged && isSurvivor(data, stages)); !isConflicted {
+	if isConflicted := conflict.HasMarkers(data) || (isStaged && isKeptByOneSide(data, stages)); !isConflicted {
 		r.merged, err = r.scope.ReadLock()
 		r.sides = []*Lock{r.merged}
 		return err
@@ -56,8 +56,9 @@ func (r *resolver) mergeLock(ctx context.Context) error {
 	return nil
 }
 
-// isSurvivor reports whether a file is as one side left it, where the other has deleted it. It has no markers then.
-func isSurvivor(data []byte, s conflict.Stages) bool {
+// isKeptByOneSide reports whether a file is as one side left it, where the other has deleted it.
+// It has no markers then.
+func isKeptByOneSide(data []byte, s conflict.Stages) bool {
 	isOneSided := s.Ours == nil || s.Theirs == nil
 	return isOneSided && bytes.Equal(newline.ToLF(data), newline.ToLF(slices.Concat(s.Ours, s.Theirs)))
 }

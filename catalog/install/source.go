@@ -76,10 +76,11 @@ func (s Source) String() string {
 }
 
 func (s Source) check() error {
+	hasAddress := s.Type == Git && s.URL != ""
 	switch {
 	case !slices.Contains([]SourceType{Builtin, Folder, Git}, s.Type):
 		return fmt.Errorf("%q is not a type of source", s.Type)
-	case s.Type != Builtin && s.Path == "" && (s.URL == "" || s.Type == Folder):
+	case s.Type != Builtin && s.Path == "" && !hasAddress:
 		return fmt.Errorf("a %s source has no location", s.Type)
 	case strings.HasPrefix(s.URL, "-") || remoteHelper().MatchString(s.URL):
 		return errors.New("a git URL cannot start with a dash or name a remote helper")
@@ -223,11 +224,6 @@ func fileDigests(entry *catalog.Entry) map[string]string {
 		}
 	}
 	return digests
-}
-
-func isDir(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && info.IsDir()
 }
 
 func isBareRepository(dir string) bool {

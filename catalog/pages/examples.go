@@ -52,13 +52,13 @@ func (e *Entry) readExamples() ([]Example, error) {
 	for i, c := range cases {
 		event, tool := c.Call(e.Handlers)
 		examples[i] = Example{
-			Name: c.Name, Expect: c.Expect, Trigger: string(event), Input: gist(c.Payload), Given: given(c),
+			Name: c.Name, Expect: c.Expect, Trigger: string(event), Input: mainField(c.Payload), Given: given(c),
 		}
 		for _, text := range c.Contains {
 			examples[i].Contains = append(examples[i].Contains, excerpt(text, longestNote))
 		}
 		if tool != "" {
-			examples[i].Trigger, examples[i].Input = tool, gist(c.Input)
+			examples[i].Trigger, examples[i].Input = tool, mainField(c.Input)
 			if len(e.Handlers) > 0 && event != e.Handlers[0].Event {
 				examples[i].Trigger = string(event) + " " + tool
 			}
@@ -85,8 +85,8 @@ func Highlights(examples []Example, most int) (first, rest []Example) {
 	return first, rest
 }
 
-// gist returns the field that says most about a call, or else all its fields.
-func gist(fields map[string]any) string {
+// mainField returns the field that says most about a call, or else all its fields.
+func mainField(fields map[string]any) string {
 	for _, key := range []string{"command", "file_path", "notebook_path", "url", "query", "skill", "prompt"} {
 		if text, ok := fields[key].(string); ok {
 			return excerpt(strings.TrimSpace(text), longestInput)

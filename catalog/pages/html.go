@@ -24,7 +24,7 @@ func (s *Site) HTML() Output {
 		s.htmlPage("rules", rulesView, frame{
 			Path: "rules", Section: "rules", Title: "Rules", Summary: "The mistakes that rba validate finds.",
 		}),
-		s.htmlPage("doctor", ready(doctorFindings()), frame{
+		s.htmlPage("doctor", fixedView(doctorFindings()), frame{
 			Path: "doctor", Section: "rules", Title: "Findings of rba doctor", Summary: "Why a hook is not firing.",
 		}),
 		s.htmlPage("standard", standardView, frame{
@@ -38,21 +38,21 @@ func (s *Site) HTML() Output {
 	for _, e := range s.Entries {
 		layout, view := "entry", func() (any, error) { return s.htmlEntryView(e) }
 		if e.Fault != nil {
-			layout, view = "broken", ready(e)
+			layout, view = "broken", fixedView(e)
 		}
 		f := frame{Path: e.Page(), Section: "catalog", Title: e.Name, Summary: e.Meta.Description}
 		pages = append(pages, s.htmlPage(layout, view, f))
 	}
 	for _, r := range allRules() {
 		f := frame{Path: r.Page(), Section: "rules", Title: r.Name, Summary: r.Summary}
-		pages = append(pages, s.htmlPage("rule", ready(r), f))
+		pages = append(pages, s.htmlPage("rule", fixedView(r), f))
 	}
 	pages = slices.Concat(pages, assets(), schemaPages())
 	return Output{Pages: pages, extensions: []string{".html", ".css", ".js", ".json"}}
 }
 
-// ready is for the view of a page that has nothing left to work out.
-func ready(view any) func() (any, error) {
+// fixedView is for the view of a page that has nothing left to work out.
+func fixedView(view any) func() (any, error) {
 	return func() (any, error) { return view, nil }
 }
 

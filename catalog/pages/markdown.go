@@ -27,9 +27,9 @@ func (s *Site) Markdown(dir string) (Output, error) {
 		return Output{}, err
 	}
 	pages := []Page{
-		markdownPage(MarkdownIndex, "index", ready(markdownIndexView{s, newLifecycle(s.Entries)})),
-		markdownPage("rules.md", "rules", ready(allRules())),
-		markdownPage("standard.md", "standard", ready(standardItems())),
+		markdownPage(MarkdownIndex, "index", fixedView(markdownIndexView{s, newLifecycle(s.Entries)})),
+		markdownPage("rules.md", "rules", fixedView(allRules())),
+		markdownPage("standard.md", "standard", fixedView(standardItems())),
 	}
 	for _, e := range s.Entries {
 		pages = append(pages, markdownPage(e.Page()+".md", "entry", func() (any, error) {
@@ -42,7 +42,7 @@ func (s *Site) Markdown(dir string) (Output, error) {
 		}))
 	}
 	for _, r := range allRules() {
-		pages = append(pages, markdownPage(r.Page()+".md", "rule", ready(r)))
+		pages = append(pages, markdownPage(r.Page()+".md", "rule", fixedView(r)))
 	}
 	return Output{Pages: pages, extensions: []string{".md"}}, nil
 }

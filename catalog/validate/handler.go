@@ -36,9 +36,9 @@ type Group struct {
 	problems []matcherProblem
 }
 
-// A Handler is one item of a group's "hooks" list, as it is written. A field whose value has the
+// A WrittenHandler is one item of a group's "hooks" list, as it is written. A field whose value has the
 // wrong type is left empty.
-type Handler struct {
+type WrittenHandler struct {
 	claude.Handler
 	*Group
 	// Node is the handler's object.
@@ -60,7 +60,7 @@ type Root struct {
 
 // Locate returns the name, in the subject's file system, of a path that starts with one of the
 // handler's roots. A path with .. in it may come out above that root's Dir.
-func (h *Handler) Locate(spelled string) (name string, root Root, ok bool) {
+func (h *WrittenHandler) Locate(spelled string) (name string, root Root, ok bool) {
 	for _, root := range h.Roots {
 		if rest, ok := strings.CutPrefix(spelled, root.Prefix); ok && (rest == "" || rest[0] == '/') {
 			return path.Join(root.Dir, rest), root, true
@@ -70,7 +70,7 @@ func (h *Handler) Locate(spelled string) (name string, root Root, ok bool) {
 }
 
 // Field returns the span of a field's value, or of the handler when it has no such field.
-func (h *Handler) Field(key string) Span {
+func (h *WrittenHandler) Field(key string) Span {
 	if field := h.Node.Get(key); field != nil {
 		return h.File.At(field)
 	}
@@ -78,7 +78,7 @@ func (h *Handler) Field(key string) Span {
 }
 
 // Registration returns the handler with its event and matcher.
-func (h *Handler) Registration() claude.Registration {
+func (h *WrittenHandler) Registration() claude.Registration {
 	return claude.Registration{Event: h.Event.Name, Matcher: h.Matcher, Handler: h.Handler}
 }
 
@@ -138,7 +138,7 @@ func (s *Subject) addGroup(group *Group, roots []Root) {
 	nodes := group.Node.Get("hooks").Items()
 	generated := 0
 	for _, node := range nodes {
-		h := &Handler{Handler: readHandler(node), Group: group, Node: node, Roots: roots}
+		h := &WrittenHandler{Handler: readHandler(node), Group: group, Node: node, Roots: roots}
 		if s.isCopy(h) || (s.Entry != nil && !s.Entry.Built && s.Entry.IsGenerated(h.Handler)) {
 			generated++
 		} else if node.Is(jsondoc.Object) {
@@ -184,7 +184,7 @@ func runsOf(n *jsondoc.Node) *jsondoc.Node {
 }
 
 // isCopy reports whether a handler is a project's, copied to where a session in a subfolder loads it.
-func (s *Subject) isCopy(h *Handler) bool {
+func (s *Subject) isCopy(h *WrittenHandler) bool {
 	l, isLocating := catalog.ParseLocating(claude.Handler{Command: h.Node.Get("command").Str()})
 	isProject := s.has(places.Lock) || s.has(path.Join("hooks", l.Entry))
 	return isLocating && (path.Base(h.File.Path) == places.LocalSettings || !isProject)

@@ -31,7 +31,7 @@ func (s *Subject) loadFiles() {
 		s.loadLoneFile()
 	}
 	if asked := s.read[s.only]; asked != nil && asked.Role != OtherFile {
-		s.Handlers = slices.DeleteFunc(s.Handlers, func(h *Handler) bool { return h.File != asked })
+		s.Handlers = slices.DeleteFunc(s.Handlers, func(h *WrittenHandler) bool { return h.File != asked })
 	}
 }
 

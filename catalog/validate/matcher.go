@@ -53,11 +53,11 @@ func reportMatchers(p *Pass) {
 
 // runsAnyway reports whether each of the group's handlers is called for some tool, here or in another group.
 func (g *Group) runsAnyway(s *Subject) bool {
-	isLive := func(h *Handler) bool {
+	isLive := func(h *WrittenHandler) bool {
 		return h.Event.Name == g.Event.Name && diagnosis{event: g.Event}.selects(h.Matcher)
 	}
 	for _, own := range s.Handlers {
-		isSame := func(h *Handler) bool { return h.Command == own.Command && isLive(h) }
+		isSame := func(h *WrittenHandler) bool { return h.Command == own.Command && isLive(h) }
 		if own.Group == g && !slices.ContainsFunc(s.Handlers, isSame) {
 			return false
 		}

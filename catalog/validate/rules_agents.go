@@ -104,7 +104,7 @@ func (p *Pass) agentHandlers(a *agents.Agent) (*File, []claude.Listed) {
 
 // isAddedByInstall reports whether a part of a group's matcher is a name that rba has added for Copilot or Cursor.
 func (p *Pass) isAddedByInstall(g *Group, part string) bool {
-	runsGo := func(h *Handler) bool { return h.Group == g && catalog.RunsGo(h.Handler) }
+	runsGo := func(h *WrittenHandler) bool { return h.Group == g && catalog.RunsGo(h.Handler) }
 	return catalog.IsOtherAgentsTool(part) && slices.ContainsFunc(p.Handlers, runsGo)
 }
 

@@ -57,7 +57,7 @@ var ignoredBlock = &Rule{
 		if r.Event.Name == sdk.PermissionRequest {
 			r.checkPermissionExits()
 		}
-		canBlock := func(h *Handler) bool { return h.Event.Exit2 != claude.NoEffect }
+		canBlock := func(h *WrittenHandler) bool { return h.Event.Exit2 != claude.NoEffect }
 		hint := `block on an event that allows it, such as PreToolUse, or tell the user with "systemMessage"`
 		if r.Event.Name == sdk.PermissionRequest {
 			hint = denyPermissionHint

@@ -21,7 +21,7 @@ var wrongEventField = &Rule{
 	Good: formatOnEdit,
 	Check: eachKnownEvent(func(r reading) {
 		for _, field := range r.absent(source.Field) {
-			getsIt := func(h *Handler) bool {
+			getsIt := func(h *WrittenHandler) bool {
 				isSame := func(other *source.Input) bool { return other.Text == field.Text }
 				return h.code.Reads(field.Text) && !slices.ContainsFunc(h.code.Absent, isSame)
 			}

@@ -140,7 +140,7 @@ var unmatchedTool = &Rule{
 			return
 		}
 		hasOtherCause := func(in *source.Input) bool { return in.Kind != source.Tool && in.Used }
-		guardsElsewhere := func(h *Handler) bool { return h != r.Handler && !h.code.Disarmed }
+		guardsElsewhere := func(h *WrittenHandler) bool { return h != r.WrittenHandler && !h.code.Disarmed }
 		siblings := r.siblings(tools[0].Span)
 		if slices.ContainsFunc(r.code.Absent, hasOtherCause) || slices.ContainsFunc(siblings, guardsElsewhere) {
 			return
@@ -155,7 +155,7 @@ var unmatchedTool = &Rule{
 }
 
 // tools returns what tool_name can be, or nil unless the matcher names the tools one by one.
-func (h *Handler) tools() (tools []string) {
+func (h *WrittenHandler) tools() (tools []string) {
 	if !h.Event.Name.AboutTool() {
 		return nil
 	}

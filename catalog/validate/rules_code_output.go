@@ -188,7 +188,7 @@ func (r reading) checkSpecific(print *source.Print, object *source.Member) {
 	_, fields := claude.OutputFields(r.Event.Name)
 	name, right := object.Get("hookEventName"), strconv.Quote(string(r.Event.Name))
 	// A script for several events may choose its answer by something other than the event's name.
-	isForOther := func(h *Handler) bool { return h.Event.Name != r.Event.Name }
+	isForOther := func(h *WrittenHandler) bool { return h.Event.Name != r.Event.Name }
 	if print.Conditional && slices.ContainsFunc(r.siblings(print.Span), isForOther) && !name.CanBe(right) {
 		return
 	}

@@ -22,7 +22,7 @@ var unseenOutput = &Rule{
 	Good: bashWith("Stop", "", `jq -n '{systemMessage:`, `  "Commit your work."}'`),
 	Check: eachKnownEvent(func(r reading) {
 		for _, print := range r.code.Prints {
-			isShown := func(h *Handler) bool { return !h.hides(print.Stream) }
+			isShown := func(h *WrittenHandler) bool { return !h.hides(print.Stream) }
 			if !r.isWholePoint(print) || !isText(print) || slices.ContainsFunc(r.siblings(print.Span), isShown) {
 				continue
 			}
@@ -39,7 +39,7 @@ var unseenOutput = &Rule{
 }
 
 // hides reports whether plain text on a stream is known to reach nobody when the handler exits 0.
-func (h *Handler) hides(stream source.Stream) bool {
+func (h *WrittenHandler) hides(stream source.Stream) bool {
 	if stream == source.Stderr {
 		return h.Event.Name != sdk.SessionEnd && h.Event.Name != sdk.WorktreeCreate
 	}

@@ -26,7 +26,7 @@ var commandRules = []*Rule{
 
 // A reading is one rule's look at the code of one handler.
 type reading struct {
-	*Handler
+	*WrittenHandler
 	pass *Pass
 }
 
@@ -75,20 +75,20 @@ func readHandlers(s *Subject) {
 	}
 }
 
-func (h *Handler) locateInside(spelled string) (string, bool) {
+func (h *WrittenHandler) locateInside(spelled string) (string, bool) {
 	name, root, ok := h.Locate(spelled)
 	return name, ok && !climbsOut(strings.TrimPrefix(spelled, root.Prefix))
 }
 
 // lacksVariable holds for a variable that hooks expect of their client, and that neither this client nor
 // the settings set.
-func (h *Handler) lacksVariable(name string) bool {
+func (h *WrittenHandler) lacksVariable(name string) bool {
 	isExpected := fieldMeant(name) != "" || folderMeant(name) != "" || isOtherAgents(name)
 	return isExpected && h.File.Root.Get("env").Get(name) == nil
 }
 
 // relativeRoot returns the folder that the author of a relative path most likely had in mind.
-func (h *Handler) relativeRoot(s *Subject) string {
+func (h *WrittenHandler) relativeRoot(s *Subject) string {
 	namesProject := strings.Contains(h.Command+strings.Join(h.Args, " "), places.Dir+"/")
 	if s.Kind == Project || (s.Kind == Hook && namesProject) {
 		return claude.ProjectDir
@@ -141,9 +141,9 @@ func (r reading) reportDesign(at source.Span, message, hint string) *Finding {
 }
 
 // siblings returns the handlers that run the same script as this one, itself included.
-func (r reading) siblings(at source.Span) []*Handler {
-	return slices.DeleteFunc(slices.Clone(r.pass.Handlers), func(h *Handler) bool {
-		return h != r.Handler && (h.code == nil || !slices.Contains(h.code.Files, at.File))
+func (r reading) siblings(at source.Span) []*WrittenHandler {
+	return slices.DeleteFunc(slices.Clone(r.pass.Handlers), func(h *WrittenHandler) bool {
+		return h != r.WrittenHandler && (h.code == nil || !slices.Contains(h.code.Files, at.File))
 	})
 }
 

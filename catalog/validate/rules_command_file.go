@@ -125,7 +125,7 @@ var notExecutable = &Rule{
 	Good:     scriptPlugin,
 	Check: eachHandler(func(r reading) {
 		// The launcher restores the bit, and neither Windows nor embedded files have one.
-		_, launched := catalog.ParseLaunch(r.Handler.Handler)
+		_, launched := catalog.ParseLaunch(r.Handler)
 		onWindows := runtime.GOOS == "windows" && r.pass.root != ""
 		embedded := r.pass.Catalog != nil && r.pass.Catalog.IsBuiltin()
 		if launched || onWindows || embedded {

@@ -107,7 +107,7 @@ var misreadByCopilot = &Rule{
 	},
 }
 
-func (p *Pass) checkInCopilot(h *Handler) {
+func (p *Pass) checkInCopilot(h *WrittenHandler) {
 	event := h.Event.Name
 	if len(h.Args) > 0 {
 		p.Report(h.Field("args"), "Copilot runs the command without its args, so this hook does not do its job there",
@@ -143,7 +143,7 @@ func (p *Pass) checkInCopilot(h *Handler) {
 }
 
 // checkScriptInCopilot is about a script, since a Go hook's runner translates for it.
-func (p *Pass) checkScriptInCopilot(h *Handler) {
+func (p *Pass) checkScriptInCopilot(h *WrittenHandler) {
 	if h.code == nil || h.code.UsesSDK || catalog.RunsGo(h.Handler) || h.code.MixesEvents || !h.Event.Name.AboutTool() {
 		return
 	}

@@ -94,7 +94,7 @@ var deadCondition = &Rule{
 	},
 }
 
-func checkCondition(p *Pass, h *Handler) {
+func checkCondition(p *Pass, h *WrittenHandler) {
 	report := func(fact, hint string) *Finding {
 		return p.Report(h.Field("if"), fact+", so this handler never runs", hint)
 	}
@@ -174,7 +174,7 @@ var ineffectiveField = &Rule{
 	},
 }
 
-func checkOnFailure(p *Pass, h *Handler) {
+func checkOnFailure(p *Pass, h *WrittenHandler) {
 	const hint = "remove it, or guard an event that comes before the action, such as PreToolUse"
 	switch h.Event.FailureEffect() {
 	case claude.NoEffect:
@@ -197,7 +197,7 @@ var duplicateHandler = &Rule{
 			file   *File
 			fields string
 		}
-		earlier := map[identity][]*Handler{}
+		earlier := map[identity][]*WrittenHandler{}
 		for _, h := range p.Handlers {
 			if len(p.Handlers) == 1 || h.Command+h.URL+h.Prompt == "" || p.full() {
 				continue
@@ -221,7 +221,7 @@ var duplicateHandler = &Rule{
 }
 
 // overlaps reports whether two handlers of one event are known to be selected together.
-func (h *Handler) overlaps(other *Handler) bool {
+func (h *WrittenHandler) overlaps(other *WrittenHandler) bool {
 	if h.Matcher == other.Matcher || h.Event.MatchField == "" || isCatchAll(h.Matcher) || isCatchAll(other.Matcher) {
 		return true
 	}

@@ -56,7 +56,7 @@ func checkGroupKeys(p *Pass, g *Group) {
 	}
 }
 
-func checkHandlerKeys(p *Pass, h *Handler) {
+func checkHandlerKeys(p *Pass, h *WrittenHandler) {
 	types := []claude.HandlerType{claude.Command, claude.HTTP, claude.MCPTool, claude.Prompt, claude.Agent}
 	kind := "a " + string(h.Type) + " handler"
 	if h.Type == claude.Agent || h.Type == claude.HTTP || h.Type == claude.MCPTool {

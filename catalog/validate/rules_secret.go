@@ -41,7 +41,8 @@ var hardcodedSecret = &Rule{
 				f := p.Report(file.Range(found.Start, found.End),
 					fmt.Sprintf("a secret (%s) is written here, so everyone with this file has it", found.Kind),
 					"revoke it, and read it from the environment")
-				if slices.ContainsFunc(p.Handlers, func(h *Handler) bool { return h.Type == claude.HTTP && h.File == file }) {
+				isHTTPHere := func(h *WrittenHandler) bool { return h.Type == claude.HTTP && h.File == file }
+				if slices.ContainsFunc(p.Handlers, isHTTPHere) {
 					f.Hint += `; a header takes $NAME when "allowedEnvVars" lists NAME`
 				}
 				if file.Role == OtherFile { // code also holds samples, and keys that are meant to be public

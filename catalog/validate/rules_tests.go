@@ -71,7 +71,7 @@ var untestedGuard = &Rule{
 	Bad:  guardTestedBy(soundCodeCase),
 	Good: guardTestedBy(soundCodeCase + brokenCodeCase + "refused\n"),
 	Check: func(p *Pass) {
-		i := slices.IndexFunc(p.Handlers, func(h *Handler) bool { return h.Registration().IsGuard() })
+		i := slices.IndexFunc(p.Handlers, func(h *WrittenHandler) bool { return h.Registration().IsGuard() })
 		if p.Standard && i >= 0 && len(p.tests.faults) == 0 && !trial.ProvesGuard(p.tests.cases) {
 			p.Report(p.Handlers[i].Field("onFailure"),
 				"no case shows this guard refusing, so nobody would notice if it let everything through",

@@ -48,7 +48,7 @@ type Subject struct {
 	// Groups and Handlers leave out what rba generates in a bundle's source, which is checked in
 	// the hook that it comes from.
 	Groups   []*Group
-	Handlers []*Handler
+	Handlers []*WrittenHandler
 
 	// root is the absolute path of FS, or "" when that is not on disk.
 	root string

@@ -117,7 +117,7 @@ func (r decisionReport) byDay(total logs.Counts) {
 		}
 	}
 	days := slices.Sorted(maps.Keys(counts))
-	hidden := r.surplus(len(days), shownDays)
+	hidden := r.countHidden(len(days), shownDays)
 	headings, _ := countColumns(total, total)
 	rows := [][]string{append([]string{"day"}, headings...)}
 	for _, day := range days[hidden:] {
@@ -131,8 +131,8 @@ func (r decisionReport) byDay(total logs.Counts) {
 	}
 }
 
-// surplus returns how many of n items are left out.
-func (r decisionReport) surplus(n, shown int) int {
+// countHidden returns how many of n items are left out.
+func (r decisionReport) countHidden(n, shown int) int {
 	if r.all {
 		return 0
 	}
@@ -143,7 +143,7 @@ func (r decisionReport) examples() {
 	for _, project := range r.projects {
 		for _, rule := range project.report.Decisions.ByRule {
 			r.linef("\n  %s", r.bold(r.label(project.name, strings.TrimSpace(rule.Hook+" "+rule.Rule))))
-			hidden := r.surplus(len(rule.Examples), shownExamples)
+			hidden := r.countHidden(len(rule.Examples), shownExamples)
 			for _, example := range rule.Examples[:len(rule.Examples)-hidden] {
 				r.example(example)
 			}

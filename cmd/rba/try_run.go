@@ -22,22 +22,22 @@ func (p *printer) triedRun(run trial.TriedRun) {
 			p.faint(run.Source+", "+run.Skipped))
 		return
 	case len(run.Verdicts) == 0 || len(o.Failures) > 0:
-		p.answerLine(wordFor(run.Run), handlerName(run.Handler), note)
+		p.answerLine(outcomeWord(run.Run), handlerName(run.Handler), note)
 		if len(o.Failures) == 0 { // otherwise the reasons are the failures again
-			p.said("", o.Reasons...)
+			p.answerDetail("", o.Reasons...)
 		}
 	default:
 		p.verdicts(run, note)
 	}
-	p.said("", o.Failures...)
-	p.said("to Claude: ", o.Context...)
-	p.said("to you: ", o.Warnings...)
-	p.said("ignored: ", o.Ignored...)
-	p.said("new input: ", string(o.Input))
-	p.said("new output: ", string(o.Output))
+	p.answerDetail("", o.Failures...)
+	p.answerDetail("to Claude: ", o.Context...)
+	p.answerDetail("to you: ", o.Warnings...)
+	p.answerDetail("ignored: ", o.Ignored...)
+	p.answerDetail("new input: ", string(o.Input))
+	p.answerDetail("new output: ", string(o.Output))
 }
 
-func wordFor(run trial.Run) string {
+func outcomeWord(run trial.Run) string {
 	if run.Outcome.Decision == claude.Allowed {
 		return "allows"
 	}
@@ -53,9 +53,9 @@ func (p *printer) verdicts(run trial.TriedRun, note string) {
 			p.linef("%s", p.faint(fmt.Sprintf("%-9s %s  %s, not one of its tools, or turned off", "no match", hook, run.Source)))
 			continue
 		}
-		word := wordOf(own)
+		word := strictestWord(own)
 		if len(hooks) == 1 {
-			word = wordFor(run.Run)
+			word = outcomeWord(run.Run)
 		}
 		p.answerLine(word, hook, note)
 		var said []string // several objections may share one reason
@@ -66,14 +66,14 @@ func (p *printer) verdicts(run trial.TriedRun, note string) {
 			}
 			if !slices.Contains(said, label+v.Reason) {
 				said = append(said, label+v.Reason)
-				p.said(label, v.Reason)
+				p.answerDetail(label, v.Reason)
 			}
 		}
 	}
 }
 
-// wordOf returns the word for the strictest of one hook's verdicts.
-func wordOf(verdicts []records.Decision) string {
+// strictestWord returns the word for the strictest of one hook's verdicts.
+func strictestWord(verdicts []records.Decision) string {
 	for _, strictest := range []struct {
 		decision sdk.Decision
 		word     trial.Expectation
@@ -100,7 +100,8 @@ func (p *printer) answerLine(word, name, note string) {
 	p.linef("%s %s  %s", paint(fmt.Sprintf("%-9s", word)), p.bold(name), p.faint(note))
 }
 
-func (p *printer) said(label string, texts ...string) {
+// answerDetail prints texts below an answer line, after a label. Without any text it prints nothing.
+func (p *printer) answerDetail(label string, texts ...string) {
 	const margin = "          "
 	if text := strings.Join(texts, "\n"); text != "" {
 		p.linef("%s%s%s", margin, p.faint(label), strings.ReplaceAll(plainLines(text), "\n", "\n"+margin))

@@ -1,0 +1,47 @@
+package catalog
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"github.com/rba/rba/internal/newline"
+)
+
+// belowOnly ends a command in a session that starts at the project's root.
+const belowOnly = `[ "$d" != "$RBA_STARTED_IN" ] || exec cat >/dev/null; `
+
+const handlersHeader = "# What this entry's handlers run. They have found the project, $d. rba writes this from the lock (%s).\n"
+
+// HandlersText returns the [HandlersFile] for the locating handlers of an entry. Of two with one key, the first counts.
+func HandlersText(handlers []Locating) []byte {
+	body := `export RBA_STARTED_IN="$CLAUDE_PROJECT_DIR" CLAUDE_PROJECT_DIR="$d"` + "\ncase $1 in\n"
+	written := map[string]bool{}
+	for _, l := range handlers {
+		if !written[l.Key] {
+			written[l.Key] = true
+			before, after := l.aroundCommand()
+			body += before + l.Runs + after
+		}
+	}
+	body += "*) exec cat >/dev/null ;; # a copy of a handler that the entry no longer has\nesac\n"
+	return fmt.Appendf(nil, handlersHeader+"%s", checksum([]byte(body)), body)
+}
+
+// aroundCommand returns what stands before and after the handler's command in its file.
+func (l Locating) aroundCommand() (before, after string) {
+	switch {
+	case l.isBelowOnly():
+		return l.Key + ")\n\t" + belowOnly, "\n\t;;\n"
+	case strings.HasPrefix(l.Runs, sourcedStart):
+		return l.Key + ") ", " ;;\n"
+	}
+	return l.Key + ")\n\t", "\n\t;;\n" // a script's command may end in a comment
+}
+
+// IsHandlersText reports whether a [HandlersFile] is as rba wrote it, from whichever lock.
+func IsHandlersText(text []byte) bool {
+	_, body, _ := bytes.Cut(newline.ToLF(text), []byte("\n"))
+	header, _, _ := bytes.Cut(text, []byte("\n"))
+	return bytes.Contains(header, []byte("("+checksum(body)+")"))
+}
