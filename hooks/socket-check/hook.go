@@ -35,7 +35,7 @@ func Hook(e *sdk.Event) sdk.Verdict {
 	if err != nil {
 		return sdk.Fail(err)
 	}
-	public, private := sortOut(found.Packages, opts)
+	public, private := splitByPrivacy(found.Packages, opts)
 	if len(public) > maxPackages {
 		return sdk.Fail(fmt.Errorf("the call would fetch over %d packages", maxPackages))
 	}

@@ -15,16 +15,16 @@ type privateArrival struct {
 	route *settings.Route
 }
 
-// sortOut decides, before any request is made, which names may be looked up. A name that is private
+// splitByPrivacy decides, before any request is made, which names may be looked up. A name that is private
 // to one command of a line is private to all.
-func sortOut(all []arrivals.Arrival, opts options) (public []arrivals.Arrival, private []privateArrival) {
+func splitByPrivacy(all []arrivals.Arrival, opts options) (public []arrivals.Arrival, private []privateArrival) {
 	privateRoutes := map[string]*settings.Route{}
 	for _, a := range all {
-		if i := slices.IndexFunc(a.Routes, opts.leadsElsewhere); i >= 0 && privateRoutes[a.Key()] == nil {
+		if i := slices.IndexFunc(a.Routes, opts.leadsToPrivateRegistry); i >= 0 && privateRoutes[a.Key()] == nil {
 			privateRoutes[a.Key()] = &a.Routes[i]
 		}
 	}
-	for _, a := range merged(all) {
+	for _, a := range withoutRepeats(all) {
 		switch route := privateRoutes[a.Key()]; {
 		case opts.isPrivate(a.Package):
 			private = append(private, privateArrival{a, nil})
@@ -37,12 +37,12 @@ func sortOut(all []arrivals.Arrival, opts options) (public []arrivals.Arrival, p
 	return public, private
 }
 
-func (o options) leadsElsewhere(route settings.Route) bool {
+func (o options) leadsToPrivateRegistry(route settings.Route) bool {
 	return !settings.IsPublic(route.Registry) && !o.isMirror(route.Registry)
 }
 
-// merged lists each package once. It is new if it is new in any folder.
-func merged(all []arrivals.Arrival) (once []arrivals.Arrival) {
+// withoutRepeats lists each package once. It is new if it is new in any folder.
+func withoutRepeats(all []arrivals.Arrival) (once []arrivals.Arrival) {
 	positions := map[pkg.Package]int{}
 	for _, a := range all {
 		i, isListed := positions[a.Package]

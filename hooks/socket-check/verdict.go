@@ -103,8 +103,9 @@ func (a *answer) addUnnamed(found arrivals.Found) {
 // runner says once. An ask's reason reaches only the user and a refusal's only Claude, so each comes
 // with a message for the other.
 func (a *answer) verdict() sdk.Verdict {
-	all := list(a.items)
-	unrefused := list(slices.DeleteFunc(slices.Clone(a.items), func(it item) bool { return it.decision == sdk.Refused }))
+	all := bulletList(a.items)
+	isRefused := func(it item) bool { return it.decision == sdk.Refused }
+	unrefused := bulletList(slices.DeleteFunc(slices.Clone(a.items), isRefused))
 	refusal := "socket-check found packages that must not be installed:" + all
 	refused := sdk.Refuse("%s\nDo not fetch a refused package in another way. Tell the user, check the name's spelling, "+
 		"and choose another package or version.", refusal).Warn("%s", refusal)

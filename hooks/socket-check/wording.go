@@ -16,7 +16,7 @@ import (
 
 const maxFindings = 4 // for one package; an old release can have dozens of advisories
 
-func list(items []item) string {
+func bulletList(items []item) string {
 	var lines []string
 	for _, it := range items {
 		if line := "\n- " + it.text + "."; len(lines) == 0 || line != lines[len(lines)-1] {

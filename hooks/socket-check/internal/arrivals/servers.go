@@ -42,7 +42,8 @@ func (l *line) readConfig(path string, others ...string) {
 	// A file that does not parse starts nothing, and all its servers are new to the edit that mends it.
 	// A gap in one that does parse lies inside a string, such as a token, and is judged where it stands.
 	servers, parseErr := mcp.Servers(path, text, l.event.Getenv)
-	if isTold := text != "" && parseErr == nil; err != nil && !isTold && !errors.Is(err, fs.ErrNotExist) {
+	isUnderstood := text != "" && parseErr == nil
+	if err != nil && !isUnderstood && !errors.Is(err, fs.ErrNotExist) {
 		l.addUnread(path, err)
 	}
 	var known []string

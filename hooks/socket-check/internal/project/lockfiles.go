@@ -155,7 +155,8 @@ func readPythonLock(text string) (specs []pkg.Spec, err error) {
 		registry := cmp.Or(e.Index, files.Text(e.Source, "registry"), files.Text(e.Source, "url"))
 		spec := locked(pkg.PyPI, e.Name, e.Version, registry)
 		spec.Address = cmp.Or(e.VCS.URL, e.Archive.URL, files.Text(e.Source, "git"))
-		spec.Local = e.Directory != nil || (len(e.Source) > 0 && spec.Registry+spec.Address == "")
+		hasSourceOnDisk := len(e.Source) > 0 && spec.Registry == "" && spec.Address == ""
+		spec.Local = e.Directory != nil || hasSourceOnDisk
 		specs = append(specs, spec)
 	}
 	return specs, err

@@ -103,7 +103,9 @@ func (m *Manifest) addDirective(directive string, words []string) {
 			m.addUnlocked(replacement)
 		}
 		// Go fetches nothing of what is replaced in all its versions.
-		if replaced.Local = true; replacement.Name != replaced.Name && (arrow == 1 || replacement.Version == "") {
+		inAllVersions := arrow == 1 || replacement.Version == ""
+		if replacement.Name != replaced.Name && inAllVersions {
+			replaced.Local = true
 			m.bindings = append(m.bindings, replaced)
 		}
 	}

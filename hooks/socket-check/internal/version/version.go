@@ -35,7 +35,10 @@ func (r Range) Best(versions []string) string {
 	best, highest := "", release{}
 	for _, text := range versions {
 		v := r.Dialect.parse(text)
-		if r.Admits(text) && (best == "" || cmp.Or(v.compare(highest), cmp.Compare(text, best)) > 0) {
+		if !r.Admits(text) {
+			continue
+		}
+		if best == "" || cmp.Or(v.compare(highest), cmp.Compare(text, best)) > 0 {
 			best, highest = text, v
 		}
 	}
@@ -90,7 +93,10 @@ func (d Dialect) bounds(text string) (bounds []bound, ok bool) {
 // invites reports whether the bound lets a pre-release in by naming one. In semver, that holds only
 // for those of the same release.
 func (b bound) invites(v release) bool {
-	return b.isPrerelease() && b.operator != "!=" && (b.dialect == Padded || v.compareNumbers(b.release, 3) == 0)
+	if !b.isPrerelease() || b.operator == "!=" {
+		return false
+	}
+	return b.dialect == Padded || v.compareNumbers(b.release, 3) == 0
 }
 
 func (b bound) admits(v release) bool {
