@@ -15,17 +15,18 @@ const handlersHeader = "# What this entry's handlers run. They have found the pr
 
 // HandlersText returns the [HandlersFile] for the locating handlers of an entry. Of two with one key, the first counts.
 func HandlersText(handlers []Locating) []byte {
-	body := `export RBA_STARTED_IN="$CLAUDE_PROJECT_DIR" CLAUDE_PROJECT_DIR="$d"` + "\ncase $1 in\n"
+	body := bytes.NewBufferString(`export RBA_STARTED_IN="$CLAUDE_PROJECT_DIR" CLAUDE_PROJECT_DIR="$d"` + "\n")
+	body.WriteString("case $1 in\n")
 	written := map[string]bool{}
 	for _, l := range handlers {
 		if !written[l.Key] {
 			written[l.Key] = true
 			before, after := l.aroundCommand()
-			body += before + l.Runs + after
+			body.WriteString(before + l.Runs + after)
 		}
 	}
-	body += "*) exec cat >/dev/null ;; # a copy of a handler that the entry no longer has\nesac\n"
-	return fmt.Appendf(nil, handlersHeader+"%s", checksum([]byte(body)), body)
+	body.WriteString("*) exec cat >/dev/null ;; # a copy of a handler that the entry no longer has\nesac\n")
+	return fmt.Appendf(nil, handlersHeader+"%s", checksum(body.Bytes()), body.Bytes())
 }
 
 // aroundCommand returns what stands before and after the handler's command in its file.
