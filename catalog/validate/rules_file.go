@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rba/rba/catalog/jsondoc"
+	"github.com/rba/rba/internal/conflict"
 )
 
 // lintHandler is a sound handler, for examples about what surrounds one.
@@ -80,6 +81,8 @@ var invalidSyntax = &Rule{
 				at := file.Range(fault.Offset, fault.Offset+1)
 				if strings.Contains(fact, "the limit of") { // rba's, not the client's
 					p.Report(at, fact+", so nothing in the file is checked", "split it, or remove what is not configuration")
+				} else if conflict.FirstMarker(file.Data) == fault.Offset {
+					p.reportLoss(at, "the file has merge markers", mergeHint(file))
 				} else {
 					p.reportLoss(at, fact, cmp.Or(advice, hint))
 				}
@@ -89,6 +92,13 @@ var invalidSyntax = &Rule{
 			}
 		}
 	},
+}
+
+func mergeHint(file *File) string {
+	if file.Role == SettingsFile {
+		return "finish the merge; if rba installed hooks here, run rba install, which resolves their conflicts"
+	}
+	return "finish the merge"
 }
 
 func reportFlaws(p *Pass, file *File) {
