@@ -41,7 +41,7 @@ are ever replaced or removed.`,
   rba catalog --serve                            preview it while you edit
   rba catalog --markdown docs/catalog            write pages for reading in a git host
   rba catalog --markdown docs/catalog --check    fail if they are stale`,
-		Args:              cobra.NoArgs,
+		Args:              noArguments,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	f := catalogFlags{format: formatFlag(cmd)}

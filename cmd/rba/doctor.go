@@ -32,7 +32,8 @@ watching, or loosened by your own options, settings or environment.`,
 		Example: `  rba doctor
   rba doctor --strict --format json
   rba doctor --require guardrails,team-policy --project web --project api`,
-		Args: cobra.NoArgs,
+		SuggestFor: []string{"status"},
+		Args:       noArguments,
 	}
 	chosen := projectsFlag(cmd)
 	strict := cmd.Flags().Bool("strict", false, "fail on warnings too")

@@ -85,3 +85,15 @@ func completeEntries(_ *cobra.Command, _ []string, _ string) ([]cobra.Completion
 	}
 	return completions, cobra.ShellCompDirectiveNoFileComp
 }
+
+// noArguments refuses any argument. Cobra's own check would call it an unknown command.
+func noArguments(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	advice := "see " + cmd.CommandPath() + " --help"
+	if cmd.Flag("project") != nil {
+		advice = "a folder goes after --project, or " + advice
+	}
+	return fmt.Errorf("%s takes no argument, and got %q; %s", cmd.CommandPath(), args[0], advice)
+}

@@ -3,6 +3,8 @@ package main
 import (
 	"cmp"
 	"errors"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -12,8 +14,9 @@ import (
 
 func (a *app) installCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "install [NAME...]",
-		Short: "Install hooks and bundles",
+		Use:        "install [NAME...]",
+		Short:      "Install hooks and bundles",
+		SuggestFor: []string{"add"},
 		Long: `Install entries from the catalog that you are in, the built-in one, a folder or a git repository.
 Commit .claude afterwards, and every clone has them. With no name, restore what the lock records.
 After a merge, first resolve the conflicts in the lock and in what rba wrote.`,
@@ -53,6 +56,11 @@ func sourceFlags(cmd *cobra.Command) func() (install.Options, error) {
 	return func() (o install.Options, err error) {
 		o.From = *from
 		if cmd.Flags().Changed("subfolders") {
+			// A shell turns an unquoted pattern into folders, of which all but the first arrive as names.
+			if slices.ContainsFunc(cmd.Flags().Args(), func(name string) bool { return strings.Contains(name, "/") }) {
+				return o, errors.New("put the pattern in quotes, as in --subfolders 'packages/*', " +
+					"and repeat the flag for several; a catalog's folder or URL goes after --from")
+			}
 			if o.Subfolders, err = install.ParseSubfolders(*subfolders); err != nil {
 				return o, err
 			}

@@ -23,7 +23,7 @@ Below that come the calls by tool from tool-log, the use of skills from skill-lo
 verdicts and bill of content-judge, where those hooks have recorded anything.`,
 		Example: `  rba log --since 7d
   rba log --project web --project api --format json`,
-		Args: cobra.NoArgs,
+		Args: noArguments,
 	}
 	chosen, format := projectsFlag(cmd), formatFlag(cmd)
 	age := cmd.Flags().String("since", "", "leave out what is older than a date or an `age`: 2026-03-04, 7d, 12h")

@@ -11,9 +11,10 @@ import (
 
 func (a *app) uninstallCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "uninstall NAME...",
-		Short: "Remove installed entries",
-		Long:  "Remove entries, and leave the settings as they were before, byte for byte. Logs and options stay.",
+		Use:        "uninstall NAME...",
+		Short:      "Remove installed entries",
+		SuggestFor: []string{"remove", "rm", "delete"},
+		Long:       "Remove entries, and leave the settings as they were before, byte for byte. Logs and options stay.",
 		Example: `  rba uninstall guardrails
   rba uninstall secret-guard --scope user
   rba uninstall --agent gemini`,

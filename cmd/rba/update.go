@@ -8,8 +8,9 @@ import (
 
 func (a *app) updateCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "update [NAME...]",
-		Short: "Update installed entries, and show what changes",
+		Use:        "update [NAME...]",
+		SuggestFor: []string{"upgrade"},
+		Short:      "Update installed entries, and show what changes",
 		Long: `Bring the named entries, or all, up to what their sources now hold, whether or not their versions
 have changed. Changes to events, matchers, side effects and files are shown first,
 and so are a bundle's options. With --check nothing changes, and it exits 1 if a project is behind.`,
