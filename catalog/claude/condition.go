@@ -13,6 +13,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rba/rba/internal/lazy"
+	"github.com/rba/rba/internal/shellcode"
 	"github.com/rba/rba/sdk/shell"
 )
 
@@ -97,8 +98,8 @@ func (c Condition) Holds(call Payload, home string) bool {
 
 // commandMatches tests each command of a line. Where the client cannot tell what would run, it runs the handler.
 func commandMatches(pattern, line string) bool {
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
-	if err != nil {
+	file := shellcode.Parse(line)
+	if file == nil {
 		return true
 	}
 	if prefix, ok := strings.CutSuffix(pattern, ":*"); ok {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/rba/rba/internal/shellcode"
 )
 
 const (
@@ -63,6 +65,9 @@ func checkShell(command string) *Flaw {
 }
 
 func parseShell(command string) (*syntax.File, *Flaw) {
+	if len(command) > shellcode.MaxSize {
+		return nil, &Flaw{Fact: fmt.Sprintf("is over the limit of %d KB", shellcode.MaxSize>>10), Hint: "put it in a script"}
+	}
 	file, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(command), "")
 	if err != nil {
 		fact := fmt.Sprintf("is not a command that sh can read (%v)", err)
