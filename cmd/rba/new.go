@@ -100,7 +100,7 @@ func (a *app) newPluginCommand() *cobra.Command {
 			a.printNext(fmt.Sprintf("Put your rules in %s and their cases in %s, then:", shortPath(paths[0]), catalog.TestsFile),
 				"rba validate --run", install)
 		} else {
-			a.printNext("Next:", "rba build "+bundle.Name, install)
+			a.printNext("Next:", "rba test "+bundle.Name, install)
 		}
 		return nil
 	}
