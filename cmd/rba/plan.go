@@ -256,6 +256,7 @@ func (v planView) applied() {
 	for _, line := range append(v.plan.Coverage(), v.plan.SubfolderCoverage()...) {
 		v.linef("%s", plain(line))
 	}
+	v.idleHooks()
 	v.agentSteps()
 }
 

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
+
 	"github.com/rba/rba/catalog/install"
 	"github.com/rba/rba/catalog/options"
 )
@@ -37,6 +40,22 @@ func (v planView) switchedOptions() {
 			v.linef("%s the options of %s", v.warn("disable"), v.bold(bundle))
 		case before.IsDisabled(bundle) && !after.IsDisabled(bundle):
 			v.linef("%s the options of %s", v.good("enable"), v.bold(bundle))
+		}
+	}
+}
+
+// idleHooks names the hooks of new entries that do nothing until the team gives them rules.
+func (v planView) idleHooks() {
+	for _, change := range v.plan.Entries {
+		if change.Old != nil {
+			continue
+		}
+		dir := filepath.Join(v.scope.EntriesPath(), change.Name)
+		for _, hook := range options.InFolder(os.DirFS(dir)) {
+			installed := options.Copy{Hook: hook, Project: v.scope.Site.Project, Entry: dir, Getenv: os.Getenv}
+			if hook.TakesRules() && len(installed.Stance()) == 0 {
+				v.linef("%s does nothing until its options give it rules. rba show %[1]s explains them.", plain(hook.Name))
+			}
 		}
 	}
 }
