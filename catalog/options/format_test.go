@@ -157,7 +157,7 @@ func TestGlobs(t *testing.T) {
 		{"src/gen/!(index).ts", file, "extended globs"},
 		{`src\gen\**`, file, "backslash"},
 		{`src\*`, "src/a.ts", "backslash"},
-		{"../shared/**", "../shared/a.ts", ".."},
+		{"../common/**", "../common/a.ts", ".."},
 		{"src/../lib/**", "lib/a.ts", ".."},
 		{".", file, `"**"`},
 		{"/etc/**", "/etc/hosts", "absolute"},

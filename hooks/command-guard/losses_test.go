@@ -181,13 +181,13 @@ func TestWorktrees(t *testing.T) {
 
 func TestFoldersThatTheUserHasOpened(t *testing.T) {
 	p := newProject(t)
-	for _, file := range []string{"../notes/a.md", "../shared/a.md", "../memory/a.md", "../job/tmp/a"} {
+	for _, file := range []string{"../notes/a.md", "../common/a.md", "../memory/a.md", "../job/tmp/a"} {
 		p.Write(file, "text")
 	}
-	p.Write(".claude/settings.json", `{"permissions": {"additionalDirectories": ["../shared"]}, "autoMemoryDirectory": "~/memory"}`)
+	p.Write(".claude/settings.json", `{"permissions": {"additionalDirectories": ["../common"]}, "autoMemoryDirectory": "~/memory"}`)
 	p.Write(".claude/rba.json", `{"hooks": {"cwd-guard": {"allow": ["~/notes"], "ask": true}}}`)
 	p.Env["CLAUDE_JOB_DIR"] = p.Path("../job")
-	expectSaved(t, p, "echo > ~/notes/a.md; rm -r ../shared ~/memory", "../notes/a.md", "../shared/a.md", "../memory/a.md")
+	expectSaved(t, p, "echo > ~/notes/a.md; rm -r ../common ~/memory", "../notes/a.md", "../common/a.md", "../memory/a.md")
 	expectSaved(t, p, `rm -rf "$CLAUDE_JOB_DIR"/tmp/*`)
 	expect(t, p, sdk.Asked, "echo > ~/Documents/notes.txt")
 }

@@ -151,13 +151,13 @@ func TestFoldersThatSettingsAdd(t *testing.T) {
 	p := newProject(t)
 	p.Write(".claude/settings.json", "\ufeff"+`{"permissions": {"additionalDirectories": ["../docs/"]}}`)
 	p.Write("../.claude/settings.json", `{"permissions": {"additionalDirectories": ["~/notes"]}}`)
-	p.SetOptions(`{"allow": ["../shared", "~/todo.md"]}`)
-	expectWrites(t, p, sdk.Passed, "../docs/a.md", "../notes/a.md", "../shared/a.md", "../todo.md")
+	p.SetOptions(`{"allow": ["../common", "~/todo.md"]}`)
+	expectWrites(t, p, sdk.Passed, "../docs/a.md", "../notes/a.md", "../common/a.md", "../todo.md")
 	expectWrites(t, p, sdk.Refused, "../docs-old/a.md")
 
 	p.ForUser = true
 	expectWrites(t, p, sdk.Passed, "../notes/a.md")
-	expectWrites(t, p, sdk.Refused, "../docs/a.md", "../shared/a.md")
+	expectWrites(t, p, sdk.Refused, "../docs/a.md", "../common/a.md")
 }
 
 func TestAskInPlaceOfRefusing(t *testing.T) {
