@@ -7,8 +7,8 @@ import (
 
 	"github.com/rba/rba/catalog/buildid"
 	"github.com/rba/rba/catalog/claude"
+	"github.com/rba/rba/internal/escapes"
 	"github.com/rba/rba/internal/lazy"
-	"github.com/rba/rba/internal/shellcode"
 )
 
 // The files that rba adds to a built entry.
@@ -112,7 +112,7 @@ func (l Launch) sourced() claude.Handler {
 	return h
 }
 
-func shellLine(line string) string { return "sh -c " + shellcode.Quote(line) }
+func shellLine(line string) string { return "sh -c " + escapes.ForShell(line) }
 
 // HookOf returns the name of the hook that rba registered a handler for, or "" for any other handler.
 // For a handler that several hooks share, see [HooksOf].

@@ -8,7 +8,7 @@ import (
 
 	"github.com/rba/rba/catalog"
 	"github.com/rba/rba/catalog/build"
-	"github.com/rba/rba/internal/shellcode"
+	"github.com/rba/rba/internal/escapes"
 )
 
 // Coverage says, in a sentence or two, whom the hooks that the plan installs or updates will serve.
@@ -79,7 +79,7 @@ func (l *Lock) withoutCopies() []string {
 func SubfoldersCommand(patterns []string) string {
 	words := []string{"rba install"}
 	for _, pattern := range patterns {
-		words = append(words, "--subfolders", shellcode.Quote(pattern))
+		words = append(words, "--subfolders", escapes.ForShell(pattern))
 	}
 	return strings.Join(words, " ")
 }

@@ -1,4 +1,4 @@
-// Package shellcode parses and quotes the command lines of handlers.
+// Package shellcode parses the command lines of handlers.
 package shellcode
 
 import (
@@ -21,6 +21,3 @@ func Parse(text string) *syntax.File {
 	}
 	return file
 }
-
-// Quote makes text one word for sh. Unlike [syntax.Quote], it always uses single quotes, and cannot fail.
-func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/rba/rba/internal/escapes"
 )
 
 // encoded returns the value as it stands in a URL, in a quoted string, and within base64, such as that of a
@@ -43,7 +45,7 @@ func escapedSpellings(text string) []string {
 	inRepr := strings.ReplaceAll(inJSON, `\"`, `"`)
 	inHTML := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;").Replace(text)
 	return []string{
-		percentEncoded(text), percentDecoded(text),
+		percentEncoded(text), escapes.PercentDecoded(text),
 		inJSON, inside(strconv.QuoteToASCII(text)), inside(string(inGoJSON)), strings.ReplaceAll(inJSON, "/", `\/`),
 		inRepr, strings.ReplaceAll(inRepr, "'", `\'`), escapedBytes(inRepr),
 		inHTML, strings.ReplaceAll(inHTML, "'", "&#x27;"), strings.ReplaceAll(inHTML, "'", "&#39;"),
@@ -56,19 +58,6 @@ func escapedBytes(text string) string {
 }
 
 func percentEncoded(text string) string { return escape(text, "%%%02X", (base64URL | dot | tilde).has) }
-
-// percentDecoded does without net/url, which would do work at the start of every hook.
-func percentDecoded(text string) string {
-	pieces := strings.Split(text, "%")
-	for i := 1; i < len(pieces); i++ {
-		c, err := strconv.ParseUint(head(pieces[i], 2), 16, 8)
-		if err != nil || len(pieces[i]) < 2 {
-			return text
-		}
-		pieces[i] = string([]byte{byte(c)}) + pieces[i][2:]
-	}
-	return strings.Join(pieces, "")
-}
 
 func escape(text, format string, isKept func(byte) bool) string {
 	var escaped []byte

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rba/rba/internal/escapes"
 	"github.com/rba/rba/sdk/internal/paths"
 )
 
@@ -140,7 +141,7 @@ func (c *Command) String() string {
 	words := []string{c.Program.Text}
 	for _, arg := range c.Args {
 		if arg.Text == "" || strings.ContainsAny(arg.Text, " \t\n") {
-			arg.Text = "'" + strings.ReplaceAll(arg.Text, "'", `'\''`) + "'"
+			arg.Text = escapes.ForShell(arg.Text)
 		}
 		words = append(words, arg.Text)
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rba/rba/internal/escapes"
 )
 
 // parallelJobs is what GNU parallel is told to run. Each job takes one item from each source.
@@ -190,5 +192,5 @@ func quotedForShell(item field) string {
 	if item.glob || !strings.ContainsAny(item.text, " \t\n'\"\\$`;&|<>(){}*?[#~") {
 		return item.text
 	}
-	return "'" + strings.ReplaceAll(item.text, "'", `'\''`) + "'"
+	return escapes.ForShell(item.text)
 }

@@ -3,14 +3,15 @@ package agent
 import (
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
+
+	"github.com/rba/rba/internal/escapes"
 )
 
 // geminiPath returns the file that Gemini takes a path for: it drops the @ with which a user mentions a
 // file, unless a file has that name, and decodes %20 and the like.
 func geminiPath(cwd, path string) string {
-	return percentDecoded(withoutMention(cwd, strings.TrimPrefix(path, "file://")))
+	return escapes.PercentDecoded(withoutMention(cwd, strings.TrimPrefix(path, "file://")))
 }
 
 func withoutMention(cwd, path string) string {
@@ -25,19 +26,6 @@ func withoutMention(cwd, path string) string {
 	return strings.TrimLeft(path[1:], `/\`)
 }
 
-// percentDecoded leaves a text with a malformed escape as it is. Package url would slow every hook's start.
-func percentDecoded(text string) string {
-	parts := strings.Split(text, "%")
-	for i, part := range parts[1:] {
-		code, err := strconv.ParseUint(part[:min(len(part), 2)], 16, 8)
-		if err != nil || len(part) < 2 {
-			return text
-		}
-		parts[i+1] = string([]byte{byte(code)}) + part[2:]
-	}
-	return strings.Join(parts, "")
-}
-
 // maxSearched is how many folders [geminiSearch] reads. Gemini reads 50, but skips those that git ignores.
 const maxSearched = 2000
 
@@ -45,7 +33,7 @@ const maxSearched = 2000
 // one whose path ends so, from the folders nearest the top.
 func geminiSearch(cwd, path string) (found []string) {
 	path = filepath.ToSlash(withoutMention(cwd, path))
-	if filepath.IsAbs(path) || exists(absolute(cwd, percentDecoded(path))) {
+	if filepath.IsAbs(path) || exists(absolute(cwd, escapes.PercentDecoded(path))) {
 		return nil
 	}
 	folders := []string{cwd}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/rba/rba/internal/agents"
+	"github.com/rba/rba/internal/escapes"
 )
 
 // The headings of the apply_patch format, which Codex and Copilot share.
@@ -172,5 +173,5 @@ func removal(paths ...string) string {
 func command(line string) call { return call{tool: "Bash", input: object{"command": marshal(line)}} }
 
 func quoted(path string) string {
-	return "'" + strings.ReplaceAll(filepath.ToSlash(path), "'", `'\''`) + "'"
+	return escapes.ForShell(filepath.ToSlash(path))
 }

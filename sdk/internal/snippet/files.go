@@ -3,6 +3,8 @@ package snippet
 import (
 	"slices"
 	"strings"
+
+	"github.com/rba/rba/internal/escapes"
 )
 
 // A fileFunction does to files what a shell command does.
@@ -132,7 +134,7 @@ func overwritesMentioned(tokens []token, args []string) string {
 	for _, text := range args {
 		isShort := len(text) > 1 && len(text) < 256
 		isPath := isShort && strings.ContainsAny(text, "./") && !strings.ContainsAny(text, " \n:;(){}<>=")
-		word := unknown + quote(strings.TrimPrefix(text, "./"))
+		word := unknown + escapes.ForShell(strings.TrimPrefix(text, "./"))
 		if isPath && !strings.Contains(text, "..") && !slices.Contains(words, word) && len(words) < maxMentioned {
 			words = append(words, word)
 		}

@@ -3,6 +3,8 @@ package snippet
 import (
 	"slices"
 	"strings"
+
+	"github.com/rba/rba/internal/escapes"
 )
 
 const (
@@ -105,7 +107,7 @@ func (p program) literal(e Expression, i, hops int) string {
 	if slices.Contains([]string{"env", "environ", "ENV", "$ENV", "get", "getenv"}, function) {
 		return unknown // another variable of the environment
 	}
-	write, home := quote, ""
+	write, home := escapes.ForShell, ""
 	if e[:i].mentions("glob", "iglob", "rglob", "globSync") {
 		write = quoteAroundWildcards
 	}
@@ -205,7 +207,6 @@ func (p program) interpolated(text string, hops int, write func(string) string) 
 // quoteAroundWildcards keeps * and ? for the shell. ** may stand for any folders, as an unknown part does.
 func quoteAroundWildcards(pattern string) string {
 	const anything = "'" + unknown + "'"
-	return strings.NewReplacer("**/", anything, "**", anything, "*", "'*'", "?", "'?'").Replace(quote(pattern))
+	wildcards := strings.NewReplacer("**/", anything, "**", anything, "*", "'*'", "?", "'?'")
+	return wildcards.Replace(escapes.ForShell(pattern))
 }
-
-func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

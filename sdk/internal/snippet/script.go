@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rba/rba/internal/escapes"
 )
 
 // This file knows how a script finds its paths: from its own place, and from its arguments.
@@ -22,9 +24,9 @@ func (p program) wholeValue(e Expression, i, hops int) (word string, end int, ok
 	case p.file == "":
 		return "", i, false
 	case slices.Contains([]string{"__file__", "__filename", "__FILE__"}, name):
-		return quote(p.file), i, true
+		return escapes.ForShell(p.file), i, true
 	case slices.Contains([]string{"__dirname", "__dir__", "__DIR__"}, name):
-		return quote(path.Dir(p.file)), i, true
+		return escapes.ForShell(path.Dir(p.file)), i, true
 	}
 	return p.argument(e, i)
 }
@@ -43,7 +45,7 @@ func (p program) argument(e Expression, i int) (word string, end int, ok bool) {
 		rest, isListed := strings.CutPrefix(spelled, list.spelled)
 		index, err := strconv.Atoi(rest)
 		if isListed && err == nil && index >= list.first && index-list.first < len(p.args) {
-			return quote(p.args[index-list.first]), end, true
+			return escapes.ForShell(p.args[index-list.first]), end, true
 		}
 	}
 	return "", i, false

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/rba/rba/internal/escapes"
 )
 
 // AsShell returns shell commands that would do what the code does to files, databases and shells.
@@ -117,7 +119,7 @@ func inOwnShell(command string) string {
 	if command == "" {
 		return ""
 	}
-	return "sh -c " + quote(command)
+	return "sh -c " + escapes.ForShell(command)
 }
 
 // onPrograms returns the command that a call starts, or that would do the same to a database.
@@ -145,7 +147,7 @@ func (p program) onPrograms(call Call) string {
 	case "execute", "executescript", "query", "$executeRawUnsafe":
 		first := p.resolved(call.Argument(0))
 		if p.hasDatabase && call.receiver != "" && len(first) == 1 && first[0].kind == literal {
-			return "psql -c " + quote(first[0].text)
+			return "psql -c " + escapes.ForShell(first[0].text)
 		}
 	}
 	return ""

@@ -17,6 +17,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rba/rba/internal/escapes"
 	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 )
@@ -43,8 +44,9 @@ func Install(e *sdk.Event) error {
 		return nil
 	}
 	folder := filepath.Dir(envFile)
-	line := fmt.Sprintf(lineForm, quoted(filepath.Join(folder, scriptFile)))
-	text := "_rba_folder=" + quoted(folder) + "\n_rba_line=" + quoted(line) + "\n" + withoutComments(script)
+	line := fmt.Sprintf(lineForm, escapes.ForShell(filepath.Join(folder, scriptFile)))
+	text := "_rba_folder=" + escapes.ForShell(folder) + "\n_rba_line=" + escapes.ForShell(line) + "\n" +
+		withoutComments(script)
 	if err := errors.Join(replace(filepath.Join(folder, scriptFile), text), register(e, folder)); err != nil {
 		return err
 	}
@@ -130,8 +132,9 @@ func register(e *sdk.Event, folder string) error {
 		return err
 	}
 	s := scopeOf(e)
-	text := fmt.Sprintf("_rba_program=%s _rba_entry=%s _rba_name=%s _rba_settings=%s _rba_project=%s\n", quoted(program),
-		quoted(s.entry), quoted(entryName(s.entry)), quoted(s.settings), quoted(e.Getenv("CLAUDE_PROJECT_DIR")))
+	text := fmt.Sprintf("_rba_program=%s _rba_entry=%s _rba_name=%s _rba_settings=%s _rba_project=%s\n",
+		escapes.ForShell(program), escapes.ForShell(s.entry), escapes.ForShell(entryName(s.entry)),
+		escapes.ForShell(s.settings), escapes.ForShell(e.Getenv("CLAUDE_PROJECT_DIR")))
 	if old, _ := os.ReadFile(s.file(folder)); string(old) == text && e.Name != sdk.SessionStart {
 		return nil
 	}
@@ -168,8 +171,6 @@ func withoutComments(script string) string {
 	}
 	return kept.String()
 }
-
-func quoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 func exists(file string) bool {
 	_, err := os.Stat(file)

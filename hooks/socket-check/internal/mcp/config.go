@@ -11,6 +11,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rba/rba/hooks/socket-check/internal/files"
+	"github.com/rba/rba/internal/escapes"
 )
 
 // configs are the ends of the paths in which agents keep their servers.
@@ -46,7 +47,7 @@ func serversIn(table files.Table, getenv func(string) string) (lines []string) {
 		var words []string
 		for _, variables := range files.Tables([]any{table["env"], table["environment"]}, "") {
 			for _, name := range slices.Sorted(maps.Keys(variables)) {
-				words = append(words, quoted(name+"=")+expanded(files.Text(variables, name), getenv))
+				words = append(words, escapes.ForShell(name+"=")+expanded(files.Text(variables, name), getenv))
 			}
 		}
 		arguments := files.Texts(table["args"])
@@ -84,18 +85,16 @@ func expanded(word string, getenv func(string) string) string {
 	before, rest, _ := strings.Cut(word, "${")
 	reference, after, isClosed := strings.Cut(rest, "}")
 	if !isClosed {
-		return quoted(word)
+		return escapes.ForShell(word)
 	}
 	name, fallback, hasFallback := strings.Cut(reference, ":-")
 	value := `"$UNKNOWN"`
 	if set := getenv(name); set != "" {
-		value = quoted(set)
+		value = escapes.ForShell(set)
 	} else if hasFallback {
-		value = quoted(fallback)
+		value = escapes.ForShell(fallback)
 	} else if syntax.ValidName(name) {
 		value = `"${` + name + `}"`
 	}
-	return quoted(before) + value + expanded(after, getenv)
+	return escapes.ForShell(before) + value + expanded(after, getenv)
 }
-
-func quoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
