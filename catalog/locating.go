@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
@@ -12,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/rba/rba/catalog/claude"
-	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/internal/lazy"
 	"github.com/rba/rba/internal/places"
 )
@@ -145,8 +143,7 @@ func locate(merged []claude.Registration, keySuffix string) []claude.Registratio
 }
 
 func (l Locating) handler(direct claude.Handler) claude.Handler {
-	runs, _ := jsondoc.Marshal(l.Runs) // a string always marshals
-	direct.SetOther(RunsKey, bytes.TrimSpace(runs))
+	setText(&direct, RunsKey, l.Runs)
 	direct.Command = l.command()
 	return direct
 }

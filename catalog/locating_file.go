@@ -6,17 +6,18 @@ import (
 	"strings"
 
 	"github.com/rba/rba/internal/newline"
+	"github.com/rba/rba/internal/places"
 )
 
 // belowOnly ends a command in a session that starts at the project's root.
-const belowOnly = `[ "$d" != "$RBA_STARTED_IN" ] || exec cat >/dev/null; `
+const belowOnly = `[ "$d" != "$` + places.StartVariable + `" ] || exec cat >/dev/null; `
 
 const handlersHeader = "# What this entry's handlers run. They have found the project, $d. rba writes this from the lock (%s).\n"
 
 // HandlersText returns the [HandlersFile] for the locating handlers of an entry. Of two with one key, the first counts.
 func HandlersText(handlers []Locating) []byte {
-	body := bytes.NewBufferString(`export RBA_STARTED_IN="$CLAUDE_PROJECT_DIR" CLAUDE_PROJECT_DIR="$d"` + "\n")
-	body.WriteString("case $1 in\n")
+	const export = "export " + places.StartVariable + `="$CLAUDE_PROJECT_DIR" CLAUDE_PROJECT_DIR="$d"`
+	body := bytes.NewBufferString(export + "\ncase $1 in\n")
 	written := map[string]bool{}
 	for _, l := range handlers {
 		if !written[l.Key] {

@@ -27,5 +27,6 @@ func withoutProjects(files []layers.File) []layers.File {
 }
 
 func (e *Event) site() layers.Site {
-	return layers.SiteOf(e.settingsRoot(), e.ConfigDir(), e.Getenv(entryVariable), e.Getenv(layers.DisableVariable))
+	entry, disable := e.Getenv(places.EntryVariable), e.Getenv(layers.DisableVariable)
+	return layers.SiteOf(e.settingsRoot(), e.ConfigDir(), entry, disable)
 }

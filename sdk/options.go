@@ -84,8 +84,11 @@ func readOptions(options any, hook string, files []layers.File, takes fieldFilte
 
 // miscased returns the key that stands in a section in place of a name, with other capitals, or "".
 func miscased(section map[string]json.RawMessage, name string) string {
+	if section[name] != nil {
+		return ""
+	}
 	for key := range section {
-		if section[name] == nil && strings.EqualFold(key, name) {
+		if strings.EqualFold(key, name) {
 			return key
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/rba/rba/catalog/jsondoc"
 	"github.com/rba/rba/internal/ashook"
 	"github.com/rba/rba/internal/layers"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/records"
 )
@@ -31,7 +32,7 @@ type Copy struct {
 
 // ask stands in for the hook, so that the answer is the runner's own.
 func (c Copy) ask(question func(*sdk.Event)) {
-	set := map[string]string{"CLAUDE_PROJECT_DIR": c.Project, "RBA_ENTRY": c.Entry}
+	set := map[string]string{"CLAUDE_PROJECT_DIR": c.Project, places.EntryVariable: c.Entry}
 	ashook.Ask(sdk.Runner{Name: c.Name, Guards: []sdk.EventName{sdk.Setup}}, c.Getenv, set, question)
 }
 

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/internal/saved"
 	"github.com/rba/rba/sdk"
 	"github.com/rba/rba/sdk/effect"
@@ -58,7 +59,7 @@ func (g *guard) save(b bundle, subject string) (store saved.Store, c saved.Copy,
 	}
 	c = saved.Copy{
 		Project: saved.Path(root), Command: subject, Call: e.ToolUseID, Transcript: e.TranscriptPath,
-		Saver: e.Getenv(entryVariable), Precaution: b.first.Risk <= effect.Slight, Deletes: g.deletedPaths(),
+		Saver: e.Getenv(places.EntryVariable), Precaution: b.first.Risk <= effect.Slight, Deletes: g.deletedPaths(),
 	}
 	if c, isNew, err = store.Save(e.Context(), c, b.files); isNew {
 		store.Prune()

@@ -14,9 +14,6 @@ import (
 
 const onlyTheUser = "Whether hooks run, and how strictly, is for the user to decide."
 
-// entryVariable is set by the launcher to the folder of its entry.
-const entryVariable = "RBA_ENTRY"
-
 // judgeSwitches asks about each effect that would turn off, loosen or remove installed hooks.
 func (g *guard) judgeSwitches() {
 	var controls []control

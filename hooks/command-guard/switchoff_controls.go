@@ -73,7 +73,7 @@ func (g *guard) controls() []control {
 	for _, file := range managedSettings {
 		controls = append(controls, control{path: file, loosens: &loosen.Settings})
 	}
-	if entry := env(entryVariable); entry != "" { // a plugin is in no lock
+	if entry := env(places.EntryVariable); entry != "" { // a plugin is in no lock
 		controls = append(controls, control{path: resolve(entry), isFolder: true})
 	}
 	return append(controls, g.agentControls()...)

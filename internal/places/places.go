@@ -36,6 +36,9 @@ const (
 	BundleOptions = "rba-options.json"
 )
 
+// EntryVariable is set by the launcher to the folder of its entry.
+const EntryVariable = "RBA_ENTRY"
+
 // StartVariable is set by a project's handlers, once they have found its root, to where the session started.
 const StartVariable = "RBA_STARTED_IN"
 

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/rba/rba/catalog/buildid"
+	"github.com/rba/rba/internal/places"
 	"github.com/rba/rba/sdk"
 )
 
@@ -71,7 +72,7 @@ func Serve(hooks []Hook) {
 
 // entryID returns the build-id of the launcher's entry. A hook that starts its executable again has no launcher.
 func entryID(hooks []Hook) buildid.ID {
-	if entry := os.Getenv("RBA_ENTRY"); entry != "" {
+	if entry := os.Getenv(places.EntryVariable); entry != "" {
 		data, _ := os.ReadFile(filepath.Join(entry, buildid.File)) // with none, the runner knows no hook, and says so
 		return buildid.Parse(data)
 	}

@@ -147,7 +147,7 @@ func (p *Project) process(stdin []byte) sdk.Process {
 	return sdk.Process{
 		Stdin:      bytes.NewReader(stdin),
 		Getenv:     func(name string) string { return env[name] },
-		Executable: filepath.Join(owner, places.Dir, "hooks", p.Runner.Name, "libexec", "hooks"),
+		Executable: filepath.Join(owner, places.Dir, places.Entries, p.Runner.Name, "libexec", "hooks"),
 	}
 }
 

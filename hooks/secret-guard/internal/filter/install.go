@@ -109,7 +109,7 @@ type scope struct {
 }
 
 func scopeOf(e *sdk.Event) scope {
-	entry := e.Getenv("RBA_ENTRY")
+	entry := e.Getenv(places.EntryVariable)
 	entries := filepath.Dir(entry)
 	settings := func(name string) string { return filepath.Join(filepath.Dir(entries), name) }
 	switch {
