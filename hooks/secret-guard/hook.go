@@ -52,6 +52,9 @@ func Hook(e *sdk.Event) sdk.Verdict {
 	g := &guard{Event: e, options: defaults()}
 	err := cmp.Or(e.Options(&g.options), g.checkGlobs())
 	isBeforeCall := e.Name == sdk.PreToolUse || e.Name == sdk.PreSkillShellCommand
+	if isBeforeCall && e.RunsShell() {
+		filter.SpareNone(e) // also for a call that cannot be checked, since the user may approve it
+	}
 	if err != nil && isBeforeCall {
 		return sdk.Fail(err)
 	} else if err != nil {
@@ -79,7 +82,6 @@ func Hook(e *sdk.Event) sdk.Verdict {
 func (g *guard) judgeCall() sdk.Verdict {
 	opensWebSocket := g.ToolName == "Monitor" && g.ToolInput.Command == ""
 	if g.RunsShell() && !opensWebSocket {
-		filter.SpareNone(g.Event)
 		if g.needsNoFilter() {
 			filter.Spare(g.Event)
 		}

@@ -95,6 +95,13 @@ func TestOnlyACommandWithNoSecretToPrintIsSparedTheFilter(t *testing.T) {
 		isSpared(hooktest.Tool("Monitor", map[string]any{"command": "echo $URL"})) {
 		t.Error("a command was spared whose output no hook sees")
 	}
+	if !isSpared(hooktest.Bash("ls")) {
+		t.Fatal("ls should be spared")
+	}
+	p.SetOptions(`{"files": 1}`)
+	if isSpared(hooktest.Bash("ls")) {
+		t.Error("a command that could not be checked was spared, because an earlier one had been")
+	}
 }
 
 func TestAStoresValueThatIsSavedIsMaskedLater(t *testing.T) {
